@@ -1,0 +1,41 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: run install test test-slow lint generate bench
+
+run: install ## Serve the embedded stack
+	$(BIN)/backstay serve
+
+install: .venv/.installed ## Install into .venv
+
+test: .venv/.installed-dev ## The quick suite: no Docker, no hosts
+	$(BIN)/pytest -n 2 -m "not (languages or hosts or compose or servers)"
+
+test-slow: .venv/.installed-dev ## The suites that need more programs; .ci/install gets them
+	$(BIN)/pytest -n 2 -m "languages or hosts or servers"
+	$(BIN)/pytest -m compose
+
+lint: .venv/.installed-dev ## Style, types, import rules and generated files
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/python scripts/generate.py --check
+
+generate: .venv/.installed-dev ## Derive code, catalog and references from the .proto files and settings
+	$(BIN)/python scripts/generate.py
+
+bench: .venv/.installed-dev ## Benchmarks; docs/benchmarks.md describes ARGS
+	$(BIN)/python -m benchmarks $(ARGS)
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Backstay needs Python 3.11+: make PYTHON=...")'
+	$(PYTHON) -m venv .venv
+
+.venv/.installed: pyproject.toml constraints.txt | $(BIN)/pip
+	$(BIN)/pip install --quiet -c constraints.txt -e .
+	@touch $@
+
+.venv/.installed-dev: pyproject.toml constraints.txt | $(BIN)/pip
+	$(BIN)/pip install --quiet -c constraints.txt -e '.[dev]'
+	@touch $@ .venv/.installed

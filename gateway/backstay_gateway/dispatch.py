@@ -1,0 +1,80 @@
+"""Runs a tool for a caller. HTTP and MCP both come through here, so scopes and limits hold for both."""
+
+import logging
+import time
+from dataclasses import dataclass
+from typing import Any
+
+import prometheus_client
+
+from backstay.common import catalog
+from backstay.common.arguments import validate
+from backstay.common.catalog import Json, Tool
+from backstay.common.errors import BackstayError, Code
+from backstay.common.snapshots import content_hash
+from backstay_proto.v1 import workspace_pb2
+from backstay_services.runtime import wire
+from backstay_services.runtime.server import explain
+
+from . import limits, messages
+from .backends import Backends
+from .settings import GatewaySettings
+from .tokens import Caller
+
+log = logging.getLogger(__name__)
+CALLS = prometheus_client.Histogram("backstay_tool_seconds", "Time to answer a tool call.", ["tool", "code"])
+
+
+def needs_client(tool: Tool) -> bool:
+    return bool(tool.needs) or tool.runs_on == "client"
+
+
+@dataclass(frozen=True)
+class Dispatcher:
+    settings: GatewaySettings
+    backends: Backends
+    caller: Caller
+
+    async def call(self, name: str, body: Json) -> Json:
+        """`body` holds the arguments and, from a client that syncs files, `_tree` and `_sync`."""
+        tool = catalog.find(name)
+        started, code = time.monotonic(), "ok"
+        try:
+            return limits.fit(await self._run(tool, dict(body)), self.settings.reply_chars)
+        except Exception as failure:
+            error = explain("The gateway", failure)
+            code = error.code
+            raise error from None
+        finally:
+            seconds = time.monotonic() - started
+            CALLS.labels(tool.name, code).observe(seconds)
+            fields = {"tool": tool.name, "user": self.caller.user, "code": code, "ms": round(seconds * 1000, 1)}
+            log.info("call", extra={"fields": fields})
+
+    async def sync(self, body: object) -> None:
+        await self.backends.call("workspace", "Put", messages.from_json(workspace_pb2.PutRequest, body))
+
+    async def _run(self, tool: Tool, body: Json) -> Json:
+        self.caller.require(tool.scope)
+        tree, sync = body.pop("_tree", None), body.pop("_sync", None)
+        arguments = validate(tool, body)
+        if needs_client(tool) and not (tool.needs and tree):
+            advice = "Call it through the Backstay client: `backstay call`, `backstay mcp` or the Hermes plugin."
+            raise BackstayError(Code.FAILED_PRECONDITION, f"{tool.name} works on files on your machine. {advice}")
+        request = messages.from_json(wire.request_class(tool.service, tool.method), arguments)
+        if tool.needs:
+            request.tree.CopyFrom(self._own_tree(tree))
+            if sync:
+                await self.sync(sync)
+        if tool.runs_on == "service":
+            return messages.to_json(await self.backends.call(tool.service, tool.method, request))
+        reply = await tool.function_in(f"{__package__}.joined")(self, request)
+        return reply if isinstance(reply, dict) else messages.to_json(reply)
+
+    def _own_tree(self, given: object) -> Any:
+        tree = messages.from_json(workspace_pb2.Tree, given)
+        if not tree.workspace or not tree.snapshot:
+            raise BackstayError(Code.INVALID_ARGUMENT, "`_tree` needs a `workspace` and a `snapshot`.")
+        # No caller can name another user's workspace, or a path on a service's disk.
+        tree.workspace = content_hash(f"{self.caller.user}\0{tree.workspace}".encode())[:24]
+        return tree

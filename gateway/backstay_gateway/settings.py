@@ -1,0 +1,19 @@
+"""Settings of the gateway."""
+
+from dataclasses import dataclass
+
+from backstay.common.environment import Settings, setting
+
+
+@dataclass(frozen=True)
+class GatewaySettings(Settings):
+    """Gateway."""
+
+    port: int = setting(7433, "The HTTP port.")
+    bind: str = setting("127.0.0.1", "The address of a gateway that runs on its own, as in Compose.")
+    max_timeout: float = setting(1800.0, "The most seconds that a caller may ask for.")
+    default_timeout: float = setting(120.0, "Seconds for a call without the header `X-Backstay-Timeout`.")
+    max_request_bytes: int = setting(64_000_000, "Size of a request's body.")
+    reply_chars: int = setting(40_000, "Size of a reply. Past it, lists are shortened and the field `cut` says so.")
+    rate_limit: int = setting(120_000, "Requests per minute for each token; 0 means no limit.")
+    redis_url: str = setting("", "Where gateways share rate limits. Default: each counts in its own memory.")

@@ -1,0 +1,81 @@
+"""The Python client: one method calls any tool, wherever it runs."""
+
+import contextlib
+import copy
+import os
+import time
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any, Self
+
+from .common import catalog
+from .common.arguments import validate
+from .common.catalog import Json, Tool
+from .common.errors import BackstayError
+from .endpoint import Locator
+from .settings import ClientSettings
+from .transport import Transport
+
+Progress = Callable[[str, int, int], None]
+
+
+class Client:
+    """Calls Backstay's tools. It is thread-safe, and cheap until the first call.
+
+    `cwd` is the agent's folder: it chooses the repository, and relative paths start from it.
+    """
+
+    def __init__(
+        self, url: str | None = None, token: str | None = None, cwd: str | os.PathLike[str] | None = None
+    ) -> None:
+        self.settings = ClientSettings.load()
+        self.transport = Transport(Locator(url, token, self.settings))
+        self.on_progress: Progress = lambda step, done, total: None
+        self._cwd = Path(cwd).expanduser().absolute() if cwd else None
+
+    @property
+    def cwd(self) -> Path:
+        return self._cwd or Path.cwd()
+
+    def at(self, cwd: str | os.PathLike[str]) -> Self:
+        """The same client, working in another folder."""
+        moved = copy.copy(self)
+        moved._cwd = Path(cwd).expanduser().absolute()
+        return moved
+
+    def call(self, name: str, arguments: Mapping[str, Any] | None = None, *, timeout: float | None = None) -> Json:
+        """Call a tool and return its reply, or raise BackstayError."""
+        tool = catalog.find(name)
+        checked = validate(tool, dict(arguments) if isinstance(arguments, Mapping) else arguments)
+        if tool.runs_on in ("client", "either"):
+            return dict(tool.function_in(f"{__package__}.local")(self, checked))
+        deadline = time.monotonic() + (timeout or self.settings.timeout)
+        if not tool.needs:
+            return self.transport.post(f"/v1/tools/{tool.name}", checked, deadline)
+        # Imported late, so that loading the plugin stays quick.
+        from .sync.call import call_with_tree
+
+        return call_with_tree(self, tool, checked, deadline)
+
+    def tools(self) -> list[Tool]:
+        """The tools that a host should list."""
+        return catalog.listed(self.settings.toolsets, self.settings.exclude_tools)
+
+    def warm_up(self) -> None:
+        """Start indexing the git repository at `cwd`. Best effort: a real call reports whatever goes wrong."""
+        from .sync.roots import git_root
+
+        if self.settings.warm_up and git_root(self.cwd):
+            for tool in catalog.tools():
+                if tool.warms_up:
+                    with contextlib.suppress(BackstayError):
+                        self.call(tool.name)
+
+    def close(self) -> None:
+        self.transport.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()

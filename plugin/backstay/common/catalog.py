@@ -1,0 +1,86 @@
+"""The tool catalog, generated from the .proto files with one JSON file per tool."""
+
+import difflib
+import functools
+import importlib
+import json
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from .errors import BackstayError, Code
+
+Json = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Tool:
+    """See options.proto for the meaning of each field."""
+
+    name: str
+    description: str
+    aliases: list[str]
+    toolset: str
+    scope: str
+    read_only: bool
+    listed: bool
+    needs_approval: bool
+    warms_up: bool
+    service: str
+    method: str
+    runs_on: str
+    needs: list[str]
+    roles: dict[str, str]
+    argument_aliases: dict[str, str]
+    input_schema: Json
+    output_schema: Json
+
+    def summary(self, name: str = "") -> Json:
+        return {"name": name or self.name, "description": self.description, "input_schema": self.input_schema}
+
+    def function_in(self, package: str) -> Any:
+        """Find the function of a tool that runs in no service: `FooService.DoIt` is `<package>.foo.do_it`."""
+        return getattr(importlib.import_module(f"{package}.{self.service}"), snake_case(self.method))
+
+    def mcp_listing(self) -> Json:
+        hints = {"read_only_hint": self.read_only, "destructive_hint": self.needs_approval}
+        return self.summary() | {"annotations": hints}
+
+
+def snake_case(name: str) -> str:
+    return re.sub(r"(?<!^)(?=[A-Z])", "_", name).lower()
+
+
+@functools.cache
+def tools() -> tuple[Tool, ...]:
+    return tuple(Tool(**json.loads(path.read_bytes())) for path in sorted(Path(__file__).parent.glob("tools/*.json")))
+
+
+@functools.cache
+def by_name() -> dict[str, Tool]:
+    """Every callable name, aliases included."""
+    return {name: tool for tool in tools() for name in (tool.name, *tool.aliases)}
+
+
+def find(name: str) -> Tool:
+    if tool := by_name().get(name):
+        return tool
+    close = difflib.get_close_matches(name[:80], by_name())
+    hint = f"Did you mean {' or '.join(close)}?" if close else "Find one with dev_tool_search."
+    raise BackstayError(Code.NOT_FOUND, f"There is no tool named {name[:80]!r}. {hint}")
+
+
+def names_in(text: str) -> set[str]:
+    """Split a setting such as `lsp, semble`."""
+    return set(text.replace(",", " ").split())
+
+
+def listed(toolsets: str = "", excluded: str = "") -> list[Tool]:
+    """The tools that a host lists: the default ones and those of `toolsets`, less the excluded."""
+    chosen, hidden = names_in(toolsets), names_in(excluded)
+    return [
+        tool
+        for tool in tools()
+        if (tool.listed or chosen & {"all", tool.toolset}) and not hidden & {tool.name, *tool.aliases}
+    ]

@@ -1,0 +1,43 @@
+"""Reading text as people save it, and writing files so that no reader sees half of one."""
+
+import codecs
+import io
+import os
+import secrets
+import tokenize
+from pathlib import Path
+
+_BOMS = ((codecs.BOM_UTF8, "utf-8"), (codecs.BOM_UTF16_LE, "utf-16-le"), (codecs.BOM_UTF16_BE, "utf-16-be"))
+
+
+def is_binary(data: bytes) -> bool:
+    return b"\0" in data[:8000] and not data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+
+
+def detect_encoding(data: bytes) -> tuple[bytes, str]:
+    """Return the byte-order mark and an encoding that decodes the rest: marked, declared, UTF-8 or else Latin-1."""
+    bom, encoding = next(((bom, name) for bom, name in _BOMS if data.startswith(bom)), (b"", "utf-8"))
+    try:
+        if not bom and not data.isascii():
+            encoding = tokenize.detect_encoding(io.BytesIO(data).readline)[0]
+        data[len(bom) :].decode(encoding)
+    except (SyntaxError, UnicodeError, LookupError):
+        return b"", "latin-1"
+    return bom, encoding
+
+
+def decode(data: bytes) -> str:
+    """Turn a file into text, without its byte-order mark and with its line endings as they are."""
+    bom, encoding = detect_encoding(data)
+    return data[len(bom) :].decode(encoding)
+
+
+def write_atomically(path: Path, data: bytes, mode: int = 0o600) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+    draft = path.with_name(f".{secrets.token_hex(8)}.tmp")
+    try:
+        with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
+            file.write(data)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)

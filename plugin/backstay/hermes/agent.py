@@ -1,0 +1,65 @@
+"""The client as Hermes's agent uses it: in the agent's own folder, and never raising into its turn."""
+
+import contextlib
+import functools
+import logging
+import os
+import threading
+from typing import Any
+
+from ..client import Client
+from ..common.errors import BackstayError, Code
+from ..render import for_model
+
+log = logging.getLogger(__name__)
+# Hermes does not list a plugin's skills, so the model must be told.
+_INTRODUCTION = "Backstay's code tools are available; skill_view of `backstay:workflow` explains how to use them."
+
+
+def working_folder(task_id: str | None) -> str:
+    """Hermes passes no folder to plugins, and only its terminal knows where the agent's `cd` has led."""
+    with contextlib.suppress(ImportError):
+        from tools.terminal_tool import get_session_cwd
+
+        if folder := get_session_cwd(task_id):
+            return str(folder)
+    with contextlib.suppress(ImportError):
+        from agent.runtime_cwd import resolve_agent_cwd
+
+        return str(resolve_agent_cwd())
+    return os.getcwd()
+
+
+class Agent:
+    def __init__(self) -> None:
+        # Slash commands are not told which conversation they belong to.
+        self._latest_task: str | None = None
+
+    @functools.cached_property
+    def _client(self) -> Client:
+        return Client()
+
+    def client(self, task_id: str | None = None) -> Client:
+        self._latest_task = task_id or self._latest_task
+        return self._client.at(working_folder(self._latest_task))
+
+    def call_tool(self, name: str, arguments: Any, task_id: str | None = None, **_: Any) -> str:
+        try:
+            return for_model(self.client(task_id).call(name, arguments))
+        except BackstayError as error:
+            return for_model(error.to_json())
+        except Exception as error:
+            log.exception("%s failed", name)
+            return for_model(
+                BackstayError(Code.INTERNAL, f"{name} failed: {error!r}. Run `backstay doctor`.").to_json()
+            )
+
+    def on_session_start(self, **_: Any) -> None:
+        threading.Thread(target=self._warm_up, daemon=True).start()
+
+    def before_turn(self, is_first_turn: bool = False, **_: Any) -> dict[str, str] | None:
+        return {"context": _INTRODUCTION} if is_first_turn else None
+
+    def _warm_up(self) -> None:
+        with contextlib.suppress(BackstayError):
+            self._client.at(working_folder(None)).warm_up()

@@ -1,0 +1,50 @@
+"""Replies as text: compact JSON for models, and readable lines for people."""
+
+import json
+from typing import Any
+
+from .common.catalog import Json
+
+_FOR_PROGRAMS = ("snapshot", "baseline", "passed", "skipped", "file_path")
+_BODIES = ("snippet", "patch", "contents")
+
+
+def for_model(reply: Json) -> str:
+    return json.dumps(reply, ensure_ascii=False, separators=(",", ":"))
+
+
+def for_person(reply: Json) -> str:
+    """Lay out any reply by its shape, so that a new tool needs no code here."""
+    lines = []
+    for name, value in reply.items():
+        if name in _FOR_PROGRAMS or value in ("", [], {}):
+            continue
+        label = name.replace("_", " ")
+        if name in (*_BODIES, "text"):
+            lines.append(str(value))
+        elif isinstance(value, list) and isinstance(value[0], dict):
+            lines += [f"{label}:"] * (name != "results") + [_row(item) for item in value]
+        else:
+            lines.append(f"{label}: {_inline(value)}")
+    return "\n".join(["No results."] * (reply.get("results") == []) + lines) or "Nothing to show."
+
+
+def _inline(value: Any) -> str:
+    if isinstance(value, dict):
+        return ", ".join(f"{key} {_inline(item)}" for key, item in value.items())
+    if isinstance(value, list):
+        return " ".join(map(_inline, value))
+    return ("no", "yes")[value] if isinstance(value, bool) else str(value)
+
+
+def _row(item: Json) -> str:
+    rest = dict(item)
+    numbers = [rest.pop(key) for key in ("start_line", "line", "column") if key in rest]
+    place = ":".join(map(str, [rest.pop("file_path"), *numbers])) if "file_path" in rest else ""
+    body = "".join(f"\n    {line}" for key in _BODIES for line in rest.pop(key, "").split("\n") if line)
+    cells = [
+        value if isinstance(value, str) else f"{key.replace('_', ' ')} {_inline(value)}"
+        for key, value in rest.items()
+        if key != "end_line"
+    ]
+    return "  " + "  ".join(filter(None, [place, *cells])) + body

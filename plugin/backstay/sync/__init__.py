@@ -1,0 +1,1 @@
+"""Shows the stack the user's files as they are at the moment of a call."""

@@ -1,0 +1,156 @@
+"""A call to a code tool: choose the workspace, scan it, make the paths relative, and send it all."""
+
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ..common.catalog import Json, Tool
+from ..common.errors import BackstayError, Code
+from ..common.files import decode, detect_encoding
+from . import git
+from .exclusions import reason_by_content, reason_by_name
+from .imports import imported_packages
+from .roots import workspace_root
+from .snapshot import Snapshot
+from .upload import TreeChanged, Upload
+from .workspace import Workspace, workspace_at
+
+if TYPE_CHECKING:
+    from ..client import Client
+
+_SCANS = 8
+_WITHHELD = {
+    "ignored": "it is ignored by git or .backstayignore, or lies in another checkout",
+    "secret": "it looks like a key or credential file",
+    "binary": "it is binary",
+    "too_large": "it is larger than BACKSTAY_MAX_FILE_BYTES",
+    "symlink": "it is a link that leaves the repository",
+    "unreadable": "it cannot be read",
+    "unusable_name": "its name is not valid UTF-8, or is reserved",
+}
+
+
+def call_with_tree(client: "Client", tool: Tool, arguments: Json, deadline: float) -> Json:
+    call = TreeCall(client, tool, arguments)
+    for _ in range(_SCANS):
+        try:
+            return call.attempt(deadline)
+        except TreeChanged:
+            continue
+    advice = "Try again, or add the files that keep changing to .backstayignore."
+    raise BackstayError(Code.CONFLICT, f"Files in {call.root} change faster than they can be sent. {advice}")
+
+
+def _resolve(folder: Path, path: str) -> Path:
+    try:
+        resolved = Path(os.path.realpath(folder / os.path.expanduser(path)))
+        resolved.exists()
+    except (OSError, ValueError) as error:
+        raise BackstayError(Code.INVALID_ARGUMENT, f"{path[:200]!r} is not a usable path.") from error
+    return resolved
+
+
+class TreeCall:
+    def __init__(self, client: "Client", tool: Tool, arguments: Json) -> None:
+        self._client = client
+        self._tool = tool
+        self._arguments = dict(arguments)
+        names = {role: name for name, role in tool.roles.items() if name in arguments}
+        repository = self._arguments.pop(names.get("repository", ""), "")
+        self._unsaved: str | None = self._arguments.pop(names.get("unsaved_text", ""), None)
+        self._folder = _resolve(client.cwd, repository)
+        given = arguments.get(names.get("file", ""), "")
+        if "file" in names and not given and names["file"] in tool.input_schema.get("required", ()):
+            raise BackstayError(Code.INVALID_ARGUMENT, f"`{names['file']}` is empty; give the path of a file.")
+        file = self._find_file(given) if given else None
+        self.root = workspace_root(self._folder, file)
+        self._path = self._relative(file) if file else ""
+        self._subfolder = self._relative(self._folder) if repository and self._folder.is_relative_to(self.root) else ""
+        if file:
+            self._arguments[names["file"]] = self._path
+        if name := names.get("path_filter"):
+            self._arguments[name] = [self._relative_filter(pattern) for pattern in arguments[name]]
+
+    def _relative(self, path: Path) -> str:
+        return "" if path == self.root else path.relative_to(self.root).as_posix()
+
+    def _find_file(self, given: str) -> Path:
+        """Relative to the agent's folder or, like the paths in replies, to the repository root."""
+        file = _resolve(self._folder, given)
+        if not file.exists() and not os.path.isabs(given):
+            from_root = _resolve(workspace_root(self._folder), given)
+            file = from_root if from_root.exists() else file
+        if file.is_dir():
+            raise BackstayError(Code.INVALID_ARGUMENT, f"{given} is a folder; give the path of a file.")
+        if self._unsaved is None and not file.exists():
+            raise BackstayError(Code.NOT_FOUND, f"There is no file {file}. Check the path, or save the file first.")
+        if self._unsaved == "" and file.exists() and decode(file.read_bytes()).strip():
+            raise BackstayError(Code.INVALID_ARGUMENT, "`content` is empty; omit it to check the file on disk.")
+        # A link must not carry a call, and with it a whole folder, out of the project.
+        link = Path(os.path.abspath(self._folder / given))
+        if link.is_symlink() and link.is_relative_to(self._folder):
+            return file if file.is_relative_to(workspace_root(self._folder)) else link
+        return file
+
+    def _relative_filter(self, pattern: str) -> str:
+        path = _resolve(self._folder, pattern)
+        inside = path.is_relative_to(self.root) and (path.exists() or os.path.isabs(pattern))
+        return self._relative(path) if inside else pattern
+
+    def attempt(self, deadline: float) -> Json:
+        workspace = workspace_at(self.root, self._client.transport.locator.home, self._client.settings)
+        with workspace.lock:
+            snapshots, withheld = self._scan(workspace)
+            skipped, sent = dict(workspace.tree.skipped), workspace.sent
+        if "dependencies" in snapshots and workspace.dependencies.packages_left_out:
+            skipped["packages_over_budget"] = workspace.dependencies.packages_left_out
+        label = str(self.root).encode(errors="replace").decode()
+        tree = {"workspace": workspace.id, "label": label, "folder": self._subfolder, "withheld": withheld}
+        body = self._arguments | {"_tree": tree | {role: snapshot.id for role, snapshot in snapshots.items()}}
+        accepted = {role: (snapshot.id, snapshot.manifest) for role, snapshot in snapshots.items()}
+        try:
+            reply = Upload(self._client, snapshots, deadline).post(f"/v1/tools/{self._tool.name}", body, sent)
+        except BackstayError as error:
+            if error.code == Code.NOT_READY:
+                workspace.mark_sent(accepted)
+            raise
+        workspace.mark_sent(accepted)
+        return reply | ({"skipped": skipped} if skipped else {})
+
+    def _scan(self, workspace: Workspace) -> tuple[dict[str, Snapshot], str]:
+        """Return the snapshots by role, and why the call's file is not among them if it is not."""
+        current = on_disk = workspace.tree.scan()
+        reason, unsaved_imports = "", {}
+        if self._unsaved is not None:
+            data = self._unsaved.encode()
+            if not (reason := self._why_not_unsaved(workspace, data)):
+                current = on_disk.with_files({self._path: _as_declared(self._unsaved, data)})
+                unsaved_imports = {self._path: imported_packages(self._path, data)}
+        elif self._path and self._path not in current.manifest:
+            reason = workspace.tree.why_withheld(self._path)
+        snapshots = {"snapshot": current}
+        if "dependencies" in self._tool.needs:
+            snapshots["dependencies"] = workspace.dependencies.scan(current, unsaved_imports)
+        revision = self._arguments.get("baseline", "HEAD")
+        if "baseline" in self._tool.needs and (baseline := workspace.baselines.at(revision, on_disk)):
+            snapshots["baseline"] = baseline
+        return snapshots, _WITHHELD.get(reason, reason)
+
+    def _why_not_unsaved(self, workspace: Workspace, data: bytes) -> str:
+        tree, path = workspace.tree, self._path
+        if len(data) > tree.limits.max_file_bytes:
+            return "too_large"
+        if reason := reason_by_name(path) or reason_by_content(data):
+            return reason
+        if path in tree.files:
+            return ""
+        ignored_by_git = tree.in_git and git.ask(self.root, "check-ignore", "-q", "--", path) is not None
+        return "ignored" if ignored_by_git or tree.rules.ignores(path) else ""
+
+
+def _as_declared(text: str, utf8: bytes) -> bytes:
+    """Unsaved text that declares another encoding is stored in it, so that it reads back the same."""
+    try:
+        return text.encode(detect_encoding(utf8)[1])
+    except UnicodeError:
+        return utf8

@@ -1,0 +1,76 @@
+"""Gathers the files of installed packages within a size budget, and notices when they change."""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+
+from ..common.snapshots import is_safe_path
+from . import fingerprints
+from .fingerprints import Fingerprint, Stamp
+from .snapshot import Snapshot
+
+_UNTYPED_FOLDERS = ("__pycache__", "node_modules", "tests", ".git")
+
+
+class Collector:
+    def __init__(self, remembered: dict[str, Fingerprint], budget: int, max_file_bytes: int) -> None:
+        self.files: dict[str, Fingerprint] = {}
+        self.generated: dict[str, bytes] = {}
+        self.packages_left_out = 0
+        self._remembered = remembered
+        self._budget = budget
+        self._max_file_bytes = max_file_bytes
+        self._locations: dict[str, str] = {}
+        self._watched: dict[str, Stamp | None] = {}
+        self._absent: set[str] = set()
+
+    def watch(self, path: Path) -> bool:
+        """Note that the result depends on this folder's entries or this file; tell whether it exists."""
+        try:
+            self._watched[str(path)] = fingerprints.trusted_stamp(path.lstat())
+        except OSError:
+            self._absent.add(str(path))
+            return False
+        return True
+
+    def is_current(self) -> bool:
+        unchanged = fingerprints.is_current
+        return (
+            not any(map(os.path.lexists, self._absent))
+            and all(unchanged(location, stamp) for location, stamp in self._watched.items())
+            and all(unchanged(location, known.stamp) for location, known in self.files.items())
+        )
+
+    def add(self, source: Path, destination: str, wanted: Callable[[str], bool]) -> set[str]:
+        """Add a package whole or not at all, since half of one gives false errors. Returns what it imports."""
+        package = {str(source): destination} if source.is_file() else {}
+        for folder, subfolders, names in os.walk(source):
+            self.watch(Path(folder))
+            subfolders[:] = [name for name in subfolders if name not in _UNTYPED_FOLDERS]
+            inner = folder[len(str(source)) :].replace(os.sep, "/")
+            package |= {os.path.join(folder, name): f"{destination}{inner}/{name}" for name in names if wanted(name)}
+        found = {
+            location: known
+            for location, path in package.items()
+            if is_safe_path(path) and (known := self._fingerprint(location)) and known.hash
+        }
+        if (size := sum(known.size for known in found.values())) > self._budget:
+            self.packages_left_out += 1
+            return set()
+        self._budget -= size
+        self.files |= found
+        self._locations |= {package[location]: location for location in found}
+        return {name for known in found.values() for name in known.imports}
+
+    def snapshot(self) -> Snapshot:
+        manifest = {path: self.files[location].hash for path, location in self._locations.items()}
+        return Snapshot.on_disk(manifest, self._locations.__getitem__).with_files(self.generated)
+
+    def _fingerprint(self, location: str) -> Fingerprint | None:
+        known = self._remembered.get(location)
+        if known and fingerprints.is_current(location, known.stamp):
+            return known
+        found = fingerprints.take(location, self._max_file_bytes)
+        if found and found.skipped == "symlink":  # Some installers link each file to a store.
+            found = fingerprints.take(os.path.realpath(location), self._max_file_bytes)
+        return found

@@ -1,0 +1,67 @@
+"""Remembers each file's hash for as long as its metadata proves that it has not changed."""
+
+import hashlib
+import os
+import stat
+import time
+from typing import NamedTuple
+
+from ..common.snapshots import content_hash
+from .exclusions import reason_by_content
+from .imports import imported_packages
+
+Stamp = tuple[int, int, int, int]
+# A file written this recently could be written again within the same tick of the file system's clock.
+_RACY_NANOSECONDS = 50_000_000
+_RACY_NANOSECONDS_COARSE = 2_100_000_000
+
+
+class Fingerprint(NamedTuple):
+    # None when the file must be read again next time.
+    stamp: Stamp | None
+    hash: str = ""
+    git_id: str = ""
+    size: int = 0
+    # Why it is not sent; the hash is then empty.
+    skipped: str = ""
+    imports: tuple[str, ...] = ()
+
+
+def stamp_of(status: os.stat_result) -> Stamp:
+    """ctime is part of it, because a program can restore a file's size and mtime but not that."""
+    return status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino
+
+
+def trusted_stamp(status: os.stat_result) -> Stamp | None:
+    window = _RACY_NANOSECONDS if status.st_ctime_ns % 1_000_000_000 else _RACY_NANOSECONDS_COARSE
+    return stamp_of(status) if time.time_ns() - max(status.st_ctime_ns, status.st_mtime_ns) > window else None
+
+
+def is_current(location: str, stamp: Stamp | None) -> bool:
+    try:
+        return stamp_of(os.lstat(location)) == stamp
+    except OSError:
+        return False
+
+
+def take(location: str, max_bytes: int) -> Fingerprint | None:
+    """Read a file; None if it is gone. Links and folders are reported as such, for the caller to handle."""
+    try:
+        status = os.lstat(location)
+        stamp = trusted_stamp(status)
+        if stat.S_ISLNK(status.st_mode):
+            return Fingerprint(None, skipped="symlink")
+        if not stat.S_ISREG(status.st_mode):
+            return Fingerprint(None, skipped="folder" if stat.S_ISDIR(status.st_mode) else "unreadable")
+        if status.st_size > max_bytes:
+            return Fingerprint(stamp, skipped="too_large")
+        with open(location, "rb") as file:
+            data = file.read()
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+    except OSError:
+        return Fingerprint(None, skipped="unreadable")
+    git_id = hashlib.sha1(b"blob %d\0%b" % (len(data), data), usedforsecurity=False).hexdigest()
+    if reason := reason_by_content(data):
+        return Fingerprint(stamp, git_id=git_id, skipped=reason)
+    return Fingerprint(stamp, content_hash(data), git_id, len(data), imports=imported_packages(location, data))

@@ -1,0 +1,49 @@
+"""The few things that the client asks of git."""
+
+import os
+import subprocess
+from collections.abc import Sequence
+from pathlib import Path
+
+from ..common.errors import BackstayError, Code
+
+# Set inside git's own hooks, where they would point every command at the hook's repository.
+_REDIRECTIONS = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX")
+
+
+def start(root: Path, *arguments: str) -> "subprocess.Popen[bytes]":
+    environment = {name: value for name, value in os.environ.items() if name not in _REDIRECTIONS}
+    # A repository's settings can name a program as its file monitor; looking at files must run nothing.
+    command = ["git", "-C", str(root), "-c", "core.fsmonitor=false", *arguments]
+    try:
+        pipe = subprocess.PIPE
+        return subprocess.Popen(command, env=environment, stdin=pipe, stdout=pipe, stderr=pipe)
+    except FileNotFoundError:
+        raise BackstayError(Code.FAILED_PRECONDITION, "git is not on the PATH; install it and try again.") from None
+
+
+def finish(process: "subprocess.Popen[bytes]", given: bytes = b"") -> bytes:
+    output, complaint = process.communicate(given)
+    if process.returncode:
+        raise BackstayError(Code.FAILED_PRECONDITION, f"git failed: {complaint.decode(errors='replace').strip()}")
+    return output
+
+
+def ask(root: Path, *arguments: str) -> str | None:
+    """Run a command whose failure means "no"."""
+    process = start(root, *arguments)
+    output, _ = process.communicate()
+    return None if process.returncode else os.fsdecode(output).strip()
+
+
+def read_blobs(root: Path, ids: Sequence[str]) -> dict[str, bytes]:
+    output = finish(start(root, "cat-file", "--batch"), "\n".join(ids).encode()) if ids else b""
+    blobs, offset = {}, 0
+    for blob_id in ids:
+        end = output.index(b"\n", offset)
+        size = output[offset:end].split()[-1]
+        if not size.isdigit():
+            raise BackstayError(Code.FAILED_PRECONDITION, f"git lacks the object {blob_id}; run `git fetch`.")
+        blobs[blob_id] = output[end + 1 : end + 1 + int(size)]
+        offset = end + int(size) + 2
+    return blobs

@@ -1,0 +1,77 @@
+"""Finds the type-bearing files of the Python packages that a project imports, without running its Python."""
+
+import os
+import re
+import shutil
+import sys
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from ..common.errors import BackstayError, Code
+from ..common.files import decode
+from ..common.snapshots import PYTHON_ENVIRONMENT, TREE
+from .collector import Collector
+
+_SITE_PATTERNS = ("lib/python3*/site-packages", "Lib/site-packages", "local/lib/python3*/dist-packages")
+_DEBIAN_SITE = "lib/python3/dist-packages"
+# setuptools installs an editable package as a module that maps its name to its folder.
+_EDITABLE_MAPPING = re.compile(r"^MAPPING\b.*$", re.MULTILINE)
+
+
+def _site_folders(prefix: Path) -> list[Path]:
+    return [site for pattern in (*_SITE_PATTERNS, _DEBIAN_SITE) for site in sorted(prefix.glob(pattern))]
+
+
+def _environments(root: Path, projects: Iterable[Path], chosen: str, collector: Collector) -> list[Path]:
+    if chosen:
+        if not _site_folders(prefix := root / Path(chosen).expanduser()):
+            advice = "Set it to the folder of a virtual environment."
+            raise BackstayError(Code.INVALID_ARGUMENT, f"BACKSTAY_PYTHON_ENV: {prefix} has no site-packages. {advice}")
+        return [prefix]
+    folders = [project / name for project in projects for name in (".venv", "venv", "env")]
+    if own := [folder for folder in folders if collector.watch(folder) and _site_folders(folder)]:
+        return own
+    python = shutil.which("python3") or shutil.which("python")
+    active = os.environ.get("VIRTUAL_ENV") or os.environ.get("CONDA_PREFIX") or (python and Path(python).parent.parent)
+    return [Path(active)] if active else []
+
+
+def _editable_folders(site: Path, collector: Collector) -> Iterator[Path]:
+    for file in sorted(site.glob("*.pth")):
+        collector.watch(file)
+        lines = [line.strip() for line in decode(file.read_bytes()).splitlines()]
+        yield from (site / line for line in lines if line and not line.startswith(("#", "import")))
+    for file in sorted(site.glob("__editable__*finder.py")):
+        for mapping in _EDITABLE_MAPPING.findall(decode(file.read_bytes())):
+            yield from (Path(folder).parent for folder in re.findall(r"': '([^']+)'", mapping))
+
+
+def _is_type_bearing(name: str) -> bool:
+    return name.endswith((".py", ".pyi")) or name == "py.typed"
+
+
+def collect(
+    root: Path, projects: Iterable[Path], imported: set[str], own: set[str], chosen: str, collector: Collector
+) -> Iterator[None]:
+    """Add the imported packages, pause, then add what those import. `own` are the project's top-level names."""
+    sites = [site for prefix in _environments(root, projects, chosen, collector) for site in _site_folders(prefix)]
+    version = next((match.group() for site in sites if (match := re.search(r"python3\.\d+", site.parent.name))), None)
+    target = f"{PYTHON_ENVIRONMENT}lib/{version or f'python3.{sys.version_info.minor}'}/site-packages/"
+    editable = [
+        folder.resolve() for site in sites if collector.watch(site) for folder in _editable_folders(site, collector)
+    ]
+    in_tree = [folder for folder in editable if folder.is_relative_to(root)]
+    sites += [folder for folder in editable if folder not in in_tree and collector.watch(folder)]
+    # Packages installed from the tree itself are read from the tree, so that they are never stale.
+    lines = [f"{'../' * target.count('/')}{TREE}{folder.relative_to(root).as_posix()}\n" for folder in in_tree]
+    collector.generated[target + "project.pth"] = "".join(lines).encode()
+
+    seen = own | set(sys.stdlib_module_names)
+    while pending := sorted(imported - seen):
+        seen.update(pending)
+        for name in pending:
+            for entry in (name, f"{name}-stubs", f"{name}.pyi", f"{name}.py"):
+                for site in reversed(sites):  # Earlier folders win, as on sys.path.
+                    if os.path.exists(site / entry):
+                        imported = imported | collector.add((site / entry).resolve(), target + entry, _is_type_bearing)
+        yield

@@ -1,0 +1,143 @@
+"""Scans a working tree: git's view of it, or a plain walk outside git."""
+
+import os
+from collections import Counter
+from pathlib import Path
+
+from ..common.errors import BackstayError, Code
+from ..common.settings import SnapshotLimits
+from . import fingerprints, git
+from .exclusions import TOOL_FOLDERS, IgnoreRules, reason_by_name
+from .fingerprints import Fingerprint
+from .snapshot import Snapshot
+
+_LIST_FILES = ("ls-files", "-z", "--cached", "--others", "--exclude-standard", *(f"-x{f}/" for f in TOOL_FOLDERS))
+
+
+class WorkingTree:
+    def __init__(self, root: Path, files: dict[str, Fingerprint], max_bytes: int) -> None:
+        self.root = root
+        self.limits = SnapshotLimits.load()
+        self.files = files
+        self.rules = IgnoreRules("")
+        self.submodules: list[str] = []
+        self.skipped: dict[str, int] = {}
+        self._prefix = os.path.join(root, "")
+        self._max_bytes = max_bytes
+        self._listing: bytes | None = None
+        self._listed: set[str] = set()
+        self._snapshot: Snapshot | None = None
+
+    @property
+    def in_git(self) -> bool:
+        return (self.root / ".git").exists()
+
+    def scan(self) -> Snapshot:
+        """Look at every file now. While nothing changes, the same object comes back."""
+        in_git = self.in_git
+        # git walks the folders on one core while we check the known files on another.
+        lister = git.start(self.root, *_LIST_FILES) if in_git else None
+        suspects = self._suspects()
+        listing = git.finish(lister) if lister else b""
+        rules = IgnoreRules.read(*([] if in_git else [self.root / ".gitignore"]), self.root / ".backstayignore")
+        changed = False
+        if not in_git or self.submodules or listing != self._listing or rules != self.rules.text:
+            self._listing = None
+            self.rules = self.rules if rules == self.rules.text else IgnoreRules(rules)
+            self._listed = self._list(listing, "") if in_git else self._walk()
+            for path in self.files.keys() - self._listed:
+                del self.files[path]
+                changed = True
+            suspects = [path for path in suspects if path in self._listed]
+        if len(self._listed) != len(self.files):
+            suspects += self._listed - self.files.keys()
+        previous, self._snapshot = self._snapshot, None
+        changed |= self._refresh(suspects)
+        self._listing = listing
+        self._snapshot = self._build() if changed or previous is None else previous
+        return self._snapshot
+
+    def why_withheld(self, path: str) -> str:
+        known = self.files.get(path)
+        return reason_by_name(path) or (known.skipped if known else "ignored")
+
+    def _suspects(self) -> list[str]:
+        """The hot loop of every call, so `fingerprints.is_current` is written out."""
+        prefix, lstat, suspects = self._prefix, os.lstat, []
+        for path, known in self.files.items():
+            try:
+                status = lstat(prefix + path)
+                if known[0] == (status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino):
+                    continue
+            except OSError:
+                pass
+            suspects.append(path)
+        return suspects
+
+    def _list(self, listing: bytes, folder: str) -> set[str]:
+        self._check_count(listing.count(b"\0"))
+        # A name that ends in a slash is another checkout, and so another workspace.
+        paths = {folder + name for name in os.fsdecode(listing).split("\0") if name and name[-1] != "/"}
+        if not folder:
+            self.submodules = []
+        if folder + ".gitmodules" in paths:
+            for path in [path for path in paths if os.path.exists(f"{self._prefix}{path}/.git")]:
+                self.submodules.append(path + "/")
+                paths |= self._list(git.finish(git.start(self.root / path, *_LIST_FILES)), path + "/")
+                paths.remove(path)
+        return {path for path in paths if not self.rules.ignores(path)} if self.rules.text else paths
+
+    def _walk(self) -> set[str]:
+        paths: set[str] = set()
+        for folder, subfolders, names in os.walk(self.root):
+            start = os.path.join(folder, "")[len(self._prefix) :].replace(os.sep, "/")
+            if start and "pyvenv.cfg" in names:
+                subfolders.clear()
+                continue
+            subfolders[:] = [n for n in subfolders if n not in TOOL_FOLDERS and not self.rules.ignores(f"{start}{n}/")]
+            paths.update(start + name for name in names if not self.rules.ignores(start + name))
+            self._check_count(len(paths))
+        return paths
+
+    def _check_count(self, count: int) -> None:
+        if count > self.limits.max_files:
+            raise self._too_large(f"{self.limits.max_files:,} files", "BACKSTAY_MAX_FILES")
+
+    def _too_large(self, limit: str, setting: str) -> BackstayError:
+        advice = f"Work in one project's folder, ignore what is generated, or raise {setting}."
+        return BackstayError(Code.TOO_LARGE, f"{self.root} holds more than {limit}. {advice}")
+
+    def _refresh(self, paths: list[str]) -> bool:
+        changed, size = False, 0
+        real_folders: dict[str, bool] = {"": True}
+        for path in paths:
+            folder = path.rpartition("/")[0]
+            if folder not in real_folders:
+                # git still lists the files of a folder that has since become a link.
+                real_folders[folder] = (self.root / folder).resolve() == self.root / folder
+            old = self.files.pop(path, None)
+            new = self._fingerprint(path) if real_folders[folder] else Fingerprint(None, skipped="symlink")
+            if new:
+                self.files[path] = new
+                if (size := size + new.size) > self._max_bytes:
+                    raise self._too_large(f"{self._max_bytes:,} bytes of text", "BACKSTAY_MAX_TREE_BYTES")
+            changed |= (old and old[1:]) != (new and new[1:])
+        return changed
+
+    def _fingerprint(self, path: str) -> Fingerprint | None:
+        location = self._prefix + path
+        if reason := reason_by_name(path):
+            return Fingerprint(None, skipped=reason) if os.path.lexists(location) else None
+        found = fingerprints.take(location, self.limits.max_file_bytes)
+        if found and found.skipped == "symlink":
+            # A link to a file that is sent anyway travels as a copy of it.
+            target = os.path.realpath(location).removeprefix(self._prefix).replace(os.sep, "/")
+            if target in self._listed and not reason_by_name(target):
+                copy = fingerprints.take(self._prefix + target, self.limits.max_file_bytes)
+                return copy._replace(stamp=None) if copy else found
+        return found
+
+    def _build(self) -> Snapshot:
+        self.skipped = dict(Counter(known.skipped for known in self.files.values() if known.skipped))
+        manifest = {path: known.hash for path, known in self.files.items() if known.hash}
+        return Snapshot.on_disk(manifest, self._prefix.__add__)

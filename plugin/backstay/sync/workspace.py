@@ -1,0 +1,74 @@
+"""One checkout: its scanners, what the stack is believed to have of it, and both kept between processes."""
+
+import contextlib
+import marshal
+import platform
+import threading
+from pathlib import Path
+
+from ..common.files import write_atomically
+from ..common.settings import SnapshotLimits
+from ..common.snapshots import Manifest, content_hash
+from ..common.version import VERSION
+from ..settings import ClientSettings
+from .baseline import Baselines
+from .dependencies import Dependencies
+from .fingerprints import Fingerprint
+from .tree import WorkingTree
+
+_KEPT_WORKSPACES = 16
+# Saving costs as much as the tree is large, so a long-lived process saves only now and then.
+_SAVE_EVERY = 50
+_open: dict[tuple[Path, Path, ClientSettings, SnapshotLimits], "Workspace"] = {}
+_open_lock = threading.Lock()
+
+
+def workspace_at(root: Path, home: Path, settings: ClientSettings) -> "Workspace":
+    key = (root, home, settings, SnapshotLimits.load())
+    with _open_lock:
+        _open[key] = workspace = _open.pop(key, None) or Workspace(root, home, settings)
+        if len(_open) > _KEPT_WORKSPACES:
+            del _open[next(iter(_open))]
+    return workspace
+
+
+class Workspace:
+    def __init__(self, root: Path, home: Path, settings: ClientSettings) -> None:
+        self.id = content_hash(f"{platform.node()}\0{root}".encode(errors="backslashreplace"))[:24]
+        self.lock = threading.Lock()
+        self._cache = home / "scans" / self.id
+        self._format = (VERSION, SnapshotLimits.load().max_file_bytes)
+        files, packages, sent = self._load()
+        self.tree = WorkingTree(root, files, settings.max_tree_bytes)
+        self.dependencies = Dependencies(self.tree, packages, settings)
+        self.baselines = Baselines(self.tree)
+        # By role (snapshot, dependencies, baseline): the id and manifest that the stack last took.
+        self.sent = sent
+        self._changes = 0
+
+    def mark_sent(self, snapshots: dict[str, tuple[str, Manifest]]) -> None:
+        with self.lock:
+            new_roles = snapshots.keys() - self.sent.keys()
+            if all(self.sent.get(role, ("",))[0] == sent[0] for role, sent in snapshots.items()):
+                return
+            self.sent = self.sent | snapshots
+            if new_roles or self._changes % _SAVE_EVERY == 0:
+                self._save()
+            self._changes += 1
+
+    def _load(self) -> tuple[dict[str, Fingerprint], dict[str, Fingerprint], dict[str, tuple[str, Manifest]]]:
+        try:
+            saved_format, *tables, sent = marshal.loads(self._cache.read_bytes())
+            if saved_format == self._format:
+                files, packages = ({path: Fingerprint._make(row) for path, row in table.items()} for table in tables)
+                return files, packages, sent
+        except (OSError, ValueError, TypeError, EOFError, AttributeError):
+            pass  # It is only a cache.
+        return {}, {}, {}
+
+    def _save(self) -> None:
+        tables = (
+            {p: tuple(known) for p, known in table.items()} for table in (self.tree.files, self.dependencies.files)
+        )
+        with contextlib.suppress(OSError):
+            write_atomically(self._cache, marshal.dumps((self._format, *tables, dict(self.sent))))

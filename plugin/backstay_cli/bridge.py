@@ -1,0 +1,51 @@
+"""The MCP bridge: the client's tools on stdin and stdout."""
+
+import os
+import threading
+from typing import Any
+
+import anyio
+from mcp import types
+from mcp.server.lowlevel import Server
+from mcp.server.stdio import stdio_server
+
+from backstay import BackstayError, Client, __version__
+from backstay.render import for_model
+
+_INSTRUCTIONS = (
+    "Search with semble_search, and check each edited file with lsp_verify. Answers are always about the files as "
+    "they are now. dev_tool_search finds further tools, and backstay_call runs them."
+)
+
+
+def serve() -> None:
+    client = Client(cwd=os.environ.get("CLAUDE_PROJECT_DIR"))
+
+    async def list_tools(context: Any, params: object) -> types.ListToolsResult:
+        return types.ListToolsResult(tools=[types.Tool(**tool.mcp_listing()) for tool in client.tools()])
+
+    async def call_tool(context: Any, params: types.CallToolRequestParams) -> types.CallToolResult:
+        try:
+            # Through backstay_call, a tool that is not listed meets the same refusals as it would there.
+            listed = params.name in {tool.name for tool in client.tools()}
+            call = (params.name, params.arguments)
+            name, arguments = call if listed else ("backstay_call", dict(zip(("name", "arguments"), call, strict=True)))
+            reply, failed = await anyio.to_thread.run_sync(client.call, name, arguments, abandon_on_cancel=True), False
+        except BackstayError as error:
+            reply, failed = error.to_json(), True
+        return types.CallToolResult(content=[types.TextContent(type="text", text=for_model(reply))], is_error=failed)
+
+    async def run() -> None:
+        server = Server(
+            "backstay",
+            version=__version__,
+            instructions=_INSTRUCTIONS,
+            on_list_tools=list_tools,
+            on_call_tool=call_tool,
+        )
+        # The SDK keeps the real stdout to itself, so a stray print cannot break the protocol.
+        async with stdio_server() as (reader, writer):
+            await server.run(reader, writer, server.create_initialization_options())
+
+    threading.Thread(target=client.warm_up, daemon=True).start()
+    anyio.run(run)

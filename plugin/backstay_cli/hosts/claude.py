@@ -1,0 +1,40 @@
+"""Claude Code: the MCP bridge for all of the user's projects, and the workflow skill."""
+
+import json
+import os
+from pathlib import Path
+
+from .changes import Change, bridge_command, edited, merged, skill
+
+
+def _folder() -> Path:
+    return Path(os.environ.get("CLAUDE_CONFIG_DIR") or Path.home() / ".claude")
+
+
+def _settings() -> Path:
+    return Path(os.environ.get("CLAUDE_CONFIG_DIR") or Path.home()) / ".claude.json"
+
+
+def is_connected() -> bool:
+    return (_folder() / "skills/backstay").exists()
+
+
+def connect() -> list[Change]:
+    return [edited(_settings(), lambda text: _switch(text, True)), skill(_folder() / "skills", wanted=True)]
+
+
+def disconnect() -> list[Change]:
+    return [edited(_settings(), lambda text: _switch(text, False)), skill(_folder() / "skills", wanted=False)]
+
+
+def _switch(text: str, on: bool) -> str:
+    config = json.loads(text.strip() or "{}")
+    if not isinstance(config, dict) or not isinstance(servers := config.get("mcpServers") or {}, dict):
+        raise ValueError("it, and `mcpServers` in it, must be JSON objects")
+    old = servers.get("backstay")
+    wanted = merged(old, {"type": "stdio"} | bridge_command()) if on else None
+    if wanted == old:
+        return text
+    others = {name: server for name, server in servers.items() if name != "backstay"}
+    config["mcpServers"] = others | ({"backstay": wanted} if on else {})
+    return json.dumps(config, indent=2, ensure_ascii=False) + "\n"

@@ -1,0 +1,56 @@
+"""Codex: the MCP bridge in config.toml, and the workflow skill."""
+
+import os
+from collections.abc import MutableMapping
+from pathlib import Path
+
+from backstay.settings import ClientSettings
+
+from .changes import Change, bridge_command, edited, merged, skill
+
+
+def _settings() -> Path:
+    return Path(os.environ.get("CODEX_HOME") or Path.home() / ".codex") / "config.toml"
+
+
+def _skills() -> Path:
+    return Path.home() / ".agents/skills"
+
+
+def is_connected() -> bool:
+    return (_skills() / "backstay").exists()
+
+
+def connect() -> list[Change]:
+    return [edited(_settings(), lambda text: _switch(text, True)), skill(_skills(), wanted=True)]
+
+
+def disconnect() -> list[Change]:
+    return [edited(_settings(), lambda text: _switch(text, False)), skill(_skills(), wanted=False)]
+
+
+def _entry() -> dict[str, object]:
+    return bridge_command() | {
+        # Otherwise Codex sends its first requests without waiting for the tools.
+        "required": True,
+        "tool_timeout_sec": int(ClientSettings().timeout) + 30,
+        # Codex passes on no other variables than those named.
+        "env_vars": [variable for variable, _, _ in ClientSettings.describe()] + ["VIRTUAL_ENV", "XDG_DATA_HOME"],
+    }
+
+
+def _switch(text: str, on: bool) -> str:
+    import tomlkit
+
+    config = tomlkit.parse(text)
+    servers = config.get("mcp_servers", {})
+    if not isinstance(servers, MutableMapping):
+        raise ValueError("`mcp_servers` must be a table")
+    old = config.unwrap().get("mcp_servers", {}).get("backstay")
+    if (wanted := merged(old, _entry()) if on else None) == old:
+        return text
+    if not on:
+        del servers["backstay"]
+        return tomlkit.dumps(config).rstrip("\n") + "\n"
+    config.setdefault("mcp_servers", tomlkit.table(is_super_table=True))["backstay"] = wanted
+    return tomlkit.dumps(config)

@@ -1,0 +1,1 @@
+"""The wire format: the .proto files and the code generated from them."""

@@ -1,0 +1,192 @@
+"""Derive everything that follows from the .proto files: Python code, the tool catalog and the tool reference.
+
+With --check, write nothing and fail if a committed file differs.
+"""
+
+import importlib
+import json
+import re
+import sys
+import tempfile
+from collections.abc import Iterator
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+from google.protobuf import descriptor_pb2, descriptor_pool, message_factory
+from google.protobuf.descriptor import Descriptor, FieldDescriptor, MethodDescriptor
+from grpc_tools import protoc
+
+ROOT = Path(__file__).resolve().parent.parent
+CODE = ROOT / "proto/backstay_proto/v1"
+CATALOG = ROOT / "plugin/backstay/common/tools"
+JSON_TYPES = {
+    FieldDescriptor.CPPTYPE_STRING: "string",
+    FieldDescriptor.CPPTYPE_BOOL: "boolean",
+    FieldDescriptor.CPPTYPE_DOUBLE: "number",
+    FieldDescriptor.CPPTYPE_FLOAT: "number",
+}
+Json = dict[str, Any]
+
+
+def compile_protos(out: Path) -> descriptor_pb2.FileDescriptorSet:
+    includes = [f"-I{ROOT / 'proto'}", f"-I{files('grpc_tools') / '_proto'}"]
+    outputs = [f"--python_out={out}", f"--pyi_out={out}", f"--descriptor_set_out={out / 'set'}"]
+    sources = sorted(map(str, CODE.glob("*.proto")))
+    if protoc.main(["protoc", *includes, *outputs, "--include_source_info", "--include_imports", *sources]):
+        sys.exit("protoc failed")
+    return descriptor_pb2.FileDescriptorSet.FromString((out / "set").read_bytes())
+
+
+def read_comments(file: descriptor_pb2.FileDescriptorProto) -> Iterator[tuple[str, str]]:
+    """Pair full names with their comments, which generated modules drop."""
+    for location in file.source_code_info.location:
+        if location.leading_comments:
+            node: Any = file
+            names = [file.package]
+            for number, index in zip(location.path[::2], location.path[1::2], strict=False):
+                node = getattr(node, node.DESCRIPTOR.fields_by_number[number].name)[index]
+                names.append(node.name)
+            yield ".".join(names), " ".join(location.leading_comments.split())
+
+
+class Catalog:
+    def __init__(self, descriptors: descriptor_pb2.FileDescriptorSet) -> None:
+        self.pool = descriptor_pool.DescriptorPool()
+        self.comments: dict[str, str] = {}
+        self.file_names = [file.name for file in descriptors.file]
+        for file in descriptors.file:
+            self.pool.Add(file)
+            self.comments.update(read_comments(file) if file.package.startswith("backstay") else ())
+
+    def option(self, owner: MethodDescriptor | FieldDescriptor, name: str) -> Any:
+        extension = self.pool.FindExtensionByName(f"backstay_proto.v1.{name}")
+        options = message_factory.GetMessageClass(extension.containing_type)
+        return options.FromString(owner.GetOptions().SerializeToString()).Extensions[extension]
+
+    def enum_name(self, enum: str, number: int) -> str:
+        name = self.pool.FindEnumTypeByName(f"backstay_proto.v1.{enum}").values_by_number[number].name
+        return name.split("_", len(re.findall("[A-Z]", enum)))[-1].lower()
+
+    def value_schema(self, field: FieldDescriptor) -> Json:
+        if field.message_type is None:
+            return {"type": JSON_TYPES.get(field.cpp_type, "integer")}
+        if field.message_type.full_name == "google.protobuf.Struct":
+            return {"type": "object"}
+        if field.message_type.full_name == "google.protobuf.Value":
+            return {}
+        return self.schema(field.message_type)
+
+    def field_schema(self, field: FieldDescriptor) -> Json:
+        argument = self.option(field, "arg")
+        if field.message_type and field.message_type.GetOptions().map_entry:
+            values = self.value_schema(field.message_type.fields_by_name["value"])
+            schema: Json = {"type": "object", "additionalProperties": values}
+        else:
+            schema = self.value_schema(field) | ({"enum": list(argument.choices)} if argument.choices else {})
+            schema = {"type": "array", "items": schema} if field.is_repeated else schema
+        if comment := self.comments.get(field.full_name):
+            schema["description"] = comment
+        if argument.default:
+            schema["default"] = argument.default if schema["type"] == "string" else json.loads(argument.default)
+        for bound, keyword in (("min", "minimum"), ("max", "maximum")):
+            if argument.HasField(bound):
+                schema[keyword] = getattr(argument, bound)
+        return schema
+
+    def schema(self, message: Descriptor) -> Json:
+        if message.full_name == "google.protobuf.Struct":
+            return {"type": "object"}
+        fields = [f for f in message.fields if not (f.message_type and f.message_type.name == "Tree")]
+        required = [field.name for field in fields if self.option(field, "arg").required]
+        schema = {"type": "object", "properties": {field.name: self.field_schema(field) for field in fields}}
+        return schema | ({"required": required} if required else {})
+
+    def entry(self, method: MethodDescriptor) -> Json:
+        tool = self.option(method, "tool")
+        arguments = {field.name: self.option(field, "arg") for field in method.input_type.fields}
+        return {
+            "name": tool.name,
+            "description": self.comments[method.full_name],
+            "aliases": list(tool.aliases),
+            **{key: getattr(tool, key) for key in ("toolset", "scope", "read_only", "listed")},
+            **{key: getattr(tool, key) for key in ("needs_approval", "warms_up")},
+            "service": method.containing_service.name.removesuffix("Service").lower(),
+            "method": method.name,
+            "runs_on": self.enum_name("RunsOn", tool.runs_on) if tool.runs_on else "service",
+            "needs": [self.enum_name("Need", need) for need in tool.needs],
+            "roles": {name: self.enum_name("Role", arg.role) for name, arg in arguments.items() if arg.role},
+            "argument_aliases": {alias: name for name, arg in arguments.items() for alias in arg.aliases},
+            "input_schema": self.schema(method.input_type),
+            "output_schema": self.schema(method.output_type),
+        }
+
+    def tools(self) -> list[Json]:
+        services = [s for name in self.file_names for s in self.pool.FindFileByName(name).services_by_name.values()]
+        return [self.entry(m) for service in services for m in service.methods if self.option(m, "tool").name]
+
+
+def describe_argument(name: str, schema: Json, required: bool) -> str:
+    kind = " or ".join(f"`{choice}`" for choice in schema.get("enum", ())) or schema.get("type", "any")
+    default = "required" if required else f"`{json.dumps(schema['default'])}`" if "default" in schema else ""
+    return f"| `{name}` | {kind} | {default} | {schema.get('description', '')} |"
+
+
+def tool_reference(tools: list[Json]) -> str:
+    lines = ["# Tools", "", "Generated from the .proto files by `make generate`. Hosts list the tools marked ★."]
+    for toolset in sorted({tool["toolset"] for tool in tools}):
+        lines += ["", f"## {toolset}"]
+        for tool in (tool for tool in tools if tool["toolset"] == toolset):
+            schema = tool["input_schema"]
+            lines += ["", f"### `{tool['name']}`{' ★' * tool['listed']}", "", tool["description"]]
+            if schema["properties"]:
+                lines += ["", "| Argument | Type | Default | Meaning |", "|---|---|---|---|"]
+                lines += [
+                    describe_argument(n, s, n in schema.get("required", ())) for n, s in schema["properties"].items()
+                ]
+            scope = [tool["scope"]] if tool["scope"] else []
+            facts = {"Returns": tool["output_schema"].get("properties"), "Also named": tool["aliases"], "Scope": scope}
+            lines += ["", " ".join(f"{k}: {', '.join(f'`{n}`' for n in v)}." for k, v in facts.items() if v)]
+    return "\n".join(lines).rstrip() + "\n"
+
+
+def settings_reference() -> str:
+    lines = ["# Settings", "", "Generated from each `settings.py` by `make generate`. All are environment variables."]
+    for path in sorted(p for top in ("plugin", "gateway", "services") for p in (ROOT / top).rglob("settings.py")):
+        module = importlib.import_module(".".join(path.relative_to(ROOT).with_suffix("").parts[1:]))
+        for group in vars(module).values():
+            if isinstance(group, type) and group.__module__ == module.__name__ and hasattr(group, "describe"):
+                rows = [f"| `{name}` | {f'`{v}`' if v != '' else ''} | {text} |" for name, v, text in group.describe()]
+                if rows:
+                    lines += [
+                        "",
+                        f"## {group.__doc__}".rstrip("."),
+                        "",
+                        "| Name | Default | Meaning |",
+                        "|---|---|---|",
+                    ]
+                    lines += rows
+    return "\n".join(lines) + "\n"
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        tools = Catalog(compile_protos(Path(folder))).tools()
+        wanted = {CODE / path.name: path.read_text("utf-8") for path in Path(folder).rglob("*_pb2.py*")}
+    for tool in tools:
+        wanted[CATALOG / f"{tool['name']}.json"] = json.dumps(tool, indent=2) + "\n"
+    wanted[ROOT / "docs/tools.md"] = tool_reference(tools)
+    wanted[ROOT / "docs/settings.md"] = settings_reference()
+
+    stale = [path for path in (*CODE.glob("*_pb2.py*"), *CATALOG.glob("*.json")) if path not in wanted]
+    changed = [path for path, text in wanted.items() if not path.exists() or path.read_text("utf-8") != text]
+    if "--check" in sys.argv and (stale or changed):
+        sys.exit(f"Run `make generate`; out of date: {', '.join(str(p.relative_to(ROOT)) for p in stale + changed)}")
+    for path in stale:
+        path.unlink()
+    for path in changed:
+        path.write_text(wanted[path], "utf-8")
+
+
+if __name__ == "__main__":
+    main()

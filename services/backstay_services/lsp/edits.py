@@ -1,0 +1,118 @@
+"""Renames and quick fixes, as patches."""
+
+import keyword
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from backstay.common.errors import BackstayError, Code
+
+from . import navigation
+from .connection import Json
+from .navigation import Place
+from .patches import Edit, patch_for
+from .pool import View
+from .problems import Problem, find_problems
+from .session import path_of
+from .text import Position
+
+Edits = dict[str, list[Edit]]
+_MOST_PROBLEMS_FIXED = 50
+_LONGEST_PATCH = 2_000_000
+# These hide a problem rather than fix it.
+_SUPPRESSION = re.compile(r"(?i)\b(ignore|disable|suppress|noqa)\b")
+
+
+@dataclass(frozen=True)
+class Patch:
+    changes: list[str]
+    files: list[str]
+    patch: str
+    note: str | None
+
+
+def _edits_in(view: View, workspace_edit: Json | None) -> Edits:
+    by_uri = dict((workspace_edit or {}).get("changes") or {})
+    for change in (workspace_edit or {}).get("documentChanges") or []:
+        if "textDocument" not in change:
+            raise BackstayError(Code.FAILED_PRECONDITION, "This change moves or creates files; make it by hand.")
+        by_uri[change["textDocument"]["uri"]] = change["edits"]
+    edits: Edits = {}
+    for uri, items in by_uri.items():
+        path = str(Path(path_of(uri)).resolve()).removeprefix(f"{view.mirror.root}/")
+        if path not in view.mirror.files:
+            raise BackstayError(
+                Code.FAILED_PRECONDITION, "This change reaches into a dependency, so it cannot be made."
+            )
+        edits[path] = [
+            Edit(Position(**i["range"]["start"]), Position(**i["range"]["end"]), i["newText"]) for i in items
+        ]
+    return edits
+
+
+def _merge(edits: Edits, more: Edits) -> bool:
+    """Add `more` unless it clashes with what is there."""
+    if any(new.clashes_with(old) for path in more for new in more[path] for old in edits.get(path, ())):
+        return False
+    for path in more:
+        edits.setdefault(path, []).extend(more[path])
+    return True
+
+
+def _patch(view: View, edits: Edits, changes: list[str], note: str | None) -> Patch:
+    try:
+        patches = {
+            path: text for path in sorted(edits) if (text := patch_for(path, view.mirror.original(path), edits[path]))
+        }
+    except UnicodeEncodeError as error:
+        message = f"A file is saved in {error.encoding}, which cannot hold the new text. Save it as UTF-8 first."
+        raise BackstayError(Code.FAILED_PRECONDITION, message) from None
+    if sum(map(len, patches.values())) > _LONGEST_PATCH:
+        raise BackstayError(Code.TOO_LARGE, f"The patch is over {_LONGEST_PATCH:,} characters; use an editor's rename.")
+    return Patch(changes, list(patches), "".join(patches.values()), note)
+
+
+def rename(view: View, place: Place, new_name: str) -> Patch:
+    is_reserved = view.language(place.path).name == "python" and keyword.iskeyword(new_name)
+    if is_reserved or not re.fullmatch(r"(?!\d)[\w$]+", new_name):
+        raise BackstayError(Code.INVALID_ARGUMENT, f"{new_name[:80]!r} is not a valid name; give one identifier.")
+    edits: Edits = {}
+
+    def ask(at: Place) -> set[str]:
+        found = _edits_in(view, navigation.ask_at(view, "rename", at, newName=new_name))
+        edits.update({path: found[path] for path in found.keys() - edits.keys()})
+        return set(found)
+
+    unexamined = navigation.everywhere(view, place, ask)
+    old_name = view.mirror.text(place.path).word_at(place.position)
+    if not edits:
+        advice = "It may be a keyword, a module, or defined outside the repository."
+        raise BackstayError(Code.FAILED_PRECONDITION, f"The server cannot rename {old_name or 'that place'}. {advice}")
+    note = f"The rename may be incomplete: {navigation.describe_unexamined(unexamined)}" if unexamined else None
+    return _patch(view, edits, [f"Rename {old_name} to {new_name} in {sum(map(len, edits.values()))} places"], note)
+
+
+def auto_fix(view: View, path: str, index: int | None) -> Patch:
+    problems = find_problems(view, path)
+    if index is not None and index >= len(problems):
+        message = f"{path} has {len(problems)} diagnostics, counted from 0; lsp_diagnostics lists them."
+        raise BackstayError(Code.INVALID_ARGUMENT, message)
+    chosen = [problem for problem in problems if problem.is_at_least("warning")] if index is None else [problems[index]]
+    edits: Edits = {}
+    changes: list[str] = []
+    for problem in chosen[:_MOST_PROBLEMS_FIXED]:
+        if (fix := _best_fix(view, problem)) and _merge(edits, _edits_in(view, fix["edit"])):
+            changes.append(f"{path}:{problem.line}: {fix['title']}")
+    left = len(chosen) - len(changes)
+    note = f"{left} of {len(chosen)} problems are not fixed by this patch." if left else None
+    return _patch(view, edits, changes, note if chosen else "There is nothing to fix.")
+
+
+def _best_fix(view: View, problem: Problem) -> Json | None:
+    path, server = problem.file_path, view.table.servers.get(problem.source)
+    if server is None or not view.using(path, lambda session: session.supports("codeAction"), server):
+        return None
+    params = {"range": problem.original["range"], "context": {"diagnostics": [problem.original], "only": ["quickfix"]}}
+    actions = view.using(path, lambda session: session.ask("codeAction", path, params), server) or []
+    fixes = [action for action in actions if action.get("edit") and not _SUPPRESSION.search(action["title"])]
+    return min(fixes, key=lambda action: not action.get("isPreferred"), default=None)

@@ -1,0 +1,100 @@
+"""What a server is told when it starts."""
+
+import os
+import sys
+from pathlib import Path
+from typing import Any
+
+from backstay.common.snapshots import PYTHON_ENVIRONMENT
+
+from .mirror import Mirror
+
+_CAPABILITIES = {
+    "general": {"positionEncodings": ["utf-16"]},
+    "window": {"workDoneProgress": True},
+    "workspace": {
+        "configuration": True,
+        "workspaceFolders": True,
+        "workspaceEdit": {"documentChanges": True},
+        # Without this, servers watch the disk themselves and see a change a moment too late.
+        "didChangeWatchedFiles": {"dynamicRegistration": True, "relativePatternSupport": True},
+    },
+    "textDocument": {
+        "diagnostic": {"dynamicRegistration": True},
+        "publishDiagnostics": {"versionSupport": True, "dataSupport": True, "tagSupport": {"valueSet": [1, 2]}},
+        "hover": {"contentFormat": ["markdown", "plaintext"]},
+        "documentSymbol": {"hierarchicalDocumentSymbolSupport": True},
+        "codeAction": {
+            "codeActionLiteralSupport": {"codeActionKind": {"valueSet": ["quickfix"]}},
+            "isPreferredSupport": True,
+        },
+        **{feature: {} for feature in ("synchronization", "completion", "definition", "references", "rename")},
+    },
+}
+
+
+def initialize_params(root: Path, options: Any) -> dict[str, Any]:
+    return {
+        "processId": os.getpid(),
+        "clientInfo": {"name": "backstay"},
+        "rootUri": root.as_uri(),
+        "workspaceFolders": [{"uri": root.as_uri(), "name": root.name}],
+        "initializationOptions": options,
+        "capabilities": _CAPABILITIES,
+    }
+
+
+def fill_in(value: Any, mirror: Mirror, project: str, scratch: Path) -> Any:
+    """Replace the placeholders in a server's command, options or settings."""
+    if isinstance(value, dict):
+        return {key: fill_in(item, mirror, project, scratch) for key, item in value.items()}
+    if isinstance(value, list):
+        return [fill_in(item, mirror, project, scratch) for item in value]
+    match value:
+        case "{python_environment}":
+            return str(_site_packages(mirror).parents[2])
+        case "{python_interpreter}":
+            return str(_interpreter(mirror))
+        case "{python_projects}":
+            return [str(mirror.root / folder) for folder in _other_python_projects(mirror, project)]
+    return value.replace("{scratch}", str(scratch)) if isinstance(value, str) else value
+
+
+def _site_packages(mirror: Mirror) -> Path:
+    """Even an empty one is needed: without it, a server would resolve imports in the stack's own environment."""
+    sent = next((path for path in mirror.dependency_files if path.startswith(PYTHON_ENVIRONMENT)), None)
+    version = sent.split("/")[2] if sent else f"python3.{sys.version_info.minor}"
+    site = mirror.folder / PYTHON_ENVIRONMENT / "lib" / version / "site-packages"
+    site.mkdir(parents=True, exist_ok=True)
+    return site
+
+
+def _interpreter(mirror: Mirror) -> Path:
+    """For servers that ask Python where its packages are: the stack's Python, with the project's packages."""
+    environment, python = mirror.folder / "venv", Path(sys.executable).resolve()
+    links = {"bin/python": python, f"lib/python3.{sys.version_info.minor}": _site_packages(mirror).parent}
+    for name, target in links.items():
+        (environment / name).parent.mkdir(parents=True, exist_ok=True)
+        (environment / name).unlink(missing_ok=True)
+        (environment / name).symlink_to(target)
+    (environment / "pyvenv.cfg").write_text(f"home = {python.parent}\ninclude-system-site-packages = false\n", "utf-8")
+    return environment / "bin/python"
+
+
+def _other_python_projects(mirror: Mirror, project: str) -> list[str]:
+    """A monorepo's projects import one another from source, whether or not they are installed."""
+    own = {
+        path.rpartition("/")[0] for path in mirror.files if path.rpartition("/")[2] in ("pyproject.toml", "setup.py")
+    }
+
+    def sources(folder: str) -> str:
+        return os.path.join(folder, "src") if (mirror.root / folder / "src").is_dir() else folder
+
+    def names(folder: str) -> set[str]:
+        return {name for name in os.listdir(mirror.root / sources(folder)) if name not in ("tests", "setup.py")}
+
+    # These folders come first on the import path, so one that would hide the project's own modules is left out.
+    taken = {name for name in names(project) if name.endswith(".py") or "." not in name} - {"docs", "scripts"}
+    return [
+        sources(f) for f in sorted(own - {project}) if f"{f}/__init__.py" not in mirror.files and not names(f) & taken
+    ]

@@ -1,0 +1,127 @@
+"""Reads the table of languages and servers, with the user's own rows on top."""
+
+import dataclasses
+import fnmatch
+import functools
+import re
+import tomllib
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, TypeVar
+
+from backstay.common.errors import BackstayError, Code
+from backstay.common.files import decode
+
+_PATTERN_KEYS = ("syntax", "unresolved", "unchecked", "errors", "warnings", "version")
+
+
+@dataclass(frozen=True)
+class Server:
+    """One row of `[servers]`; docs/languages.md describes the keys."""
+
+    name: str
+    command: list[str]
+    npm: str = ""
+    install: str = ""
+    version: str = ""
+    requires: dict[str, str] = field(default_factory=dict)
+    when: dict[str, str] = field(default_factory=dict)
+    roots: list[str] = field(default_factory=list)
+    configuration: list[str] = field(default_factory=list)
+    options: dict[str, Any] = field(default_factory=dict)
+    settings: dict[str, Any] = field(default_factory=dict)
+    environment: dict[str, str] = field(default_factory=dict)
+    syntax: str = "(?i)syntax|parse"
+    errors: str = ""
+    warnings: str = ""
+    unresolved: str = ""
+    unresolved_spreads: bool = False
+    unchecked: str = ""
+    canary: str = "\n)) ]] }} ((\n"
+    silent_when_clean: bool = False
+    whole_project: bool = False
+    data: bool = False
+
+    def is_configured_by(self, path: str) -> bool:
+        return any(matches(path, pattern) for pattern in (*self.roots, *self.configuration))
+
+
+@dataclass(frozen=True)
+class Language:
+    name: str
+    files: list[str]
+    servers: list[str]
+    linters: list[str] = field(default_factory=list)
+    ids: dict[str, str] = field(default_factory=dict)
+
+    def identifier(self, path: str) -> str:
+        """What the protocol calls the language of this file."""
+        return next((name for pattern, name in self.ids.items() if matches(path, pattern)), self.name)
+
+
+Row = TypeVar("Row", Server, Language)
+
+
+def matches(path: str, pattern: str) -> bool:
+    """A pattern is a suffix such as `.py`, a glob for the file's name, or with a slash a glob for its path."""
+    if pattern.startswith("."):
+        return path.lower().endswith(pattern.lower())
+    return fnmatch.fnmatchcase(path if "/" in pattern else path.rpartition("/")[2], pattern)
+
+
+class Table:
+    def __init__(self, languages: list[Language], servers: dict[str, Server]) -> None:
+        self.languages = languages
+        self.servers = servers
+        # Suffixes before globs, and longer ones first; among equals the user's row, which comes first, wins.
+        patterns = [(pattern, language) for language in languages for pattern in language.files]
+        self._patterns = sorted(patterns, key=lambda pair: ("*" in pair[0], -len(pair[0])))
+        self.language_of = functools.lru_cache(maxsize=2**18)(self._language_of)
+
+    def _language_of(self, path: str) -> Language | None:
+        return next((language for pattern, language in self._patterns if matches(path, pattern)), None)
+
+
+def load_table(user_file: Path) -> Table:
+    """Read again whenever the user's file changes, so that an edit needs no restart."""
+    return _parse(user_file, user_file.read_bytes() if user_file.is_file() else b"")
+
+
+@functools.lru_cache(maxsize=1)
+def _parse(user_file: Path, user_text: bytes) -> Table:
+    bundled = tomllib.loads(Path(__file__).with_name("languages.toml").read_text("utf-8"))
+    try:
+        own = tomllib.loads(decode(user_text))
+        if unknown := own.keys() - bundled.keys():
+            raise ValueError(f"there is no table [{min(unknown)}]; use [languages.NAME] and [servers.NAME]")
+        servers = {row.name: row for row in _rows(Server, own.get("servers", {}), bundled["servers"])}
+        languages = _rows(Language, own.get("languages", {}), bundled["languages"])
+        for language in languages:
+            if not language.servers or not servers.keys() >= {*language.servers, *language.linters}:
+                raise ValueError(f"the language {language.name} must name servers that have a row in [servers]")
+    except (ValueError, re.error) as error:
+        raise BackstayError(Code.FAILED_PRECONDITION, f"{user_file} is not valid: {error}.") from None
+    return Table(languages, servers)
+
+
+def _rows(kind: type[Row], own: Any, bundled: dict[str, Any]) -> list[Row]:
+    if not isinstance(own, dict) or not all(isinstance(row, dict) for row in own.values()):
+        raise ValueError("each language and server must be a table, such as [servers.NAME]")
+    return [_row(kind, name, bundled.get(name, {}) | own.get(name, {})) for name in own | bundled]
+
+
+def _row(kind: type[Row], name: str, values: dict[str, Any]) -> Row:
+    keys = {key.name: key for key in dataclasses.fields(kind) if key.name != "name"}
+    for key, value in values.items():
+        if key not in keys:
+            raise ValueError(f"{name} has the unknown key `{key}`; the keys are {', '.join(keys)}")
+        expected: Any = getattr(keys[key].type, "__origin__", keys[key].type)
+        if not isinstance(value, expected) or (expected is list and not all(isinstance(v, str) for v in value)):
+            raise ValueError(
+                f"`{key}` of {name} must be a {'list of strings' if expected is list else expected.__name__}"
+            )
+        if key in _PATTERN_KEYS:
+            re.compile(value)
+    if missing := [key for key in ("command", "files", "servers") if key in keys and not values.get(key)]:
+        raise ValueError(f"{name} needs `{missing[0]}`")
+    return kind(name, **values)

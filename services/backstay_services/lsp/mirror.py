@@ -1,0 +1,133 @@
+"""A snapshot and its dependencies as real files, which is the only way that language servers can read them."""
+
+import contextlib
+import json
+import os
+import shutil
+import threading
+import time
+from collections import defaultdict
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from backstay.common.errors import BackstayError, Code
+from backstay.common.files import decode
+from backstay.common.snapshots import LINKS, TREE, Manifest, difference, is_safe_path
+
+from ..runtime.snapshots import Snapshots
+from .text import Text
+
+
+@dataclass
+class Changes:
+    created: list[str] = field(default_factory=list)
+    modified: list[str] = field(default_factory=list)
+    deleted: list[str] = field(default_factory=list)
+    # Dependencies changed or the mirror was laid anew, so nothing that a server has read still holds.
+    everything: bool = False
+
+    @property
+    def paths(self) -> list[str]:
+        return self.created + self.modified + self.deleted
+
+
+class Mirror:
+    """Hold `lock` to move it or to read it. Files are written as UTF-8, whatever they were saved in."""
+
+    def __init__(self, folder: Path, snapshots: Snapshots, user: str, label: str) -> None:
+        self.folder = folder
+        self.root = folder / TREE
+        self.user = user
+        self.label = label
+        self.lock = threading.Lock()
+        self.used = time.monotonic()
+        self.snapshot = self.dependencies = ""
+        self.files: Manifest = {}
+        self.dependency_files: Manifest = {}
+        self._snapshots = snapshots
+        self._links: list[Path] = []
+        self._intact = False
+        self._clock = 0
+
+    def move_to(self, snapshot: str, dependencies: str) -> Changes:
+        """The one way that a mirror changes. If it fails half way, the next move starts from nothing."""
+        self.used = time.monotonic()
+        lost = not self._intact or not self.root.is_dir()
+        if (snapshot, dependencies) == (self.snapshot, self.dependencies) and not lost:
+            return Changes()
+        files = self._snapshots.manifest(snapshot, near=self.snapshot)
+        dependency_files = self._snapshots.manifest(dependencies, near=self.dependencies)
+        if lost:
+            self.clear()
+            self.root.mkdir(parents=True)
+        changed, removed = difference(self.files, files)
+        changes = Changes(deleted=removed, everything=lost or dependencies != self.dependencies)
+        for path in changed:
+            (changes.modified if path in self.files else changes.created).append(path)
+
+        self._intact = False
+        # No file may be written through a link.
+        while self._links:
+            self._links.pop().unlink(missing_ok=True)
+        if changes.everything or any(TREE + path in dependency_files for path in removed):
+            self._write(*difference(_laid_out(self.files, self.dependency_files), _laid_out(files, dependency_files)))
+        else:
+            self._write({TREE + path: digest for path, digest in changed.items()}, [TREE + path for path in removed])
+        if LINKS in dependency_files:
+            self._link(json.loads((self.folder / LINKS).read_bytes()))
+        self.snapshot, self.files = snapshot, files
+        self.dependencies, self.dependency_files = dependencies, dependency_files
+        self._intact = True
+        return changes
+
+    def clear(self) -> None:
+        shutil.rmtree(self.folder, ignore_errors=True)
+        self.files, self.dependency_files, self._intact = {}, {}, False
+
+    def text(self, path: str) -> Text:
+        return Text(self.read(path).decode())
+
+    def read(self, path: str) -> bytes:
+        try:
+            with open(f"{self.root}/{path}", "rb") as file:
+                return file.read()
+        except FileNotFoundError:
+            self._intact = False
+            raise BackstayError(Code.UNAVAILABLE, "The stack's cache was cleared during the call. Try again.") from None
+
+    def original(self, path: str) -> bytes:
+        """The file as the user saved it."""
+        return self._snapshots.blob(self.files[path])
+
+    def _write(self, changed: Manifest, removed: list[str]) -> None:
+        for path in removed:
+            (self.folder / path).unlink(missing_ok=True)
+            # An empty folder would still import as a Python package.
+            with contextlib.suppress(OSError):
+                for parent in Path(path).parents[:-2]:
+                    (self.folder / parent).rmdir()
+        paths = defaultdict(list)
+        for path, digest in changed.items():
+            paths[digest].append(f"{self.folder}/{path}")
+        for folder in {os.path.dirname(path) for each in paths.values() for path in each}:
+            os.makedirs(folder, exist_ok=True)
+        # Servers notice a change by its mtime, which the system's clock is too coarse to guarantee.
+        self._clock = max(self._clock + 1_000_000, time.time_ns())
+        for digest, data in self._snapshots.blobs(paths):
+            content = data if data.isascii() else decode(data).encode()
+            for path in paths[digest]:
+                with open(path, "wb") as file:
+                    file.write(content)
+                os.utime(path, ns=(self._clock, self._clock))
+
+    def _link(self, links: dict[str, str]) -> None:
+        for path, target in links.items():
+            link = self.root / path
+            if is_safe_path(path) and (target == "." or is_safe_path(target)) and not os.path.lexists(link):
+                link.parent.mkdir(parents=True, exist_ok=True)
+                link.symlink_to(self.root / target)
+                self._links.append(link)
+
+
+def _laid_out(files: Manifest, dependency_files: Manifest) -> Manifest:
+    return {**dependency_files, **{TREE + path: digest for path, digest in files.items()}}

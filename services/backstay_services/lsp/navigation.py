@@ -1,0 +1,214 @@
+"""Definitions, references, hovers and completions."""
+
+import contextlib
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from backstay.common.errors import BackstayError, Code
+from backstay.common.files import decode
+
+from ..runtime.calls import Tree
+from . import mentions, symbols
+from .connection import Json
+from .pool import Pool, View
+from .session import path_of
+from .text import Position, Text, utf16_length
+
+# In the protocol's order, from 1.
+_COMPLETION_KINDS = (
+    *("text", "method", "function", "constructor", "field", "variable", "class", "interface", "module", "property"),
+    *("unit", "value", "enum", "keyword", "snippet", "color", "file", "reference", "folder", "enum_member"),
+    *("constant", "struct", "event", "operator", "type_parameter"),
+)
+_MOST_COMPLETIONS = 50
+_LONGEST_HOVER = 6000
+_LONGEST_LINE = 200
+_IMPORT = re.compile(r"\s*(import|from|export)\b.*\b(import|from)\b|\s*import\b|.*\brequire\(")
+
+
+@dataclass(frozen=True)
+class Place:
+    path: str
+    position: Position
+
+
+@dataclass(frozen=True, order=True)
+class Location:
+    file_path: str
+    line: int
+    column: int
+    text: str
+    origin: str | None = None
+
+
+def find_place(view: View, symbol: str, path: str, line: int | None, character: int | None) -> Place:
+    if path and line is not None and character is not None and not symbol:
+        if line >= (count := len(view.mirror.text(path).lines)):
+            raise BackstayError(Code.INVALID_ARGUMENT, f"{path} ends at line {count - 1}; `line` counts from 0.")
+        return Place(path, Position(line, character))
+    if not symbol:
+        raise BackstayError(Code.INVALID_ARGUMENT, "Give `symbol`, or `filepath` with `line` and `character`.")
+    if path and line is not None and character is not None:
+        position = Position(line, character)
+        if [view.mirror.text(path).word_at(position)] == symbols.name_parts(symbol)[-1:]:
+            return Place(path, position)
+    return Place(*symbols.locate(view, symbol, path, line))
+
+
+def ask_at(view: View, method: str, place: Place, **params: Any) -> Any:
+    return view.using(place.path, lambda s: s.ask(method, place.path, {"position": vars(place.position), **params}))
+
+
+def _locations(view: View, answer: Any) -> list[Location]:
+    texts: dict[str, Text] = {}
+    found = []
+    for item in answer if isinstance(answer, list) else [answer] if answer else []:
+        file = Path(path_of(item.get("targetUri") or item["uri"]))
+        start = Position.start_of(item.get("targetSelectionRange") or item["range"])
+        path, origin = _describe(view, file)
+        if path not in texts:
+            texts[path] = Text(decode(file.read_bytes()) if file.is_file() else "")
+        line = texts[path].line(start.line).strip()[:_LONGEST_LINE]
+        found.append(Location(path, start.line + 1, texts[path].column(start) + 1, line, origin))
+    return list(dict.fromkeys(found))
+
+
+def _describe(view: View, file: Path) -> tuple[str, str | None]:
+    """A path that means something to the caller, and where it starts from if not the repository."""
+    file = file.resolve()
+    if file.is_relative_to(view.mirror.root):
+        path = file.relative_to(view.mirror.root).as_posix()
+        return path, None if path in view.mirror.files else "dependency"
+    if file.is_relative_to(view.mirror.folder):
+        return file.as_posix().rpartition("site-packages/")[2].removeprefix(f"{view.mirror.folder}/"), "dependency"
+    return "/".join(file.parts[-2:]), "library"
+
+
+def _location_of(view: View, symbol: symbols.Symbol) -> Location:
+    text = view.mirror.text(symbol.file_path)
+    line = text.line(symbol.position.line).strip()[:_LONGEST_LINE]
+    return Location(symbol.file_path, symbol.line, text.column(symbol.position) + 1, line)
+
+
+def definitions(
+    pool: Pool, tree: Tree, view: View, symbol: str, find: Callable[[], Place]
+) -> tuple[list[Location], str | None]:
+    try:
+        place = find()
+    except symbols.Ambiguous as ambiguous:
+        return [_location_of(view, candidate) for candidate in ambiguous.candidates], "Several symbols have this name."
+    except BackstayError as error:
+        if error.code == Code.NOT_FOUND and (found := _in_other_workspaces(pool, tree, symbol, None))[0]:
+            return found
+        raise
+    results = _locations(view, ask_at(view, "definition", place))
+    if any(result.file_path != place.path or not _IMPORT.match(result.text) for result in results):
+        return results, None
+    name = view.mirror.text(place.path).word_at(place.position)
+    if name and (found := _in_other_workspaces(pool, tree, name, view.language(place.path).servers))[0]:
+        return found
+    if symbol and not results:  # Some servers have no answer when asked at the definition itself.
+        results = [_location_of(view, s) for s in symbols.outline(view, place.path) if s.position == place.position]
+    return results, None if results else f"The server knows no definition of {name or 'what is at that position'}."
+
+
+def _in_other_workspaces(
+    pool: Pool, tree: Tree, name: str, servers: list[str] | None
+) -> tuple[list[Location], str | None]:
+    with contextlib.closing(pool.other_views(tree)) as views:
+        for view in views:
+            try:
+                found = symbols.search(view, name, whole=True)[0]
+            except BackstayError:
+                continue
+            if found := [symbol for symbol in found if servers in (None, view.language(symbol.file_path).servers)]:
+                mirror = view.mirror
+                note = f"Matched by name in {mirror.label}, as it was last synced (snapshot {mirror.snapshot[:12]})."
+                return [replace(_location_of(view, symbol), origin=mirror.label) for symbol in found], note
+    return [], None
+
+
+def everywhere(view: View, place: Place, ask: Callable[[Place], set[str]]) -> list[str]:
+    """Run `ask`, which returns the files that it covered, until every use of the symbol is covered.
+
+    A server answers only for the projects that it has loaded, and does not say so. So each other file that mentions
+    the name is asked where that mention leads. Returns the files that were not examined, for lack of budget.
+    """
+    covered, server = ask(place) | {place.path}, view.server(place.path)
+    name = view.mirror.text(place.path).word_at(place.position)
+    targets = set(_locations(view, ask_at(view, "definition", place)))
+    if not name or not targets:
+        return []
+    project = view.project(server, place.path)
+    suspects = [path for path in mentions.files_like(view, place.path) if path not in covered]
+    if server.whole_project:
+        suspects = [path for path in suspects if view.project(server, path) != project]
+    budget, unexamined = view.settings.lsp_max_probes, []
+    for path, content in mentions.files_mentioning(view, name, suspects):
+        for position in () if path in covered else Text(content).mentions(name):
+            if (budget := budget - 1) < 0:
+                unexamined.append(path)
+                break
+            if targets.intersection(_locations(view, ask_at(view, "definition", Place(path, position)))):
+                covered |= ask(Place(path, position))
+                break
+    return unexamined
+
+
+def describe_unexamined(paths: list[str]) -> str:
+    listed = ", ".join(paths[:5]) + ", ..." * (len(paths) > 5)
+    return f"{len(paths)} files that mention the name were not examined ({listed}); raise BACKSTAY_LSP_MAX_PROBES."
+
+
+def references(view: View, place: Place) -> tuple[list[Location], list[str]]:
+    found: set[Location] = set()
+
+    def ask(at: Place) -> set[str]:
+        results = _locations(view, ask_at(view, "references", at, context={"includeDeclaration": True}))
+        found.update(results)
+        return {result.file_path for result in results}
+
+    unexamined = everywhere(view, place, ask)
+    if not found:
+        where = f"{place.path}:{place.position.line + 1}"
+        raise BackstayError(Code.NOT_FOUND, f"The server sees no symbol at {where}. Give its name as `symbol`.")
+    return sorted(found, key=lambda at: (bool(at.origin), at.file_path, at.line, at.column)), unexamined
+
+
+def hover(view: View, place: Place) -> str:
+    def as_markdown(part: Any) -> str:
+        if isinstance(part, list):
+            return "\n\n".join(map(as_markdown, part))
+        if isinstance(part, dict):
+            return f"```{part['language']}\n{part['value']}\n```" if "language" in part else str(part["value"])
+        return str(part)
+
+    contents = as_markdown((ask_at(view, "hover", place) or {}).get("contents") or "").strip()
+    contents = contents.replace(f"{view.mirror.root.as_uri()}/", "").replace(f"{view.mirror.root}/", "")
+    return contents[:_LONGEST_HOVER] + "\n[cut; lsp_definition leads to the rest]" * (len(contents) > _LONGEST_HOVER)
+
+
+def completions(view: View, place: Place, *, after_name: bool) -> tuple[list[Json], int]:
+    """The best completions, and how many there are. A name stands for its end, or for after the dot that follows."""
+    text, position = view.mirror.text(place.path), place.position
+    if after_name:
+        word = text.word_at(position)
+        dotted = text.line(position.line)[text.column(position) :].startswith(f"{word}.")
+        position = replace(position, character=position.character + utf16_length(word) + dotted)
+    answer = ask_at(view, "completion", Place(place.path, position)) or []
+    items = answer["items"] if isinstance(answer, dict) else answer
+    # Most servers leave it to the editor to filter by what has been typed.
+    typed = re.split(r"[^\w$]", text.line(position.line)[: text.column(position)])[-1].lower()
+    items = [item for item in items if typed in (item.get("filterText") or item["label"]).lower()]
+    items.sort(key=lambda item: item.get("sortText") or item["label"])
+    return [
+        {
+            "label": item["label"].strip(),
+            "kind": _COMPLETION_KINDS[min(item.get("kind") or 1, len(_COMPLETION_KINDS)) - 1],
+            "detail": (item.get("detail") or "")[:_LONGEST_LINE] or None,
+        }
+        for item in items[:_MOST_COMPLETIONS]
+    ], len(items)

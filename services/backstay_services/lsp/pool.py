@@ -1,0 +1,241 @@
+"""The mirrors and their running servers, kept within the limits on count, memory and idle time."""
+
+import contextlib
+import posixpath
+import re
+import secrets
+import shutil
+import threading
+import time
+from collections.abc import Callable, Generator, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeVar
+
+import psutil
+
+from backstay.common.environment import home
+from backstay.common.errors import BackstayError, Code
+
+from ..runtime import calls
+from ..runtime.calls import Tree
+from ..runtime.jobs import Jobs
+from ..runtime.snapshots import Snapshots
+from .languages import Language, Server, Table, load_table
+from .mirror import Mirror
+from .programs import Programs
+from .session import Session
+from .settings import LspSettings
+
+T = TypeVar("T")
+_SWEEP_SECONDS = 10
+
+
+@dataclass(frozen=True)
+class Support:
+    language: str
+    files: list[str]
+    server: str
+    installed: bool
+    install: str | None
+
+
+def memory_of(session: Session) -> int:
+    total = 0
+    for process in session.connection.processes():
+        with contextlib.suppress(psutil.Error):
+            total += process.memory_info().rss
+    return total
+
+
+class Pool:
+    def __init__(self, folder: Path, snapshots: Snapshots) -> None:
+        self.settings = LspSettings.load()
+        self.programs = Programs(home() / "servers", self.settings.lsp_auto_install)
+        self.snapshots = snapshots
+        # What an earlier process left may be half written, so each starts in a folder of its own.
+        leftovers = list(folder.glob("*"))
+        self._folder = folder.resolve() / secrets.token_hex(4)
+        self._mirrors: dict[str, Mirror] = {}
+        self._sessions: dict[tuple[Mirror, str, str], Session] = {}
+        self._lock = threading.Lock()
+        self._first_copies: Jobs[None] = Jobs()
+        threading.Thread(target=self._tend, args=(leftovers,), daemon=True).start()
+
+    @property
+    def table(self) -> Table:
+        return load_table(Path(self.settings.lsp_languages or home() / "languages.toml"))
+
+    @contextlib.contextmanager
+    def view(self, tree: Tree, *, baseline: bool = False) -> Iterator["View"]:
+        """Hold a mirror at the call's snapshot or baseline. Each has its own, so neither disturbs the other."""
+        name, snapshot = (f"{tree.workspace}-base", tree.baseline) if baseline else (tree.workspace, tree.snapshot)
+        with self._lock:
+            if name not in self._mirrors:
+                self._mirrors[name] = Mirror(self._folder / name, self.snapshots, calls.current().user, tree.label)
+            mirror = self._mirrors[name]
+
+        def first_copy(_: object) -> None:
+            with mirror.lock:
+                self._move(mirror, snapshot, tree.dependencies)
+
+        if not mirror.files:
+            self._first_copies.run((name, snapshot), "Copying the repository for language servers", first_copy)
+        with calls.holding(mirror.lock, "This workspace's language server"):
+            self._move(mirror, snapshot, tree.dependencies)
+            yield View(self, mirror)
+
+    def other_views(self, tree: Tree) -> Generator["View", None, None]:
+        """The caller's other workspaces that are free, each as it was last synced."""
+        with self._lock:
+            others = [m for name, m in self._mirrors.items() if name != tree.workspace and not name.endswith("-base")]
+        for mirror in sorted(others, key=lambda mirror: -mirror.used):
+            if mirror.user == calls.current().user and mirror.root.is_dir():
+                with _if_free(mirror) as free:
+                    if free:
+                        yield View(self, mirror)
+
+    def support(self) -> Iterator[Support]:
+        table = self.table
+        for language in table.languages:
+            rows = [table.servers[name] for name in language.servers]
+            advice = {row.name: self.programs.advice(row) for row in sorted(rows, key=lambda row: bool(row.when))}
+            name = min(advice, key=lambda name: bool(advice[name]))
+            yield Support(language.name, language.files, name, not advice[name], advice[name])
+
+    def sessions(self) -> list[Session]:
+        with self._lock:
+            return list(self._sessions.values())
+
+    def session(self, mirror: Mirror, server: Server, project: str) -> Session:
+        """The caller holds the mirror."""
+        key = (mirror, server.name, project)
+        if session := self._sessions.get(key):
+            if session.connection.alive and session.server == server:
+                return session
+            self._stop(session)
+        program = self.programs.require(server)
+        self._evict(room_for=1, held=mirror)
+        session = Session(server, program, mirror, project, self.table, self.settings.lsp_timeout)
+        with self._lock:
+            self._sessions[key] = session
+        return session
+
+    def _move(self, mirror: Mirror, snapshot: str, dependencies: str) -> None:
+        changes = mirror.move_to(snapshot, dependencies)
+        for session in self.sessions():
+            if session.mirror is mirror and not session.catch_up(changes):
+                self._stop(session)
+
+    def _stop(self, session: Session) -> None:
+        with self._lock:
+            key = (session.mirror, session.server.name, session.project)
+            if self._sessions.get(key) is session:
+                del self._sessions[key]
+        session.connection.close()
+
+    def _evict(self, room_for: int = 0, held: Mirror | None = None) -> None:
+        """Stop servers, least recently used first, but none that another call is using."""
+        sessions = sorted(self.sessions(), key=lambda session: session.used)
+        sizes = [memory_of(session) for session in sessions]
+        count, memory = len(sessions) + room_for, sum(sizes)
+        for session, size in zip(sessions, sizes, strict=True):
+            spent = time.monotonic() - session.used > self.settings.lsp_idle_seconds or not session.connection.alive
+            if spent or count > self.settings.lsp_max_servers or memory > self.settings.lsp_max_memory_mb * 2**20:
+                with contextlib.nullcontext(True) if session.mirror is held else _if_free(session.mirror) as free:
+                    if free:
+                        self._stop(session)
+                        count, memory = count - 1, memory - size
+
+    def _clear_old_mirrors(self) -> None:
+        with self._lock:
+            laid = sorted((m for m in self._mirrors.values() if m.files), key=lambda mirror: -mirror.used)
+        for mirror in laid[self.settings.lsp_max_mirrors :]:
+            with _if_free(mirror) as free:
+                if free:
+                    for session in self.sessions():
+                        if session.mirror is mirror:
+                            self._stop(session)
+                    mirror.clear()
+
+    def _tend(self, leftovers: list[Path]) -> None:
+        for folder in leftovers:
+            shutil.rmtree(folder, ignore_errors=True)
+        while True:
+            time.sleep(max(0.1, min(_SWEEP_SECONDS, self.settings.lsp_idle_seconds / 2)))
+            self._evict()
+            self._clear_old_mirrors()
+
+
+@contextlib.contextmanager
+def _if_free(mirror: Mirror) -> Iterator[bool]:
+    free = mirror.lock.acquire(blocking=False)
+    try:
+        yield free
+    finally:
+        if free:
+            mirror.lock.release()
+
+
+class View:
+    """A mirror that is being held at one snapshot, and the servers for its files."""
+
+    def __init__(self, pool: Pool, mirror: Mirror) -> None:
+        self.mirror = mirror
+        self.settings = pool.settings
+        self.table = pool.table
+        self._pool = pool
+        self._chosen: dict[tuple[str, str], Server] = {}
+
+    def language(self, path: str) -> Language:
+        if language := self.table.language_of(path):
+            return language
+        advice = "Add a row for it to languages.toml in the stack's BACKSTAY_HOME."
+        raise BackstayError(Code.FAILED_PRECONDITION, f"No language server is known for {path}. {advice}")
+
+    def server(self, path: str) -> Server:
+        """The first of the language's servers that the project asks for, if it must, and that can be had."""
+        language, programs = self.language(path), self._pool.programs
+        key = (language.name, posixpath.dirname(path))
+        if key not in self._chosen:
+            rows = [self.table.servers[name] for name in language.servers]
+            rows = [row for row in rows if not row.when or self._is_asked_for(row, path)] or rows
+            usable = (row for row in rows if len(rows) == 1 or programs.can_install(row) or programs.find(row))
+            self._chosen[key] = next(usable, rows[0])
+        return self._chosen[key]
+
+    def checkers(self, path: str) -> list[Server]:
+        return [self.server(path), *(self.table.servers[name] for name in self.language(path).linters)]
+
+    def project(self, server: Server, path: str) -> str:
+        """The nearest folder that one of the server's root files marks, else the repository's root."""
+        files = self.mirror.files
+        if server.when and (asking := self._is_asked_for(server, path)):
+            return posixpath.dirname(asking)
+        marked = (folder for folder in _folders_above(path) if any(folder + name in files for name in server.roots))
+        # A package's own setup.py marks no project.
+        return next((folder.rstrip("/") for folder in marked if f"{folder}__init__.py" not in files), "")
+
+    def using(self, path: str, work: Callable[[Session], T], server: Server | None = None) -> T:
+        """Run `work` with the file's server, and once more with a new one if that one crashes."""
+        server = server or self.server(path)
+        session = self._pool.session(self.mirror, server, self.project(server, path))
+        try:
+            return work(session)
+        except BackstayError as error:
+            if error.code != Code.UNAVAILABLE or session.connection.alive:
+                raise
+        return work(self._pool.session(self.mirror, server, session.project))
+
+    def _is_asked_for(self, server: Server, path: str) -> str | None:
+        """The nearest settings file that asks for this server."""
+        nearby = ((folder + name, pattern) for folder in _folders_above(path) for name, pattern in server.when.items())
+        present = (pair for pair in nearby if pair[0] in self.mirror.files)
+        return next((file for file, pattern in present if re.search(pattern, self.mirror.text(file).content)), None)
+
+
+def _folders_above(path: str) -> Iterator[str]:
+    """Nearest first, each with its closing slash; the root is empty."""
+    while path:
+        path = posixpath.dirname(path)
+        yield f"{path}/".lstrip("/")

@@ -1,0 +1,235 @@
+"""One running server on one mirror. Its job is to know which text an answer is about."""
+
+import contextlib
+import itertools
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+from urllib.parse import unquote, urlsplit
+
+from backstay.common.errors import BackstayError, Code
+
+from ..runtime import calls
+from . import handshake
+from .connection import Connection, Json, Refused
+from .languages import Server, Table
+from .mirror import Changes, Mirror
+from .programs import environment_for
+
+_MOST_OPEN_FILES = 16
+# Past this, starting afresh is safer than trusting a server to digest the changes.
+_MOST_CHANGES = 500
+_CREATED, _MODIFIED, _DELETED = 1, 2, 3
+
+
+def path_of(uri: str) -> str:
+    return unquote(urlsplit(uri).path)
+
+
+@dataclass(frozen=True)
+class _Push:
+    version: int | None
+    diagnostics: list[Json]
+
+
+class Session:
+    def __init__(
+        self, server: Server, program: str, mirror: Mirror, project: str, table: Table, timeout: float
+    ) -> None:
+        self.server = server
+        self.mirror = mirror
+        self.project = project
+        self.used = time.monotonic()
+        self._table = table
+        self._timeout = timeout
+        self._versions = itertools.count(1)
+        # The version of each open file, least recently used first.
+        self._open: dict[str, int] = {}
+        self._pushes: dict[str, list[_Push]] = {}
+        self._busy: set[object] = set()
+        self._pulls = False
+        self._proven: set[str] = set()
+        self._diagnosed: dict[str, list[Json]] = {}
+        scratch = mirror.folder / "scratch" / server.name / project
+        scratch.mkdir(parents=True, exist_ok=True)
+        row = [server.command[1:], server.options, server.settings]
+        arguments, self._options, self._settings = handshake.fill_in(row, mirror, project, scratch)
+        command = [program, *arguments]
+        self.connection = Connection(server.name, command, mirror.root / project, environment_for(server), self._handle)
+        self._capabilities: Json | None = None
+
+    def catch_up(self, changes: Changes) -> bool:
+        """Tell the server how the mirror moved. False if it must be replaced instead."""
+        paths = changes.paths
+        if changes.everything or len(paths) > _MOST_CHANGES or any(map(self.server.is_configured_by, paths)):
+            return False
+        if not paths:
+            return True
+        self._diagnosed.clear()
+        for path in changes.deleted:
+            self._close(path)
+        kinds = ((_CREATED, changes.created), (_MODIFIED, changes.modified), (_DELETED, changes.deleted))
+        events = [{"uri": self._uri(path), "type": kind} for kind, changed in kinds for path in changed]
+        self.connection.notify("workspace/didChangeWatchedFiles", {"changes": events})
+        for path in self._open.keys() & changes.modified:
+            # A server that pushes would start on the new text unasked, and its answer could be taken for a later one.
+            self._show(path, self.mirror.text(path).content) if self._pulls else self._close(path)
+        return True
+
+    def ask(self, method: str, path: str, params: Json) -> Any:
+        """Send `textDocument/<method>` about a file of the mirror."""
+        with self._working():
+            if path not in self._open:
+                self._show(path, self.mirror.text(path).content)
+            self._open[path] = self._open.pop(path)
+            self._wait_until_loaded()
+            return self.connection.request(f"textDocument/{method}", self._about(path) | params)
+
+    def supports(self, feature: str) -> bool:
+        with self._working():
+            return (self._capabilities or {}).get(f"{feature}Provider") not in (None, False)
+
+    def diagnostics(self, path: str, *, prove: bool) -> list[Json]:
+        """With `prove`, "no errors" counts only once the server has been seen to find one planted in this file."""
+        if path not in self._diagnosed:
+            with self._working():
+                text = self.mirror.text(path).content
+                self._diagnosed[path] = self._diagnose(path, text, prove and path not in self._proven)
+        return self._diagnosed[path]
+
+    def _diagnose(self, path: str, text: str, prove: bool) -> list[Json]:
+        if self.server.silent_when_clean:
+            return self._diagnose_beside_canary(path, text)
+        found = self._report(path, text, is_current=path in self._open)
+        if prove and not any(item.get("severity", 1) == 1 for item in found):
+            if self._report(path, text + self.server.canary) == found:
+                self._close(path)
+                raise self._not_looking(path)
+            # Asked again, as the first answer may have come before the server had loaded the project.
+            found = self._report(path, text)
+        self._proven.add(path)
+        return found
+
+    def _diagnose_beside_canary(self, path: str, text: str) -> list[Json]:
+        """For a server that says nothing of a clean file: an error planted after the text forces an answer."""
+        end = text.count("\n")
+        try:
+            found = self._report(path, text + self.server.canary, wanted=bool)
+        finally:
+            self._close(path)
+        return [item for item in found if item["range"]["start"]["line"] <= end]
+
+    def _not_looking(self, path: str) -> BackstayError:
+        causes = "The project's settings may exclude it, or the server may not check this kind of file."
+        return BackstayError(
+            Code.FAILED_PRECONDITION, f"{self.server.name} does not look for errors in {path}. {causes}"
+        )
+
+    def _report(
+        self, path: str, text: str, *, is_current: bool = False, wanted: Any = lambda found: True
+    ) -> list[Json]:
+        if not self._pulls:
+            # Some servers skip a change that leaves the errors as they were; all report on a file just opened.
+            self._close(path)
+            self._drain()
+            is_current = False
+        with self.connection.changed:
+            pushes = self._pushes[str(self.mirror.root / path)] = []
+        version = self._open[path] if is_current else self._show(path, text)
+
+        def answers() -> list[_Push]:
+            return [push for push in pushes if push.version in (version, None) and wanted(push.diagnostics)]
+
+        self._wait_until_loaded()
+        # A server may register for pulling only now, and then never push.
+        self.connection.wait(lambda: self._pulls or answers(), "checking the file")
+        if self._pulls:
+            report = self.connection.request("textDocument/diagnostic", self._about(path))
+            if not isinstance(report, dict) or report.get("kind") == "unchanged":
+                raise self._not_looking(path)
+            return list(report.get("items") or [])
+        self._drain()
+        self._wait_until_loaded()
+        return answers()[-1].diagnostics
+
+    def _drain(self) -> None:
+        """A round trip, after which all that the server had to say before it has arrived."""
+        with contextlib.suppress(Refused):
+            self.connection.request("backstay/ping", {})
+
+    def _wait_until_loaded(self) -> None:
+        self.connection.wait(lambda: not self._busy, "loading the project")
+
+    @contextlib.contextmanager
+    def _working(self) -> Iterator[None]:
+        try:
+            with calls.at_most(self._timeout):
+                if self._capabilities is None:
+                    self._initialize()
+                yield
+        except BackstayError as error:
+            # What a server says after a timeout could be taken for the answer to a later question.
+            if error.code in (Code.DEADLINE_EXCEEDED, Code.UNAVAILABLE) or self._capabilities is None:
+                self.connection.close()
+            raise
+        finally:
+            self.used = time.monotonic()
+
+    def _initialize(self) -> None:
+        params = handshake.initialize_params(self.mirror.root / self.project, self._options)
+        self._capabilities = self.connection.request("initialize", params)["capabilities"]
+        self._pulls |= bool(self._capabilities.get("diagnosticProvider"))
+        self.connection.notify("initialized", {})
+        if self._settings:
+            self.connection.notify("workspace/didChangeConfiguration", {"settings": self._settings})
+
+    def _handle(self, method: str, params: Any) -> Any:
+        match method:
+            case "textDocument/publishDiagnostics" if (pushes := self._pushes.get(path_of(params["uri"]))) is not None:
+                pushes.append(_Push(params.get("version"), params["diagnostics"] or []))
+            case "client/registerCapability":
+                self._pulls |= any(item["method"] == "textDocument/diagnostic" for item in params["registrations"])
+            case "$/progress" if params["value"].get("kind") == "begin":
+                self._busy.add(params["token"])
+            case "$/progress" if params["value"].get("kind") == "end":
+                self._busy.discard(params["token"])
+            case "workspace/configuration":
+                return [_section(self._settings, item.get("section")) for item in params["items"]]
+            case "workspace/workspaceFolders":
+                return handshake.initialize_params(self.mirror.root / self.project, None)["workspaceFolders"]
+        return None
+
+    def _uri(self, path: str) -> str:
+        return Path(self.mirror.root, path).as_uri()
+
+    def _about(self, path: str, **more: Any) -> Json:
+        return {"textDocument": {"uri": self._uri(path), **more}}
+
+    def _show(self, path: str, text: str) -> int:
+        version = next(self._versions)
+        if path in self._open:
+            change = self._about(path, version=version) | {"contentChanges": [{"text": text}]}
+            self.connection.notify("textDocument/didChange", change)
+        else:
+            if len(self._open) >= _MOST_OPEN_FILES:
+                self._close(next(iter(self._open)))
+            language = self._table.language_of(path)
+            identifier = language.identifier(path) if language else "plaintext"
+            self.connection.notify(
+                "textDocument/didOpen", self._about(path, version=version, languageId=identifier, text=text)
+            )
+        self._open[path] = version
+        return version
+
+    def _close(self, path: str) -> None:
+        if self._open.pop(path, None):
+            self._pushes.pop(str(self.mirror.root / path), None)
+            self.connection.notify("textDocument/didClose", self._about(path))
+
+
+def _section(settings: Any, name: str | None) -> Any:
+    for key in name.split(".") if name else ():
+        settings = settings.get(key, {}) if isinstance(settings, dict) else {}
+    return settings

@@ -1,0 +1,181 @@
+"""Verdicts. `passed` is said only of this very text, by a server that was seen to check it."""
+
+import json
+import posixpath
+from dataclasses import asdict, dataclass, field, replace
+from pathlib import Path
+
+from backstay.common.errors import BackstayError, Code
+from backstay.common.files import decode
+from backstay.common.snapshots import Manifest, content_hash
+from backstay.common.version import VERSION
+
+from ..runtime.caches import DiskCache
+from ..runtime.calls import Tree
+from . import mentions, unresolved
+from .novelty import new_problems
+from .pool import Pool, View
+from .problems import Problem, find_problems
+from .text import Block, Text, compare
+
+_MOST_RENAME_CANDIDATES = 50
+_LEAST_SHARED_LINES = 0.5
+
+
+@dataclass(frozen=True)
+class Verdict:
+    file_path: str
+    verdict: str
+    reason: str
+    errors: list[Problem] = field(default_factory=list)
+    warnings: list[Problem] = field(default_factory=list)
+    elsewhere: list[Problem] = field(default_factory=list)
+    preexisting: int = 0
+    unresolved_imports: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class _History:
+    """A file beside its earlier self. `path` is None for a file that the baseline lacks."""
+
+    files: Manifest
+    path: str | None
+    text: Text
+    blocks: list[Block]
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number} {noun}{'s' * (number != 1)}"
+
+
+def _could_not_look(path: str, error: BackstayError) -> Verdict:
+    if error.code == Code.SYNC_NEEDED:
+        raise error
+    return Verdict(path, "inconclusive", error.message)
+
+
+def require_sent(tree: Tree, view: View, path: str) -> None:
+    if tree.withheld or path not in view.mirror.files:
+        reason = tree.withheld or "it is not in the snapshot"
+        raise BackstayError(Code.FAILED_PRECONDITION, f"{path} was not sent to the stack: {reason}.")
+
+
+class Verifier:
+    def __init__(self, pool: Pool, folder: Path) -> None:
+        self._pool = pool
+        self._baselines = DiskCache(folder / "baselines.db")
+
+    def verify(self, tree: Tree, path: str, threshold: str) -> Verdict:
+        try:
+            with self._pool.view(tree) as view:
+                verdict, history = self._judge(tree, view, path, threshold)
+                broken = any(problem.is_syntax for problem in verdict.errors)
+                return verdict if broken else self._with_dependents(tree, view, verdict, history)
+        except BackstayError as error:
+            return _could_not_look(path, error)
+
+    def check(self, tree: Tree, paths: list[str]) -> list[Verdict]:
+        try:
+            with self._pool.view(tree) as view:
+                return [self._try(tree, view, path) for path in paths]
+        except BackstayError as error:
+            return [_could_not_look(path, error) for path in paths]
+
+    def _try(self, tree: Tree, view: View, path: str) -> Verdict:
+        try:
+            return self._judge(tree, view, path, "error")[0]
+        except BackstayError as error:
+            return _could_not_look(path, error)
+
+    def _judge(self, tree: Tree, view: View, path: str, threshold: str) -> tuple[Verdict, _History]:
+        require_sent(tree, view, path)
+        problems = [p for p in find_problems(view, path) if p.is_at_least(threshold) or p.is_at_least("warning")]
+        text = view.mirror.text(path)
+        history = self._history(tree, view, path, text)
+        unseen = [problem for problem in problems if unresolved.is_outside(view, problem, history.files)]
+        problems = [problem for problem in problems if problem not in unseen]
+        spreads = bool(unseen) and view.server(path).unresolved_spreads
+
+        syntax = [problem for problem in problems if problem.is_syntax and not spreads]
+        new = syntax or self._new(tree, view, problems, text, history)
+        errors = [problem for problem in new if problem.is_at_least(threshold)]
+        old = 0 if syntax else sum(problem.is_at_least(threshold) for problem in problems) - len(errors)
+        changed = {number for block in history.blocks if not block.same for number in block.new}
+        blind = {
+            p.unresolved for p in unseen if (spreads and (changed or errors)) or unresolved.used_in(changed, text, p)
+        }
+
+        if errors and not spreads:
+            noun = "syntax error" if syntax else "new problem" if tree.baseline else "problem"
+            verdict, reason = "failed", f"{_count(len(errors), noun)}; line {errors[0].line}: {errors[0].message[:160]}"
+        elif blind:
+            verdict, errors = "inconclusive", []
+            reason = (
+                f"The changed code uses {', '.join(sorted(blind))}, which cannot be resolved, so it was not checked. "
+                "Correct the import, or install the package in the project's environment."
+            )
+        else:
+            verdict = "passed"
+            reason = f"No new problems ({old} preexisting)." if old else "No problems."
+        warnings = [problem for problem in new if not problem.is_at_least(threshold)]
+        imports = sorted({problem.unresolved for problem in unseen})
+        return Verdict(path, verdict, reason, errors, warnings, [], old, imports), history
+
+    def _history(self, tree: Tree, view: View, path: str, text: Text) -> _History:
+        snapshots = self._pool.snapshots
+        files = snapshots.manifest(tree.baseline, near=tree.snapshot)
+        old_path = path if path in files else self._renamed_from(view, files, path, text)
+        if old_path is None:
+            return _History(files, None, Text(""), [Block(False, range(0), range(len(text.lines)))])
+        old = text if files[old_path] == view.mirror.files[path] else Text(decode(snapshots.blob(files[old_path])))
+        return _History(files, old_path, old, compare(old.lines, text.lines))
+
+    def _renamed_from(self, view: View, old_files: Manifest, path: str, text: Text) -> str | None:
+        """A file that has gone and that shares most of its lines with this one."""
+        digest, suffix = view.mirror.files[path], posixpath.splitext(path)[1]
+        gone = [old for old in old_files.keys() - view.mirror.files.keys() if old.endswith(suffix)]
+        gone.sort(key=lambda old: (old_files[old] != digest, posixpath.basename(old) != posixpath.basename(path), old))
+        paths = {old_files[old]: old for old in reversed(gone[:_MOST_RENAME_CANDIDATES])}
+        lines, shares = {line.strip() for line in text.lines}, []
+        for old_digest, data in self._pool.snapshots.blobs(paths):
+            old_lines = {line.strip() for line in Text(decode(data)).lines}
+            shares.append((len(lines & old_lines) / max(len(lines), len(old_lines)), paths[old_digest]))
+        return max(shares)[1] if shares and max(shares)[0] > _LEAST_SHARED_LINES else None
+
+    def _new(self, tree: Tree, view: View, problems: list[Problem], text: Text, history: _History) -> list[Problem]:
+        if history.path is None or not problems:
+            return problems
+        if tree.baseline == tree.snapshot:
+            return []
+        return new_problems(problems, text, self._at_baseline(tree, view, history.path), history.text, history.blocks)
+
+    def _at_baseline(self, tree: Tree, live: View, path: str) -> list[Problem]:
+        programs = [
+            (row, found := self._pool.programs.require(row), Path(found).stat().st_mtime) for row in live.checkers(path)
+        ]
+        key = content_hash(repr((VERSION, tree.baseline, tree.dependencies, programs, path)).encode())
+        if (cached := self._baselines.get(key)) is not None:
+            return [Problem(**fields) for fields in json.loads(cached)]
+        with self._pool.view(tree, baseline=True) as view:
+            try:
+                problems = [replace(problem, original={}) for problem in find_problems(view, path)]
+            except BackstayError as error:
+                message = f'The baseline could not be checked; baseline "none" judges without it. {error.message}'
+                raise BackstayError(error.code, message, error.details) from None
+        self._baselines.put_many({key: json.dumps([asdict(problem) for problem in problems]).encode()})
+        return problems
+
+    def _with_dependents(self, tree: Tree, view: View, verdict: Verdict, history: _History) -> Verdict:
+        """The verdict is about the file itself, but a change that breaks its users must not pass in silence."""
+        path = verdict.file_path
+        names = set() if view.server(path).data else mentions.changed_definitions(history.text, history.blocks)
+        dependents = mentions.likely_dependents(view, path, names) if names else []
+        checked = [self._try(tree, view, other) for other in dependents[: view.settings.lsp_max_dependents]]
+        elsewhere = [problem for other in checked for problem in other.errors]
+        unchecked = len(dependents) - sum(other.verdict != "inconclusive" for other in checked)
+        reason = verdict.reason
+        if elsewhere:
+            reason += f" Warning: {_count(len(elsewhere), 'new error')} in other files that use it; see `elsewhere`."
+        if unchecked:
+            reason += f" {_count(unchecked, 'other file')} that may use the changed definitions went unchecked."
+        return replace(verdict, reason=reason, elsewhere=elsewhere)

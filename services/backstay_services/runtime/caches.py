@@ -1,0 +1,111 @@
+"""Caches in memory and on disk. Either may forget anything."""
+
+import sqlite3
+import threading
+from collections.abc import Hashable, Iterable, Mapping
+from pathlib import Path
+from typing import Any, Generic, TypeVar
+
+from backstay.common.errors import BackstayError, Code
+
+from .settings import RuntimeSettings
+
+K = TypeVar("K", bound=Hashable)
+V = TypeVar("V")
+_KEYS_PER_QUERY = 500
+
+
+class Recent(Generic[K, V]):
+    """A thread-safe map that keeps the most recently used entries."""
+
+    def __init__(self, size: int) -> None:
+        self._size = size
+        self._entries: dict[K, V] = {}
+        self._lock = threading.Lock()
+
+    def get(self, key: K) -> V | None:
+        with self._lock:
+            if key in self._entries:
+                self._entries[key] = self._entries.pop(key)
+            return self._entries.get(key)
+
+    def put(self, key: K, value: V) -> V:
+        with self._lock:
+            self._entries.pop(key, None)
+            self._entries[key] = value
+            if len(self._entries) > self._size:
+                del self._entries[next(iter(self._entries))]
+        return value
+
+    def items(self) -> list[tuple[K, V]]:
+        """Most recent first."""
+        with self._lock:
+            return list(reversed(self._entries.items()))
+
+
+class DiskCache:
+    """Bytes by key, in one SQLite file. A deleted or damaged file is an empty cache."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._max_bytes = RuntimeSettings.load().cache_bytes
+        self._lock = threading.Lock()
+        self._connection: sqlite3.Connection | None = None
+
+    def get(self, key: str) -> bytes | None:
+        return self.get_many([key]).get(key)
+
+    def get_many(self, keys: Iterable[str]) -> dict[str, bytes]:
+        return dict(self._select("key, value", keys))
+
+    def missing(self, keys: Iterable[str]) -> set[str]:
+        wanted = set(keys)
+        return wanted - {key for (key,) in self._select("key", wanted)}
+
+    def put_many(self, entries: Mapping[str, bytes]) -> None:
+        if entries:
+            self._run("REPLACE INTO entries VALUES (?, ?)", entries.items())
+            used = "SELECT (page_count - freelist_count) * page_size FROM pragma_page_count, pragma_freelist_count"
+            if self._run(f"{used}, pragma_page_size")[0][0] > self._max_bytes:
+                oldest = "SELECT rowid FROM entries ORDER BY rowid LIMIT (SELECT count(*) / 4 FROM entries)"
+                self._run(f"DELETE FROM entries WHERE rowid IN ({oldest})")
+
+    def _select(self, columns: str, keys: Iterable[str]) -> list[Any]:
+        wanted, rows = list(keys), []
+        for start in range(0, len(wanted), _KEYS_PER_QUERY):
+            batch = wanted[start : start + _KEYS_PER_QUERY]
+            rows += self._run(f"SELECT {columns} FROM entries WHERE key IN ({','.join('?' * len(batch))})", [batch])
+        return rows
+
+    def _run(self, statement: str, parameters: Iterable[Any] = ((),)) -> list[Any]:
+        with self._lock:
+            try:
+                try:
+                    return self._execute(statement, parameters)
+                except sqlite3.DatabaseError as error:
+                    if error.sqlite_errorname not in ("SQLITE_CORRUPT", "SQLITE_NOTADB"):
+                        raise
+                    self._path.unlink(missing_ok=True)
+                    return self._execute(statement, parameters)
+            except sqlite3.OperationalError as error:
+                raise BackstayError(Code.UNAVAILABLE, f"The stack cannot use its cache: {error}.") from error
+
+    def _execute(self, statement: str, parameters: Iterable[Any]) -> list[Any]:
+        if self._connection is None or not self._path.exists():
+            self._connection = self._open()
+        with self._connection:
+            return [row for values in parameters for row in self._connection.execute(statement, values)]
+
+    def _open(self) -> sqlite3.Connection:
+        if self._connection:
+            self._connection.close()
+        self._path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+        if not self._path.exists():
+            for leftover in self._path.parent.glob(f"{self._path.name}-*"):
+                leftover.unlink()
+        connection = sqlite3.connect(self._path, check_same_thread=False)
+        connection.executescript(
+            "PRAGMA journal_mode = WAL; PRAGMA synchronous = OFF;"
+            "CREATE TABLE IF NOT EXISTS entries (key TEXT PRIMARY KEY, value BLOB NOT NULL)"
+        )
+        return connection

@@ -1,0 +1,59 @@
+"""Long work that goes on when its caller's deadline passes."""
+
+import threading
+from collections.abc import Callable, Hashable
+from concurrent.futures import Future
+from dataclasses import dataclass, field
+from typing import Generic, TypeVar
+
+from backstay.common.errors import BackstayError, Code
+
+from . import calls
+
+T = TypeVar("T")
+
+
+@dataclass
+class Progress:
+    step: str
+    done: int = 0
+    total: int = 0
+
+
+@dataclass
+class _Job(Generic[T]):
+    progress: Progress
+    result: Future[T] = field(default_factory=Future)
+
+
+class Jobs(Generic[T]):
+    def __init__(self) -> None:
+        self._running: dict[Hashable, _Job[T]] = {}
+        self._lock = threading.Lock()
+
+    def run(self, key: Hashable, step: str, work: Callable[[Progress], T]) -> T:
+        """Start the work, or join the same work under way. At the deadline, raise `not_ready` with its progress."""
+        with self._lock:
+            if (job := self._running.get(key)) is None:
+                job = self._running[key] = _Job(Progress(step))
+                threading.Thread(target=self._work, args=(key, job, work), daemon=True).start()
+        try:
+            return job.result.result(calls.current().remaining())
+        except TimeoutError:
+            progress = job.progress
+            count = f" ({progress.done} of {progress.total} files)" if progress.total else ""
+            message = f"{progress.step} is still under way{count}. It goes on; call again shortly."
+            raise BackstayError(Code.NOT_READY, message, vars(progress)) from None
+
+    def _work(self, key: Hashable, job: _Job[T], work: Callable[[Progress], T]) -> None:
+        try:
+            try:
+                result = work(job.progress)
+            finally:
+                # Before anyone hears of the outcome, so that a retry never joins a job that has failed.
+                with self._lock:
+                    del self._running[key]
+        except Exception as error:
+            job.result.set_exception(error)
+        else:
+            job.result.set_result(result)

@@ -1,0 +1,102 @@
+"""How calls and errors cross gRPC, for callers and services alike."""
+
+import functools
+import importlib
+import json
+from dataclasses import fields, is_dataclass
+from typing import Any, TypeVar
+
+import grpc
+from google.protobuf import message_factory
+from google.protobuf.descriptor import ServiceDescriptor
+from google.protobuf.message import Message
+
+from backstay.common.errors import BackstayError, Code
+from backstay_proto.v1 import workspace_pb2
+
+from . import calls
+from .settings import MAX_MESSAGE_BYTES, service_key
+
+ERROR_KEY = "backstay-error-bin"
+OPTIONS = [
+    ("grpc.max_send_message_length", MAX_MESSAGE_BYTES),
+    ("grpc.max_receive_message_length", MAX_MESSAGE_BYTES),
+    # An error can list a batch of missing blobs.
+    ("grpc.max_metadata_size", 8 * 2**20),
+    ("grpc.absolute_max_metadata_size", 16 * 2**20),
+]
+CHANNEL_OPTIONS = [
+    *OPTIONS,
+    ("grpc.enable_http_proxy", 0),
+    # By default gRPC waits up to two minutes before it tries a restarted service again.
+    ("grpc.initial_reconnect_backoff_ms", 100),
+    ("grpc.max_reconnect_backoff_ms", 500),
+    ("grpc.dns_min_time_between_resolutions_ms", 1000),
+]
+M = TypeVar("M", bound=Message)
+Channel = TypeVar("Channel", grpc.Channel, grpc.aio.Channel)
+
+
+@functools.cache
+def descriptor(service: str) -> ServiceDescriptor:
+    """The service `foo` is `FooService` in foo.proto."""
+    module = importlib.import_module(f"backstay_proto.v1.{service}_pb2")
+    found: ServiceDescriptor = module.DESCRIPTOR.services_by_name[f"{service.capitalize()}Service"]
+    return found
+
+
+def request_class(service: str, method: str) -> Any:
+    return message_factory.GetMessageClass(descriptor(service).methods_by_name[method].input_type)
+
+
+def stub(channel: Channel, service: str, method: str) -> Any:
+    reply = message_factory.GetMessageClass(descriptor(service).methods_by_name[method].output_type)
+    path = f"/{descriptor(service).full_name}/{method}"
+    return channel.unary_unary(path, lambda request: request.SerializeToString(), reply.FromString)
+
+
+_cached_key = functools.cache(service_key)
+
+
+def metadata(service: str, call: calls.Call) -> tuple[tuple[str, str | bytes], ...]:
+    return (
+        ("authorization", f"Bearer {_cached_key(service)}"),
+        ("backstay-user-bin", call.user.encode()),
+        ("backstay-request-id", call.request_id),
+    )
+
+
+def error_from(service: str, failure: Any) -> BackstayError:
+    """Turn a grpc.RpcError back into the error that the service raised, or say why the service gave none."""
+    for key, value in tuple(failure.trailing_metadata() or ()):
+        if key == ERROR_KEY:
+            return BackstayError.from_json(json.loads(value))
+    if failure.code() == grpc.StatusCode.DEADLINE_EXCEEDED:
+        advice = "Try again, or raise BACKSTAY_TIMEOUT."
+        return BackstayError(Code.DEADLINE_EXCEEDED, f"The {service} service did not answer in time. {advice}")
+    if failure.code() == grpc.StatusCode.RESOURCE_EXHAUSTED:
+        return BackstayError(Code.TOO_LARGE, f"The call or its answer is too large for the {service} service.")
+    advice = "It is restarted by itself, so try again shortly; `backstay status` shows its state."
+    return BackstayError(Code.UNAVAILABLE, f"The {service} service is down. {advice}", {"service": service})
+
+
+def tree_from(message: workspace_pb2.Tree) -> calls.Tree:
+    return calls.Tree(*(getattr(message, field.name) for field in fields(calls.Tree)))
+
+
+def message_from(kind: type[M], result: object, **more: Any) -> M:
+    """Fill a message from those fields of an engine's dataclass that the message has too."""
+    return kind(**_shared_fields(kind.DESCRIPTOR, result) | more)
+
+
+def _shared_fields(message: Any, result: object) -> dict[str, Any]:
+    def convert(field: Any, value: Any) -> Any:
+        if isinstance(value, list):
+            return [convert(field, item) for item in value]
+        return _shared_fields(field.message_type, value) if is_dataclass(value) else value
+
+    return {
+        field.name: convert(field, getattr(result, field.name))
+        for field in message.fields
+        if hasattr(result, field.name)
+    }

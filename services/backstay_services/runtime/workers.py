@@ -1,0 +1,37 @@
+"""Spawned processes for CPU-heavy work. Nothing may fork once gRPC has started."""
+
+import multiprocessing
+import os
+import threading
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from typing import TypeVar
+
+from backstay.common.errors import BackstayError, Code
+
+from .settings import RuntimeSettings
+
+In = TypeVar("In")
+Out = TypeVar("Out")
+_MOST_WORKERS = 4
+# One pool at a time: a second would only compete for the same cores, and double the memory.
+_pool_lock = threading.Lock()
+
+
+def map_in_workers(work: Callable[[In], Out], items: Iterable[In]) -> Iterator[Out]:
+    """Like map(), reading ahead only a little. The workers end with it, so an idle service holds none."""
+    count = RuntimeSettings.load().workers or min(os.cpu_count() or 1, _MOST_WORKERS)
+    pending: deque[Future[Out]] = deque()
+    with _pool_lock, ProcessPoolExecutor(count, multiprocessing.get_context("spawn")) as pool:
+        try:
+            for item in items:
+                pending.append(pool.submit(work, item))
+                if len(pending) > 4 * count:
+                    yield pending.popleft().result()
+            while pending:
+                yield pending.popleft().result()
+        except BrokenProcessPool:
+            advice = "Finished work is kept, so call again; if it recurs, give the service more memory."
+            raise BackstayError(Code.UNAVAILABLE, f"A worker process died. {advice}") from None

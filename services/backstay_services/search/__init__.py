@@ -1,0 +1,1 @@
+"""Hybrid code search with semble's chunker, tokenizer and ranking."""

@@ -1,0 +1,177 @@
+"""Keeps an index per workspace in step with its snapshots, and answers from it."""
+
+import fnmatch
+import threading
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from semble.index.files import get_extensions
+from semble.types import ContentType
+
+from backstay.common.errors import BackstayError, Code
+
+from ..runtime import calls
+from ..runtime.caches import Recent
+from ..runtime.calls import Tree
+from ..runtime.jobs import Jobs, Progress
+from ..runtime.snapshots import Snapshots
+from . import ranking
+from .facts import FactStore, language_of
+from .index import Index, Mask
+from .model import Model, ModelLoader
+from .settings import SearchSettings
+
+_MOST_RESULTS = 50
+_CONTENT_OF_LANGUAGE = {"text": "docs", "json": "config", "json5": "config"} | {
+    language_of(f"file{extension}"): content.value for content in ContentType for extension in get_extensions([content])
+}
+_SHORT_LANGUAGE_NAMES = {"c++": "cpp", "c#": "csharp", "golang": "go", "shell": "bash"}
+
+
+@dataclass(frozen=True)
+class Query:
+    top_k: int
+    snippet_lines: int
+    languages: Sequence[str]
+    paths: Sequence[str]
+
+
+@dataclass(frozen=True)
+class Hit:
+    file_path: str
+    start_line: int
+    end_line: int
+    language: str
+    score: float
+    snippet: str
+
+
+@dataclass(frozen=True)
+class Found:
+    results: list[Hit]
+    mode: str
+    note: str | None
+
+
+@dataclass(frozen=True)
+class Held:
+    user: str
+    label: str
+    snapshot: str
+    index: Index
+
+
+def mode_of(model: Model | None) -> str:
+    return "hybrid" if model else "keyword"
+
+
+def _content_of(path: str) -> str | None:
+    return _CONTENT_OF_LANGUAGE.get(language_of(path))
+
+
+def _is_under(path: str, pattern: str) -> bool:
+    folder = pattern.removeprefix("./").rstrip("/")
+    globs = (folder, f"{folder}/*", folder.replace("**/", ""))
+    return not folder or f"{path}/".startswith(f"{folder}/") or any(fnmatch.fnmatchcase(path, glob) for glob in globs)
+
+
+class SearchEngine:
+    def __init__(self, folder: Path, snapshots: Snapshots) -> None:
+        self._settings = SearchSettings.load()
+        self.models = ModelLoader(self._settings.model, self._settings.search_model_wait)
+        self._snapshots = snapshots
+        self._facts = FactStore(folder, snapshots)
+        # By workspace, kind of content and folder.
+        self._held: Recent[tuple[str, str, str], Held] = Recent(self._settings.search_indexes)
+        self._jobs: Jobs[Index] = Jobs()
+        self._writers: defaultdict[tuple[str, str, str], threading.Lock] = defaultdict(threading.Lock)
+
+    def search(self, tree: Tree, text: str, content: str, query: Query) -> Found:
+        if not text.strip() or len(text) > self._settings.search_max_query_chars:
+            limit = f"{self._settings.search_max_query_chars:,}"
+            raise BackstayError(Code.INVALID_ARGUMENT, f"`query` must be a phrase or name of 1 to {limit} characters.")
+        index = self.index(tree, content)
+        allowed = _allowed(index, query)
+        ranked = ranking.search(index, text, allowed, _clamp(query.top_k), is_code=content in ("code", "all"))
+        return self._found(index, ranked, allowed, text, query)
+
+    def related(self, tree: Tree, path: str, line: int, query: Query) -> Found:
+        index = self.index(tree, _content_of(path) or "code")
+        if path not in index.files:
+            reason = tree.withheld or "search does not read this kind of file, or it lies outside `repo`"
+            raise BackstayError(Code.FAILED_PRECONDITION, f"{path} is not indexed: {reason}.")
+        chunks = index.chunks[index.rows_of(path)]
+        chunk = next((chunk for chunk in chunks if line <= chunk.end_line), None)
+        if chunk is None:
+            raise BackstayError(
+                Code.INVALID_ARGUMENT, f"{path} has no code at or after line {line}; lines count from 1."
+            )
+        allowed = _allowed(index, replace(query, languages=query.languages or [language_of(path)]))
+        return self._found(index, ranking.related(index, chunk, allowed, _clamp(query.top_k)), allowed, "", query)
+
+    def index(self, tree: Tree, content: str, *, afresh: bool = False) -> Index:
+        key, model, user = (tree.workspace, content, tree.folder), self.models.get(), calls.current().user
+        held = self._held.get(key)
+        if held and (held.snapshot, held.index.model) == (tree.snapshot, model) and not afresh:
+            return held.index
+
+        def build(progress: Progress) -> Index:
+            # An edit made during a first build waits for that build, rather than repeating it.
+            with self._writers[key]:
+                manifest = self._snapshots.manifest(tree.snapshot, near=held.snapshot if held else "")
+                kinds = ("code", "docs", "config") if content == "all" else (content,)
+                folder = f"{tree.folder}/".lstrip("/")
+                files = {
+                    p: digest for p, digest in manifest.items() if p.startswith(folder) and _content_of(p) in kinds
+                }
+                near = [other.index for _, other in self._held.items() if other.index.model == model and not afresh]
+                index = Index.build(files, model, lambda f: self._facts.load(f, model, progress, afresh=afresh), near)
+                return self._held.put(key, Held(user, tree.label, tree.snapshot, index)).index
+
+        return self._jobs.run((key, tree.snapshot, model, afresh), "Indexing", build)
+
+    def held(self) -> list[tuple[str, Held]]:
+        """The caller's indexes in memory, each with its kind of content."""
+        return [(key[1], held) for key, held in self._held.items() if held.user == calls.current().user]
+
+    def keyword_note(self) -> str:
+        advice = "Set SEMBLE_MODEL_NAME on the stack to a model that it can load."
+        return f"Keyword search only: the model {self.models.name} is unavailable ({self.models.problem}). {advice}"
+
+    def _found(self, index: Index, ranked: ranking.Ranked, allowed: Mask, text: str, query: Query) -> Found:
+        hits = []
+        for chunk, score in ranked:
+            start, snippet = ranking.excerpt(chunk, text, query.snippet_lines)
+            hits.append(Hit(chunk.file_path, start, chunk.end_line, chunk.language or "", round(score, 4), snippet))
+        note = None if index.model else self.keyword_note()
+        if not allowed.any():
+            languages = ", ".join(chunks_by_language(index)) or "none"
+            note = f"No file matches the filters and `content`, so nothing was searched. Languages here: {languages}."
+        return Found(hits, mode_of(index.model), note)
+
+
+def chunks_by_language(index: Index) -> dict[str, int]:
+    counts: Counter[str] = Counter()
+    for path in index.files:
+        counts[language_of(path)] += (rows := index.rows_of(path)).stop - rows.start
+    return dict(counts.most_common())
+
+
+def _clamp(top_k: int) -> int:
+    return max(1, min(top_k, _MOST_RESULTS))
+
+
+def _allowed(index: Index, query: Query) -> Mask:
+    if not query.languages and not query.paths:
+        return index.live
+    names = {name.lower().lstrip(".") for name in query.languages}
+    languages = names | {_SHORT_LANGUAGE_NAMES.get(name) or language_of(f"file.{name}") for name in names}
+    languages |= {"tsx"} if "typescript" in languages else set()
+    return index.select(
+        lambda path: (
+            (not languages or language_of(path) in languages)
+            and (not query.paths or any(_is_under(path, pattern) for pattern in query.paths))
+        )
+    )

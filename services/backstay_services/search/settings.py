@@ -1,0 +1,19 @@
+"""Settings of the search service."""
+
+from dataclasses import dataclass
+
+from backstay.common.environment import Settings, setting
+
+
+@dataclass(frozen=True)
+class SearchSettings(Settings):
+    """Search."""
+
+    model: str = setting(
+        "minishlab/potion-code-16M-v2",
+        "A model2vec model: a Hugging Face name or a folder.",
+        variable="SEMBLE_MODEL_NAME",
+    )
+    search_model_wait: float = setting(8.0, "Seconds to wait for the model before searching by keyword alone.")
+    search_indexes: int = setting(8, "Indexes kept in memory. Others are put together again from the disk cache.")
+    search_max_query_chars: int = setting(10_000, "Length of a query.")

@@ -1,0 +1,1 @@
+"""Keeps the blobs and snapshots that clients send."""

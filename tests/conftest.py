@@ -1,0 +1,56 @@
+"""Every test goes through the real client, gateway and services."""
+
+import contextlib
+import os
+
+import hypothesis
+import pytest
+
+pytest.register_assert_rewrite("tests.support")
+
+from tests.support.embedding import make_model  # noqa: E402
+from tests.support.hosts import User  # noqa: E402
+from tests.support.repo import Repo  # noqa: E402
+from tests.support.stack import Stack  # noqa: E402
+
+hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+hypothesis.settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def isolated(tmp_path_factory):
+    """Nothing of the developer's own set-up reaches a test, and nothing is downloaded."""
+    with pytest.MonkeyPatch.context() as patch:
+        for name in [name for name in os.environ if name.startswith("BACKSTAY_")]:
+            patch.delenv(name)
+        patch.setenv("BACKSTAY_HOME", str(tmp_path_factory.mktemp("client")))
+        patch.setenv("BACKSTAY_LSP_AUTO_INSTALL", "0")
+        patch.setenv("SEMBLE_MODEL_NAME", str(make_model(tmp_path_factory.mktemp("model"))))
+        empty_environment = tmp_path_factory.mktemp("environment")
+        (empty_environment / "lib/python3.11/site-packages").mkdir(parents=True)
+        patch.setenv("VIRTUAL_ENV", str(empty_environment))
+        yield
+
+
+@pytest.fixture(scope="session")
+def stack(isolated, tmp_path_factory):
+    with Stack(tmp_path_factory.mktemp("stack")) as running:
+        yield running
+
+
+@pytest.fixture
+def new_stack(tmp_path_factory):
+    """Starts a stack for a test that needs other settings, or harms it."""
+    with contextlib.ExitStack() as cleanup:
+        yield lambda **settings: cleanup.enter_context(Stack(tmp_path_factory.mktemp("own"), **settings))
+
+
+@pytest.fixture
+def repo(stack, tmp_path):
+    with stack.client() as client:
+        yield Repo(tmp_path / "repo", client)
+
+
+@pytest.fixture
+def user(tmp_path):
+    return User(tmp_path / "home")

@@ -1,0 +1,129 @@
+"""Definitions, references, symbols, hovers, completions and patches."""
+
+import pytest
+
+from tests.support.repo import Repo
+
+FILES = {
+    "parsing.py": '''
+        class Parser:
+            def parse(self, text: str) -> int:
+                """Count the characters."""
+                size = len(text)
+                return size
+
+
+        class Other:
+            def parse(self) -> None: ...
+    ''',
+    "main.py": """
+        from parsing import Parser
+
+        label = "😀😀"; parser = Parser(); result = parser.parse(label)
+    """,
+}
+
+
+@pytest.fixture
+def project(repo):
+    return repo.commit(FILES)
+
+
+def places(reply):
+    return [(result["file_path"], result["line"]) for result in reply["results"]]
+
+
+def test_a_name_works_wherever_a_position_does(project):
+    at = {"filepath": "main.py", "line": 2, "character": 51}
+    for where in (at, {"symbol": "Parser.parse"}, {"symbol": "parse", "filepath": "main.py"}, {"symbol": "parsing.Parser.parse"}):
+        assert places(project.call("lsp_definition", **where)) == [("parsing.py", 2)]
+        assert places(project.call("lsp_references", **where)) == [("main.py", 3), ("parsing.py", 2)]
+        assert "Count the characters" in project.call("lsp_hover", **where)["contents"]
+
+
+def test_columns_after_emoji(project):
+    [use, _] = project.call("lsp_references", symbol="Parser.parse")["results"]
+    assert use["text"][use["column"] - 1 :] == "parse(label)"
+    assert "Parser" in project.call("lsp_hover", filepath="main.py", line=2, character=16)["contents"]
+
+
+def test_unclear_names_and_positions(project):
+    assert places(project.call("lsp_definition", symbol="parse")) == [("parsing.py", 2), ("parsing.py", 9)]
+    assert "Other.parse in parsing.py:9" in project.error("lsp_references", symbol="parse").message
+    assert project.error("lsp_references", symbol="nowhere").code == "not_found"
+    assert project.error("lsp_hover", filepath="main.py", line=99, character=0).code == "invalid_argument"
+    assert project.error("lsp_hover").code == "invalid_argument"
+
+
+def test_symbols(project):
+    outline = project.call("lsp_symbols", filepath="parsing.py")["results"]
+    expected = [("Parser", 1, 5), ("Parser.parse", 2, 5), ("Other", 8, 9), ("Other.parse", 9, 9)]
+    assert [(symbol["name"], symbol["line"], symbol["end_line"]) for symbol in outline] == expected
+    assert [symbol["name"] for symbol in project.call("lsp_symbols", query="othe")["results"]] == ["Other"]
+
+
+def test_completions(project):
+    for where in ({"line": 2, "character": 50}, {"symbol": "parse"}):
+        labels = [item["label"] for item in project.call("lsp_completions", filepath="main.py", **where)["results"]]
+        assert "parse" in labels
+
+
+def test_references_are_whole_right_after_start_despite_a_narrow_include(project):
+    project.commit({"pyrightconfig.json": '{"include": ["parsing.py"]}', "more/use.py": "import parsing\nparsing.Parser()\n"})
+    assert {path for path, _ in places(project.call("lsp_references", symbol="Parser"))} == {*FILES, "more/use.py"}
+
+
+def test_references_cross_the_projects_of_a_monorepo(repo):
+    repo.commit({f"{name}/pyproject.toml": f'[project]\nname = "{name}"\nversion = "1"\n' for name in ("core", "web")})
+    repo.commit({"core/src/core/__init__.py": "def greet(): ...\n", "web/app.py": "from core import greet\ngreet()\n"})
+    assert places(repo.call("lsp_references", symbol="greet")) == [("core/src/core/__init__.py", 1), ("web/app.py", 1), ("web/app.py", 2)]
+
+
+def test_definitions_are_found_in_the_callers_other_workspaces_only(stack, repo, tmp_path):
+    library = Repo(tmp_path / "library", repo.client).commit({"remote.py": "def far_away(): ...\n"})
+    library.call("lsp_warm_up")
+    repo.commit({"a.py": "from remote import far_away\nfar_away()\n"})
+    where = {"filepath": "a.py", "line": 1, "character": 0}
+    [found] = repo.call("lsp_definition", **where)["results"]
+    assert (found["origin"], found["file_path"]) == (str(library.root), "remote.py")
+    stranger = stack.client(repo.root, stack.new_token("stranger")).call("lsp_definition", where)
+    assert not any("origin" in result for result in stranger["results"])
+
+
+@pytest.mark.parametrize(
+    ("name", "data"),
+    [
+        ("b.py", b"import a\na.old()\n"),
+        ("b.py", b"\xef\xbb\xbfimport a; a.old()\r\n\r\na.old()"),
+        ("b.py", b"# coding: latin-1\nimport a\nx = '\xe9\x0c'; a.old()\n"),
+        ('odd "é" name.py', "import a\nx = '😀'; a.old()\n".encode()),
+    ],
+)
+def test_a_rename_is_a_patch_that_changes_nothing_else(name, data, repo):
+    reply = repo.commit({"a.py": "def old(): ...\n", name: data}).call("lsp_rename", symbol="old", new_name="new")
+    assert repo.git("status", "--porcelain") == ""
+    repo.apply(reply["patch"])
+    assert ((repo.root / name).read_bytes(), repo.read("a.py")) == (data.replace(b"old", b"new"), "def new(): ...\n")
+
+
+def test_renames_that_cannot_be_made(project):
+    assert project.error("lsp_rename", symbol="Parser", new_name="class").code == "invalid_argument"
+    assert project.error("lsp_rename", symbol="len", filepath="parsing.py", new_name="n").code == "failed_precondition"
+
+
+def test_auto_fix_mends_and_never_silences(repo):
+    repo.commit().write({"a.py": "import os\nimport sys\n\nprint(sys.argv)\nvalue: int = 'text'\n"})
+    reply = repo.call("lsp_auto_fix", filepath="a.py")
+    assert repo.call("lsp_auto_fix", filepath="a.py", diagnostic_index=0)["patch"] == ""
+    repo.apply(reply["patch"])
+    assert repo.read("a.py") == "import sys\n\nprint(sys.argv)\nvalue: int = 'text'\n"
+    assert "1 of 2" in reply["note"]
+
+
+def test_servers(project):
+    project.verify("main.py")
+    running = [row["server"] for row in project.call("lsp_servers")["running"] if row["repository"] == str(project.root)]
+    assert sorted(running) == ["ruff", "ty"]
+    languages = {row["language"]: row for row in project.call("lsp_servers", action="list")["languages"]}
+    assert len(languages) == 49
+    assert (languages["python"]["server"], languages["python"]["installed"]) == ("ty", True)

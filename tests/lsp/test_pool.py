@@ -1,0 +1,95 @@
+"""Servers that crash, hang, idle or grow, and rows that users add."""
+
+import shutil
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import psutil
+import pytest
+
+from tests.support.repo import Repo
+from tests.support.stack import Stack, eventually, is_running
+
+BAD = "value: int = 'text'\n"
+
+
+def servers(repo, name="ty"):
+    running = repo.call("lsp_servers")["running"]
+    return [psutil.Process(row["pid"]) for row in running if (row["server"], row["repository"]) == (name, str(repo.root))]
+
+
+@pytest.fixture(scope="module")
+def impatient(tmp_path_factory):
+    with Stack(tmp_path_factory.mktemp("impatient"), BACKSTAY_LSP_TIMEOUT=4, BACKSTAY_LSP_MAX_SERVERS=2) as stack:
+        yield stack
+
+
+def test_a_killed_server_is_replaced(repo):
+    repo.write({"a.py": "x = 1\n"}).verify("a.py")
+    servers(repo)[0].kill()
+    assert repo.write({"a.py": BAD}).verify("a.py")["verdict"] == "failed"
+
+
+def test_a_server_that_dies_during_a_request_gives_no_empty_answer(repo):
+    repo.write({"a.py": "def f(): ...\nf()\n"}).verify("a.py")
+    [server] = servers(repo)
+    server.suspend()
+    with ThreadPoolExecutor() as threads:
+        asking = threads.submit(repo.call, "lsp_references", symbol="f")
+        repo.call("semble_stats")
+        server.kill()
+        assert asking.result()["total"] == 2
+
+
+def test_a_hung_server_is_inconclusive_and_its_old_errors_do_not_come_back(impatient, tmp_path):
+    repo = Repo(tmp_path, impatient.client()).write({"a.py": BAD})
+    assert repo.verify("a.py")["verdict"] == "failed"
+    [server] = servers(repo)
+    server.suspend()
+    reply = repo.write({"a.py": "x = 1\n"}).verify("a.py")
+    assert (reply["verdict"], reply["errors"], is_running(server)) == ("inconclusive", [], False)
+    assert "timed out" in reply["reason"]
+    assert repo.verify("a.py")["verdict"] == "passed"
+
+
+@pytest.mark.parametrize(("script", "reason"), [("import sys; sys.stdin.read()", "timed out starting"), ("raise SystemExit('no licence')", "crashed")])
+def test_a_server_that_cannot_start_is_inconclusive_and_is_not_left_behind(script, reason, impatient, tmp_path):
+    rows = f'[languages.odd]\nfiles = [".odd"]\nservers = ["odd"]\n[servers.odd]\ncommand = {[sys.executable, "-c", script]!r}\n'
+    (impatient.home / "languages.toml").write_text(rows)
+    repo = Repo(tmp_path, impatient.client()).write({"a.odd": "x\n"})
+    reply = repo.verify("a.odd")
+    assert reply["verdict"] == "inconclusive"
+    assert reason in reply["reason"]
+    assert not any(script in process.cmdline() for process in impatient.processes())
+
+
+def test_users_add_languages_without_a_restart_and_hear_of_their_mistakes(impatient, tmp_path):
+    repo, rows = Repo(tmp_path, impatient.client()).write({"a.star": "x = y\n"}), impatient.home / "languages.toml"
+    rows.write_text('[languages.star]\nfile = [".star"]\n')
+    assert "unknown key `file`" in repo.verify("a.star")["reason"]
+    rows.write_bytes('\ufeff[languages.star]\r\nfiles = [".star"]\r\nservers = ["ruff"]\r\nids = {"*" = "python"}\r\n'.encode())
+    assert repo.verify("a.star")["verdict"] == "failed"
+
+
+def test_the_count_of_servers_is_capped(impatient, tmp_path):
+    for name in "abc":
+        repo = Repo(tmp_path / name, impatient.client()).write({"a.py": BAD})
+        assert repo.verify("a.py")["verdict"] == "failed"
+    assert len(repo.call("lsp_servers")["running"]) == 2
+
+
+@pytest.mark.parametrize("limit", [{"BACKSTAY_LSP_IDLE_SECONDS": 0.2}, {"BACKSTAY_LSP_MAX_MEMORY_MB": 1}])
+def test_idle_and_oversized_servers_are_stopped_and_answers_stay_right(limit, new_stack, tmp_path):
+    repo = Repo(tmp_path, new_stack(**limit).client()).write({"a.py": BAD})
+    assert repo.verify("a.py")["verdict"] == "failed"
+    eventually(lambda: not servers(repo))
+    assert repo.append("a.py", "\n").verify("a.py")["verdict"] == "failed"
+
+
+def test_deleting_every_cache_under_a_running_stack_changes_no_answer(new_stack, tmp_path):
+    stack = new_stack()
+    repo = Repo(tmp_path, stack.client()).commit({"a.py": BAD, "b.py": "def found(): ...\n"}).append("a.py", "x = y\n")
+    before = repo.verify("a.py"), repo.call("semble_search", query="found")
+    shutil.rmtree(stack.home / "cache")
+    assert (repo.verify("a.py"), repo.call("semble_search", query="found")) == before
+    assert repo.append("b.py", "def more(): ...\n").search("more")[0] == "b.py"

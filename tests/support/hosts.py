@@ -1,0 +1,101 @@
+"""The real hosts, each run with an empty environment and a temporary HOME against a scripted model."""
+
+import json
+import os
+import subprocess
+from pathlib import Path
+
+from . import main_job
+from .needs import program
+from .scripted_model import ScriptedModel
+from .stack import BACKSTAY
+
+HERMES_CONFIG = """\
+model: {{provider: custom, default: mock, base_url: "http://127.0.0.1:{port}/v1", api_key: dummy, context_length: 128000}}
+security: {{tirith_enabled: false, allow_lazy_installs: false}}
+model_catalog: {{enabled: false}}
+lsp: {{enabled: false}}
+curator: {{enabled: false}}
+auxiliary: {{title_generation: {{enabled: false}}}}
+agent: {{api_max_retries: 1, verify_on_stop: false}}
+"""
+CODEX_CONFIG = """\
+model = "mock"
+model_provider = "mock"
+check_for_update_on_startup = false
+
+[analytics]
+enabled = false
+
+[model_providers.mock]
+name = "mock"
+base_url = "{url}/v1"
+wire_api = "responses"
+"""
+
+
+class User:
+    """Someone with a home folder, who connects a host and gives it a task."""
+
+    def __init__(self, home, **environment):
+        self.home = Path(home)
+        self.home.mkdir(parents=True, exist_ok=True)
+        self.environment = {"PATH": os.environ["PATH"], "HOME": str(home), "LANG": "C.UTF-8"} | environment
+
+    def run(self, *command, cwd=None, check=True, **environment):
+        result = subprocess.run(
+            list(map(str, command)),
+            env=self.environment | environment,
+            cwd=cwd or self.home,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            text=True,
+            timeout=240,
+        )
+        assert not (check and result.returncode), result.stdout + result.stderr
+        return result
+
+    def write(self, name, text):
+        (self.home / name).parent.mkdir(parents=True, exist_ok=True)
+        (self.home / name).write_text(text)
+
+    def connect(self, host, stack):
+        self.run(BACKSTAY, "connect", host, "--url", stack.url, "--token", stack.token)
+
+    def hermes(self, stack, cwd, steps, config=""):
+        with ScriptedModel(steps) as model:
+            self.write(".hermes/config.yaml", HERMES_CONFIG.format(port=model.server_port) + config)
+            if stack:
+                self.connect("hermes", stack)
+            self.run(program("hermes"), "-z", "Do the task.", "-t", "backstay,terminal,file,skills", cwd=cwd)
+        return model
+
+    def claude(self, stack, cwd, steps):
+        self.connect("claude", stack)
+        with ScriptedModel(steps) as model:
+            environment = {"ANTHROPIC_BASE_URL": model.url, "ANTHROPIC_API_KEY": "dummy"}
+            environment |= {"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1"}
+            self.run(program("claude"), "-p", "Do the task.", "--allowedTools", "mcp__backstay", "Bash", cwd=cwd, **environment)
+        return model
+
+    def codex(self, stack, cwd, steps):
+        with ScriptedModel(steps) as model:
+            self.write(".codex/config.toml", CODEX_CONFIG.format(url=model.url))
+            self.connect("codex", stack)
+            self.run(program("codex"), "exec", "--sandbox", "danger-full-access", "Do the task.", cwd=cwd)
+        return model
+
+    def do_main_job(self, host, stack, repo):
+        prefix, shell, key = {
+            "hermes": ("", "terminal", "command"),
+            "claude": ("mcp__backstay__", "Bash", "command"),
+            "codex": ("mcp__backstay__", "exec_command", "cmd"),
+        }[host]
+        repo.commit(main_job.FILES | {"broken.txt": main_job.BROKEN, "fixed.txt": main_job.FIXED})
+        steps = [(f"{prefix}semble_search", main_job.FIRST_SEARCH)]
+        for draft in ("broken.txt", "fixed.txt"):
+            steps += [(shell, {key: f"cp {draft} shop/prices.py"}), (f"{prefix}lsp_verify", main_job.VERIFY)]
+        model = getattr(self, host)(stack, repo.root, [*steps, (f"{prefix}semble_search", main_job.LAST_SEARCH)])
+        found, _, broken, _, fixed, found_again = model.replies()
+        main_job.check(found, broken, fixed, found_again)
+        return json.dumps(model.requests[0])
