@@ -98,6 +98,7 @@ class Catalog:
         if message.full_name == "google.protobuf.Struct":
             return {"type": "object"}
         fields = [f for f in message.fields if not (f.message_type and f.message_type.name == "Tree")]
+        fields = [field for field in fields if not self.option(field, "arg").hidden]
         required = [field.name for field in fields if self.option(field, "arg").required]
         schema = {"type": "object", "properties": {field.name: self.field_schema(field) for field in fields}}
         return schema | ({"required": required} if required else {})
@@ -110,13 +111,14 @@ class Catalog:
             "description": self.comments[method.full_name],
             "aliases": list(tool.aliases),
             **{key: getattr(tool, key) for key in ("toolset", "scope", "read_only", "listed")},
-            **{key: getattr(tool, key) for key in ("needs_approval", "warms_up")},
+            **{key: getattr(tool, key) for key in ("needs_approval", "warms_up", "via_client")},
             "service": method.containing_service.name.removesuffix("Service").lower(),
             "method": method.name,
             "runs_on": self.enum_name("RunsOn", tool.runs_on) if tool.runs_on else "service",
             "needs": [self.enum_name("Need", need) for need in tool.needs],
             "roles": {name: self.enum_name("Role", arg.role) for name, arg in arguments.items() if arg.role},
             "argument_aliases": {alias: name for name, arg in arguments.items() for alias in arg.aliases},
+            "hidden": {f.name: self.field_schema(f) for f in method.input_type.fields if arguments[f.name].hidden},
             "input_schema": self.schema(method.input_type),
             "output_schema": self.schema(method.output_type),
         }

@@ -53,9 +53,9 @@ class Backends:
 
 
 async def _is_serving(channel: Any) -> bool:
-    check: Any = health_pb2_grpc.HealthStub(channel).Check
+    stub: Any = health_pb2_grpc.HealthStub(channel)
     try:
-        reply = await check(health_pb2.HealthCheckRequest(), timeout=_HEALTH_TIMEOUT_SECONDS)
+        reply = await stub.Check(health_pb2.HealthCheckRequest(), timeout=_HEALTH_TIMEOUT_SECONDS)
     except grpc.aio.AioRpcError:
         return False
     return bool(reply.status == health_pb2.HealthCheckResponse.SERVING)

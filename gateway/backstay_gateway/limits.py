@@ -48,7 +48,10 @@ class RateLimiter:
 
         try:
             async with asyncio.timeout(_REDIS_TIMEOUT_SECONDS):
-                count, _ = await self._redis.pipeline(False).incr(key).expire(key, 2 * _WINDOW_SECONDS).execute()
+                steps = self._redis.pipeline(transaction=False)
+                steps.incr(key)
+                steps.expire(key, 2 * _WINDOW_SECONDS)
+                count, _ = await steps.execute()
         except (RedisError, OSError):
             log.warning("Redis does not answer; counting calls in memory")
             self._redis_rests_until = time.monotonic() + _REDIS_REST_SECONDS

@@ -32,6 +32,7 @@ class Client:
         self.transport = Transport(Locator(url, token, self.settings))
         self.on_progress: Progress = lambda step, done, total: None
         self._cwd = Path(cwd).expanduser().absolute() if cwd else None
+        self._timeout = self.settings.timeout
 
     @property
     def cwd(self) -> Path:
@@ -47,15 +48,21 @@ class Client:
         """Call a tool and return its reply, or raise BackstayError."""
         tool = catalog.find(name)
         checked = validate(tool, dict(arguments) if isinstance(arguments, Mapping) else arguments)
-        if tool.runs_on in ("client", "either"):
-            return dict(tool.function_in(f"{__package__}.local")(self, checked))
-        deadline = time.monotonic() + (timeout or self.settings.timeout)
+        client = copy.copy(self) if timeout else self
+        client._timeout = timeout or self._timeout
+        if tool.via_client or tool.runs_on in ("client", "either"):
+            return dict(tool.function_in(f"{__package__}.local")(client, checked))
+        return client.send(tool.name, checked)
+
+    def send(self, name: str, arguments: Json) -> Json:
+        """Send a call to the stack as it is. For local tools; everything else uses `call`."""
+        tool, deadline = catalog.find(name), time.monotonic() + self._timeout
         if not tool.needs:
-            return self.transport.post(f"/v1/tools/{tool.name}", checked, deadline)
+            return self.transport.post(f"/v1/tools/{tool.name}", arguments, deadline)
         # Imported late, so that loading the plugin stays quick.
         from .sync.call import call_with_tree
 
-        return call_with_tree(self, tool, checked, deadline)
+        return call_with_tree(self, tool, arguments, deadline)
 
     def tools(self) -> list[Tool]:
         """The tools that a host should list."""

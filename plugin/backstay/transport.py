@@ -87,7 +87,10 @@ def _remaining(deadline: float) -> float:
 
 
 def _open(url: str, deadline: float) -> http.client.HTTPConnection:
-    kinds = {"http": http.client.HTTPConnection, "https": http.client.HTTPSConnection}
+    kinds: dict[str, type[http.client.HTTPConnection]] = {
+        "http": http.client.HTTPConnection,
+        "https": http.client.HTTPSConnection,
+    }
     try:
         parts = urlsplit(url)
         connection = kinds[parts.scheme](parts.netloc, timeout=min(_remaining(deadline), 10))

@@ -1,15 +1,17 @@
 """Builds the command line from each module's `register`, and turns errors into messages and exit codes."""
 
 import argparse
+import importlib
 import io
 import json
 import os
+import pkgutil
 import sys
 from importlib.metadata import entry_points
 
 from backstay import BackstayError, __version__
 
-from . import calling, connect, doctor, verbs
+from . import commands as own
 
 _INTERRUPTED = 130
 
@@ -19,13 +21,9 @@ def build_parser() -> argparse.ArgumentParser:
     parser.add_argument("--version", action="version", version=f"backstay {__version__}")
     commands = parser.add_subparsers(metavar="COMMAND", required=True)
     # A stack, where one is installed, adds `serve`, `token` and the like.
-    for module in (
-        *(entry.load() for entry in entry_points(group="backstay.commands")),
-        connect,
-        doctor,
-        verbs,
-        calling,
-    ):
+    modules = [entry.load() for entry in entry_points(group="backstay.commands")]
+    modules += [importlib.import_module(f"{own.__name__}.{found.name}") for found in pkgutil.iter_modules(own.__path__)]
+    for module in modules:
         module.register(commands)
     if "serve" not in commands.choices:
         commands.add_parser("serve", help="not in this thin install").set_defaults(run=_no_stack, background=False)

@@ -21,20 +21,8 @@ class Verb:
     positional: tuple[str, ...]
 
 
-VERBS = {
-    "search": Verb("semble_search", ("query",)),
-    "verify": Verb("lsp_verify", ("filepath",)),
-    "definition": Verb("lsp_definition", ("symbol",)),
-    "references": Verb("lsp_references", ("symbol",)),
-    "outline": Verb("lsp_symbols", ("filepath",)),
-    "symbols": Verb("lsp_symbols", ("query",)),
-    "rename": Verb("lsp_rename", ("symbol", "new_name")),
-    "fix": Verb("lsp_auto_fix", ("filepath",)),
-}
-
-
-def register(commands: Any) -> None:
-    for name, verb in VERBS.items():
+def add_verbs(commands: Any, verbs: dict[str, Verb]) -> None:
+    for name, verb in verbs.items():
         tool = catalog.find(verb.tool)
         summary = tool.description.partition(". ")[0].rstrip(".")
         parser = commands.add_parser(name, help=summary[0].lower() + summary[1:], description=tool.description)

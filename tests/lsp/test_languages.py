@@ -9,7 +9,14 @@ pytestmark = pytest.mark.languages
 GO = {"go.mod": "module example.com/demo\n\ngo 1.21\n"}
 # The server's program, the file, other files, good text, broken text, and the broken line.
 CASES = {
-    "typescript": ("tsc", "a.ts", {"tsconfig.json": "{}"}, "export const a: number = 1;\n", '\nexport const a: number = "s";\n', 2),
+    "typescript": (
+        "tsc",
+        "a.ts",
+        {"tsconfig.json": "{}"},
+        "export const a: number = 1;\n",
+        '\nexport const a: number = "s";\n',
+        2,
+    ),
     "tsx": ("tsc", "a.tsx", {}, "export const a = (n: number) => n;\n", "export const a = (n: number) => m;\n", 1),
     "javascript": ("tsc", "a.js", {}, "export const a = 1;\n", "export const a = 1;\nconst = ;\n", 2),
     "go": ("gopls", "a.go", GO, "package demo\n\nvar A int = 1\n", 'package demo\n\nvar A int = "s"\n', 3),
@@ -20,7 +27,14 @@ CASES = {
     "json": ("vscode-json-language-server", "a.json", {}, '{"a": 1}\n', '{"a": 1,\n"b": }\n', 2),
     "jsonc": ("vscode-json-language-server", "tsconfig.json", {}, '// fine\n{"a": 1}\n', '// fine\n{"a" 1}\n', 2),
     "css": ("vscode-css-language-server", "a.css", {}, "a { color: red; }\n", "a { color: red; }\nb { color: ; }\n", 2),
-    "html": ("vscode-html-language-server", "a.html", {}, "<p>hi</p>\n", "<p>hi</p>\n<style>a { color: ; }</style>\n", 2),
+    "html": (
+        "vscode-html-language-server",
+        "a.html",
+        {},
+        "<p>hi</p>\n",
+        "<p>hi</p>\n<style>a { color: ; }</style>\n",
+        2,
+    ),
     "dockerfile": ("docker-langserver", "Dockerfile", {}, "FROM scratch\n", "FROM scratch\nCOPPY a b\n", 2),
     "toml": ("tombi", "a.toml", {}, "a = 1\n", "a = 1\nb = = 2\n", 2),
     "lua": ("lua-language-server", "a.lua", {}, "local a = 1\nreturn a\n", "local a = 1\nlocal = = a\n", 2),
@@ -42,8 +56,16 @@ def test_good_then_broken_then_good(language, repo):
 @pytest.mark.parametrize(
     ("server", "files", "change"),
     [
-        ("tsc", {"a.ts": 'import { b } from "./b";\nexport const a = b;\n', "b.ts": "export const b = 1;\n"}, "export const c = 1;\n"),
-        ("gopls", {"a.go": "package demo\n\nvar A = B\n", "b.go": "package demo\n\nvar B = 1\n"} | GO, "package demo\n"),
+        (
+            "tsc",
+            {"a.ts": 'import { b } from "./b";\nexport const a = b;\n', "b.ts": "export const b = 1;\n"},
+            "export const c = 1;\n",
+        ),
+        (
+            "gopls",
+            {"a.go": "package demo\n\nvar A = B\n", "b.go": "package demo\n\nvar B = 1\n"} | GO,
+            "package demo\n",
+        ),
         ("clangd", {"a.c": '#include "b.h"\nint f(void) { return b; }\n', "b.h": "int b;\n"}, "int c;\n"),
     ],
 )
@@ -71,14 +93,19 @@ def test_code_that_uses_an_unseen_package_is_inconclusive(server, path, text, mo
 
 def test_a_go_file_that_build_tags_leave_out_does_not_pass(repo):
     program("gopls")
-    repo.commit(GO | {"b.go": "package demo\n"}).write({"a.go": '//go:build never\n\npackage demo\n\nvar A int = "s"\n'})
+    repo.commit(GO | {"b.go": "package demo\n"}).write(
+        {"a.go": '//go:build never\n\npackage demo\n\nvar A int = "s"\n'}
+    )
     assert repo.verify("a.go")["verdict"] != "passed"
 
 
 def test_typescript_sees_the_types_of_installed_packages(repo):
     program("tsc")
     store = "node_modules/.pnpm/pad@1/node_modules/pad"
-    package = {f"{store}/package.json": '{"types": "index.d.ts"}', f"{store}/index.d.ts": "export function pad(n: number): string;"}
+    package = {
+        f"{store}/package.json": '{"types": "index.d.ts"}',
+        f"{store}/index.d.ts": "export function pad(n: number): string;",
+    }
     repo.commit({".gitignore": "node_modules\n", "tsconfig.json": "{}"}).write(package)
     (repo.root / "node_modules/pad").symlink_to(repo.root / store)
     assert repo.write({"a.ts": 'import { pad } from "pad";\npad(1);\n'}).verify("a.ts")["verdict"] == "passed"
@@ -90,7 +117,9 @@ def test_references_and_rename_cross_packages_that_have_no_project_references(re
     program("tsc")
     user = 'import { greet } from "../core/index";\nexport const text = greet();\n'
     repo.commit({f"packages/{name}/tsconfig.json": "{}" for name in ("core", "web", "cli", "other")})
-    repo.commit({"packages/core/index.ts": "export function greet() {}\n", "packages/other/a.ts": "export const greet = 1;\n"})
+    repo.commit(
+        {"packages/core/index.ts": "export function greet() {}\n", "packages/other/a.ts": "export const greet = 1;\n"}
+    )
     repo.commit({"packages/web/a.ts": user, "packages/cli/a.ts": user})
     expected = ["packages/cli/a.ts", "packages/core/index.ts", "packages/web/a.ts"]
     reply = repo.call("lsp_references", symbol="greet", filepath="packages/core/index.ts")

@@ -35,7 +35,12 @@ def places(reply):
 
 def test_a_name_works_wherever_a_position_does(project):
     at = {"filepath": "main.py", "line": 2, "character": 51}
-    for where in (at, {"symbol": "Parser.parse"}, {"symbol": "parse", "filepath": "main.py"}, {"symbol": "parsing.Parser.parse"}):
+    for where in (
+        at,
+        {"symbol": "Parser.parse"},
+        {"symbol": "parse", "filepath": "main.py"},
+        {"symbol": "parsing.Parser.parse"},
+    ):
         assert places(project.call("lsp_definition", **where)) == [("parsing.py", 2)]
         assert places(project.call("lsp_references", **where)) == [("main.py", 3), ("parsing.py", 2)]
         assert "Count the characters" in project.call("lsp_hover", **where)["contents"]
@@ -63,20 +68,26 @@ def test_symbols(project):
 
 
 def test_completions(project):
-    for where in ({"line": 2, "character": 50}, {"symbol": "parse"}):
+    for where in ({"line": 2, "character": 51}, {"symbol": "parse"}):
         labels = [item["label"] for item in project.call("lsp_completions", filepath="main.py", **where)["results"]]
         assert "parse" in labels
 
 
 def test_references_are_whole_right_after_start_despite_a_narrow_include(project):
-    project.commit({"pyrightconfig.json": '{"include": ["parsing.py"]}', "more/use.py": "import parsing\nparsing.Parser()\n"})
+    project.commit(
+        {"pyrightconfig.json": '{"include": ["parsing.py"]}', "more/use.py": "import parsing\nparsing.Parser()\n"}
+    )
     assert {path for path, _ in places(project.call("lsp_references", symbol="Parser"))} == {*FILES, "more/use.py"}
 
 
 def test_references_cross_the_projects_of_a_monorepo(repo):
     repo.commit({f"{name}/pyproject.toml": f'[project]\nname = "{name}"\nversion = "1"\n' for name in ("core", "web")})
     repo.commit({"core/src/core/__init__.py": "def greet(): ...\n", "web/app.py": "from core import greet\ngreet()\n"})
-    assert places(repo.call("lsp_references", symbol="greet")) == [("core/src/core/__init__.py", 1), ("web/app.py", 1), ("web/app.py", 2)]
+    assert places(repo.call("lsp_references", symbol="greet")) == [
+        ("core/src/core/__init__.py", 1),
+        ("web/app.py", 1),
+        ("web/app.py", 2),
+    ]
 
 
 def test_definitions_are_found_in_the_callers_other_workspaces_only(stack, repo, tmp_path):
@@ -122,7 +133,9 @@ def test_auto_fix_mends_and_never_silences(repo):
 
 def test_servers(project):
     project.verify("main.py")
-    running = [row["server"] for row in project.call("lsp_servers")["running"] if row["repository"] == str(project.root)]
+    running = [
+        row["server"] for row in project.call("lsp_servers")["running"] if row["repository"] == str(project.root)
+    ]
     assert sorted(running) == ["ruff", "ty"]
     languages = {row["language"]: row for row in project.call("lsp_servers", action="list")["languages"]}
     assert len(languages) == 49

@@ -15,7 +15,9 @@ BAD = "value: int = 'text'\n"
 
 def servers(repo, name="ty"):
     running = repo.call("lsp_servers")["running"]
-    return [psutil.Process(row["pid"]) for row in running if (row["server"], row["repository"]) == (name, str(repo.root))]
+    return [
+        psutil.Process(row["pid"]) for row in running if (row["server"], row["repository"]) == (name, str(repo.root))
+    ]
 
 
 @pytest.fixture(scope="module")
@@ -52,9 +54,13 @@ def test_a_hung_server_is_inconclusive_and_its_old_errors_do_not_come_back(impat
     assert repo.verify("a.py")["verdict"] == "passed"
 
 
-@pytest.mark.parametrize(("script", "reason"), [("import sys; sys.stdin.read()", "timed out starting"), ("raise SystemExit('no licence')", "crashed")])
+@pytest.mark.parametrize(
+    ("script", "reason"),
+    [("import sys; sys.stdin.read()", "timed out starting"), ("raise SystemExit('no licence')", "crashed")],
+)
 def test_a_server_that_cannot_start_is_inconclusive_and_is_not_left_behind(script, reason, impatient, tmp_path):
-    rows = f'[languages.odd]\nfiles = [".odd"]\nservers = ["odd"]\n[servers.odd]\ncommand = {[sys.executable, "-c", script]!r}\n'
+    rows = '[languages.odd]\nfiles = [".odd"]\nservers = ["odd"]\n'
+    rows += f"[servers.odd]\ncommand = {[sys.executable, '-c', script]!r}\n"
     (impatient.home / "languages.toml").write_text(rows)
     repo = Repo(tmp_path, impatient.client()).write({"a.odd": "x\n"})
     reply = repo.verify("a.odd")
@@ -67,7 +73,9 @@ def test_users_add_languages_without_a_restart_and_hear_of_their_mistakes(impati
     repo, rows = Repo(tmp_path, impatient.client()).write({"a.star": "x = y\n"}), impatient.home / "languages.toml"
     rows.write_text('[languages.star]\nfile = [".star"]\n')
     assert "unknown key `file`" in repo.verify("a.star")["reason"]
-    rows.write_bytes('\ufeff[languages.star]\r\nfiles = [".star"]\r\nservers = ["ruff"]\r\nids = {"*" = "python"}\r\n'.encode())
+    rows.write_bytes(
+        '\ufeff[languages.star]\r\nfiles = [".star"]\r\nservers = ["ruff"]\r\nids = {"*" = "python"}\r\n'.encode()
+    )
     assert repo.verify("a.star")["verdict"] == "failed"
 
 

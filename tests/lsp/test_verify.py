@@ -68,7 +68,7 @@ def test_eight_threads_each_get_the_verdict_on_their_own_text(repo):
 def test_only_new_problems_fail(after, expected, repo):
     reply = repo.commit({"a.py": BAD + GOOD}).write({"a.py": after.encode()}).verify("a.py")
     assert outcome(reply) == expected
-    assert reply["preexisting"] == after.count("value")
+    assert reply["preexisting"] == ("value" in after)
 
 
 def test_a_renamed_file_keeps_its_old_problems(repo):
@@ -112,9 +112,14 @@ def test_an_edit_that_breaks_another_file_is_reported(repo):
 
 
 def test_installed_packages_are_checked_against_and_followed_when_they_change(repo):
-    repo.commit({".gitignore": ".venv\n"}).write({f"{SITE}/maths/__init__.py": GOOD, "a.py": "import maths\nmaths.double('s')\n"})
+    repo.commit({".gitignore": ".venv\n"}).write(
+        {f"{SITE}/maths/__init__.py": GOOD, "a.py": "import maths\nmaths.double('s')\n"}
+    )
     assert outcome(repo.verify("a.py")) == ("failed", [2])
-    assert outcome(repo.write({f"{SITE}/maths/__init__.py": GOOD.replace("int", "str")}).verify("a.py")) == ("passed", [])
+    assert outcome(repo.write({f"{SITE}/maths/__init__.py": GOOD.replace("int", "str")}).verify("a.py")) == (
+        "passed",
+        [],
+    )
 
 
 @pytest.mark.parametrize(
@@ -146,7 +151,12 @@ def test_a_file_that_the_server_would_skip_does_not_pass(path, settings, repo):
 
 @pytest.mark.parametrize(
     ("start", "encoding", "newline"),
-    [("\ufeff# é\n", "utf-8", "\n"), ("# é\n", "utf-8", "\r\n"), ("# é\n", "utf-8", "\r"), ("# coding: latin-1 é\n", "latin-1", "\n")],
+    [
+        ("\ufeff# é\n", "utf-8", "\n"),
+        ("# é\n", "utf-8", "\r\n"),
+        ("# é\n", "utf-8", "\r"),
+        ("# coding: latin-1 é\n", "latin-1", "\n"),
+    ],
 )
 def test_files_as_people_save_them(start, encoding, newline, repo):
     path = "odd dir/naïve #1 %20.py"

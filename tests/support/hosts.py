@@ -11,7 +11,12 @@ from .scripted_model import ScriptedModel
 from .stack import BACKSTAY
 
 HERMES_CONFIG = """\
-model: {{provider: custom, default: mock, base_url: "http://127.0.0.1:{port}/v1", api_key: dummy, context_length: 128000}}
+model:
+  provider: custom
+  default: mock
+  base_url: http://127.0.0.1:{port}/v1
+  api_key: dummy
+  context_length: 128000
 security: {{tirith_enabled: false, allow_lazy_installs: false}}
 model_catalog: {{enabled: false}}
 lsp: {{enabled: false}}
@@ -75,7 +80,16 @@ class User:
         with ScriptedModel(steps) as model:
             environment = {"ANTHROPIC_BASE_URL": model.url, "ANTHROPIC_API_KEY": "dummy"}
             environment |= {"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1"}
-            self.run(program("claude"), "-p", "Do the task.", "--allowedTools", "mcp__backstay", "Bash", cwd=cwd, **environment)
+            self.run(
+                program("claude"),
+                "-p",
+                "Do the task.",
+                "--allowedTools",
+                "mcp__backstay",
+                "Bash",
+                cwd=cwd,
+                **environment,
+            )
         return model
 
     def codex(self, stack, cwd, steps):

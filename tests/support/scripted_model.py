@@ -77,7 +77,10 @@ class ScriptedModel(ThreadingHTTPServer):
 
     def replies(self):
         """The same, parsed from the first `{` on."""
-        return [json.JSONDecoder().raw_decode(text, text.find("{"))[0] if '{"' in text else text for text in self.tool_results()]
+        return [
+            json.JSONDecoder().raw_decode(text, text.find("{"))[0] if '{"' in text else text
+            for text in self.tool_results()
+        ]
 
 
 class Handler(BaseHTTPRequestHandler):
@@ -92,7 +95,9 @@ class Handler(BaseHTTPRequestHandler):
             return self.answer(404, "application/json", "{}")
         if not request.get("stream"):
             choice = {"index": 0, "finish_reason": "stop", "message": {"role": "assistant", "content": "Done."}}
-            return self.answer(200, "application/json", json.dumps({"id": "chat", "model": "mock", "choices": [choice]}))
+            return self.answer(
+                200, "application/json", json.dumps({"id": "chat", "model": "mock", "choices": [choice]})
+            )
         if request.get("tools"):
             model.requests.append(request)
             step = model.steps.pop(0) if model.steps else None

@@ -47,7 +47,9 @@ class Stack:
     def start(self):
         with self.log.open("ab") as log:
             command = [BACKSTAY, "serve", "--port", str(self.port)]
-            self.process = subprocess.Popen(command, env=self.environment, stdout=subprocess.PIPE, stderr=log, text=True)
+            self.process = subprocess.Popen(
+                command, env=self.environment, stdout=subprocess.PIPE, stderr=log, text=True
+            )
         self.greeting = self.process.stdout.readline()
         assert "http://" in self.greeting, self.log.read_text()
         self.url, self.port = re.search(r"(http://127.0.0.1:(\d+))", self.greeting).groups()
@@ -68,7 +70,9 @@ class Stack:
 
     def cli(self, *arguments, cwd=None, given=None, **environment):
         command = [BACKSTAY, *map(str, arguments)]
-        return subprocess.run(command, env=self.environment | environment, cwd=cwd, input=given, capture_output=True, text=True)
+        return subprocess.run(
+            command, env=self.environment | environment, cwd=cwd, input=given, capture_output=True, text=True
+        )
 
     def new_token(self, user, *options):
         return self.cli("token", "create", user, *options).stdout.strip()

@@ -25,7 +25,10 @@ def validate(tool: Tool, arguments: object) -> Json:
     """Return the arguments under their own names, typed, with defaults filled in."""
     given = _convert(f"The arguments of {tool.name}", {"type": "object"}, {} if arguments is None else arguments)
     renamed = {tool.argument_aliases.get(name, name): value for name, value in given.items() if value is not None}
-    return _convert_object(tool.name, tool.input_schema, renamed)
+    hidden = {
+        name: _convert(f"`{name}`", field, renamed.pop(name)) for name, field in tool.hidden.items() if name in renamed
+    }
+    return _convert_object(tool.name, tool.input_schema, renamed) | hidden
 
 
 def _refuse(message: str) -> NoReturn:

@@ -27,12 +27,14 @@ class Tool:
     listed: bool
     needs_approval: bool
     warms_up: bool
+    via_client: bool
     service: str
     method: str
     runs_on: str
     needs: list[str]
     roles: dict[str, str]
     argument_aliases: dict[str, str]
+    hidden: Json
     input_schema: Json
     output_schema: Json
 

@@ -1,13 +1,21 @@
 """Reading text as people save it, and writing files so that no reader sees half of one."""
 
 import codecs
-import io
 import os
+import re
 import secrets
-import tokenize
 from pathlib import Path
 
 _BOMS = ((codecs.BOM_UTF8, "utf-8"), (codecs.BOM_UTF16_LE, "utf-16-le"), (codecs.BOM_UTF16_BE, "utf-16-be"))
+
+
+_DECLARATION = re.compile(rb"(?:[ \t\f]*(?:#.*)?\r?\n)??[ \t\f]*#.*?coding[:=][ \t]*([-\w.]+)")
+
+
+def declared_encoding(data: bytes) -> str:
+    """What a `# coding:` comment in the first two lines says, and otherwise UTF-8."""
+    declaration = _DECLARATION.match(data[:1000])
+    return declaration.group(1).decode() if declaration else "utf-8"
 
 
 def is_binary(data: bytes) -> bool:
@@ -19,9 +27,9 @@ def detect_encoding(data: bytes) -> tuple[bytes, str]:
     bom, encoding = next(((bom, name) for bom, name in _BOMS if data.startswith(bom)), (b"", "utf-8"))
     try:
         if not bom and not data.isascii():
-            encoding = tokenize.detect_encoding(io.BytesIO(data).readline)[0]
+            encoding = declared_encoding(data)
         data[len(bom) :].decode(encoding)
-    except (SyntaxError, UnicodeError, LookupError):
+    except (UnicodeError, LookupError):
         return b"", "latin-1"
     return bom, encoding
 

@@ -34,6 +34,13 @@ def apply_difference(old: Manifest, changed: Manifest, removed: Iterable[str]) -
     return new
 
 
+def folders_of(manifest: Manifest) -> set[str]:
+    folders = {path.rpartition("/")[0] for path in manifest}
+    while parents := {folder.rpartition("/")[0] for folder in folders} - folders:
+        folders |= parents
+    return folders - {""}
+
+
 def is_safe_path(path: str) -> bool:
     """Whether a path stays inside whatever folder it is joined to, and can be written there."""
     try:

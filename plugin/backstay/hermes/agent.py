@@ -4,7 +4,6 @@ import contextlib
 import functools
 import logging
 import os
-import threading
 from typing import Any
 
 from ..client import Client
@@ -12,8 +11,6 @@ from ..common.errors import BackstayError, Code
 from ..render import for_model
 
 log = logging.getLogger(__name__)
-# Hermes does not list a plugin's skills, so the model must be told.
-_INTRODUCTION = "Backstay's code tools are available; skill_view of `backstay:workflow` explains how to use them."
 
 
 def working_folder(task_id: str | None) -> str:
@@ -53,13 +50,3 @@ class Agent:
             return for_model(
                 BackstayError(Code.INTERNAL, f"{name} failed: {error!r}. Run `backstay doctor`.").to_json()
             )
-
-    def on_session_start(self, **_: Any) -> None:
-        threading.Thread(target=self._warm_up, daemon=True).start()
-
-    def before_turn(self, is_first_turn: bool = False, **_: Any) -> dict[str, str] | None:
-        return {"context": _INTRODUCTION} if is_first_turn else None
-
-    def _warm_up(self) -> None:
-        with contextlib.suppress(BackstayError):
-            self._client.at(working_folder(None)).warm_up()

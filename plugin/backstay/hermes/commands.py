@@ -1,6 +1,8 @@
 """Slash commands. Each verb is a tool call, with the rest of the line as one of its arguments."""
 
+import functools
 from dataclasses import dataclass, field
+from typing import Any
 
 from ..common.catalog import Json
 from ..common.errors import BackstayError
@@ -23,36 +25,13 @@ class Command:
     verbs: dict[str, Verb]
 
 
-COMMANDS = {
-    "backstay": Command(
-        "Backstay's health, and a search of its tools",
-        {"status": Verb("backstay_status"), "tools": Verb("dev_tool_search", "query")},
-    ),
-    "lsp": Command(
-        "Language servers",
-        {
-            "status": Verb("lsp_servers", arguments={"action": "status"}),
-            "servers": Verb("lsp_servers", arguments={"action": "list"}),
-            "diagnostics": Verb("lsp_diagnostics", "filepath"),
-            "verify": Verb("lsp_verify", "filepath"),
-            "definition": Verb("lsp_definition", "symbol"),
-            "references": Verb("lsp_references", "symbol"),
-        },
-    ),
-    "semble": Command(
-        "Code search",
-        {
-            "status": Verb("semble_status"),
-            "search": Verb("semble_search", "query"),
-            "stats": Verb("semble_stats", "repo"),
-            "reindex": Verb("semble_reindex", "repo"),
-        },
-    ),
-}
+def add_commands(ctx: Any, agent: Agent, commands: dict[str, Command]) -> None:
+    for name, command in commands.items():
+        handler = functools.partial(_run, agent, name, command.verbs)
+        ctx.register_command(name, handler, description=command.description, args_hint="|".join(command.verbs))
 
 
-def run_command(agent: Agent, name: str, line: str) -> str:
-    verbs = COMMANDS[name].verbs
+def _run(agent: Agent, name: str, verbs: dict[str, Verb], line: str) -> str:
     word, _, rest = line.strip().partition(" ")
     verb = verbs.get(word.lower() or next(iter(verbs)))
     if verb is None:

@@ -55,7 +55,8 @@ def disconnect() -> list[Change]:
 
 
 def _switch(text: str, on: bool) -> str:
-    from ruamel.yaml import YAML, YAMLError
+    from ruamel.yaml import YAML
+    from ruamel.yaml.error import YAMLError
     from ruamel.yaml.util import load_yaml_guess_indent
 
     yaml = YAML()

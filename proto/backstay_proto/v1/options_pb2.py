@@ -25,21 +25,21 @@ _sym_db = _symbol_database.Default()
 from google.protobuf import descriptor_pb2 as google_dot_protobuf_dot_descriptor__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1f\x62\x61\x63kstay_proto/v1/options.proto\x12\x11\x62\x61\x63kstay_proto.v1\x1a google/protobuf/descriptor.proto\"\xe6\x01\n\x04Tool\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0f\n\x07\x61liases\x18\x02 \x03(\t\x12\x0f\n\x07toolset\x18\x03 \x01(\t\x12\r\n\x05scope\x18\x04 \x01(\t\x12\x11\n\tread_only\x18\x05 \x01(\x08\x12\x0e\n\x06listed\x18\x06 \x01(\x08\x12*\n\x07runs_on\x18\x07 \x01(\x0e\x32\x19.backstay_proto.v1.RunsOn\x12&\n\x05needs\x18\x08 \x03(\x0e\x32\x17.backstay_proto.v1.Need\x12\x16\n\x0eneeds_approval\x18\t \x01(\x08\x12\x10\n\x08warms_up\x18\n \x01(\x08\"\xaa\x01\n\x08\x41rgument\x12\x10\n\x08required\x18\x01 \x01(\x08\x12\x0f\n\x07\x64\x65\x66\x61ult\x18\x02 \x01(\t\x12\x0f\n\x07\x63hoices\x18\x03 \x03(\t\x12\x10\n\x03min\x18\x04 \x01(\x05H\x00\x88\x01\x01\x12\x10\n\x03max\x18\x05 \x01(\x05H\x01\x88\x01\x01\x12\x0f\n\x07\x61liases\x18\x06 \x03(\t\x12%\n\x04role\x18\x07 \x01(\x0e\x32\x17.backstay_proto.v1.RoleB\x06\n\x04_minB\x06\n\x04_max*^\n\x06RunsOn\x12\x17\n\x13RUNS_ON_UNSPECIFIED\x10\x00\x12\x13\n\x0fRUNS_ON_GATEWAY\x10\x01\x12\x12\n\x0eRUNS_ON_CLIENT\x10\x02\x12\x12\n\x0eRUNS_ON_EITHER\x10\x03*U\n\x04Need\x12\x14\n\x10NEED_UNSPECIFIED\x10\x00\x12\r\n\tNEED_TREE\x10\x01\x12\x15\n\x11NEED_DEPENDENCIES\x10\x02\x12\x11\n\rNEED_BASELINE\x10\x03*m\n\x04Role\x12\x14\n\x10ROLE_UNSPECIFIED\x10\x00\x12\x13\n\x0fROLE_REPOSITORY\x10\x01\x12\r\n\tROLE_FILE\x10\x02\x12\x15\n\x11ROLE_UNSAVED_TEXT\x10\x03\x12\x14\n\x10ROLE_PATH_FILTER\x10\x04:G\n\x04tool\x12\x1e.google.protobuf.MethodOptions\x18\xb8\x8e\x03 \x01(\x0b\x32\x17.backstay_proto.v1.Tool:I\n\x03\x61rg\x12\x1d.google.protobuf.FieldOptions\x18\xb8\x8e\x03 \x01(\x0b\x32\x1b.backstay_proto.v1.Argumentb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1f\x62\x61\x63kstay_proto/v1/options.proto\x12\x11\x62\x61\x63kstay_proto.v1\x1a google/protobuf/descriptor.proto\"\xfa\x01\n\x04Tool\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0f\n\x07\x61liases\x18\x02 \x03(\t\x12\x0f\n\x07toolset\x18\x03 \x01(\t\x12\r\n\x05scope\x18\x04 \x01(\t\x12\x11\n\tread_only\x18\x05 \x01(\x08\x12\x0e\n\x06listed\x18\x06 \x01(\x08\x12*\n\x07runs_on\x18\x07 \x01(\x0e\x32\x19.backstay_proto.v1.RunsOn\x12&\n\x05needs\x18\x08 \x03(\x0e\x32\x17.backstay_proto.v1.Need\x12\x16\n\x0eneeds_approval\x18\t \x01(\x08\x12\x10\n\x08warms_up\x18\n \x01(\x08\x12\x12\n\nvia_client\x18\x0b \x01(\x08\"\xba\x01\n\x08\x41rgument\x12\x10\n\x08required\x18\x01 \x01(\x08\x12\x0f\n\x07\x64\x65\x66\x61ult\x18\x02 \x01(\t\x12\x0f\n\x07\x63hoices\x18\x03 \x03(\t\x12\x10\n\x03min\x18\x04 \x01(\x05H\x00\x88\x01\x01\x12\x10\n\x03max\x18\x05 \x01(\x05H\x01\x88\x01\x01\x12\x0f\n\x07\x61liases\x18\x06 \x03(\t\x12%\n\x04role\x18\x07 \x01(\x0e\x32\x17.backstay_proto.v1.Role\x12\x0e\n\x06hidden\x18\x08 \x01(\x08\x42\x06\n\x04_minB\x06\n\x04_max*^\n\x06RunsOn\x12\x17\n\x13RUNS_ON_UNSPECIFIED\x10\x00\x12\x13\n\x0fRUNS_ON_GATEWAY\x10\x01\x12\x12\n\x0eRUNS_ON_CLIENT\x10\x02\x12\x12\n\x0eRUNS_ON_EITHER\x10\x03*U\n\x04Need\x12\x14\n\x10NEED_UNSPECIFIED\x10\x00\x12\r\n\tNEED_TREE\x10\x01\x12\x15\n\x11NEED_DEPENDENCIES\x10\x02\x12\x11\n\rNEED_BASELINE\x10\x03*m\n\x04Role\x12\x14\n\x10ROLE_UNSPECIFIED\x10\x00\x12\x13\n\x0fROLE_REPOSITORY\x10\x01\x12\r\n\tROLE_FILE\x10\x02\x12\x15\n\x11ROLE_UNSAVED_TEXT\x10\x03\x12\x14\n\x10ROLE_PATH_FILTER\x10\x04:G\n\x04tool\x12\x1e.google.protobuf.MethodOptions\x18\xb8\x8e\x03 \x01(\x0b\x32\x17.backstay_proto.v1.Tool:I\n\x03\x61rg\x12\x1d.google.protobuf.FieldOptions\x18\xb8\x8e\x03 \x01(\x0b\x32\x1b.backstay_proto.v1.Argumentb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'backstay_proto.v1.options_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_RUNSON']._serialized_start=494
-  _globals['_RUNSON']._serialized_end=588
-  _globals['_NEED']._serialized_start=590
-  _globals['_NEED']._serialized_end=675
-  _globals['_ROLE']._serialized_start=677
-  _globals['_ROLE']._serialized_end=786
+  _globals['_RUNSON']._serialized_start=530
+  _globals['_RUNSON']._serialized_end=624
+  _globals['_NEED']._serialized_start=626
+  _globals['_NEED']._serialized_end=711
+  _globals['_ROLE']._serialized_start=713
+  _globals['_ROLE']._serialized_end=822
   _globals['_TOOL']._serialized_start=89
-  _globals['_TOOL']._serialized_end=319
-  _globals['_ARGUMENT']._serialized_start=322
-  _globals['_ARGUMENT']._serialized_end=492
+  _globals['_TOOL']._serialized_end=339
+  _globals['_ARGUMENT']._serialized_start=342
+  _globals['_ARGUMENT']._serialized_end=528
 # @@protoc_insertion_point(module_scope)

@@ -48,7 +48,7 @@ ARG_FIELD_NUMBER: _ClassVar[int]
 arg: _descriptor.FieldDescriptor
 
 class Tool(_message.Message):
-    __slots__ = ("name", "aliases", "toolset", "scope", "read_only", "listed", "runs_on", "needs", "needs_approval", "warms_up")
+    __slots__ = ("name", "aliases", "toolset", "scope", "read_only", "listed", "runs_on", "needs", "needs_approval", "warms_up", "via_client")
     NAME_FIELD_NUMBER: _ClassVar[int]
     ALIASES_FIELD_NUMBER: _ClassVar[int]
     TOOLSET_FIELD_NUMBER: _ClassVar[int]
@@ -59,6 +59,7 @@ class Tool(_message.Message):
     NEEDS_FIELD_NUMBER: _ClassVar[int]
     NEEDS_APPROVAL_FIELD_NUMBER: _ClassVar[int]
     WARMS_UP_FIELD_NUMBER: _ClassVar[int]
+    VIA_CLIENT_FIELD_NUMBER: _ClassVar[int]
     name: str
     aliases: _containers.RepeatedScalarFieldContainer[str]
     toolset: str
@@ -69,10 +70,11 @@ class Tool(_message.Message):
     needs: _containers.RepeatedScalarFieldContainer[Need]
     needs_approval: bool
     warms_up: bool
-    def __init__(self, name: _Optional[str] = ..., aliases: _Optional[_Iterable[str]] = ..., toolset: _Optional[str] = ..., scope: _Optional[str] = ..., read_only: _Optional[bool] = ..., listed: _Optional[bool] = ..., runs_on: _Optional[_Union[RunsOn, str]] = ..., needs: _Optional[_Iterable[_Union[Need, str]]] = ..., needs_approval: _Optional[bool] = ..., warms_up: _Optional[bool] = ...) -> None: ...
+    via_client: bool
+    def __init__(self, name: _Optional[str] = ..., aliases: _Optional[_Iterable[str]] = ..., toolset: _Optional[str] = ..., scope: _Optional[str] = ..., read_only: _Optional[bool] = ..., listed: _Optional[bool] = ..., runs_on: _Optional[_Union[RunsOn, str]] = ..., needs: _Optional[_Iterable[_Union[Need, str]]] = ..., needs_approval: _Optional[bool] = ..., warms_up: _Optional[bool] = ..., via_client: _Optional[bool] = ...) -> None: ...
 
 class Argument(_message.Message):
-    __slots__ = ("required", "default", "choices", "min", "max", "aliases", "role")
+    __slots__ = ("required", "default", "choices", "min", "max", "aliases", "role", "hidden")
     REQUIRED_FIELD_NUMBER: _ClassVar[int]
     DEFAULT_FIELD_NUMBER: _ClassVar[int]
     CHOICES_FIELD_NUMBER: _ClassVar[int]
@@ -80,6 +82,7 @@ class Argument(_message.Message):
     MAX_FIELD_NUMBER: _ClassVar[int]
     ALIASES_FIELD_NUMBER: _ClassVar[int]
     ROLE_FIELD_NUMBER: _ClassVar[int]
+    HIDDEN_FIELD_NUMBER: _ClassVar[int]
     required: bool
     default: str
     choices: _containers.RepeatedScalarFieldContainer[str]
@@ -87,4 +90,5 @@ class Argument(_message.Message):
     max: int
     aliases: _containers.RepeatedScalarFieldContainer[str]
     role: Role
-    def __init__(self, required: _Optional[bool] = ..., default: _Optional[str] = ..., choices: _Optional[_Iterable[str]] = ..., min: _Optional[int] = ..., max: _Optional[int] = ..., aliases: _Optional[_Iterable[str]] = ..., role: _Optional[_Union[Role, str]] = ...) -> None: ...
+    hidden: bool
+    def __init__(self, required: _Optional[bool] = ..., default: _Optional[str] = ..., choices: _Optional[_Iterable[str]] = ..., min: _Optional[int] = ..., max: _Optional[int] = ..., aliases: _Optional[_Iterable[str]] = ..., role: _Optional[_Union[Role, str]] = ..., hidden: _Optional[bool] = ...) -> None: ...

@@ -76,6 +76,10 @@ def rename(view: View, place: Place, new_name: str) -> Patch:
     is_reserved = view.language(place.path).name == "python" and keyword.iskeyword(new_name)
     if is_reserved or not re.fullmatch(r"(?!\d)[\w$]+", new_name):
         raise BackstayError(Code.INVALID_ARGUMENT, f"{new_name[:80]!r} is not a valid name; give one identifier.")
+    if any(definition.origin for definition in navigation.defined_at(view, place)):
+        raise BackstayError(
+            Code.FAILED_PRECONDITION, "That symbol is defined outside the repository; it cannot be renamed."
+        )
     edits: Edits = {}
 
     def ask(at: Place) -> set[str]:
@@ -86,7 +90,7 @@ def rename(view: View, place: Place, new_name: str) -> Patch:
     unexamined = navigation.everywhere(view, place, ask)
     old_name = view.mirror.text(place.path).word_at(place.position)
     if not edits:
-        advice = "It may be a keyword, a module, or defined outside the repository."
+        advice = "It may be a keyword or a module."
         raise BackstayError(Code.FAILED_PRECONDITION, f"The server cannot rename {old_name or 'that place'}. {advice}")
     note = f"The rename may be incomplete: {navigation.describe_unexamined(unexamined)}" if unexamined else None
     return _patch(view, edits, [f"Rename {old_name} to {new_name} in {sum(map(len, edits.values()))} places"], note)

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from backstay.common.errors import BackstayError, Code
 from backstay.common.files import decode
-from backstay.common.snapshots import LINKS, TREE, Manifest, difference, is_safe_path
+from backstay.common.snapshots import LINKS, TREE, Manifest, difference, folders_of, is_safe_path
 
 from ..runtime.snapshots import Snapshots
 from .text import Text
@@ -64,6 +64,14 @@ class Mirror:
         changes = Changes(deleted=removed, everything=lost or dependencies != self.dependencies)
         for path in changed:
             (changes.modified if path in self.files else changes.created).append(path)
+
+        if changes.created or removed:
+            # Servers remember that a folder was missing, so they must hear of folders too.
+            old_folders, folders = folders_of(self.files), folders_of(files)
+            changes.created[:0], changes.deleted = (
+                sorted(folders - old_folders),
+                removed + sorted(old_folders - folders),
+            )
 
         self._intact = False
         # No file may be written through a link.

@@ -76,6 +76,10 @@ def _locations(view: View, answer: Any) -> list[Location]:
     return list(dict.fromkeys(found))
 
 
+def defined_at(view: View, place: Place) -> list[Location]:
+    return _locations(view, ask_at(view, "definition", place))
+
+
 def _describe(view: View, file: Path) -> tuple[str, str | None]:
     """A path that means something to the caller, and where it starts from if not the repository."""
     file = file.resolve()
@@ -104,7 +108,7 @@ def definitions(
         if error.code == Code.NOT_FOUND and (found := _in_other_workspaces(pool, tree, symbol, None))[0]:
             return found
         raise
-    results = _locations(view, ask_at(view, "definition", place))
+    results = defined_at(view, place)
     if any(result.file_path != place.path or not _IMPORT.match(result.text) for result in results):
         return results, None
     name = view.mirror.text(place.path).word_at(place.position)
@@ -139,7 +143,7 @@ def everywhere(view: View, place: Place, ask: Callable[[Place], set[str]]) -> li
     """
     covered, server = ask(place) | {place.path}, view.server(place.path)
     name = view.mirror.text(place.path).word_at(place.position)
-    targets = set(_locations(view, ask_at(view, "definition", place)))
+    targets = set(defined_at(view, place))
     if not name or not targets:
         return []
     project = view.project(server, place.path)
@@ -152,7 +156,7 @@ def everywhere(view: View, place: Place, ask: Callable[[Place], set[str]]) -> li
             if (budget := budget - 1) < 0:
                 unexamined.append(path)
                 break
-            if targets.intersection(_locations(view, ask_at(view, "definition", Place(path, position)))):
+            if targets.intersection(defined_at(view, Place(path, position))):
                 covered |= ask(Place(path, position))
                 break
     return unexamined

@@ -1,12 +1,10 @@
 """A file's problems, from all of its servers, in one form."""
 
-import io
 import re
-import tokenize
 from dataclasses import dataclass, field
 
 from backstay.common.errors import BackstayError, Code
-from backstay.common.files import detect_encoding
+from backstay.common.files import declared_encoding, detect_encoding
 
 from .connection import Json
 from .languages import Server
@@ -80,8 +78,8 @@ def _encoding_problems(view: View, path: str) -> list[Problem]:
         return []
     data = view.mirror.original(path)
     try:
-        data.decode(tokenize.detect_encoding(io.BytesIO(data).readline)[0])
-    except (SyntaxError, UnicodeError) as error:
+        data.decode(declared_encoding(data))
+    except (LookupError, UnicodeError) as error:
         line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
         message = f"Python cannot read this file, which seems to be in {detect_encoding(data)[1]}. "
         advice = "Save it as UTF-8, or declare its encoding in a `# coding:` line."

@@ -33,7 +33,8 @@ class Segment:
         self.files = files
         self.chunks: list[Chunk] = []
         self.rows: dict[str, slice] = {}
-        rows, terms, counts = [np.empty(0, np.int32)], [np.empty(0, np.int64)], [np.empty(0, np.int32)]
+        nothing: npt.NDArray[np.integer] = np.empty(0, np.int32)
+        rows, terms, counts = [nothing], [nothing], [nothing]
         for path in sorted(files):
             first, language, known = len(self.chunks), language_of(path), facts[path]
             self.chunks += [Chunk(text, path, start, end, language) for start, end, text in known.chunks]

@@ -9,7 +9,15 @@ from pathlib import Path
 
 from backstay.common.errors import BackstayError, Code
 from backstay.common.settings import SnapshotLimits
-from backstay.common.snapshots import Manifest, apply_difference, content_hash, difference, is_safe_path, snapshot_id
+from backstay.common.snapshots import (
+    Manifest,
+    apply_difference,
+    content_hash,
+    difference,
+    folders_of,
+    is_safe_path,
+    snapshot_id,
+)
 
 from ..runtime.caches import DiskCache, Recent
 
@@ -104,7 +112,8 @@ class Store:
             raise BackstayError(Code.TOO_LARGE, message)
         if snapshot_id(manifest) != delta.id:
             raise BackstayError(Code.INVALID_ARGUMENT, "The snapshot's id is not the hash of its sorted manifest.")
-        _refuse_clashes(manifest, [path for path in delta.changed if path not in base[0]])
+        if any(path not in base[0] for path in delta.changed) and (clashes := folders_of(manifest) & manifest.keys()):
+            raise BackstayError(Code.INVALID_ARGUMENT, f"The manifest has {min(clashes)!r} as a file and a folder.")
         # Storing a known snapshot again could make it its own ancestor.
         if self._find(delta.id) is None:
             depth = (base[1] + 1) % _LONGEST_CHAIN
@@ -126,13 +135,3 @@ class Store:
         for delta in reversed(chain):
             manifest = apply_difference(manifest, delta.changed, delta.removed)
         return self._manifests.put(snapshot, (manifest, len(chain) - 1))
-
-
-def _refuse_clashes(manifest: Manifest, added: list[str]) -> None:
-    if not added:
-        return
-    folders = {path.rpartition("/")[0] for path in manifest}
-    while parents := {folder.rpartition("/")[0] for folder in folders} - folders:
-        folders |= parents
-    if clashes := folders & manifest.keys():
-        raise BackstayError(Code.INVALID_ARGUMENT, f"The manifest has {min(clashes)!r} as both a file and a folder.")

@@ -8,8 +8,8 @@ from backstay import BackstayError, Client
 from backstay.common.environment import home
 from backstay.endpoint import save_connection, saved_connection
 
-from .hosts import HOSTS
-from .hosts.changes import Change, executable
+from ..hosts import HOSTS
+from ..hosts.changes import Change, executable
 
 _CHECK_SECONDS = 10
 

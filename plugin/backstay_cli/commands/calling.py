@@ -10,7 +10,7 @@ from backstay.common import catalog
 from backstay.common.errors import Code
 from backstay.common.files import decode
 
-from .progress import call_with_progress
+from ..progress import call_with_progress
 
 
 def register(commands: Any) -> None:
@@ -50,6 +50,6 @@ def list_tools(options: argparse.Namespace) -> None:
 
 
 def serve_mcp(options: argparse.Namespace) -> None:
-    from .bridge import serve
+    from ..bridge import serve
 
     serve()

@@ -13,7 +13,7 @@ from backstay.render import for_person
 from backstay.sync import git
 from backstay.sync.roots import git_root
 
-from .hosts import HOSTS
+from ..hosts import HOSTS
 
 _TIMEOUT_SECONDS = 20
 
