@@ -4,13 +4,11 @@ import functools
 import importlib
 import os
 import pkgutil
-from pathlib import Path
 from typing import Any
 
 from ..common import catalog
 from . import features
 from .agent import Agent
-from .commands import COMMANDS, run_command
 
 
 def register(ctx: Any) -> None:
