@@ -1,0 +1,38 @@
+"""What it costs to load the plugin and to start the embedded stack."""
+
+import statistics
+import subprocess
+import sys
+
+from benchmarks.harness import duration, timed
+
+ROUNDS = 5
+# In a new interpreter, where opening any socket is an error.
+REGISTER = """
+import sys, time
+def forbid(event, _):
+    assert not event.startswith("socket."), event
+sys.addaudithook(forbid)
+class Context:
+    def __getattr__(self, name):
+        return lambda *args, **kwargs: None
+start = time.perf_counter()
+import backstay.hermes
+backstay.hermes.register(Context())
+print(time.perf_counter() - start)
+"""
+
+
+def run(bench):
+    load = statistics.median(float(subprocess.check_output([sys.executable, "-c", REGISTER])) for _ in range(ROUNDS))
+    bench.report("Plugin import and registration, no network", duration(load), "", "100 ms", load < 0.1)
+
+    starts, sizes = [], []
+    for n in range(ROUNDS):
+        stack = bench.stack(f"stack-{n}")
+        starts.append(timed(stack.start))
+        sizes.append(sum(process.memory_info().rss for process in stack.processes()) / 1e6)
+        stack.stop()
+    start, size = statistics.median(starts), statistics.median(sizes)
+    bench.report("Embedded stack ready, from an empty home", duration(start), "", "5 s", start < 5)
+    bench.report("Embedded stack idle, sum of resident memory", f"{size:.0f} MB", "", "500 MB", size < 500)

@@ -1,0 +1,132 @@
+"""How quick `lsp_verify` is beside Serena, and whether it stays right under load while its servers are killed."""
+
+import contextlib
+import os
+import random
+import statistics
+import threading
+import time
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+
+import anyio
+import psutil
+from mcp import ClientSession, StdioServerParameters, stdio_client
+
+from backstay import BackstayError
+from benchmarks.harness import duration, median_time, timed
+
+EDITED = "django/db/models/query.py"
+ROUNDS = 7
+EDITS = 500
+KILL_EVERY_SECONDS = 2
+# One file for each thread, so that the right verdict on the file on disk is known.
+FILES = [
+    EDITED,
+    *(f"django/utils/{name}.py" for name in ("text", "html", "functional", "http")),
+    *("django/forms/fields.py", "django/urls/resolvers.py", "django/core/paginator.py"),
+]
+ADDITIONS = [
+    ("passed", "def added_{n}(value: int) -> int:\n    return value + {n}\n"),
+    ("passed", "# note {n}\n"),
+    ("passed", "from django.utils.timezone import now as now_{n}\nmoment_{n} = now_{n}()\n"),
+    ("failed", "result = undefined_{n}\n"),
+    ("failed", "count_{n}: int = 'text'\n"),
+    ("failed", "def broken_{n}(:\n"),
+    ("failed", "from django.utils.timezone import missing_{n}\n"),
+]
+
+
+def run(bench):
+    root = bench.checkout("django-5.2.20")
+    theirs = anyio.run(serena, bench, bench.checkout("django-5.2.20", "-peer"))
+    with bench.stack() as stack:
+        client = stack.client(root)
+
+        def edit_and_verify(n):
+            append(root, f"undefined_{n}")
+            errors = client.call("lsp_verify", {"filepath": EDITED})["errors"]
+            assert f"undefined_{n}" in errors[-1]["message"]
+
+        first = timed(lambda: edit_and_verify("first"))
+        bench.report(
+            "First verdict: upload, two mirrors, servers' start", duration(first), f"Serena {duration(theirs[0])}"
+        )
+        bench.compare(
+            "Edit to verdict, warm", median_time(edit_and_verify, ROUNDS), "Serena", statistics.median(theirs[1:]), 0.1
+        )
+    with bench.stack() as stack:
+        under_fire(bench, stack, bench.checkout("django-5.2.20", "-fire"))
+
+
+def append(root, name):
+    with (root / EDITED).open("a") as file:
+        file.write(f"\nvalue = {name}\n")
+
+
+async def serena(bench, root):
+    """Seconds to the first diagnostics, then from each edit to diagnostics that hold it."""
+    programs = bench.peer("serena", "serena-agent==2.1.0", "pyright[nodejs]==1.1.414")
+    home = bench.scratch / "serena"
+    (home / ".serena").mkdir(parents=True)
+    settings = f"agent_interface: tools\nprojects: []\nls_specific_settings: {{python: {{ls_path: {programs}/pyright-langserver}}}}\n"
+    (home / ".serena/serena_config.yml").write_text(settings)
+    server = StdioServerParameters(
+        command=str(programs / "serena"),
+        args=["start-mcp-server", "--project", str(root), "--enable-web-dashboard", "false", "--log-level", "ERROR"],
+        env={"HOME": str(home), "PATH": f"{programs}:{os.environ['PATH']}", "SERENA_USAGE_REPORTING": "false"},
+    )
+    times, start = [], time.perf_counter()
+    with (home / "log").open("w") as log:
+        async with stdio_client(server, log) as streams, ClientSession(*streams) as session:
+            await session.initialize()
+            for n in range(ROUNDS + 1):
+                append(root, f"undefined_{n}")
+                reply = await session.call_tool("get_diagnostics_for_file", {"relative_path": EDITED})
+                assert f"undefined_{n}" in reply.content[0].text, reply.content[0].text[:500]
+                times.append(time.perf_counter() - start)
+                start = time.perf_counter()
+    return times
+
+
+def under_fire(bench, stack, root):
+    client, done, kills = stack.client(root), threading.Event(), []
+    client.call("lsp_verify", {"filepath": EDITED})
+
+    def kill_servers():
+        chance = random.Random(0)
+        while not done.wait(KILL_EVERY_SECONDS):
+            with contextlib.suppress(IndexError, psutil.Error):
+                (server := chance.choice(stack.service("lsp").children())).kill()
+                kills.append(server)
+
+    def edit(thread):
+        chance, path, outcomes = random.Random(thread), FILES[thread], []
+        for n in range(thread, EDITS, len(FILES)):
+            expected, addition = chance.choice(ADDITIONS)
+            text = "# moved\n" * chance.randrange(3) + originals[path] + "\n\n" + addition.format(n=n)
+            arguments = {"filepath": path}
+            if chance.random() < 0.3:  # Unsaved text, for a file that every thread uses.
+                arguments = {"filepath": FILES[1], "content": originals[FILES[1]] + "\n\n" + addition.format(n=n)}
+            else:
+                (draft := root.parent / f"draft-{thread}").write_text(text)
+                draft.replace(root / path)
+            try:
+                verdict = client.call("lsp_verify", arguments)["verdict"]
+            except BackstayError:
+                verdict = "inconclusive"
+            outcomes.append(
+                "right" if verdict == expected else "inconclusive" if verdict == "inconclusive" else "wrong"
+            )
+        return outcomes
+
+    originals = {path: (root / path).read_text() for path in FILES}
+    threading.Thread(target=kill_servers, daemon=True).start()
+    with ThreadPoolExecutor(len(FILES)) as threads:
+        counts = Counter(outcome for outcomes in threads.map(edit, range(len(FILES))) for outcome in outcomes)
+    done.set()
+    figure = f"{counts['wrong']} wrong, {counts['inconclusive']} inconclusive"
+    met = not counts["wrong"] and counts["inconclusive"] < 0.02 * EDITS
+    bench.report(
+        f"{EDITS} edits, 8 threads, {len(kills)} servers killed", figure, "", "0 wrong, under 2% inconclusive", met
+    )
