@@ -6,7 +6,7 @@ import subprocess
 import sys
 import time
 
-from tests.support.stack import Stack
+from tests.support.stack import OWN_SETTINGS, Stack
 
 
 class CannotRun(Exception):
@@ -32,9 +32,9 @@ class Bench:
     def __init__(self, options, scratch):
         self.options = options
         self.scratch = scratch
-        for name in [name for name in os.environ if name.startswith("BACKSTAY_")]:
+        for name in [name for name in os.environ if name.startswith(OWN_SETTINGS)]:
             del os.environ[name]
-        os.environ["BACKSTAY_HOME"] = str(scratch / "client")
+        os.environ |= {"BACKSTAY_HOME": str(scratch / "client"), "HERMES_HOME": str(scratch / "hermes")}
         if options.model:
             os.environ["SEMBLE_MODEL_NAME"] = options.model
 

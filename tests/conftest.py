@@ -11,7 +11,7 @@ pytest.register_assert_rewrite("tests.support")
 from tests.support.embedding import make_model  # noqa: E402
 from tests.support.hosts import User  # noqa: E402
 from tests.support.repo import Repo  # noqa: E402
-from tests.support.stack import Stack  # noqa: E402
+from tests.support.stack import OWN_SETTINGS, Stack  # noqa: E402
 
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis.settings.load_profile("seeded")
@@ -21,9 +21,11 @@ hypothesis.settings.load_profile("seeded")
 def isolated(tmp_path_factory):
     """Nothing of the developer's own set-up reaches a test, and nothing is downloaded."""
     with pytest.MonkeyPatch.context() as patch:
-        for name in [name for name in os.environ if name.startswith("BACKSTAY_")]:
+        for name in [name for name in os.environ if name.startswith(OWN_SETTINGS)]:
             patch.delenv(name)
         patch.setenv("BACKSTAY_HOME", str(tmp_path_factory.mktemp("client")))
+        patch.setenv("HERMES_HOME", str(tmp_path_factory.mktemp("hermes")))
+        patch.setenv("HERMES_TDAI_LLM_FALLBACK", "0")
         patch.setenv("BACKSTAY_LSP_AUTO_INSTALL", "0")
         patch.setenv("SEMBLE_MODEL_NAME", str(make_model(tmp_path_factory.mktemp("model"))))
         empty_environment = tmp_path_factory.mktemp("environment")

@@ -19,6 +19,10 @@ from backstay import BackstayError, Client
 BACKSTAY = str(Path(sys.executable).with_name("backstay"))
 
 
+# A developer's own settings, which must reach no test or benchmark.
+OWN_SETTINGS = ("BACKSTAY_", "HERMES_", "TDAI_", "OMNI_", "SEARXNG_")
+
+
 def eventually(probe, seconds=60):
     """Return the probe's first true result, for states that no event announces."""
     deadline = time.monotonic() + seconds

@@ -1,9 +1,9 @@
 """The tool catalog, generated from the .proto files with one JSON file per tool."""
 
-import difflib
 import functools
 import importlib
 import json
+import os
 import re
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,6 +12,7 @@ from typing import Any
 from .errors import BackstayError, Code
 
 Json = dict[str, Any]
+_FOLDER = Path(__file__).with_name("tools")
 
 
 @dataclass(frozen=True)
@@ -55,8 +56,18 @@ def snake_case(name: str) -> str:
 
 
 @functools.cache
+def _own_names() -> set[str]:
+    return {name.removesuffix(".json") for name in os.listdir(_FOLDER) if name.endswith(".json")}
+
+
+@functools.cache
+def _load(name: str) -> Tool:
+    return Tool(**json.loads((_FOLDER / f"{name}.json").read_bytes()))
+
+
+@functools.cache
 def tools() -> tuple[Tool, ...]:
-    return tuple(Tool(**json.loads(path.read_bytes())) for path in sorted(Path(__file__).parent.glob("tools/*.json")))
+    return tuple(_load(name) for name in sorted(_own_names()))
 
 
 @functools.cache
@@ -66,8 +77,10 @@ def by_name() -> dict[str, Tool]:
 
 
 def find(name: str) -> Tool:
-    if tool := by_name().get(name):
+    if tool := _load(name) if name in _own_names() else by_name().get(name):
         return tool
+    import difflib
+
     close = difflib.get_close_matches(name[:80], by_name())
     hint = f"Did you mean {' or '.join(close)}?" if close else "Find one with dev_tool_search."
     raise BackstayError(Code.NOT_FOUND, f"There is no tool named {name[:80]!r}. {hint}")

@@ -4,11 +4,13 @@ import contextlib
 import functools
 import logging
 import os
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from ..client import Client
 from ..common.errors import BackstayError, Code
 from ..render import for_model
+
+if TYPE_CHECKING:
+    from ..client import Client
 
 log = logging.getLogger(__name__)
 
@@ -33,10 +35,12 @@ class Agent:
         self._latest_task: str | None = None
 
     @functools.cached_property
-    def _client(self) -> Client:
+    def _client(self) -> "Client":
+        from ..client import Client
+
         return Client()
 
-    def client(self, task_id: str | None = None) -> Client:
+    def client(self, task_id: str | None = None) -> "Client":
         self._latest_task = task_id or self._latest_task
         return self._client.at(working_folder(self._latest_task))
 

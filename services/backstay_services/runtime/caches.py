@@ -1,8 +1,9 @@
 """Caches in memory and on disk. Either may forget anything."""
 
+import functools
 import sqlite3
 import threading
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
@@ -13,6 +14,17 @@ from .settings import RuntimeSettings
 K = TypeVar("K", bound=Hashable)
 V = TypeVar("V")
 _KEYS_PER_QUERY = 500
+
+
+def once(make: Callable[[K], V]) -> Callable[[K], V]:
+    """Like functools.cache, but callers that arrive together share one result. For engines made on first use."""
+    lock, cached = threading.Lock(), functools.cache(make)
+
+    def get(owner: K) -> V:
+        with lock:
+            return cached(owner)
+
+    return get
 
 
 class Recent(Generic[K, V]):

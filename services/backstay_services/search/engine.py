@@ -1,9 +1,7 @@
 """Keeps an index per workspace in step with its snapshots, and answers from it."""
 
-import fnmatch
 import threading
-from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections import defaultdict
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -20,22 +18,14 @@ from ..runtime.snapshots import Snapshots
 from . import ranking
 from .facts import FactStore, language_of
 from .index import Index, Mask
-from .model import Model, ModelLoader
+from .model import ModelLoader
+from .query import Query
 from .settings import SearchSettings
 
-_MOST_RESULTS = 50
 _CONTENT_OF_LANGUAGE = {"text": "docs", "json": "config", "json5": "config"} | {
     language_of(f"file{extension}"): content.value for content in ContentType for extension in get_extensions([content])
 }
 _SHORT_LANGUAGE_NAMES = {"c++": "cpp", "c#": "csharp", "golang": "go", "shell": "bash"}
-
-
-@dataclass(frozen=True)
-class Query:
-    top_k: int
-    snippet_lines: int
-    languages: Sequence[str]
-    paths: Sequence[str]
 
 
 @dataclass(frozen=True)
@@ -63,18 +53,13 @@ class Held:
     index: Index
 
 
-def mode_of(model: Model | None) -> str:
-    return "hybrid" if model else "keyword"
+def _folder(tree: Tree) -> str:
+    """Paths in an index start below this, as the folders above it are no part of what was asked about."""
+    return f"{tree.folder}/".lstrip("/")
 
 
 def _content_of(path: str) -> str | None:
     return _CONTENT_OF_LANGUAGE.get(language_of(path))
-
-
-def _is_under(path: str, pattern: str) -> bool:
-    folder = pattern.removeprefix("./").rstrip("/")
-    globs = (folder, f"{folder}/*", folder.replace("**/", ""))
-    return not folder or f"{path}/".startswith(f"{folder}/") or any(fnmatch.fnmatchcase(path, glob) for glob in globs)
 
 
 class SearchEngine:
@@ -93,23 +78,24 @@ class SearchEngine:
             limit = f"{self._settings.search_max_query_chars:,}"
             raise BackstayError(Code.INVALID_ARGUMENT, f"`query` must be a phrase or name of 1 to {limit} characters.")
         index = self.index(tree, content)
-        allowed = _allowed(index, query)
-        ranked = ranking.search(index, text, allowed, _clamp(query.top_k), is_code=content in ("code", "all"))
-        return self._found(index, ranked, allowed, text, query)
+        allowed = _allowed(tree, index, query)
+        ranked = ranking.search(index, text, allowed, query.count, is_code=content in ("code", "all"))
+        return self._found(tree, index, ranked, allowed, text, query)
 
     def related(self, tree: Tree, path: str, line: int, query: Query) -> Found:
         index = self.index(tree, _content_of(path) or "code")
-        if path not in index.files:
+        inner = path.removeprefix(_folder(tree))
+        if inner not in index.files or not path.startswith(_folder(tree)):
             reason = tree.withheld or "search does not read this kind of file, or it lies outside `repo`"
             raise BackstayError(Code.FAILED_PRECONDITION, f"{path} is not indexed: {reason}.")
-        chunks = index.chunks[index.rows_of(path)]
+        chunks = index.chunks[index.rows_of(inner)]
         chunk = next((chunk for chunk in chunks if line <= chunk.end_line), None)
         if chunk is None:
             raise BackstayError(
                 Code.INVALID_ARGUMENT, f"{path} has no code at or after line {line}; lines count from 1."
             )
-        allowed = _allowed(index, replace(query, languages=query.languages or [language_of(path)]))
-        return self._found(index, ranking.related(index, chunk, allowed, _clamp(query.top_k)), allowed, "", query)
+        allowed = _allowed(tree, index, replace(query, languages=query.languages or [language_of(path)]))
+        return self._found(tree, index, ranking.related(index, chunk, allowed, query.count), allowed, "", query)
 
     def index(self, tree: Tree, content: str, *, afresh: bool = False) -> Index:
         key, model, user = (tree.workspace, content, tree.folder), self.models.get(), calls.current().user
@@ -122,9 +108,11 @@ class SearchEngine:
             with self._writers[key]:
                 manifest = self._snapshots.manifest(tree.snapshot, near=held.snapshot if held else "")
                 kinds = ("code", "docs", "config") if content == "all" else (content,)
-                folder = f"{tree.folder}/".lstrip("/")
+                folder = _folder(tree)
                 files = {
-                    p: digest for p, digest in manifest.items() if p.startswith(folder) and _content_of(p) in kinds
+                    p.removeprefix(folder): digest
+                    for p, digest in manifest.items()
+                    if p.startswith(folder) and _content_of(p) in kinds
                 }
                 near = [other.index for _, other in self._held.items() if other.index.model == model and not afresh]
                 index = Index.build(files, model, lambda f: self._facts.load(f, model, progress, afresh=afresh), near)
@@ -140,38 +128,33 @@ class SearchEngine:
         advice = "Set SEMBLE_MODEL_NAME on the stack to a model that it can load."
         return f"Keyword search only: the model {self.models.name} is unavailable ({self.models.problem}). {advice}"
 
-    def _found(self, index: Index, ranked: ranking.Ranked, allowed: Mask, text: str, query: Query) -> Found:
+    def _found(self, tree: Tree, index: Index, ranked: ranking.Ranked, allowed: Mask, text: str, query: Query) -> Found:
         hits = []
         for chunk, score in ranked:
             start, snippet = ranking.excerpt(chunk, text, query.snippet_lines)
-            hits.append(Hit(chunk.file_path, start, chunk.end_line, chunk.language or "", round(score, 4), snippet))
+            hits.append(
+                Hit(
+                    _folder(tree) + chunk.file_path,
+                    start,
+                    chunk.end_line,
+                    chunk.language or "",
+                    round(score, 4),
+                    snippet,
+                )
+            )
         note = None if index.model else self.keyword_note()
         if not allowed.any():
-            languages = ", ".join(chunks_by_language(index)) or "none"
+            languages = ", ".join(index.chunks_by_language()) or "none"
             note = f"No file matches the filters and `content`, so nothing was searched. Languages here: {languages}."
-        return Found(hits, mode_of(index.model), note)
+        return Found(hits, index.mode, note)
 
 
-def chunks_by_language(index: Index) -> dict[str, int]:
-    counts: Counter[str] = Counter()
-    for path in index.files:
-        counts[language_of(path)] += (rows := index.rows_of(path)).stop - rows.start
-    return dict(counts.most_common())
-
-
-def _clamp(top_k: int) -> int:
-    return max(1, min(top_k, _MOST_RESULTS))
-
-
-def _allowed(index: Index, query: Query) -> Mask:
+def _allowed(tree: Tree, index: Index, query: Query) -> Mask:
     if not query.languages and not query.paths:
         return index.live
     names = {name.lower().lstrip(".") for name in query.languages}
     languages = names | {_SHORT_LANGUAGE_NAMES.get(name) or language_of(f"file.{name}") for name in names}
     languages |= {"tsx"} if "typescript" in languages else set()
     return index.select(
-        lambda path: (
-            (not languages or language_of(path) in languages)
-            and (not query.paths or any(_is_under(path, pattern) for pattern in query.paths))
-        )
+        lambda path: (not languages or language_of(path) in languages) and query.admits(_folder(tree) + path)
     )

@@ -94,6 +94,16 @@ class Index:
             live[self.bulk.rows.get(path, slice(0))] = False
         return live
 
+    @property
+    def mode(self) -> str:
+        return "hybrid" if self.model else "keyword"
+
+    def chunks_by_language(self) -> dict[str, int]:
+        counts: Counter[str] = Counter()
+        for path in self.files:
+            counts[language_of(path)] += (rows := self.rows_of(path)).stop - rows.start
+        return dict(counts.most_common())
+
     def rows_of(self, path: str) -> slice:
         if rows := self.recent.rows.get(path):
             return slice(rows.start + len(self.bulk.chunks), rows.stop + len(self.bulk.chunks))

@@ -1,0 +1,29 @@
+"""What narrows a search, besides its text."""
+
+import fnmatch
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+_MOST_RESULTS = 50
+
+
+@dataclass(frozen=True)
+class Query:
+    top_k: int
+    snippet_lines: int
+    languages: Sequence[str]
+    # Files, folders or globs, from the repository's root.
+    paths: Sequence[str]
+
+    @property
+    def count(self) -> int:
+        return max(1, min(self.top_k, _MOST_RESULTS))
+
+    def admits(self, path: str) -> bool:
+        return not self.paths or any(_is_under(path, pattern) for pattern in self.paths)
+
+
+def _is_under(path: str, pattern: str) -> bool:
+    folder = pattern.removeprefix("./").rstrip("/")
+    globs = (folder, f"{folder}/*", folder.replace("**/", ""))
+    return not folder or f"{path}/".startswith(f"{folder}/") or any(fnmatch.fnmatchcase(path, glob) for glob in globs)
