@@ -1,6 +1,7 @@
 """How quick `lsp_verify` is beside Serena, and whether it stays right under load while its servers are killed."""
 
 import contextlib
+import json
 import os
 import random
 import statistics
@@ -69,7 +70,8 @@ async def serena(bench, root):
     programs = bench.peer("serena", "serena-agent==2.1.0", "pyright[nodejs]==1.1.414")
     home = bench.scratch / "serena"
     (home / ".serena").mkdir(parents=True)
-    settings = f"agent_interface: tools\nprojects: []\nls_specific_settings: {{python: {{ls_path: {programs}/pyright-langserver}}}}\n"
+    servers = {"python": {"ls_path": str(programs / "pyright-langserver")}}
+    settings = json.dumps({"agent_interface": "tools", "projects": [], "ls_specific_settings": servers})
     (home / ".serena/serena_config.yml").write_text(settings)
     server = StdioServerParameters(
         command=str(programs / "serena"),

@@ -1,12 +1,15 @@
 """Servers that crash, hang, idle or grow, and rows that users add."""
 
+import re
 import shutil
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import psutil
 import pytest
 
+from backstay_services.lsp.languages import load_table
 from tests.support.repo import Repo
 from tests.support.stack import Stack, eventually, is_running
 
@@ -101,3 +104,14 @@ def test_deleting_every_cache_under_a_running_stack_changes_no_answer(new_stack,
     shutil.rmtree(stack.home / "cache")
     assert (repo.verify("a.py"), repo.call("semble_search", query="found")) == before
     assert repo.append("b.py", "def more(): ...\n").search("more")[0] == "b.py"
+
+
+def test_the_image_and_ci_install_the_versions_that_the_table_pins():
+    root = Path(__file__).parents[2]
+    pins = dict(server.npm.rsplit("@", 1) for server in load_table(root / "none").servers.values() if server.npm)
+    for file in ("deploy/Dockerfile", ".ci/install"):
+        named = {
+            name: version for name, version in re.findall(r"(\S+)@([\d.]+)", (root / file).read_text()) if name in pins
+        }
+        assert named
+        assert named.items() <= pins.items()

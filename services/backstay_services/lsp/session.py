@@ -113,13 +113,12 @@ class Session:
         return found
 
     def _diagnose_beside_canary(self, path: str, text: str) -> list[Json]:
-        """For a server that says nothing of a clean file: an error planted after the text forces an answer."""
-        end = text.count("\n")
+        """For a server whose silence or first, empty report proves nothing: a harmless fault forces a real one."""
         try:
             found = self._report(path, text + self.server.canary, wanted=bool)
         finally:
             self._close(path)
-        return [item for item in found if item["range"]["start"]["line"] <= end]
+        return [item for item in found if "backstay_canary" not in item["message"]]
 
     def _not_looking(self, path: str) -> BackstayError:
         causes = "The project's settings may exclude it, or the server may not check this kind of file."
