@@ -45,14 +45,14 @@ def is_current(location: str, stamp: Stamp | None) -> bool:
 
 
 def take(location: str, max_bytes: int) -> Fingerprint | None:
-    """Read a file; None if it is gone. Links and folders are reported as such, for the caller to handle."""
+    """Read a file; None if there is none. A link is reported as such, for the caller to handle."""
     try:
         status = os.lstat(location)
         stamp = trusted_stamp(status)
         if stat.S_ISLNK(status.st_mode):
             return Fingerprint(None, skipped="symlink")
         if not stat.S_ISREG(status.st_mode):
-            return Fingerprint(None, skipped="folder" if stat.S_ISDIR(status.st_mode) else "unreadable")
+            return None if stat.S_ISDIR(status.st_mode) else Fingerprint(None, skipped="unreadable")
         if status.st_size > max_bytes:
             return Fingerprint(stamp, skipped="too_large")
         with open(location, "rb") as file:
