@@ -15,7 +15,7 @@ pytestmark = pytest.mark.hosts
 
 
 @pytest.mark.parametrize(
-    ("host", "skill"), [("hermes", "backstay:workflow"), ("claude", "Backstay's tools"), ("codex", "Backstay's tools")]
+    ("host", "skill"), [("hermes", "backstay:workflow"), ("claude", "Backstay's tools"), ("codex", "backstay/SKILL.md")]
 )
 def test_host_does_the_main_job_and_knows_of_the_skill(host, skill, stack, repo, user):
     assert skill in user.do_main_job(host, stack, repo)
