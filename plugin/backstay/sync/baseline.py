@@ -21,18 +21,24 @@ class Baselines:
         if revision.lower() == "none":
             return None
         revision = "HEAD" if revision.lower() == "head" else revision
-        tree_id = None
-        if self._tree.in_git and "\0" not in revision:
-            tree_id = git.ask(self._tree.root, "rev-parse", "-q", "--verify", "--end-of-options", revision + "^{tree}")
-        if tree_id is None:
+        if (tree_id := self.tree_id(revision)) is None:
             if revision == "HEAD":
                 return None
-            advice = 'Give a commit, branch or tag, or "none".'
+            advice = 'Give a commit, branch or tag, `pin:NAME`, or "none".'
             raise BackstayError(Code.INVALID_ARGUMENT, f"The baseline {revision!r} is no git revision here. {advice}")
         key = (tree_id, self._tree.rules.text)
         if self._latest is None or self._latest[0] != key:
             self._latest = key, self._build(tree_id, current)
         return self._latest[1]
+
+    def tree_id(self, revision: str) -> str | None:
+        if not self._tree.in_git or "\0" in revision:
+            return None
+        return git.ask(self._tree.root, "rev-parse", "-q", "--verify", "--end-of-options", revision + "^{tree}")
+
+    def is_borrowed(self, path: str) -> bool:
+        """A submodule has a history of its own, so a baseline takes its files from the working tree."""
+        return path.startswith(tuple(self._tree.submodules))
 
     def _build(self, tree_id: str, current: Snapshot) -> Snapshot:
         tree = self._tree
@@ -57,9 +63,7 @@ class Baselines:
             target = os.path.relpath((tree.root / path).resolve(), tree.root).replace(os.sep, "/")
             if path in current.manifest and target in manifest:
                 manifest[path] = manifest[target]
-        # A submodule has a history of its own, so it counts as unchanged.
-        submodules = tuple(tree.submodules)
-        manifest.update({path: digest for path, digest in current.manifest.items() if path.startswith(submodules)})
+        manifest.update({path: digest for path, digest in current.manifest.items() if self.is_borrowed(path)})
 
         def read(wanted: Sequence[str]) -> dict[str, bytes]:
             blobs = git.read_blobs(tree.root, [stored[digest] for digest in wanted if digest in stored])

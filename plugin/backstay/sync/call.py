@@ -1,15 +1,19 @@
 """A call to a code tool: choose the workspace, scan it, make the paths relative, and send it all."""
 
 import os
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..common.catalog import Json, Tool
 from ..common.errors import BackstayError, Code
 from ..common.files import decode, detect_encoding
+from ..common.snapshots import difference
 from . import git
 from .exclusions import reason_by_content, reason_by_name
 from .imports import imported_packages
+from .patch import patched
+from .pins import LostPin
 from .roots import workspace_root
 from .snapshot import Snapshot
 from .upload import TreeChanged, Upload
@@ -19,6 +23,7 @@ if TYPE_CHECKING:
     from ..client import Client
 
 _SCANS = 8
+_BLANKS: dict[str, type] = {"string": str, "array": list, "object": dict, "integer": int, "boolean": bool}
 _WITHHELD = {
     "ignored": "it is ignored by git or .backstayignore, or lies in another checkout",
     "secret": "it looks like a key or credential file",
@@ -32,13 +37,22 @@ _WITHHELD = {
 
 def call_with_tree(client: "Client", tool: Tool, arguments: Json, deadline: float) -> Json:
     call = TreeCall(client, tool, arguments)
+    try:
+        return until_settled(call.root, lambda: call.attempt(deadline))
+    except LostPin as error:
+        # Only tools that give a verdict take a baseline.
+        blank = {name: _BLANKS[field["type"]]() for name, field in tool.output_schema["properties"].items()}
+        return blank | {"verdict": "inconclusive", "reason": error.message}
+
+
+def until_settled(root: Path, attempt: Callable[[], Json]) -> Json:
     for _ in range(_SCANS):
         try:
-            return call.attempt(deadline)
+            return attempt()
         except TreeChanged:
             continue
     advice = "Try again, or add the files that keep changing to .backstayignore."
-    raise BackstayError(Code.CONFLICT, f"Files in {call.root} change faster than they can be sent. {advice}")
+    raise BackstayError(Code.CONFLICT, f"Files in {root} change faster than they can be sent. {advice}")
 
 
 def _resolve(folder: Path, path: str) -> Path:
@@ -58,6 +72,7 @@ class TreeCall:
         names = {role: name for name, role in tool.roles.items() if name in arguments}
         repository = self._arguments.pop(names.get("repository", ""), "")
         self._unsaved: str | None = self._arguments.pop(names.get("unsaved_text", ""), None)
+        self._patch: str = self._arguments.pop(names.get("patch", ""), "")
         self._folder = _resolve(client.cwd, repository)
         given = arguments.get(names.get("file", ""), "")
         if "file" in names and not given and names["file"] in tool.input_schema.get("required", ()):
@@ -128,12 +143,18 @@ class TreeCall:
                 unsaved_imports = {self._path: imported_packages(self._path, data)}
         elif self._path and self._path not in current.manifest:
             reason = workspace.tree.why_withheld(self._path)
+        if self._patch.strip():
+            current = patched(on_disk, self._patch)
+            changed, _ = difference(on_disk.manifest, current.manifest)
+            blobs = current.read(list(changed.values()))
+            unsaved_imports = {path: imported_packages(path, blobs[digest]) for path, digest in changed.items()}
         snapshots = {"snapshot": current}
         if "dependencies" in self._tool.needs:
             snapshots["dependencies"] = workspace.dependencies.scan(current, unsaved_imports)
         revision = self._arguments.get("baseline", "HEAD")
-        if "baseline" in self._tool.needs and (baseline := workspace.baselines.at(revision, on_disk)):
+        if "baseline" in self._tool.needs and (baseline := workspace.baseline(revision, on_disk)):
             snapshots["baseline"] = baseline
+            reason = reason if self._path else _outgrown(workspace, baseline)
         return snapshots, _WITHHELD.get(reason, reason)
 
     def _why_not_unsaved(self, workspace: Workspace, data: bytes) -> str:
@@ -146,6 +167,15 @@ class TreeCall:
             return ""
         ignored_by_git = tree.in_git and git.ask(self.root, "check-ignore", "-q", "--", path) is not None
         return "ignored" if ignored_by_git or tree.rules.ignores(path) else ""
+
+
+def _outgrown(workspace: Workspace, baseline: Snapshot) -> str:
+    """The files that the baseline has and that can no longer be sent. They would pass for deleted."""
+    known = workspace.tree.files
+    paths = (
+        [path for path in known if known[path].skipped and path in baseline.manifest] if workspace.tree.skipped else []
+    )
+    return "; ".join(f"{path}, as {_WITHHELD[known[path].skipped]}" for path in sorted(paths)[:5])
 
 
 def _as_declared(text: str, utf8: bytes) -> bytes:

@@ -14,6 +14,8 @@ from ..settings import ClientSettings
 from .baseline import Baselines
 from .dependencies import Dependencies
 from .fingerprints import Fingerprint
+from .pins import PREFIX, Pins
+from .snapshot import Snapshot
 from .tree import WorkingTree
 
 _KEPT_WORKSPACES = 16
@@ -42,9 +44,25 @@ class Workspace:
         self.tree = WorkingTree(root, files, settings.max_tree_bytes)
         self.dependencies = Dependencies(self.tree, packages, settings)
         self.baselines = Baselines(self.tree)
+        self._pins = Pins(home / "pins" / self.id, self.baselines)
         # By role (snapshot, dependencies, baseline): the id and manifest that the stack last took.
         self.sent = sent
         self._changes = 0
+
+    def baseline(self, name: str, current: Snapshot) -> Snapshot | None:
+        """A git revision or a pin; None when there is nothing to compare with."""
+        if name.startswith(PREFIX):
+            return self._pins.load(name.removeprefix(PREFIX), current)
+        return self.baselines.at(name, current)
+
+    def pin(self, name: str) -> Snapshot:
+        with self.lock:
+            is_first_scan, snapshot = not self.tree.files, self.tree.scan()
+            self._pins.save(name, snapshot)
+            # A hook is a new process each time, and would read every file again.
+            if is_first_scan:
+                self._save()
+        return snapshot
 
     def mark_sent(self, snapshots: dict[str, tuple[str, Manifest]]) -> None:
         with self.lock:

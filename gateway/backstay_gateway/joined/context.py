@@ -1,0 +1,73 @@
+"""`code_context`: search finds the places, and the graph lays out what stands there and around it."""
+
+from collections.abc import Sequence
+
+from backstay.common.errors import BackstayError, Code
+from backstay_proto.v1 import context_pb2 as pb
+from backstay_proto.v1 import graph_pb2, search_pb2
+from backstay_services.runtime import calls
+
+from ..dispatch import Dispatcher
+
+_CHARS_PER_TOKEN = 4
+_HITS = 50
+_SNIPPET_LINES = 40
+# Long enough for an edit or a small repository; a large first build is not waited for.
+_GRAPH_WAIT_SECONDS = 8
+_OUTAGES = (Code.NOT_READY, Code.UNAVAILABLE, Code.DEADLINE_EXCEEDED, Code.CONFLICT)
+
+
+async def code_context(dispatcher: Dispatcher, request: pb.CodeContextRequest) -> graph_pb2.ContextResponse:
+    chars = request.token_budget * _CHARS_PER_TOKEN
+    return await _code(dispatcher, request, chars)
+
+
+async def _code(dispatcher: Dispatcher, request: pb.CodeContextRequest, chars: int) -> graph_pb2.ContextResponse:
+    task = request.task.strip()
+    hits, note = await _search(dispatcher, request) if task else ([], "")
+    places = [
+        graph_pb2.ContextRequest.Hit(file_path=hit.file_path, start_line=hit.start_line, end_line=hit.end_line)
+        for hit in hits
+    ]
+    asked = graph_pb2.ContextRequest(tree=request.tree, task=task, hits=places, chars=chars)
+    try:
+        with calls.at_most(_GRAPH_WAIT_SECONDS if hits else calls.current().remaining()):
+            reply: graph_pb2.ContextResponse = await dispatcher.backends.call("graph", "Context", asked)
+    except BackstayError as error:
+        if error.code not in _OUTAGES or not hits:
+            raise
+        return _from_search(request, hits, chars, f"From search alone, without callers or tests. {error.message}")
+    if hits and not reply.text:
+        return _from_search(request, hits, chars, "From search alone: the graph has no definitions for this.")
+    if note:
+        reply.note = f"{note} {reply.note}".strip()
+    return reply
+
+
+async def _search(dispatcher: Dispatcher, request: pb.CodeContextRequest) -> tuple[Sequence[search_pb2.SearchHit], str]:
+    asked = search_pb2.SearchRequest(
+        tree=request.tree, query=request.task, top_k=_HITS, max_snippet_lines=_SNIPPET_LINES, content="code"
+    )
+    try:
+        # The graph needs some of the time, should it have to answer alone.
+        with calls.at_most(calls.current().remaining() * 0.7):
+            return (await dispatcher.backends.call("search", "Search", asked)).results, ""
+    except BackstayError as error:
+        if error.code == Code.INVALID_ARGUMENT:
+            raise BackstayError(error.code, error.message.replace("`query`", "`task`")) from None
+        if error.code not in _OUTAGES:
+            raise
+        return [], f"Matched by names alone, without search. {error.message}"
+
+
+def _from_search(
+    request: pb.CodeContextRequest, hits: Sequence[search_pb2.SearchHit], chars: int, note: str
+) -> graph_pb2.ContextResponse:
+    text, files = "", []
+    for hit in hits:
+        piece = f"## {hit.file_path}:{hit.start_line}\n{hit.snippet}\n\n"
+        if text and len(text + piece) > chars:
+            break
+        text += piece[:chars]
+        files += [hit.file_path] * (hit.file_path not in files)
+    return graph_pb2.ContextResponse(text=text.strip(), files=files, note=note, snapshot=request.tree.snapshot)

@@ -1,0 +1,409 @@
+from backstay_proto.v1 import options_pb2 as _options_pb2
+from backstay_proto.v1 import workspace_pb2 as _workspace_pb2
+from google.protobuf import struct_pb2 as _struct_pb2
+from google.protobuf.internal import containers as _containers
+from google.protobuf import descriptor as _descriptor
+from google.protobuf import message as _message
+from collections.abc import Iterable as _Iterable, Mapping as _Mapping
+from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
+
+DESCRIPTOR: _descriptor.FileDescriptor
+
+class GraphRequest(_message.Message):
+    __slots__ = ("tree", "repo")
+    TREE_FIELD_NUMBER: _ClassVar[int]
+    REPO_FIELD_NUMBER: _ClassVar[int]
+    tree: _workspace_pb2.Tree
+    repo: str
+    def __init__(self, tree: _Optional[_Union[_workspace_pb2.Tree, _Mapping]] = ..., repo: _Optional[str] = ...) -> None: ...
+
+class SymbolRequest(_message.Message):
+    __slots__ = ("tree", "symbol", "limit", "repo")
+    TREE_FIELD_NUMBER: _ClassVar[int]
+    SYMBOL_FIELD_NUMBER: _ClassVar[int]
+    LIMIT_FIELD_NUMBER: _ClassVar[int]
+    REPO_FIELD_NUMBER: _ClassVar[int]
+    tree: _workspace_pb2.Tree
+    symbol: str
+    limit: int
+    repo: str
+    def __init__(self, tree: _Optional[_Union[_workspace_pb2.Tree, _Mapping]] = ..., symbol: _Optional[str] = ..., limit: _Optional[int] = ..., repo: _Optional[str] = ...) -> None: ...
+
+class ImpactRequest(_message.Message):
+    __slots__ = ("tree", "symbol", "depth", "limit", "repo")
+    TREE_FIELD_NUMBER: _ClassVar[int]
+    SYMBOL_FIELD_NUMBER: _ClassVar[int]
+    DEPTH_FIELD_NUMBER: _ClassVar[int]
+    LIMIT_FIELD_NUMBER: _ClassVar[int]
+    REPO_FIELD_NUMBER: _ClassVar[int]
+    tree: _workspace_pb2.Tree
+    symbol: str
+    depth: int
+    limit: int
+    repo: str
+    def __init__(self, tree: _Optional[_Union[_workspace_pb2.Tree, _Mapping]] = ..., symbol: _Optional[str] = ..., depth: _Optional[int] = ..., limit: _Optional[int] = ..., repo: _Optional[str] = ...) -> None: ...
+
+class FindRequest(_message.Message):
+    __slots__ = ("tree", "query", "limit", "repo")
+    TREE_FIELD_NUMBER: _ClassVar[int]
+    QUERY_FIELD_NUMBER: _ClassVar[int]
+    LIMIT_FIELD_NUMBER: _ClassVar[int]
+    REPO_FIELD_NUMBER: _ClassVar[int]
+    tree: _workspace_pb2.Tree
+    query: str
+    limit: int
+    repo: str
+    def __init__(self, tree: _Optional[_Union[_workspace_pb2.Tree, _Mapping]] = ..., query: _Optional[str] = ..., limit: _Optional[int] = ..., repo: _Optional[str] = ...) -> None: ...
+
+class FilesRequest(_message.Message):
+    __slots__ = ("tree", "filter_paths", "limit", "repo")
+    TREE_FIELD_NUMBER: _ClassVar[int]
+    FILTER_PATHS_FIELD_NUMBER: _ClassVar[int]
+    LIMIT_FIELD_NUMBER: _ClassVar[int]
+    REPO_FIELD_NUMBER: _ClassVar[int]
+    tree: _workspace_pb2.Tree
+    filter_paths: _containers.RepeatedScalarFieldContainer[str]
+    limit: int
+    repo: str
+    def __init__(self, tree: _Optional[_Union[_workspace_pb2.Tree, _Mapping]] = ..., filter_paths: _Optional[_Iterable[str]] = ..., limit: _Optional[int] = ..., repo: _Optional[str] = ...) -> None: ...
+
+class QueryRequest(_message.Message):
+    __slots__ = ("tree", "question", "depth", "token_budget", "repo")
+    TREE_FIELD_NUMBER: _ClassVar[int]
+    QUESTION_FIELD_NUMBER: _ClassVar[int]
+    DEPTH_FIELD_NUMBER: _ClassVar[int]
+    TOKEN_BUDGET_FIELD_NUMBER: _ClassVar[int]
+    REPO_FIELD_NUMBER: _ClassVar[int]
+    tree: _workspace_pb2.Tree
+    question: str
+    depth: int
+    token_budget: int
+    repo: str
+    def __init__(self, tree: _Optional[_Union[_workspace_pb2.Tree, _Mapping]] = ..., question: _Optional[str] = ..., depth: _Optional[int] = ..., token_budget: _Optional[int] = ..., repo: _Optional[str] = ...) -> None: ...
+
+class PathRequest(_message.Message):
+    __slots__ = ("tree", "source", "target", "max_hops", "repo")
+    TREE_FIELD_NUMBER: _ClassVar[int]
+    SOURCE_FIELD_NUMBER: _ClassVar[int]
+    TARGET_FIELD_NUMBER: _ClassVar[int]
+    MAX_HOPS_FIELD_NUMBER: _ClassVar[int]
+    REPO_FIELD_NUMBER: _ClassVar[int]
+    tree: _workspace_pb2.Tree
+    source: str
+    target: str
+    max_hops: int
+    repo: str
+    def __init__(self, tree: _Optional[_Union[_workspace_pb2.Tree, _Mapping]] = ..., source: _Optional[str] = ..., target: _Optional[str] = ..., max_hops: _Optional[int] = ..., repo: _Optional[str] = ...) -> None: ...
+
+class HubsRequest(_message.Message):
+    __slots__ = ("tree", "top_n", "repo")
+    TREE_FIELD_NUMBER: _ClassVar[int]
+    TOP_N_FIELD_NUMBER: _ClassVar[int]
+    REPO_FIELD_NUMBER: _ClassVar[int]
+    tree: _workspace_pb2.Tree
+    top_n: int
+    repo: str
+    def __init__(self, tree: _Optional[_Union[_workspace_pb2.Tree, _Mapping]] = ..., top_n: _Optional[int] = ..., repo: _Optional[str] = ...) -> None: ...
+
+class CommunityRequest(_message.Message):
+    __slots__ = ("tree", "community_id", "limit", "repo")
+    TREE_FIELD_NUMBER: _ClassVar[int]
+    COMMUNITY_ID_FIELD_NUMBER: _ClassVar[int]
+    LIMIT_FIELD_NUMBER: _ClassVar[int]
+    REPO_FIELD_NUMBER: _ClassVar[int]
+    tree: _workspace_pb2.Tree
+    community_id: int
+    limit: int
+    repo: str
+    def __init__(self, tree: _Optional[_Union[_workspace_pb2.Tree, _Mapping]] = ..., community_id: _Optional[int] = ..., limit: _Optional[int] = ..., repo: _Optional[str] = ...) -> None: ...
+
+class PictureRequest(_message.Message):
+    __slots__ = ("tree", "symbol", "depth", "repo")
+    TREE_FIELD_NUMBER: _ClassVar[int]
+    SYMBOL_FIELD_NUMBER: _ClassVar[int]
+    DEPTH_FIELD_NUMBER: _ClassVar[int]
+    REPO_FIELD_NUMBER: _ClassVar[int]
+    tree: _workspace_pb2.Tree
+    symbol: str
+    depth: int
+    repo: str
+    def __init__(self, tree: _Optional[_Union[_workspace_pb2.Tree, _Mapping]] = ..., symbol: _Optional[str] = ..., depth: _Optional[int] = ..., repo: _Optional[str] = ...) -> None: ...
+
+class AnalyzeRequest(_message.Message):
+    __slots__ = ("tree", "type", "symbol", "repo")
+    TREE_FIELD_NUMBER: _ClassVar[int]
+    TYPE_FIELD_NUMBER: _ClassVar[int]
+    SYMBOL_FIELD_NUMBER: _ClassVar[int]
+    REPO_FIELD_NUMBER: _ClassVar[int]
+    tree: _workspace_pb2.Tree
+    type: str
+    symbol: str
+    repo: str
+    def __init__(self, tree: _Optional[_Union[_workspace_pb2.Tree, _Mapping]] = ..., type: _Optional[str] = ..., symbol: _Optional[str] = ..., repo: _Optional[str] = ...) -> None: ...
+
+class ComplexityRequest(_message.Message):
+    __slots__ = ("tree", "symbol", "filter_paths", "limit", "repo")
+    TREE_FIELD_NUMBER: _ClassVar[int]
+    SYMBOL_FIELD_NUMBER: _ClassVar[int]
+    FILTER_PATHS_FIELD_NUMBER: _ClassVar[int]
+    LIMIT_FIELD_NUMBER: _ClassVar[int]
+    REPO_FIELD_NUMBER: _ClassVar[int]
+    tree: _workspace_pb2.Tree
+    symbol: str
+    filter_paths: _containers.RepeatedScalarFieldContainer[str]
+    limit: int
+    repo: str
+    def __init__(self, tree: _Optional[_Union[_workspace_pb2.Tree, _Mapping]] = ..., symbol: _Optional[str] = ..., filter_paths: _Optional[_Iterable[str]] = ..., limit: _Optional[int] = ..., repo: _Optional[str] = ...) -> None: ...
+
+class CallChainRequest(_message.Message):
+    __slots__ = ("tree", "symbol", "to", "depth", "repo")
+    TREE_FIELD_NUMBER: _ClassVar[int]
+    SYMBOL_FIELD_NUMBER: _ClassVar[int]
+    TO_FIELD_NUMBER: _ClassVar[int]
+    DEPTH_FIELD_NUMBER: _ClassVar[int]
+    REPO_FIELD_NUMBER: _ClassVar[int]
+    tree: _workspace_pb2.Tree
+    symbol: str
+    to: str
+    depth: int
+    repo: str
+    def __init__(self, tree: _Optional[_Union[_workspace_pb2.Tree, _Mapping]] = ..., symbol: _Optional[str] = ..., to: _Optional[str] = ..., depth: _Optional[int] = ..., repo: _Optional[str] = ...) -> None: ...
+
+class ModuleDepsRequest(_message.Message):
+    __slots__ = ("tree", "module", "repo")
+    TREE_FIELD_NUMBER: _ClassVar[int]
+    MODULE_FIELD_NUMBER: _ClassVar[int]
+    REPO_FIELD_NUMBER: _ClassVar[int]
+    tree: _workspace_pb2.Tree
+    module: str
+    repo: str
+    def __init__(self, tree: _Optional[_Union[_workspace_pb2.Tree, _Mapping]] = ..., module: _Optional[str] = ..., repo: _Optional[str] = ...) -> None: ...
+
+class CypherRequest(_message.Message):
+    __slots__ = ("tree", "query", "repo")
+    TREE_FIELD_NUMBER: _ClassVar[int]
+    QUERY_FIELD_NUMBER: _ClassVar[int]
+    REPO_FIELD_NUMBER: _ClassVar[int]
+    tree: _workspace_pb2.Tree
+    query: str
+    repo: str
+    def __init__(self, tree: _Optional[_Union[_workspace_pb2.Tree, _Mapping]] = ..., query: _Optional[str] = ..., repo: _Optional[str] = ...) -> None: ...
+
+class Row(_message.Message):
+    __slots__ = ("name", "file_path", "line", "kind", "relation", "confidence", "depth", "via", "signature", "reason", "complexity", "edges", "files", "definitions", "community_id")
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    FILE_PATH_FIELD_NUMBER: _ClassVar[int]
+    LINE_FIELD_NUMBER: _ClassVar[int]
+    KIND_FIELD_NUMBER: _ClassVar[int]
+    RELATION_FIELD_NUMBER: _ClassVar[int]
+    CONFIDENCE_FIELD_NUMBER: _ClassVar[int]
+    DEPTH_FIELD_NUMBER: _ClassVar[int]
+    VIA_FIELD_NUMBER: _ClassVar[int]
+    SIGNATURE_FIELD_NUMBER: _ClassVar[int]
+    REASON_FIELD_NUMBER: _ClassVar[int]
+    COMPLEXITY_FIELD_NUMBER: _ClassVar[int]
+    EDGES_FIELD_NUMBER: _ClassVar[int]
+    FILES_FIELD_NUMBER: _ClassVar[int]
+    DEFINITIONS_FIELD_NUMBER: _ClassVar[int]
+    COMMUNITY_ID_FIELD_NUMBER: _ClassVar[int]
+    name: str
+    file_path: str
+    line: int
+    kind: str
+    relation: str
+    confidence: str
+    depth: int
+    via: str
+    signature: str
+    reason: str
+    complexity: int
+    edges: int
+    files: int
+    definitions: int
+    community_id: int
+    def __init__(self, name: _Optional[str] = ..., file_path: _Optional[str] = ..., line: _Optional[int] = ..., kind: _Optional[str] = ..., relation: _Optional[str] = ..., confidence: _Optional[str] = ..., depth: _Optional[int] = ..., via: _Optional[str] = ..., signature: _Optional[str] = ..., reason: _Optional[str] = ..., complexity: _Optional[int] = ..., edges: _Optional[int] = ..., files: _Optional[int] = ..., definitions: _Optional[int] = ..., community_id: _Optional[int] = ...) -> None: ...
+
+class Answer(_message.Message):
+    __slots__ = ("symbol", "results", "total", "candidates", "note", "snapshot")
+    SYMBOL_FIELD_NUMBER: _ClassVar[int]
+    RESULTS_FIELD_NUMBER: _ClassVar[int]
+    TOTAL_FIELD_NUMBER: _ClassVar[int]
+    CANDIDATES_FIELD_NUMBER: _ClassVar[int]
+    NOTE_FIELD_NUMBER: _ClassVar[int]
+    SNAPSHOT_FIELD_NUMBER: _ClassVar[int]
+    symbol: str
+    results: _containers.RepeatedCompositeFieldContainer[Row]
+    total: int
+    candidates: _containers.RepeatedCompositeFieldContainer[Row]
+    note: str
+    snapshot: str
+    def __init__(self, symbol: _Optional[str] = ..., results: _Optional[_Iterable[_Union[Row, _Mapping]]] = ..., total: _Optional[int] = ..., candidates: _Optional[_Iterable[_Union[Row, _Mapping]]] = ..., note: _Optional[str] = ..., snapshot: _Optional[str] = ...) -> None: ...
+
+class Explanation(_message.Message):
+    __slots__ = ("name", "kind", "file_path", "line", "end_line", "signature", "snippet", "members", "incoming", "outgoing", "candidates", "note", "snapshot")
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    KIND_FIELD_NUMBER: _ClassVar[int]
+    FILE_PATH_FIELD_NUMBER: _ClassVar[int]
+    LINE_FIELD_NUMBER: _ClassVar[int]
+    END_LINE_FIELD_NUMBER: _ClassVar[int]
+    SIGNATURE_FIELD_NUMBER: _ClassVar[int]
+    SNIPPET_FIELD_NUMBER: _ClassVar[int]
+    MEMBERS_FIELD_NUMBER: _ClassVar[int]
+    INCOMING_FIELD_NUMBER: _ClassVar[int]
+    OUTGOING_FIELD_NUMBER: _ClassVar[int]
+    CANDIDATES_FIELD_NUMBER: _ClassVar[int]
+    NOTE_FIELD_NUMBER: _ClassVar[int]
+    SNAPSHOT_FIELD_NUMBER: _ClassVar[int]
+    name: str
+    kind: str
+    file_path: str
+    line: int
+    end_line: int
+    signature: str
+    snippet: str
+    members: _containers.RepeatedCompositeFieldContainer[Row]
+    incoming: _containers.RepeatedCompositeFieldContainer[Row]
+    outgoing: _containers.RepeatedCompositeFieldContainer[Row]
+    candidates: _containers.RepeatedCompositeFieldContainer[Row]
+    note: str
+    snapshot: str
+    def __init__(self, name: _Optional[str] = ..., kind: _Optional[str] = ..., file_path: _Optional[str] = ..., line: _Optional[int] = ..., end_line: _Optional[int] = ..., signature: _Optional[str] = ..., snippet: _Optional[str] = ..., members: _Optional[_Iterable[_Union[Row, _Mapping]]] = ..., incoming: _Optional[_Iterable[_Union[Row, _Mapping]]] = ..., outgoing: _Optional[_Iterable[_Union[Row, _Mapping]]] = ..., candidates: _Optional[_Iterable[_Union[Row, _Mapping]]] = ..., note: _Optional[str] = ..., snapshot: _Optional[str] = ...) -> None: ...
+
+class GraphStats(_message.Message):
+    __slots__ = ("files", "nodes", "edges", "languages", "relations", "confidence", "communities", "problems", "note", "snapshot")
+    class LanguagesEntry(_message.Message):
+        __slots__ = ("key", "value")
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: str
+        value: int
+        def __init__(self, key: _Optional[str] = ..., value: _Optional[int] = ...) -> None: ...
+    class RelationsEntry(_message.Message):
+        __slots__ = ("key", "value")
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: str
+        value: int
+        def __init__(self, key: _Optional[str] = ..., value: _Optional[int] = ...) -> None: ...
+    class ConfidenceEntry(_message.Message):
+        __slots__ = ("key", "value")
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: str
+        value: int
+        def __init__(self, key: _Optional[str] = ..., value: _Optional[int] = ...) -> None: ...
+    FILES_FIELD_NUMBER: _ClassVar[int]
+    NODES_FIELD_NUMBER: _ClassVar[int]
+    EDGES_FIELD_NUMBER: _ClassVar[int]
+    LANGUAGES_FIELD_NUMBER: _ClassVar[int]
+    RELATIONS_FIELD_NUMBER: _ClassVar[int]
+    CONFIDENCE_FIELD_NUMBER: _ClassVar[int]
+    COMMUNITIES_FIELD_NUMBER: _ClassVar[int]
+    PROBLEMS_FIELD_NUMBER: _ClassVar[int]
+    NOTE_FIELD_NUMBER: _ClassVar[int]
+    SNAPSHOT_FIELD_NUMBER: _ClassVar[int]
+    files: int
+    nodes: int
+    edges: int
+    languages: _containers.ScalarMap[str, int]
+    relations: _containers.ScalarMap[str, int]
+    confidence: _containers.ScalarMap[str, int]
+    communities: int
+    problems: _containers.RepeatedCompositeFieldContainer[Row]
+    note: str
+    snapshot: str
+    def __init__(self, files: _Optional[int] = ..., nodes: _Optional[int] = ..., edges: _Optional[int] = ..., languages: _Optional[_Mapping[str, int]] = ..., relations: _Optional[_Mapping[str, int]] = ..., confidence: _Optional[_Mapping[str, int]] = ..., communities: _Optional[int] = ..., problems: _Optional[_Iterable[_Union[Row, _Mapping]]] = ..., note: _Optional[str] = ..., snapshot: _Optional[str] = ...) -> None: ...
+
+class CancelResponse(_message.Message):
+    __slots__ = ("cancelled",)
+    CANCELLED_FIELD_NUMBER: _ClassVar[int]
+    cancelled: bool
+    def __init__(self, cancelled: _Optional[bool] = ...) -> None: ...
+
+class Diagram(_message.Message):
+    __slots__ = ("title", "nodes", "links", "note", "snapshot")
+    class Link(_message.Message):
+        __slots__ = ("source", "target", "weight")
+        SOURCE_FIELD_NUMBER: _ClassVar[int]
+        TARGET_FIELD_NUMBER: _ClassVar[int]
+        WEIGHT_FIELD_NUMBER: _ClassVar[int]
+        source: int
+        target: int
+        weight: int
+        def __init__(self, source: _Optional[int] = ..., target: _Optional[int] = ..., weight: _Optional[int] = ...) -> None: ...
+    TITLE_FIELD_NUMBER: _ClassVar[int]
+    NODES_FIELD_NUMBER: _ClassVar[int]
+    LINKS_FIELD_NUMBER: _ClassVar[int]
+    NOTE_FIELD_NUMBER: _ClassVar[int]
+    SNAPSHOT_FIELD_NUMBER: _ClassVar[int]
+    title: str
+    nodes: _containers.RepeatedCompositeFieldContainer[Row]
+    links: _containers.RepeatedCompositeFieldContainer[Diagram.Link]
+    note: str
+    snapshot: str
+    def __init__(self, title: _Optional[str] = ..., nodes: _Optional[_Iterable[_Union[Row, _Mapping]]] = ..., links: _Optional[_Iterable[_Union[Diagram.Link, _Mapping]]] = ..., note: _Optional[str] = ..., snapshot: _Optional[str] = ...) -> None: ...
+
+class CypherResponse(_message.Message):
+    __slots__ = ("results", "note", "snapshot")
+    RESULTS_FIELD_NUMBER: _ClassVar[int]
+    NOTE_FIELD_NUMBER: _ClassVar[int]
+    SNAPSHOT_FIELD_NUMBER: _ClassVar[int]
+    results: _containers.RepeatedCompositeFieldContainer[_struct_pb2.Struct]
+    note: str
+    snapshot: str
+    def __init__(self, results: _Optional[_Iterable[_Union[_struct_pb2.Struct, _Mapping]]] = ..., note: _Optional[str] = ..., snapshot: _Optional[str] = ...) -> None: ...
+
+class ChangesResponse(_message.Message):
+    __slots__ = ("changed", "removed", "to_check", "left_out", "data", "symbols", "callers", "tests", "test_command")
+    CHANGED_FIELD_NUMBER: _ClassVar[int]
+    REMOVED_FIELD_NUMBER: _ClassVar[int]
+    TO_CHECK_FIELD_NUMBER: _ClassVar[int]
+    LEFT_OUT_FIELD_NUMBER: _ClassVar[int]
+    DATA_FIELD_NUMBER: _ClassVar[int]
+    SYMBOLS_FIELD_NUMBER: _ClassVar[int]
+    CALLERS_FIELD_NUMBER: _ClassVar[int]
+    TESTS_FIELD_NUMBER: _ClassVar[int]
+    TEST_COMMAND_FIELD_NUMBER: _ClassVar[int]
+    changed: _containers.RepeatedScalarFieldContainer[str]
+    removed: _containers.RepeatedScalarFieldContainer[str]
+    to_check: _containers.RepeatedScalarFieldContainer[str]
+    left_out: _containers.RepeatedScalarFieldContainer[str]
+    data: _containers.RepeatedScalarFieldContainer[str]
+    symbols: _containers.RepeatedCompositeFieldContainer[Row]
+    callers: _containers.RepeatedCompositeFieldContainer[Row]
+    tests: _containers.RepeatedCompositeFieldContainer[Row]
+    test_command: str
+    def __init__(self, changed: _Optional[_Iterable[str]] = ..., removed: _Optional[_Iterable[str]] = ..., to_check: _Optional[_Iterable[str]] = ..., left_out: _Optional[_Iterable[str]] = ..., data: _Optional[_Iterable[str]] = ..., symbols: _Optional[_Iterable[_Union[Row, _Mapping]]] = ..., callers: _Optional[_Iterable[_Union[Row, _Mapping]]] = ..., tests: _Optional[_Iterable[_Union[Row, _Mapping]]] = ..., test_command: _Optional[str] = ...) -> None: ...
+
+class ContextRequest(_message.Message):
+    __slots__ = ("tree", "task", "hits", "chars")
+    class Hit(_message.Message):
+        __slots__ = ("file_path", "start_line", "end_line")
+        FILE_PATH_FIELD_NUMBER: _ClassVar[int]
+        START_LINE_FIELD_NUMBER: _ClassVar[int]
+        END_LINE_FIELD_NUMBER: _ClassVar[int]
+        file_path: str
+        start_line: int
+        end_line: int
+        def __init__(self, file_path: _Optional[str] = ..., start_line: _Optional[int] = ..., end_line: _Optional[int] = ...) -> None: ...
+    TREE_FIELD_NUMBER: _ClassVar[int]
+    TASK_FIELD_NUMBER: _ClassVar[int]
+    HITS_FIELD_NUMBER: _ClassVar[int]
+    CHARS_FIELD_NUMBER: _ClassVar[int]
+    tree: _workspace_pb2.Tree
+    task: str
+    hits: _containers.RepeatedCompositeFieldContainer[ContextRequest.Hit]
+    chars: int
+    def __init__(self, tree: _Optional[_Union[_workspace_pb2.Tree, _Mapping]] = ..., task: _Optional[str] = ..., hits: _Optional[_Iterable[_Union[ContextRequest.Hit, _Mapping]]] = ..., chars: _Optional[int] = ...) -> None: ...
+
+class ContextResponse(_message.Message):
+    __slots__ = ("text", "files", "note", "snapshot")
+    TEXT_FIELD_NUMBER: _ClassVar[int]
+    FILES_FIELD_NUMBER: _ClassVar[int]
+    NOTE_FIELD_NUMBER: _ClassVar[int]
+    SNAPSHOT_FIELD_NUMBER: _ClassVar[int]
+    text: str
+    files: _containers.RepeatedScalarFieldContainer[str]
+    note: str
+    snapshot: str
+    def __init__(self, text: _Optional[str] = ..., files: _Optional[_Iterable[str]] = ..., note: _Optional[str] = ..., snapshot: _Optional[str] = ...) -> None: ...

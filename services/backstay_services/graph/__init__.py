@@ -1,0 +1,1 @@
+"""The code graph: definitions and what uses them, fresh after every edit."""

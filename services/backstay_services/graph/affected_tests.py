@@ -1,0 +1,94 @@
+"""The tests worth running after a change, and a command that runs them."""
+
+import posixpath
+import re
+import shlex
+from collections import Counter
+from collections.abc import Mapping
+
+from backstay.common.snapshots import Manifest
+
+from . import walks
+from .answers import Row
+from .files import family_of, is_test_file
+from .graph import Graph
+from .modules import folders_above
+from .resolver import Symbol
+
+_DEPTH = 4
+_MOST_REACHED = 5000
+_MOST_IN_COMMAND = 10
+_TEST_WORDS = re.compile(r"^test_|([._-](test|spec)|Tests?)$")
+
+
+def _stem(path: str) -> str:
+    return _TEST_WORDS.sub("", posixpath.splitext(posixpath.basename(path))[0])
+
+
+def tests_for(old: Graph, new: Graph, symbols: list[Symbol], changed: list[str]) -> list[Row]:
+    """Changed tests first; then by how near and how often a file's tests come to the change, and by its name."""
+    nearness: dict[str, Counter[int]] = {}
+    rows: dict[str, Row] = {}
+    for graph, starts in ((new, [s for s in symbols if s in new]), (old, [s for s in symbols if s not in new])):
+        for symbol, step in walks.spread(starts, walks.dependents(graph), _DEPTH, _MOST_REACHED).items():
+            if is_test_file(symbol.path) and symbol.path in new.facts:
+                nearness.setdefault(symbol.path, Counter())[step.depth] += 1
+                reason = f"uses {step.previous.name}" + ", which depends on the change" * (step.depth > 1)
+                name = symbol.name or posixpath.basename(symbol.path)
+                rows.setdefault(symbol.path, Row(name, symbol.path, step.edge.line, reason=reason))
+    scores = {path: sum(n**0.5 / 4**depth for depth, n in found.items()) for path, found in nearness.items()}
+    sources = {path for path in changed if path in new.facts}
+    stems = {(_stem(path), family_of(path)) for path in sources}
+    for path in filter(is_test_file, new.facts):
+        named_alike = (_stem(path), family_of(path)) in stems and _stem(path) not in ("tests", "__init__", "index")
+        imports = not symbols and not sources.isdisjoint(new.links[path].files)
+        if path in sources or named_alike or imports:
+            scores[path] = scores.get(path, 0) + (1000 if path in sources else 0.2 if named_alike else 0.01)
+            reason = (
+                "changed"
+                if path in sources
+                else "named like a changed file"
+                if named_alike
+                else "imports a changed file"
+            )
+            rows.setdefault(path, Row(posixpath.basename(path), path, reason=reason))
+    return [rows[path] for path in sorted(scores, key=lambda path: (-scores[path], path))]
+
+
+def command_for(tests: list[str], files: Manifest, configuration: Mapping[str, str]) -> str:
+    by_family: dict[str, list[str]] = {}
+    for path in tests[:_MOST_IN_COMMAND]:
+        by_family.setdefault(family_of(path), []).append(path)
+    commands = (_command(family, paths, files, configuration) for family, paths in by_family.items())
+    return " && ".join(shlex.join(command) for command in commands if command)
+
+
+def _command(family: str, paths: list[str], files: Manifest, configuration: Mapping[str, str]) -> list[str]:
+    names = [posixpath.splitext(posixpath.basename(path))[0] for path in paths]
+    # No file's name may read as an option.
+    arguments = [f"./{path}" if path.startswith("-") else path for path in paths]
+    match family:
+        case "python":
+            modules = [path.removesuffix(".py").replace("/", ".") for path in paths]
+            if "tests/runtests.py" in files:
+                return ["python", "tests/runtests.py", *(module.removeprefix("tests.") for module in modules)]
+            if "manage.py" in files and not any(path.endswith(("conftest.py", "pytest.ini")) for path in files):
+                return ["python", "manage.py", "test", *modules]
+            return ["python", "-m", "pytest", *arguments]
+        case "javascript":
+            manifests = "".join(
+                configuration.get(posixpath.join(f, "package.json"), "") for f in folders_above(paths[0])
+            )
+            runner = next((name for name in ("vitest", "jest", "mocha", "ava") if f'"{name}"' in manifests), "")
+            return [*(["npx", runner, *["run"] * (runner == "vitest")] if runner else ["node", "--test"]), *arguments]
+        case "go":
+            return ["go", "test", *dict.fromkeys(f"./{posixpath.dirname(path)}" for path in paths)]
+        case "rust":
+            return ["cargo", "test", *(f"--test={name}" for name in names)]
+        case "java" if "pom.xml" in files:
+            return ["mvn", "test", f"-Dtest={','.join(names)}"]
+        case "java":
+            return ["./gradlew" if "gradlew" in files else "gradle", "test", *(f"--tests={name}" for name in names)]
+        case "ruby":
+            return ["bundle", "exec", *(["rspec"] if paths[0].endswith("_spec.rb") else ["rails", "test"]), *arguments]
+    return []

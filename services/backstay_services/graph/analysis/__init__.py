@@ -1,0 +1,1 @@
+"""Questions about the repository as a whole."""

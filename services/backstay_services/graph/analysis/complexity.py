@@ -1,0 +1,47 @@
+"""Cyclomatic complexity, by lizard. It is slower than the graph's own readers, so it runs only when asked for."""
+
+import marshal
+from pathlib import Path
+
+from ...runtime.jobs import Jobs
+from ...runtime.snapshots import Snapshots
+from ..answers import Answer, Row, count
+from ..facts import FUNCTIONS
+from ..graph import Graph
+from ..readers import text_of
+from ..resolver import Symbol
+from ..store import FileCache
+
+
+def _measure(suffix: str, data: bytes) -> bytes:
+    import lizard
+    from lizard_languages import get_reader_for
+
+    name = "file." + {"mts": "ts", "cts": "ts", "pyi": "py"}.get(suffix, suffix)
+    if get_reader_for(name) is None:
+        return marshal.dumps(None)
+    functions = lizard.analyze_file.analyze_source_code(name, text_of(data)).function_list
+    return marshal.dumps([(each.name, each.start_line, each.cyclomatic_complexity) for each in functions])
+
+
+class Complexity:
+    def __init__(self, folder: Path, snapshots: Snapshots) -> None:
+        self._cache = FileCache(folder / "complexity.db", snapshots, _measure)
+        self._jobs: Jobs[dict[str, bytes]] = Jobs()
+
+    def of_symbol(self, graph: Graph, symbol: Symbol) -> Answer:
+        answer, known = self.of_files(graph, [symbol.path]), graph[symbol]
+        return Answer([row for row in answer.results if known.line <= row.line <= known.end_line], answer.note)
+
+    def of_files(self, graph: Graph, paths: list[str]) -> Answer:
+        files = {path: graph.files[path] for path in paths if not graph.facts[path].problem.startswith("not read")}
+        packed = self._jobs.run(tuple(files.items()), "Measuring complexity", lambda p: self._cache.load(files, p))
+        measured = {path: found for path, data in packed.items() if (found := marshal.loads(data)) is not None}
+        rows = []
+        for path, functions in measured.items():
+            # lizard's own names lack their classes.
+            names = {d.line: name for name, d in graph.facts[path].definitions.items() if d.kind in FUNCTIONS}
+            rows += [Row(names.get(line, name), path, line, complexity=value) for name, line, value in functions]
+        rows.sort(key=lambda row: (-(row.complexity or 0), row.file_path, row.line))
+        missed = len(paths) - len(measured)
+        return Answer(rows, f"{count(missed, 'file')} could not be measured." if missed else None)

@@ -1,0 +1,114 @@
+"""Keeps a graph per workspace in step with its snapshots."""
+
+import functools
+import threading
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from backstay.common.errors import BackstayError, Code
+from backstay.common.snapshots import Manifest, difference
+
+from ..runtime.caches import Recent
+from ..runtime.calls import Tree
+from ..runtime.jobs import Jobs, Progress
+from ..runtime.snapshots import Snapshots
+from . import readers
+from .facts import Definition, Facts
+from .files import language_of
+from .graph import Graph
+from .modules import is_configuration
+from .settings import GraphSettings
+from .store import FileCache
+
+_KEPT_TEXTS = 128
+_UNREADABLE = Facts({"": Definition("file", 1, 1)}, problem="not read: its parser failed")
+
+
+@dataclass(frozen=True)
+class _Held:
+    snapshot: str
+    graph: Graph
+
+
+def _read_packed(max_bytes: int, suffix: str, data: bytes) -> bytes:
+    return readers.read(suffix, data, max_bytes).pack()
+
+
+class GraphEngine:
+    def __init__(self, folder: Path, snapshots: Snapshots) -> None:
+        self.settings = GraphSettings.load()
+        self.snapshots = snapshots
+        limit = self.settings.graph_max_file_bytes
+        self._facts = FileCache(folder / "facts.db", snapshots, functools.partial(_read_packed, limit), limit)
+        # By workspace. A baseline's graph shares nearly all with the working tree's, so it is cheap to keep.
+        self._held: Recent[str, _Held] = Recent(self.settings.graphs)
+        self._baselines: Recent[str, _Held] = Recent(self.settings.graphs)
+        self._texts: Recent[str, list[str]] = Recent(_KEPT_TEXTS)
+        self._jobs: Jobs[Graph] = Jobs()
+        self._writers: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)
+        self._cancellations: defaultdict[str, int] = defaultdict(int)
+
+    def graph(self, tree: Tree) -> Graph:
+        return self._at(self._held, tree.workspace, tree.snapshot)
+
+    def baseline(self, tree: Tree) -> Graph:
+        return self._at(self._baselines, tree.workspace, tree.baseline) if tree.baseline else Graph()
+
+    def cancel(self, tree: Tree) -> bool:
+        """Stop the workspace's builds, and tell whether there were any. The files already read stay cached."""
+        building = self._writers[tree.workspace].locked()
+        self._cancellations[tree.workspace] += 1
+        return building
+
+    def lines(self, graph: Graph, path: str) -> list[str]:
+        digest = graph.files[path]
+        return self._texts.get(digest) or self._texts.put(
+            digest, readers.text_of(self.snapshots.blob(digest)).split("\n")
+        )
+
+    def _at(self, kept: Recent[str, _Held], workspace: str, snapshot: str) -> Graph:
+        for held in (kept.get(workspace), self._held.get(workspace)):
+            if held and held.snapshot == snapshot:
+                return kept.put(workspace, held).graph
+        cancellations = self._cancellations[workspace]
+
+        def check() -> None:
+            if self._cancellations[workspace] != cancellations:
+                raise BackstayError(Code.CONFLICT, "The graph's build was cancelled. Call again to resume it.")
+
+        def build(progress: Progress) -> Graph:
+            # An edit made during a first build waits for that build, rather than repeating it.
+            with self._writers[workspace]:
+                check()
+                own = self._held.get(workspace)
+                manifest = self.snapshots.manifest(snapshot, near=own.snapshot if own else "")
+                files = {p: digest for p, digest in manifest.items() if language_of(p) or is_configuration(p)}
+                start = own.graph if own else _nearest((held.graph for _, held in self._held.items()), files)
+                return kept.put(workspace, _Held(snapshot, self._advance(start, files, progress, check))).graph
+
+        return self._jobs.run((workspace, snapshot, kept is self._held), "Building the code graph", build)
+
+    def _advance(self, graph: Graph, files: Manifest, progress: Progress, check: Callable[[], None]) -> Graph:
+        changed, removed = difference(graph.files, files)
+        if not changed and not removed:
+            return graph
+        sources = {path: digest for path, digest in changed.items() if language_of(path)}
+        packed = self._facts.load(sources, progress, check)
+        read = {path: Facts.unpack(packed.pop(path)) if path in packed else _UNREADABLE for path in sources}
+        texts = dict(self.snapshots.blobs(digest for path, digest in changed.items() if path not in sources))
+        configuration = {path: text for path, text in graph.configuration.items() if path in files}
+        configuration |= {path: readers.text_of(texts[changed[path]]) for path in changed.keys() - sources.keys()}
+        progress.step, progress.done = "Linking the code graph", 0
+
+        def tick(total: int) -> None:
+            progress.done, progress.total = progress.done + 1, total
+            check()
+
+        return graph.updated(files, read, configuration, tick)
+
+
+def _nearest(graphs: Iterable[Graph], files: Manifest) -> Graph:
+    """Another checkout of the same repository is the quickest start."""
+    return min([Graph(), *graphs], key=lambda graph: sum(map(len, difference(graph.files, files))))

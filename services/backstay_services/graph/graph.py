@@ -1,0 +1,124 @@
+"""An immutable graph. An edit makes a new one that links only the files which it can affect, and shares the rest."""
+
+import functools
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+from operator import attrgetter
+from typing import TypeVar
+
+from backstay.common.snapshots import Manifest
+
+from .facts import Definition, Facts, last_name
+from .linker import Edge, Linker, Links
+from .modules import Modules
+from .resolver import Symbol
+
+K = TypeVar("K")
+V = TypeVar("V", Edge, Symbol)
+_NO_FACTS = Facts()
+
+
+@dataclass(frozen=True, eq=False)
+class Graph:
+    # Source files, and the configuration files that decide where imports lead.
+    files: Manifest = field(default_factory=dict)
+    configuration: Mapping[str, str] = field(default_factory=dict)
+    modules: Modules = field(default_factory=lambda: Modules((), {}))
+    facts: Mapping[str, Facts] = field(default_factory=dict)
+    links: Mapping[str, Links] = field(default_factory=dict)
+    # By name without its containers. Here and below, each tuple is sorted.
+    named: Mapping[str, tuple[Symbol, ...]] = field(default_factory=dict)
+    incoming: Mapping[Symbol, tuple[Edge, ...]] = field(default_factory=dict)
+    outgoing: Mapping[Symbol, tuple[Edge, ...]] = field(default_factory=dict)
+
+    def __getitem__(self, symbol: Symbol) -> Definition:
+        return self.facts[symbol.path].definitions[symbol.name]
+
+    def __contains__(self, symbol: Symbol) -> bool:
+        return symbol.name in self.facts.get(symbol.path, _NO_FACTS).definitions
+
+    def symbols(self, paths: Iterable[str] | None = None) -> list[Symbol]:
+        """All definitions, or those of some files; not the files themselves."""
+        chosen = sorted(self.facts if paths is None else paths)
+        return [Symbol(path, name) for path in chosen for name in self.facts[path].definitions if name]
+
+    def members(self, symbol: Symbol) -> list[Symbol]:
+        """All that is defined in a class, function or file, at any depth."""
+        prefix = f"{symbol.name}." if symbol.name else ""
+        return [each for each in self.symbols([symbol.path]) if each.name.startswith(prefix)]
+
+    def unresolved(self, name: str) -> list[tuple[str, int]]:
+        """Where a method of this name is called on something of unknown type."""
+        return sorted((path, line) for path, links in self.links.items() for line in links.unresolved.get(name, ()))
+
+    @functools.cached_property
+    def problems(self) -> dict[str, str]:
+        return dict(sorted((path, facts.problem) for path, facts in self.facts.items() if facts.problem))
+
+    def updated(
+        self, files: Manifest, read: Mapping[str, Facts], configuration: Mapping[str, str], tick: Callable[[int], None]
+    ) -> "Graph":
+        """`read` has the facts of the files that changed or came. `tick` hears of each file linked, and of how many."""
+        gone = self.facts.keys() - files.keys()
+        facts = {path: known for path, known in self.facts.items() if path not in gone} | dict(read)
+        same_modules = facts.keys() == self.facts.keys() and configuration == self.configuration
+        modules = self.modules if same_modules else Modules(facts, configuration)
+        old_symbols = self.symbols(self.facts.keys() & {*read, *gone})
+        new_symbols = [Symbol(path, name) for path in read for name in read[path].definitions if name]
+        named = _reindexed(self.named, old_symbols, new_symbols, lambda symbol: last_name(symbol.name))
+
+        stale = {*read, *self.readers_of(changed_names(self.facts, facts, {*read, *gone}))}
+        if not same_modules:
+            stale |= self.misled_by(modules)
+        links = {path: known for path, known in self.links.items() if path not in gone}
+        relinked = sorted(stale - gone)
+        for path in relinked:
+            tick(len(relinked))
+            links[path] = Linker(path, facts, modules, named).link()
+        old = [edge for path in (stale | gone) & self.links.keys() for edge in self.links[path].edges]
+        new = [edge for path in relinked for edge in links[path].edges]
+        incoming = _reindexed(self.incoming, old, new, attrgetter("target"))
+        outgoing = _reindexed(self.outgoing, old, new, attrgetter("source"))
+        return Graph(files, configuration, modules, facts, links, named, incoming, outgoing)
+
+    def readers_of(self, changed: Mapping[str, set[str]], *, guessers: bool = True) -> set[str]:
+        """The files whose links depend on one of these names, which are given by file."""
+        anywhere = {name for names in changed.values() for name in names} if guessers else set()
+        return {
+            path
+            for path, links in self.links.items()
+            if not anywhere.isdisjoint(links.guessed)
+            or any(not changed[other].isdisjoint(links.names) for other in links.files.intersection(changed))
+        }
+
+    def misled_by(self, modules: Modules) -> set[str]:
+        """The files that depend on an import which now leads elsewhere."""
+        find = functools.cache(modules.find)
+        return {path for path, links in self.links.items() if any(find(*key) != found for key, found in links.imports)}
+
+
+def changed_names(old: Mapping[str, Facts], new: Mapping[str, Facts], paths: Iterable[str]) -> dict[str, set[str]]:
+    """By file, the names whose lookup may now give another answer. Most edits of a body change none."""
+
+    def meanings(facts: Facts) -> set[tuple[object, ...]]:
+        defined = {(last_name(name), name, d.kind, d.bases, d.value) for name, d in facts.definitions.items()}
+        return {*defined, *facts.aliases.items()}
+
+    changed = {path: meanings(old.get(path, _NO_FACTS)) ^ meanings(new.get(path, _NO_FACTS)) for path in paths if old}
+    return {path: {str(meaning[0]) for meaning in difference} for path, difference in changed.items() if difference}
+
+
+def _reindexed(
+    index: Mapping[K, tuple[V, ...]], old: list[V], new: list[V], key: Callable[[V], K]
+) -> dict[K, tuple[V, ...]]:
+    removed: set[V] = set(old).difference(new) if old else set()
+    added: defaultdict[K, list[V]] = defaultdict(list, {key(item): [] for item in removed})
+    for item in set(new).difference(old) if old else new:
+        added[key(item)].append(item)
+    result = dict(index)
+    for each, items in added.items():
+        items += [item for item in result.pop(each, ()) if item not in removed]
+        if items:
+            result[each] = tuple(sorted(items))
+    return result

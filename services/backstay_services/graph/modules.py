@@ -1,0 +1,191 @@
+"""Finds the files that an import names."""
+
+import functools
+import json
+import posixpath
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+from .files import family_of
+
+Paths = tuple[str, ...]
+_CONFIGURATION = re.compile(r"(^|/)([tj]sconfig[\w.-]*\.json|package\.json|go\.mod)$")
+_SCRIPT_SUFFIXES = (".ts", ".tsx", ".d.ts", ".js", ".jsx", ".mts", ".mjs", ".cts", ".cjs")
+_SCRIPT_ENDINGS = ("", *_SCRIPT_SUFFIXES, *(f"/index{suffix}" for suffix in _SCRIPT_SUFFIXES))
+_NOT_JSON = re.compile(r'("(?:\\.|[^"\\])*")|//[^\n]*|/\*.*?\*/', re.DOTALL)
+_LONGEST_EXTENDS = 8
+
+
+def is_configuration(path: str) -> bool:
+    return bool(_CONFIGURATION.search(path))
+
+
+def _join(*parts: str) -> str:
+    joined = posixpath.normpath(posixpath.join(*parts))
+    return "" if joined == "." else joined
+
+
+def folders_above(path: str) -> Iterator[str]:
+    """Nearest first; the root is ""."""
+    while path:
+        yield (path := posixpath.dirname(path))
+
+
+def _strings_in(value: object) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, dict | list):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from _strings_in(item)
+
+
+def _table(value: object) -> dict[str, Any]:
+    return value if isinstance(value, dict) else {}
+
+
+@functools.lru_cache(maxsize=1024)
+def _parsed(text: str) -> dict[str, Any]:
+    """JSON as tsconfig allows it, with comments and trailing commas."""
+    try:
+        return _table(json.loads(re.sub(r",(\s*[}\]])", r"\1", _NOT_JSON.sub(lambda found: found[1] or "", text))))
+    except (ValueError, RecursionError):
+        return {}
+
+
+def _mapped(name: str, table: object) -> Iterator[str]:
+    """Look a name up in tsconfig's `paths` or a package's `exports`, whose keys may hold a star."""
+    for pattern, targets in _table(table).items():
+        if found := re.fullmatch(re.escape(pattern).replace(r"\*", "(.*)", 1), name):
+            yield from (target.replace("*", "".join(found.groups())) for target in _strings_in(targets))
+
+
+class Modules:
+    """Depends only on which files there are, and on the configuration files among them."""
+
+    def __init__(self, paths: Iterable[str], configuration: Mapping[str, str]) -> None:
+        self._paths = set(paths)
+        self._configuration = configuration
+        self._known: dict[tuple[str, str, str], Paths] = {}
+        self._by_name: defaultdict[str, list[str]] = defaultdict(list)
+        self._by_folder: defaultdict[str, list[str]] = defaultdict(list)
+        for path in sorted(self._paths):
+            folder, name = posixpath.split(path)
+            self._by_name[name].append(path)
+            self._by_folder[folder].append(path)
+        self._python_folders = {f for path in self._paths if path.endswith(".py") for f in folders_above(path)}
+
+    def find(self, importer: str, module: str) -> Paths:
+        """A Python package without `__init__.py` is found as the file that it lacks."""
+        family, folder = family_of(importer), importer.rpartition("/")[0]
+        key = (family, importer if family == "rust" else folder, module)
+        if (known := self._known.get(key)) is None:
+            finder = getattr(self, f"_{family}", None)
+            known = self._known[key] = tuple(finder(importer, folder, module)) if finder else ()
+        return known
+
+    def _first(self, candidates: Iterable[str]) -> Paths:
+        return next(((path,) for path in candidates if path in self._paths), ())
+
+    def _nearest(self, importer: str, *endings: str) -> Paths:
+        names = [(f"/{ending}", self._by_name.get(posixpath.basename(ending), ())) for ending in endings]
+        found = [path for ending, paths in names for path in paths if f"/{path}".endswith(ending)]
+        found.sort(key=lambda path: (-posixpath.commonprefix([path, importer]).count("/"), len(path), path))
+        return tuple(found[:1])
+
+    def _package(self, importer: str, folder: str) -> Paths:
+        return tuple(path for path in self._by_folder.get(folder, ()) if family_of(path) == family_of(importer))
+
+    @functools.cached_property
+    def _python_roots(self) -> list[str]:
+        """The folders that hold top-level packages, shallowest first."""
+        packages = {posixpath.dirname(path) for path in self._by_name.get("__init__.py", ())}
+        roots = {posixpath.dirname(package) for package in packages} | {"src"}
+        return sorted(
+            (root for root in roots if packages.isdisjoint(folders_above(f"{root}/"))), key=lambda r: (len(r), r)
+        )
+
+    def _python(self, importer: str, folder: str, module: str) -> Paths:
+        name = module.lstrip(".")
+        if dots := len(module) - len(name):
+            roots = [_join(folder, *[".."] * (dots - 1))]
+        else:
+            roots = [above for above in folders_above(importer) if _join(above, "__init__.py") not in self._paths]
+            roots += self._python_roots
+        stems = [_join(root, name.replace(".", "/")) for root in roots]
+        files = (
+            path for s in stems for path in (_join(s, "__init__.py"), f"{s}.py", _join(s, "__init__.pyi"), f"{s}.pyi")
+        )
+        bare = [_join(stem, "__init__.py") for stem in stems if stem in self._python_folders]
+        return self._first(files) or tuple(bare[:1])
+
+    def _json(self, path: str) -> dict[str, Any]:
+        return _parsed(self._configuration.get(path, ""))
+
+    @functools.cached_property
+    def _node_packages(self) -> dict[str, str]:
+        manifests = sorted(path for path in self._configuration if path.endswith("package.json"))
+        return {str(self._json(path).get("name")): path for path in manifests}
+
+    def _javascript(self, importer: str, folder: str, module: str) -> Paths:
+        stems = [_join(folder, module)] if module.startswith(".") else self._script_stems(importer, module)
+        stems = [each for stem in stems for each in (re.sub(r"(\.d)?\.[cm]?[jt]sx?$", "", stem), stem)]
+        return self._first((stem + ending).lstrip("/") for stem in stems for ending in _SCRIPT_ENDINGS)
+
+    def _script_stems(self, importer: str, module: str) -> list[str]:
+        stems: list[str] = []
+        names = (_join(f, name) for f in folders_above(importer) for name in ("tsconfig.json", "jsconfig.json"))
+        path = next((name for name in names if name in self._configuration), "")
+        for _ in range(_LONGEST_EXTENDS):
+            options, folder = _table(self._json(path).get("compilerOptions")), posixpath.dirname(path)
+            base = _join(folder, str(options.get("baseUrl", ".")))
+            stems += [_join(base, target) for target in _mapped(module, options.get("paths"))]
+            stems += [_join(base, module)] * ("baseUrl" in options)
+            path = _join(folder, next(_strings_in(self._json(path).get("extends")), "").removesuffix(".json") + ".json")
+        name, rest = re.findall(r"^((?:@[^/]*/)?[^/]*)(.*)", module)[0]
+        if manifest := self._node_packages.get(name):
+            package = self._json(manifest)
+            entries = [
+                *_mapped(f".{rest}", package.get("exports")),
+                *_strings_in(None if rest else package.get("main")),
+            ]
+            # What a package publishes is usually built from `src`.
+            entries += [re.sub(r"^(\./)?(dist|lib|build|out)/", "src/", entry) for entry in entries]
+            stems += [_join(posixpath.dirname(manifest), entry) for entry in (*entries, f"src{rest}", f".{rest}")]
+        return stems
+
+    def _go(self, importer: str, folder: str, module: str) -> Paths:
+        if module == ".":
+            return self._package(importer, folder)
+        for path, text in sorted(self._configuration.items(), reverse=True):
+            own = re.search(r"^module\s+(\S+)", text, re.MULTILINE) if path.endswith("go.mod") else None
+            if own and f"{module}/".startswith(f"{own[1]}/"):
+                return self._package(importer, _join(posixpath.dirname(path), "." + module.removeprefix(own[1])))
+        return ()
+
+    def _java(self, importer: str, folder: str, module: str) -> Paths:
+        if module == ".":
+            folders = dict.fromkeys((folder, folder.replace("src/test/", "src/main/")))
+        elif module.endswith(".*"):
+            folders = dict.fromkeys(f for f in self._by_folder if f"/{f}".endswith("/" + module[:-2].replace(".", "/")))
+        else:
+            return self._nearest(importer, *(f"{module.replace('.', '/')}.{end}" for end in ("java", "kt", "scala")))
+        return tuple(path for each in folders for path in self._package(importer, each))
+
+    def _c(self, importer: str, folder: str, module: str) -> Paths:
+        """The header, and the source file that defines what it declares."""
+        header = self._first([_join(folder, module)]) or self._nearest(importer, module)
+        stem = posixpath.splitext(posixpath.basename(module))[0]
+        return header and header + self._nearest(
+            header[0], *(f"{stem}.{end}" for end in ("c", "cc", "cpp", "cxx", "m"))
+        )
+
+    def _rust(self, importer: str, folder: str, module: str) -> Paths:
+        crate = posixpath.dirname(next(iter(self._nearest(importer, "lib.rs", "main.rs")), importer))
+        stem = folder if importer.endswith(("mod.rs", "lib.rs", "main.rs")) else importer.removesuffix(".rs")
+        first, *rest = [".." if part == "super" else part for part in module.split("::")]
+        libraries = [p for p in self._by_name.get("lib.rs", ()) if f"/{first}/src/" in f"/{p}".replace("-", "_")]
+        starts = {"crate": [crate], "self": [stem]}.get(first, [_join(stem, first), *map(posixpath.dirname, libraries)])
+        endings = (".rs", "/mod.rs", "/lib.rs", "/main.rs")
+        return self._first((_join(start, *rest) + ending).lstrip("/") for start in starts for ending in endings)

@@ -1,0 +1,172 @@
+"""GraphService: converts requests for the engine, and its answers back."""
+
+import functools
+from collections.abc import Callable
+from typing import Any
+
+from backstay_proto.v1 import graph_pb2 as pb
+
+from ..runtime.calls import Tree
+from ..runtime.settings import cache_folder
+from ..runtime.snapshots import Snapshots
+from ..runtime.wire import message_from, tree_from
+from . import changes, context, lookup, questions
+from .analysis import communities, dead_code, overview, pictures, spring
+from .analysis.complexity import Complexity
+from .analysis.cypher import Cypher
+from .answers import Answer
+from .engine import GraphEngine
+from .graph import Graph
+
+_DEFAULT_LIMIT = 100
+_MOST_COMPLEX = 100
+_CHARS_PER_TOKEN = 4
+
+
+def _reply(request: Any, answer: Answer, limit: int = _DEFAULT_LIMIT) -> pb.Answer:
+    total, can_raise = len(answer.results), hasattr(request, "limit")
+    if total > limit and not hasattr(request, "top_n"):
+        answer = answer.noting(
+            f"Showing {limit} of {total}; {'raise `limit`' if can_raise else 'ask about less'} for more."
+        )
+    shown = Answer(answer.results[:limit], answer.note, answer.symbol, answer.candidates)
+    return message_from(pb.Answer, shown, total=total, snapshot=request.tree.snapshot)
+
+
+class GraphServicer:
+    def __init__(self) -> None:
+        folder, snapshots = cache_folder("graph"), Snapshots()
+        self._engine = GraphEngine(folder, snapshots)
+        self._communities = communities.Communities(self._engine.settings.graph_community_wait)
+        self._complexity = Complexity(folder, snapshots)
+        self._cypher = Cypher(folder, self._engine.settings.graph_cypher_seconds)
+
+    def _open(self, request: Any) -> tuple[Tree, Graph]:
+        tree = tree_from(request.tree)
+        return tree, self._engine.graph(tree)
+
+    def _paths(self, request: Any) -> tuple[Graph, list[str]]:
+        tree, graph = self._open(request)
+        return graph, lookup.files_under(graph, tree, getattr(request, "filter_paths", ()))
+
+    def _about(self, request: Any, question: Callable[..., Answer], *more: object) -> Answer:
+        _, graph = self._open(request)
+        return lookup.about(graph, request.symbol, lambda symbol: question(graph, symbol, *more))
+
+    def callers(self, request: pb.SymbolRequest) -> pb.Answer:
+        return _reply(request, self._about(request, questions.callers), request.limit)
+
+    def callees(self, request: pb.SymbolRequest) -> pb.Answer:
+        return _reply(request, self._about(request, questions.callees), request.limit)
+
+    def impact(self, request: pb.ImpactRequest) -> pb.Answer:
+        return _reply(request, self._about(request, questions.impact, request.depth), request.limit)
+
+    def call_chain(self, request: pb.CallChainRequest) -> pb.Answer:
+        return _reply(request, self._about(request, questions.call_chain, request.to, request.depth))
+
+    def explain(self, request: pb.SymbolRequest) -> pb.Explanation:
+        found = self._about(request, questions.explain, self._engine.lines, request.limit)
+        return message_from(pb.Explanation, found, snapshot=request.tree.snapshot)
+
+    def path(self, request: pb.PathRequest) -> pb.Answer:
+        _, graph = self._open(request)
+        return _reply(request, questions.path(graph, request.source, request.target, request.max_hops))
+
+    def find(self, request: pb.FindRequest) -> pb.Answer:
+        return _reply(request, lookup.find(self._open(request)[1], request.query), request.limit)
+
+    def files(self, request: pb.FilesRequest) -> pb.Answer:
+        graph, paths = self._paths(request)
+        return _reply(request, Answer([overview.file_row(graph, path) for path in paths]), request.limit)
+
+    def stats(self, request: pb.GraphRequest) -> pb.GraphStats:
+        tree, graph = self._open(request)
+        partition, lag = self._communities.latest(tree, graph)
+        number = len(partition.communities) if partition else None
+        return message_from(pb.GraphStats, overview.stats(graph), communities=number, note=lag, snapshot=tree.snapshot)
+
+    def hubs(self, request: pb.HubsRequest) -> pb.Answer:
+        return _reply(request, overview.hubs(*self._paths(request)), request.top_n)
+
+    def community(self, request: pb.CommunityRequest) -> pb.Answer:
+        tree, graph = self._open(request)
+        partition, lag = self._communities.require(tree, graph)
+        wanted = request.community_id if request.HasField("community_id") else None
+        return _reply(request, communities.members(graph, partition.communities, wanted).noting(lag), request.limit)
+
+    def picture(self, request: pb.PictureRequest) -> pb.Diagram:
+        tree, graph = self._open(request)
+        if request.symbol:
+            diagram = pictures.surroundings(graph, lookup.only(graph, request.symbol), request.depth)
+        else:
+            diagram = pictures.subsystems(*self._communities.require(tree, graph))
+        return message_from(pb.Diagram, diagram, snapshot=tree.snapshot)
+
+    def cancel(self, request: pb.GraphRequest) -> pb.CancelResponse:
+        return pb.CancelResponse(cancelled=self._engine.cancel(tree_from(request.tree)))
+
+    def dead_code(self, request: pb.FilesRequest) -> pb.Answer:
+        return _reply(request, dead_code.candidates(*self._paths(request)), request.limit)
+
+    def complexity(self, request: pb.ComplexityRequest) -> pb.Answer:
+        return _reply(request, self._measure(request), min(request.limit, _MOST_COMPLEX))
+
+    def _measure(self, request: pb.ComplexityRequest | pb.AnalyzeRequest) -> Answer:
+        if request.symbol:
+            return self._about(request, self._complexity.of_symbol)
+        return self._complexity.of_files(*self._paths(request))
+
+    def module_deps(self, request: pb.ModuleDepsRequest) -> pb.Answer:
+        return _reply(request, overview.module_dependencies(self._open(request)[1], request.module))
+
+    def spring(self, request: pb.GraphRequest) -> pb.Answer:
+        found = spring.beans_and_endpoints(*self._paths(request))
+        return _reply(request, found, len(found.results))
+
+    def analyze(self, request: pb.AnalyzeRequest) -> pb.Answer:
+        (graph, paths), symbol = self._paths(request), request.symbol
+        analyses: dict[str, Callable[[], Answer]] = {
+            "call_chain": lambda: (
+                self._about(request, questions.call_chain, "", 3) if symbol else overview.chains(graph, paths)
+            ),
+            "find_callers": lambda: self._about(request, questions.callers),
+            "find_callees": lambda: self._about(request, questions.callees),
+            "module_deps": lambda: overview.module_dependencies(graph, symbol),
+            "class_hierarchy": lambda: (
+                self._about(request, questions.hierarchy) if symbol else overview.heirs(graph, paths)
+            ),
+            "variable_scope": lambda: questions.variable_scope(graph, symbol),
+            "data_flow": lambda: self._about(request, questions.data_flow),
+            "dead_code": lambda: dead_code.candidates(graph, paths),
+            "cyclomatic_complexity": lambda: self._measure(request),
+            "find_complexity": lambda: self._measure(request),
+            "find_functions_by_decorator": lambda: questions.decorated(graph, symbol),
+        }
+        return _reply(request, analyses[request.type]())
+
+    def cypher(self, request: pb.CypherRequest) -> pb.CypherResponse:
+        tree, graph = self._open(request)
+        rows, note = self._cypher.query(graph, tree.snapshot, request.query)
+        return pb.CypherResponse(results=rows, note=note, snapshot=tree.snapshot)
+
+    def query(self, request: pb.QueryRequest) -> pb.ContextResponse:
+        (graph, paths), chars = self._paths(request), request.token_budget * _CHARS_PER_TOKEN
+        page = context.around_question(graph, request.question, paths, request.depth, chars)
+        return message_from(pb.ContextResponse, page, snapshot=request.tree.snapshot)
+
+    def context(self, request: pb.ContextRequest) -> pb.ContextResponse:
+        graph, paths = self._paths(request)
+        if request.task:
+            writer = context.TaskContext(graph, functools.partial(self._engine.lines, graph), request.chars)
+            page = writer.write(request.task, request.hits, paths)
+        else:
+            page = context.repository_map(graph, paths, request.chars)
+        return message_from(pb.ContextResponse, page, snapshot=request.tree.snapshot)
+
+    def changes(self, request: pb.GraphRequest) -> pb.ChangesResponse:
+        tree, graph = self._open(request)
+        engine = self._engine
+        old, new = (engine.snapshots.manifest(each, near=tree.snapshot) for each in (tree.baseline, tree.snapshot))
+        found = changes.compare(old, new, engine.baseline(tree), graph, engine.settings.graph_max_checked_files)
+        return message_from(pb.ChangesResponse, found)
