@@ -1,0 +1,1 @@
+"""The omni service: distils terminal output, and keeps the raw text for rewinding."""

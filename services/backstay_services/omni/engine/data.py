@@ -1,0 +1,110 @@
+"""Tells data, which passes byte for byte, from the noise of work."""
+
+import csv
+import json
+import re
+from collections.abc import Iterator, Sequence
+
+from .commands import Intent
+from .kinds import Kind
+from .lines import Lines
+
+_SAMPLE_LINES = 120
+_LOG = re.compile(
+    r".{0,40}?(?:0:0:0(?:[.,]0)?(?:Z|[+-]0(?::0)?)?[\]\s]|\b(?:TRACE|DEBUG|INFO|WARN|WARNING|ERROR)[\]:\s]|\blevel=)"
+)
+_LOG_RECORD = re.compile(r'"(?:level|levelname|severity|lvl)":')
+_JSON = re.compile(r'\s*(?:\{.*\},?|\[.*\],?|"[^"]*": .*|[\[\]{}],?|".*",?)$')
+_YAML = re.compile(r"""\s*(?:#|---$|- |["']?[\w./-]+["']?:(?: |$))""")
+_HIT = re.compile(r"[^\s:]*[A-Za-z][^\s:]*[:-]0[:-](?!(?:0:)? (?:fatal|error|warning|note|[A-Z]+0))|0[:-](?!0)|--$")
+_CODE = re.compile(
+    r"\s*(?:(?:def|class|import|from|return|if|for|func|fn|let|const|var|pub|public|private|package|use)\b|//|/?\*|#|@"
+    r"|</?\w|[\w.\[\]]+ [-+:]?= )|.*[{}(\[;,]$"
+)
+_HUNK = re.compile(r"@@+ -0")
+_CELL_GAP = re.compile(r"(?<=\S)(?: {2,}|\t| \| )")
+_ROUTINE = (Kind.PASSED, Kind.PROGRESS)
+_LEAST_ROWS = 3
+
+
+def is_document(output: str) -> bool:
+    """Binary or JSON, which is known without looking at lines."""
+    if "\0" in output:
+        return True
+    try:
+        return isinstance(json.loads(output.removeprefix("\ufeff")), dict | list)
+    except (ValueError, RecursionError):
+        return False
+
+
+def is_data(lines: Lines, kinds: Sequence[Kind], intent: Intent, exit_code: int) -> bool:
+    filled = [index for index, shape in enumerate(lines.shapes) if shape]
+    if not filled:
+        return True
+    # An odd step, so that the sample does not fall in with lines that alternate.
+    picked = filled[:: len(filled) // _SAMPLE_LINES | 1]
+    sample = [lines.shapes[index] for index in picked]
+
+    def share(pattern: re.Pattern[str]) -> float:
+        return sum(bool(pattern.match(shape)) for shape in sample) / len(sample)
+
+    if share(_JSON) >= 0.9:
+        return not (intent is Intent.LOG and any(map(_LOG_RECORD.search, sample)))
+    if sum(kinds[index] in _ROUTINE for index in picked) >= 0.3 * len(picked):
+        return any(map(_HUNK.match, lines.shapes[:20]))
+    if _is_delimited(sample) or len(list(patch_lines(lines.shapes))) >= 0.5 * len(filled):
+        return True
+    if intent is Intent.LOG or share(_LOG) >= 0.4:
+        return False
+    if intent is Intent.FILE:
+        return not {Kind.FRAME, Kind.UNDERLINE, Kind.TITLE} & set(kinds)
+    if share(_HIT) >= 0.9:
+        return True
+    is_nested = any(shape.startswith((" ", "- ")) for shape in sample)
+    is_report = exit_code != 0 or Kind.FRAME in kinds or Kind.UNDERLINE in kinds
+    return not is_report and ((share(_YAML) >= 0.8 and is_nested) or share(_CODE) >= 0.5)
+
+
+def _is_delimited(sample: list[str]) -> bool:
+    for delimiter in ",;\t|":
+        # Prose and logs put a space after their commas, and a table of tabs or bars has a header.
+        if sum(delimiter in shape and f"{delimiter} " not in shape for shape in sample) < 0.5 * len(sample):
+            continue
+        widths = [len(next(csv.reader([shape], delimiter=delimiter))) for shape in sample]
+        usual = max(set(widths), key=widths.count)
+        is_log = _LOG.match(sample[0]) and (delimiter != "," or usual == 2)
+        if usual > 1 and widths.count(usual) >= 0.8 * len(widths) and not is_log:
+            return True
+    return False
+
+
+def patch_lines(shapes: Sequence[str]) -> Iterator[int]:
+    """The lines of unified diffs. A patch that lacks any of them no longer applies."""
+    inside = False
+    for index, shape in enumerate(shapes):
+        if shape.startswith("diff -") or (shape.startswith("@@") and _HUNK.match(shape)):
+            inside = True
+        elif shape.startswith("--- ") and not inside:
+            inside = index + 1 < len(shapes) and shapes[index + 1].startswith("+++ ")
+        elif inside and shape:
+            inside = shape.startswith((" ", "+", "-", "\\", "index ", "new ", "old ", "deleted ", "similarity", "rename"))
+        if inside:
+            yield index
+
+
+def table_lines(shapes: Sequence[str], kinds: Sequence[Kind]) -> Iterator[int]:
+    """The rows under a header of aligned columns."""
+    index = 0
+    while index < len(shapes):
+        header, end = shapes[index], index + 1
+        if "0" not in header and kinds[index] not in _ROUTINE and (gaps := len(_CELL_GAP.findall(header))):
+            while end < len(shapes) and kinds[end] not in _ROUTINE and _is_row(shapes[end], gaps):
+                end += 1
+            # Rows that begin as their header does are messages with a common prefix.
+            if end - index > _LEAST_ROWS and header.split()[0] != shapes[end - 1].split()[0]:
+                yield from range(index, end)
+        index = end
+
+
+def _is_row(shape: str, gaps: int) -> bool:
+    return bool(shape) and (not shape.strip("-=+| ") or 2 * len(_CELL_GAP.findall(shape)) >= gaps)

@@ -1,0 +1,60 @@
+"""Errors and warnings are kept one by one, until the same is said so often that one more place adds nothing."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from .kinds import ARROW, PLACE, Kind
+from .lines import Lines
+from .templates import repetitions
+
+# How often one message may come before it is folded.
+_MOST = {Kind.ERROR: 50, Kind.WARNING: 20, Kind.SUMMARY: 20, Kind.LABEL: 20}
+_COPIES = 2
+_EXAMPLES = 3
+_QUOTED = re.compile(r""""[^"]*"|'[^']*'|`[^`]*`|‘[^’]*’""")  # noqa: RUF001
+
+
+def copies(lines: Lines, kinds: Sequence[Kind]) -> Iterator[int]:
+    """Lines that have been shown twice already, letter for letter."""
+    seen: defaultdict[str | None, int] = defaultdict(int)
+    for index, kind in enumerate(kinds):
+        # `3:1 error ...` is about the file that is named above it, so equal lines are different errors.
+        if kind in (Kind.ERROR, Kind.WARNING, Kind.FRAME, Kind.LABEL) and not lines.shapes[index].lstrip().startswith("0:0 "):
+            seen[lines.texts[index]] += 1
+            if seen[lines.texts[index]] > _COPIES:
+                yield index
+
+
+def floods(lines: Lines, kinds: Sequence[Kind]) -> Iterator[int]:
+    """Of a message that floods the output, all but a few examples and the first error in each file."""
+    placed: defaultdict[tuple[Kind, str], list[tuple[str, range]]] = defaultdict(list)
+    unplaced: defaultdict[Kind, list[int]] = defaultdict(list)
+    heading = ""
+    for index, kind in enumerate(kinds):
+        if kind is Kind.ROW:
+            heading = lines.shapes[index]
+        if kind not in _MOST:
+            continue
+        line = lines.shapes[index].lstrip()
+        if not (place := PLACE.match(line)):
+            unplaced[kind].append(index)
+            continue
+        start = index - 1 if line.startswith(ARROW) and index else index
+        message = lines.shapes[start] if start < index else line[place.end() :]
+        level = Kind.WARNING if kinds[start] is Kind.WARNING else Kind.ERROR
+        file = (lines.texts[index] or "").partition(":")[0].partition("(")[0] if place["file"] else heading
+        placed[level, " ".join(_QUOTED.sub("", message).split())].append((file, range(start, index + 1)))
+
+    for (level, _), found in placed.items():
+        if len(found) > _MOST[level]:
+            files = {file for file, _ in found[:_EXAMPLES]}
+            for file, extent in found[_EXAMPLES:]:
+                if level is Kind.WARNING or file in files:
+                    yield from extent
+                files.add(file)
+    for kind, indexes in unplaced.items():
+        if len(indexes) > _MOST[kind]:
+            for members in repetitions(lines, indexes):
+                if len(members) > _MOST[kind]:
+                    yield from members[_EXAMPLES:-1]

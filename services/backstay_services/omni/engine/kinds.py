@@ -1,0 +1,69 @@
+"""Tells what a line is, by the patterns of formats.toml."""
+
+import re
+import tomllib
+from enum import StrEnum, auto
+from pathlib import Path
+
+
+class Kind(StrEnum):
+    # Kept.
+    FAILURE = auto()  # It names a failing test.
+    ROW = auto()
+    # Kept, unless the same is said over and over.
+    ERROR = auto()
+    WARNING = auto()
+    SUMMARY = auto()
+    LABEL = auto()
+    PLAIN = auto()
+    # Kept or cut by what stands around them.
+    TITLE = auto()
+    FRAME = auto()
+    # Cut, but for a few examples.
+    PASSED = auto()
+    PROGRESS = auto()
+    EXCERPT = auto()
+    UNDERLINE = auto()
+    FILLER = auto()
+
+
+_FORMATS = tomllib.loads(Path(__file__).with_name("formats.toml").read_text("utf-8"))
+
+
+def _one_of(kinds: dict[str, list[str]]) -> re.Pattern[str]:
+    return re.compile("|".join(f"(?P<{kind}>{'|'.join(patterns)})" for kind, patterns in kinds.items()))
+
+
+def _word_of(words: list[str]) -> re.Pattern[str]:
+    # Starting with a character, not a look-behind, lets the search skip from one separator to the next.
+    return re.compile(rf"""[ \t\[(<:"'*|=](?:{"|".join(words)})(?![\w/]|[-.]\w)""")
+
+
+_CERTAIN, _LIKELY = _one_of(_FORMATS["certain"]), _one_of(_FORMATS["likely"])
+_ERROR, _WARNING = _word_of(_FORMATS["words"]["error"]), _word_of(_FORMATS["words"]["warning"])
+_EXCEPTION = re.compile(r"(?:Error|Exception|Warning)(?::| \[|$)")
+LIBRARY = re.compile("|".join(_FORMATS["words"]["library"]))
+# `src/a.c:3:1`, `a.ts(3,1)`, `A.java:[3,1]`, or `3:1` under a file's name.
+PLACE = re.compile(r"(?:\[\w+\] |--> |\w: )?(?P<file>[^\s:]+\.[A-Za-z]\w*)(?::0|\(0,0\)|:\[0,0\])(?::0)?(?!\S*/)|0:0 ")
+# `rustc` and `ruff` give the place on the line after the message.
+ARROW = "--> "
+
+
+def kind_of(shape: str) -> Kind:
+    line = shape.lstrip()
+    if match := _CERTAIN.match(line):
+        return Kind(str(match.lastgroup))
+    lowered = f" {line.lower()}"
+    error, warning = _ERROR.search(lowered), _WARNING.search(lowered)
+    # The first word is the level: `warning: could not ...` is a warning.
+    if warning and (not error or warning.start() < error.start()):
+        return Kind.WARNING
+    if error or shape.startswith(("E  ", ">   ")) or PLACE.match(line) or _EXCEPTION.search(line):
+        return Kind.ERROR
+    match = _LIKELY.match(line)
+    return Kind(str(match.lastgroup)) if match else Kind.PLAIN
+
+
+def kinds_of(shapes: list[str]) -> list[Kind]:
+    known = {shape: kind_of(shape) for shape in set(shapes)}
+    return [known[shape] for shape in shapes]

@@ -1,0 +1,102 @@
+"""Chooses the lines to keep. Every line stays unless one of these steps has a reason to cut it."""
+
+import itertools
+import re
+from collections.abc import Iterable
+
+from . import diagnostics, traces
+from .data import patch_lines, table_lines
+from .kinds import ARROW, Kind
+from .lines import Lines, indentation
+from .templates import repetitions
+
+_ROUTINE = (Kind.PASSED, Kind.PROGRESS)
+_DECORATION = (Kind.FILLER, Kind.EXCERPT, Kind.UNDERLINE)
+_TROUBLE = (Kind.FAILURE, Kind.ERROR)
+# Lines that repeat between others that are kept are usually their details, so only a stretch of them is noise.
+_LEAST_STRETCH = 4
+_MOST_DETAILS = 12
+_TEST_NAME = re.compile(r"::(.+?)(?: - |$| FAILED| ERROR)")
+
+
+class Selection:
+    def __init__(self, lines: Lines, kinds: list[Kind]) -> None:
+        self._lines, self._shapes, self._kinds = lines, lines.shapes, list(kinds)
+        self.kept = [text is not None for text in lines.texts]
+
+    def cut_routine(self) -> None:
+        """Cut passing tests and progress, which no file or listing is mistaken for."""
+        for kind in _ROUTINE:
+            indexes = self._indexes(kind)
+            if len(indexes) >= _LEAST_STRETCH:
+                # The first shows what the marker after it stands for.
+                self._set(indexes[1:], False)
+        self._keep_data_and_ending()
+
+    def cut_noise(self) -> None:
+        lines, shapes, kinds = self._lines, self._shapes, self._kinds
+        for index in list(traces.quoted_source(shapes, kinds)):
+            kinds[index] = Kind.EXCERPT
+        self._set(self._indexes(*_DECORATION), False)
+        self.cut_routine()
+        self._set(traces.library_frames(shapes, kinds), False)
+        self._set(diagnostics.copies(lines, kinds), False)
+        self._set(traces.flagged_source(kinds), True)
+        self._set(diagnostics.floods(lines, kinds), False)
+        self._cut_repetition()
+        self._cut_spare_titles()
+        self._keep_context()
+        self._keep_data_and_ending()
+
+    def _indexes(self, *kinds: Kind) -> list[int]:
+        return [index for index, kind in enumerate(self._kinds) if kind in kinds]
+
+    def _set(self, indexes: Iterable[int], kept: bool) -> None:
+        for index in indexes:
+            self.kept[index] = kept
+
+    def _cut_repetition(self) -> None:
+        candidates = [index for index in self._indexes(Kind.PLAIN) if self.kept[index]]
+        groups = list(repetitions(self._lines, candidates))
+        quiet = [not kept for kept in self.kept]
+        for index in itertools.chain.from_iterable(groups):
+            quiet[index] = True
+        start = 0
+        for is_quiet, stretch in itertools.groupby(quiet):
+            end = start + len(list(stretch))
+            if is_quiet and sum(map(bool, self._shapes[start:end])) >= _LEAST_STRETCH:
+                self.kept[start:end] = [False] * (end - start)
+            start = end
+        self._set((members[0] for members in groups), True)
+        # The last of a long run says how far the work got.
+        self._set((members[-1] for members in groups if 4 * len(members) >= len(candidates)), True)
+
+    def _cut_spare_titles(self) -> None:
+        """A title with nothing left under it goes, if another line names its test."""
+        if not (titles := self._indexes(Kind.TITLE)):
+            return
+        named = {name for i in self._indexes(Kind.FAILURE) for name in _TEST_NAME.findall(self._lines.texts[i] or "")}
+        named = {name.replace("::", ".") for name in named}
+        for title, end in itertools.pairwise([*titles, len(self.kept)]):
+            name = (self._lines.texts[title] or "").strip("_ ").rpartition(" of ")[2]
+            if name in named and not any(self.kept[title + 1 : end]):
+                self.kept[title] = False
+
+    def _keep_context(self) -> None:
+        """Keep what an error needs to be understood: the step before it, its heading, and its details."""
+        shapes, kinds, kept = self._shapes, self._kinds, self.kept
+        for index in [index for index in self._indexes(*_TROUBLE, Kind.WARNING) if kept[index]]:
+            is_trouble = kinds[index] is not Kind.WARNING
+            if index and (shapes[index].lstrip().startswith(ARROW) or (is_trouble and kinds[index - 1] is Kind.PLAIN)):
+                kept[index - 1] = True
+            depth = indentation(shapes[index])
+            for below in range(index + 1, min(index + _MOST_DETAILS, len(shapes)) if is_trouble else 0):
+                if kinds[below] is not Kind.PLAIN or indentation(shapes[below]) <= depth:
+                    break
+                is_frame = below + 1 < len(kinds) and kinds[below + 1] is Kind.FRAME
+                kept[below] = kept[below] or not is_frame
+
+    def _keep_data_and_ending(self) -> None:
+        self._set(patch_lines(self._shapes), True)
+        self._set(table_lines(self._shapes, self._kinds), True)
+        self._set(itertools.islice((i for i in reversed(range(len(self.kept))) if self._shapes[i]), 1), True)

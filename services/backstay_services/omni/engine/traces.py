@@ -1,0 +1,73 @@
+"""The parts of stack traces and source excerpts that do not help: libraries' frames, and code that is in the files."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from .kinds import LIBRARY, Kind
+from .lines import indentation
+
+# Go and Rust name the function on the line before its place.
+_AFTER_ITS_FUNCTION = re.compile(r"\s*(?:at \S+\.rs:|\S+\.(?:go|s):0)")
+# Python shows the code after its place, and lists the innermost frame last.
+_BEFORE_ITS_CODE = re.compile(r'\s*File "|.*:0: in ')
+_SHOWN_SOURCE_LINES = 3
+
+
+def library_frames(shapes: Sequence[str], kinds: Sequence[Kind]) -> Iterator[int]:
+    """The lines of frames outside the project, but for the frame in which each trace ended."""
+    trace: list[tuple[int, range]] = []
+    for index in [index for index, kind in enumerate(kinds) if kind is Kind.FRAME]:
+        extent = _extent(shapes, kinds, index)
+        if trace and any(kind is not Kind.EXCERPT for kind in kinds[trace[-1][1].stop : extent.start]):
+            yield from _outside_the_project(shapes, trace)
+            trace = []
+        trace.append((index, extent))
+    yield from _outside_the_project(shapes, trace)
+
+
+def _extent(shapes: Sequence[str], kinds: Sequence[Kind], index: int) -> range:
+    if _AFTER_ITS_FUNCTION.match(shapes[index]) and index and kinds[index - 1] is not Kind.FRAME:
+        return range(index - 1, index + 1)
+    end = index + 1
+    if _BEFORE_ITS_CODE.match(shapes[index]):
+        depth = indentation(shapes[index])
+        while end < len(shapes) and kinds[end] is not Kind.FRAME and indentation(shapes[end]) > depth:
+            end += 1
+    return range(index, end)
+
+
+def _outside_the_project(shapes: Sequence[str], trace: list[tuple[int, range]]) -> Iterator[int]:
+    if not trace:
+        return
+    first = shapes[trace[0][0]]
+    # In Go and Rust, the innermost frames are those of panicking itself.
+    ending = -1 if _AFTER_ITS_FUNCTION.match(first) else trace[-1 if _BEFORE_ITS_CODE.match(first) else 0][0]
+    for index, extent in trace:
+        if index != ending and LIBRARY.search(shapes[index].replace("\\", "/")):
+            yield from extent
+
+
+def quoted_source(shapes: Sequence[str], kinds: Sequence[Kind]) -> Iterator[int]:
+    """Code that is quoted with no gutter: above an underline, and what pytest shows above the failing line."""
+    for index, kind in enumerate(kinds):
+        if kind is Kind.UNDERLINE and index and shapes[index - 1].startswith("0 "):
+            yield index - 1
+        elif kind is Kind.ERROR and shapes[index].startswith(">   "):
+            above = index - 1
+            while above >= 0 and (shapes[above].startswith("    ") or not shapes[above]):
+                yield above
+                above -= 1
+
+
+def flagged_source(kinds: Sequence[Kind]) -> Iterator[int]:
+    """The code that the first few errors point at, which often saves reading the file."""
+    level, shown = Kind.ERROR, 0
+    for index, kind in enumerate(kinds):
+        if kind is Kind.WARNING:
+            level = kind
+        elif kind is Kind.ERROR and kinds[index - 1] is not Kind.WARNING:
+            level = kind
+        elif kind in (Kind.UNDERLINE, Kind.LABEL) and level is Kind.ERROR and kinds[index - 1] is Kind.EXCERPT:
+            yield from (index - 1, index)
+            if (shown := shown + 1) == _SHOWN_SOURCE_LINES:
+                return
