@@ -10,6 +10,9 @@ from .needs import program
 from .scripted_model import ScriptedModel
 from .stack import BACKSTAY
 
+CHECKOUT = Path(__file__).parents[2]
+PROMPT = "Do the task."
+CLAUDE_TOOLS = ("mcp__backstay", "mcp__plugin_backstay_backstay", "Bash")
 HERMES_CONFIG = """\
 model:
   provider: custom
@@ -67,36 +70,42 @@ class User:
     def connect(self, host, stack):
         self.run(BACKSTAY, "connect", host, "--url", stack.url, "--token", stack.token)
 
-    def hermes(self, stack, cwd, steps, config=""):
+    def hermes(self, stack, cwd, steps, config="", *, prompt=PROMPT):
         with ScriptedModel(steps) as model:
             self.write(".hermes/config.yaml", HERMES_CONFIG.format(port=model.server_port) + config)
             if stack:
                 self.connect("hermes", stack)
-            self.run(program("hermes"), "-z", "Do the task.", "-t", "backstay,terminal,file,skills", cwd=cwd)
+            self.run(program("hermes"), "-z", prompt, "-t", "backstay,terminal,file,skills", cwd=cwd)
         return model
 
-    def claude(self, stack, cwd, steps):
-        self.connect("claude", stack)
+    def install_plugin(self, host):
+        """From this checkout's marketplace, in place of `backstay connect`."""
+        self.environment["PATH"] = f"{Path(BACKSTAY).parent}{os.pathsep}{self.environment['PATH']}"
+        self.run(program(host), "plugin", "marketplace", "add", CHECKOUT)
+        self.run(program(host), "plugin", {"claude": "install", "codex": "add"}[host], "backstay@backstay")
+
+    def _set_up(self, host, stack, as_plugin):
+        if as_plugin:
+            self.environment |= {"BACKSTAY_URL": stack.url, "BACKSTAY_TOKEN": stack.token}
+            self.install_plugin(host)
+        else:
+            self.connect(host, stack)
+
+    def claude(self, stack, cwd, steps, *, as_plugin=False, allowed=CLAUDE_TOOLS, prompt=PROMPT):
+        self._set_up("claude", stack, as_plugin)
         with ScriptedModel(steps) as model:
             environment = {"ANTHROPIC_BASE_URL": model.url, "ANTHROPIC_API_KEY": "dummy"}
             environment |= {"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1"}
-            self.run(
-                program("claude"),
-                "-p",
-                "Do the task.",
-                "--allowedTools",
-                "mcp__backstay",
-                "Bash",
-                cwd=cwd,
-                **environment,
-            )
+            self.run(program("claude"), "-p", prompt, "--allowedTools", *allowed, cwd=cwd, **environment)
         return model
 
-    def codex(self, stack, cwd, steps):
+    def codex(self, stack, cwd, steps, *, as_plugin=False, prompt=PROMPT):
         with ScriptedModel(steps) as model:
             self.write(".codex/config.toml", CODEX_CONFIG.format(url=model.url))
-            self.connect("codex", stack)
-            self.run(program("codex"), "exec", "--sandbox", "danger-full-access", "Do the task.", cwd=cwd)
+            self._set_up("codex", stack, as_plugin)
+            # A person trusts hooks in the interactive interface; the only ones in this home are ours.
+            options = ("--sandbox", "danger-full-access", "--dangerously-bypass-hook-trust")
+            self.run(program("codex"), "exec", *options, prompt, cwd=cwd)
         return model
 
     def do_main_job(self, host, stack, repo):

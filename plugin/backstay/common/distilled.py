@@ -10,3 +10,7 @@ def header(digest: str) -> str:
 
 def is_distilled(text: str) -> bool:
     return text.startswith(_OPENING) or f"\n{_OPENING}" in text
+
+
+def hash_in(text: str) -> str:
+    return text[len(_OPENING) :].partition(" ")[0] if text.startswith(_OPENING) else ""

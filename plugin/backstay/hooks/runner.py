@@ -19,7 +19,7 @@ from .event import Event, Reply
 EVENTS = {
     "SessionStart": ("session_start", 5),
     "UserPromptSubmit": ("user_prompt_submit", 5),
-    "PostToolUse": ("post_tool_use", 5),
+    "PostToolUse": ("post_tool_use", 20),
     "PreCompact": ("pre_compact", 5),
     "Stop": ("stop", 40),
 }

@@ -10,4 +10,4 @@ class HookSettings(Settings):
     """Hooks."""
 
     hook_timeout: float = setting(1.5, "Seconds that a hook waits for the stack before it does nothing.")
-    hook_rest: float = setting(300.0, "Seconds for which hooks leave a service alone after it kept one waiting.")
+    hook_rest: float = setting(120.0, "Seconds for which hooks leave a service alone after it kept one waiting.")

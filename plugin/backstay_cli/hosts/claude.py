@@ -1,10 +1,11 @@
-"""Claude Code: the MCP bridge for all of the user's projects, and the workflow skill."""
+"""Claude Code: the MCP bridge for all of the user's projects, the hooks and the workflow skill."""
 
 import json
 import os
 from pathlib import Path
 
 from .changes import Change, bridge_command, edited, merged, skill
+from .hooks import hooks
 
 
 def _folder() -> Path:
@@ -20,11 +21,19 @@ def is_connected() -> bool:
 
 
 def connect() -> list[Change]:
-    return [edited(_settings(), lambda text: _switch(text, True)), skill(_folder() / "skills", wanted=True)]
+    return _changes(wanted=True)
 
 
 def disconnect() -> list[Change]:
-    return [edited(_settings(), lambda text: _switch(text, False)), skill(_folder() / "skills", wanted=False)]
+    return _changes(wanted=False)
+
+
+def _changes(*, wanted: bool) -> list[Change]:
+    return [
+        edited(_settings(), lambda text: _switch(text, wanted)),
+        hooks(_folder() / "settings.json", "claude", wanted=wanted),
+        skill(_folder() / "skills", wanted=wanted),
+    ]
 
 
 def _switch(text: str, on: bool) -> str:

@@ -1,12 +1,14 @@
-"""Codex: the MCP bridge in config.toml, and the workflow skill."""
+"""Codex: the MCP bridge in config.toml, the hooks and the workflow skill."""
 
 import os
 from collections.abc import MutableMapping
 from pathlib import Path
 
+from backstay.omni.settings import OmniOptions
 from backstay.settings import ClientSettings
 
 from .changes import Change, bridge_command, edited, merged, skill
+from .hooks import hooks
 
 
 def _settings() -> Path:
@@ -22,11 +24,19 @@ def is_connected() -> bool:
 
 
 def connect() -> list[Change]:
-    return [edited(_settings(), lambda text: _switch(text, True)), skill(_skills(), wanted=True)]
+    return _changes(wanted=True)
 
 
 def disconnect() -> list[Change]:
-    return [edited(_settings(), lambda text: _switch(text, False)), skill(_skills(), wanted=False)]
+    return _changes(wanted=False)
+
+
+def _changes(*, wanted: bool) -> list[Change]:
+    return [
+        edited(_settings(), lambda text: _switch(text, wanted)),
+        hooks(_settings().with_name("hooks.json"), "codex", wanted=wanted),
+        skill(_skills(), wanted=wanted),
+    ]
 
 
 def _entry() -> dict[str, object]:
@@ -35,7 +45,8 @@ def _entry() -> dict[str, object]:
         "required": True,
         "tool_timeout_sec": int(ClientSettings().timeout) + 30,
         # Codex passes on no other variables than those named.
-        "env_vars": [variable for variable, _, _ in ClientSettings.describe()] + ["VIRTUAL_ENV", "XDG_DATA_HOME"],
+        "env_vars": [variable for variable, _, _ in (*ClientSettings.describe(), *OmniOptions.describe())]
+        + ["HERMES_HOME", "VIRTUAL_ENV", "XDG_DATA_HOME"],
     }
 
 

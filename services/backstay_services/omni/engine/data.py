@@ -24,6 +24,7 @@ _CODE = re.compile(
 _HUNK = re.compile(r"@@+ -0")
 _CELL_GAP = re.compile(r"(?<=\S)(?: {2,}|\t| \| )")
 _ROUTINE = (Kind.PASSED, Kind.PROGRESS)
+_HEADERS = (Kind.PLAIN, Kind.ROW, Kind.SUMMARY, Kind.ERROR)
 _LEAST_ROWS = 3
 
 
@@ -87,7 +88,9 @@ def patch_lines(shapes: Sequence[str]) -> Iterator[int]:
         elif shape.startswith("--- ") and not inside:
             inside = index + 1 < len(shapes) and shapes[index + 1].startswith("+++ ")
         elif inside and shape:
-            inside = shape.startswith((" ", "+", "-", "\\", "index ", "new ", "old ", "deleted ", "similarity", "rename"))
+            inside = shape.startswith(
+                (" ", "+", "-", "\\", "index ", "new ", "old ", "deleted ", "similarity", "rename")
+            )
         if inside:
             yield index
 
@@ -97,7 +100,7 @@ def table_lines(shapes: Sequence[str], kinds: Sequence[Kind]) -> Iterator[int]:
     index = 0
     while index < len(shapes):
         header, end = shapes[index], index + 1
-        if "0" not in header and kinds[index] not in _ROUTINE and (gaps := len(_CELL_GAP.findall(header))):
+        if "0" not in header and kinds[index] in _HEADERS and (gaps := len(_CELL_GAP.findall(header))):
             while end < len(shapes) and kinds[end] not in _ROUTINE and _is_row(shapes[end], gaps):
                 end += 1
             # Rows that begin as their header does are messages with a common prefix.
@@ -107,4 +110,4 @@ def table_lines(shapes: Sequence[str], kinds: Sequence[Kind]) -> Iterator[int]:
 
 
 def _is_row(shape: str, gaps: int) -> bool:
-    return bool(shape) and (not shape.strip("-=+| ") or 2 * len(_CELL_GAP.findall(shape)) >= gaps)
+    return bool(shape) and (not shape.strip("-=+| ") or gaps <= 2 * len(_CELL_GAP.findall(shape)))

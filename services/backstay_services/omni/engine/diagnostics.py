@@ -20,7 +20,9 @@ def copies(lines: Lines, kinds: Sequence[Kind]) -> Iterator[int]:
     seen: defaultdict[str | None, int] = defaultdict(int)
     for index, kind in enumerate(kinds):
         # `3:1 error ...` is about the file that is named above it, so equal lines are different errors.
-        if kind in (Kind.ERROR, Kind.WARNING, Kind.FRAME, Kind.LABEL) and not lines.shapes[index].lstrip().startswith("0:0 "):
+        if kind in (Kind.ERROR, Kind.WARNING, Kind.FRAME, Kind.LABEL) and not lines.shapes[index].lstrip().startswith(
+            "0:0 "
+        ):
             seen[lines.texts[index]] += 1
             if seen[lines.texts[index]] > _COPIES:
                 yield index

@@ -5,7 +5,7 @@ import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from backstay.common.clipping import keep_ends
+from backstay.common.clipping import is_clipped, keep_ends
 from backstay.common.distilled import SHORT_CHARS, header, is_distilled
 
 from .commands import Intent, intent_of
@@ -14,6 +14,7 @@ from .kinds import Kind, kinds_of
 from .lines import Lines, read_lines
 from .selection import Selection
 
+DEFAULT_BUDGET = 80_000
 _HASH_CHARS = 16
 # A smaller saving is not worth the doubt that a cut raises.
 _LEAST_SAVING = 0.1
@@ -34,10 +35,13 @@ class Distilled:
     hash: str = ""
 
 
-def distil(output: str, command: str = "", exit_code: int = 0, budget: int = 80_000, *, bound: bool = False) -> Distilled:
-    """`budget` limits what is made of noise. Data passes whole, unless `bound` says that it too must fit."""
-    text = _select(output, intent_of(command), exit_code, budget) or (keep_ends(output, budget) if bound else output)
-    if text is output:
+def distil(output: str, command: str = "", exit_code: int = 0, budget: int = DEFAULT_BUDGET) -> Distilled:
+    """`budget` limits what is made of noise. Data passes whole, unless the client's limit has broken it already."""
+    budget -= len(header("0" * _HASH_CHARS)) + 1
+    text = _select(output, intent_of(command), exit_code, budget)
+    if text is None and is_clipped(output):
+        text = keep_ends(output, budget)
+    if text is None:
         return Distilled(output)
     digest = hashlib.sha256(output.encode()).hexdigest()[:_HASH_CHARS]
     text = f"{header(digest)}\n{text}"
@@ -58,7 +62,6 @@ def _select(output: str, intent: Intent, exit_code: int, budget: int) -> str | N
     text, cuts = _render(lines, kept)
     if not cuts:
         return None
-    budget -= len(header("0" * _HASH_CHARS)) + 1
     for dispensable in _DISPENSABLE:
         if len(text) > budget:
             _shed(lines, kept, [i for i, kind in enumerate(kinds) if kind in dispensable], len(text) - budget)
@@ -71,14 +74,14 @@ def _marker(first: int, last: int) -> str:
 
 
 def _render(lines: Lines, kept: Sequence[bool]) -> tuple[str, int]:
-    """Return the text and the number of cuts. Lines that are shorter than their marker stay."""
+    """Return the text and the number of cuts. Lines that are no longer than their marker stay."""
     parts: list[str] = []
     start = cuts = 0
     for is_kept, stretch in itertools.groupby(kept):
         end = start + len(list(stretch))
         texts = [text for text in lines.texts[start:end] if text is not None]
         marker = _marker(lines.numbers[start], lines.numbers[end - 1])
-        if is_kept or (len(texts) == end - start and sum(map(len, texts)) + len(texts) <= 2 * len(marker)):
+        if is_kept or (len(texts) == end - start and sum(map(len, texts)) + len(texts) <= len(marker) + 1):
             parts += texts
         else:
             parts.append(marker)
@@ -88,7 +91,9 @@ def _render(lines: Lines, kept: Sequence[bool]) -> tuple[str, int]:
 
 
 def _shed(lines: Lines, kept: list[bool], candidates: list[int], excess: int) -> None:
-    inner = [index for index in candidates if kept[index] and _LINES_AT_EACH_END <= index < len(kept) - _LINES_AT_EACH_END]
+    inner = [
+        index for index in candidates if kept[index] and _LINES_AT_EACH_END <= index < len(kept) - _LINES_AT_EACH_END
+    ]
     marker_chars = len(_marker(len(kept) - 1, len(kept))) + 1
     for position in sorted(range(len(inner)), key=lambda position: abs(position - len(inner) // 2)):
         index = inner[position]

@@ -24,7 +24,7 @@ _MOST_FREE_WORDS = 2
 # A column of numbers with no more values than this holds codes, such as statuses.
 _MOST_CODES = 12
 _EXAMPLES = 3
-_WORD = re.compile("[A-Za-z]{2}")
+_WORD = re.compile(r"[^\W\d]{2}|=")
 
 
 def repetitions(lines: Lines, indexes: Sequence[int]) -> Iterator[list[int]]:
@@ -77,7 +77,9 @@ def _templates(rows: dict[int, list[str]]) -> dict[Template, list[int]]:
         slots = [position for position, word in enumerate(template) if word == _SLOT]
         usual[template] = members[template]
         if len(slots) > _MOST_FREE_WORDS:
-            usual[template] = [i for i in members[template] if sum(rows[i][p].isalpha() for p in slots) <= _MOST_FREE_WORDS]
+            usual[template] = [
+                i for i in members[template] if sum(rows[i][p].isalpha() for p in slots) <= _MOST_FREE_WORDS
+            ]
     return usual
 
 

@@ -63,9 +63,8 @@ def flagged_source(kinds: Sequence[Kind]) -> Iterator[int]:
     """The code that the first few errors point at, which often saves reading the file."""
     level, shown = Kind.ERROR, 0
     for index, kind in enumerate(kinds):
-        if kind is Kind.WARNING:
-            level = kind
-        elif kind is Kind.ERROR and kinds[index - 1] is not Kind.WARNING:
+        # The place under a warning reads as an error of its own.
+        if kind is Kind.WARNING or (kind is Kind.ERROR and kinds[index - 1] is not Kind.WARNING):
             level = kind
         elif kind in (Kind.UNDERLINE, Kind.LABEL) and level is Kind.ERROR and kinds[index - 1] is Kind.EXCERPT:
             yield from (index - 1, index)

@@ -1,0 +1,38 @@
+"""`omni_compress`: secrets and excess stay on this machine, and text that was not cut comes from here too."""
+
+from typing import TYPE_CHECKING
+
+from ..common.catalog import Json
+from ..common.clipping import keep_ends
+from ..common.errors import BackstayError, Code
+from ..common.redaction import redact
+from ..omni import options
+
+if TYPE_CHECKING:
+    from ..client import Client
+
+_OUTAGES = (Code.UNAVAILABLE, Code.DEADLINE_EXCEEDED, Code.INTERNAL, Code.RATE_LIMITED)
+
+
+def compress(client: "Client", arguments: Json) -> Json:
+    chosen, original = options.load(), arguments["text"]
+    if not chosen.enabled:
+        return {"text": original, "hash": "", "note": f"The distiller is turned off; see {options.config_path()}."}
+    budget = min(arguments.get("max_output_chars", chosen.max_output_chars), chosen.max_output_chars)
+    text = keep_ends(original, chosen.max_input_chars)
+    request = {
+        "text": redact(text),
+        "command": redact(arguments.get("command", "")),
+        "exit_code": arguments.get("exit_code", 0),
+        "session": arguments.get("session", ""),
+        "max_output_chars": budget,
+    }
+    try:
+        reply = client.send("omni_compress", request)
+    except BackstayError as error:
+        if error.code not in _OUTAGES or not chosen.preserve_raw_on_omni_failure:
+            raise
+        return {"text": keep_ends(original, budget), "hash": "", "note": f"Not distilled. {error.message}"}
+    # The stack's copy has its secrets marked, and an agent may write what it gets to a file. The marks can also
+    # make a text longer than it was.
+    return reply if reply["hash"] and len(reply["text"]) < len(original) else {"text": text, "hash": ""}

@@ -1,0 +1,25 @@
+"""Distilling that nobody asked for. It either helps or changes nothing."""
+
+import contextlib
+
+from ..common.distilled import SHORT_CHARS
+from ..common.errors import BackstayError
+from ..hooks.client import HookClient
+from ..hooks.settings import HookSettings
+from . import options
+
+# The hook's timeout is granted once more for each such part of a long output.
+_CHARS_PER_TIMEOUT = 1_000_000
+
+
+def distilled(output: str, command: str, exit_code: int, session: str = "", budget: int | None = None) -> str | None:
+    """None when the output should stay as it is."""
+    if len(output) < SHORT_CHARS:
+        return None
+    arguments = {"text": output, "command": command, "exit_code": exit_code, "session": session}
+    with contextlib.suppress(BackstayError), HookClient() as client:
+        size = min(len(output), options.load().max_input_chars)
+        seconds = HookSettings.load().hook_timeout * (1 + size / _CHARS_PER_TIMEOUT)
+        reply = client.call("omni_compress", arguments | {"max_output_chars": budget}, timeout=seconds)
+        return reply["text"] if reply["hash"] else None
+    return None

@@ -1,0 +1,64 @@
+"""The hooks of Claude Code and Codex, which read the same format."""
+
+import json
+import os
+import shlex
+from pathlib import Path
+from typing import Any
+
+from backstay.common.environment import home
+from backstay.hooks.runner import EVENTS
+
+from .changes import Change, edited, executable
+
+_PROGRAM = "backstay-hook"
+# The host waits this much longer than the hook itself does.
+_GRACE_SECONDS = 5
+
+
+def hook_groups(host: str, program: str = _PROGRAM) -> dict[str, list[dict[str, Any]]]:
+    groups = {}
+    for event, (_, seconds) in EVENTS.items():
+        handler = {"type": "command", "command": f"{program} {host}", "timeout": seconds + _GRACE_SECONDS}
+        groups[event] = [{"matcher": "Bash", "hooks": [handler]} if event == "PostToolUse" else {"hooks": [handler]}]
+    if host == "codex":
+        # Codex cannot be given other output without losing the exit code.
+        del groups["PostToolUse"]
+    return groups
+
+
+def hooks(path: Path, host: str, *, wanted: bool) -> Change:
+    program = shlex.quote(Path(executable()).with_name(_PROGRAM).as_posix())
+    if os.environ.get("BACKSTAY_HOME"):
+        program = f"BACKSTAY_HOME={shlex.quote(str(home()))} {program}"
+    return edited(path, lambda text: _with_groups(text, hook_groups(host, program) if wanted else {}))
+
+
+def _with_groups(text: str, ours: dict[str, list[dict[str, Any]]]) -> str:
+    config = json.loads(text.strip() or "{}")
+    try:
+        old = config.get("hooks") or {}
+        new = {event: _replaced(old.get(event, []), ours.get(event, [])) for event in [*old, *ours]}
+    except (AttributeError, TypeError):
+        raise ValueError("`hooks` must be an object with a list of groups for each event") from None
+    new = {event: groups for event, groups in new.items() if groups or old.get(event) == []}
+    if new == old:
+        return text
+    config["hooks"] = new
+    if not new:
+        del config["hooks"]
+    return json.dumps(config, indent=2, ensure_ascii=False) + "\n"
+
+
+def _replaced(groups: list[dict[str, Any]], ours: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """Codex trusts a hook by its position too, so ours stays where it is."""
+    if ours and ours[0] in groups:
+        return groups
+    theirs = []
+    for group in groups:
+        handlers = [handler for handler in group.get("hooks", []) if _PROGRAM not in handler.get("command", "")]
+        if handlers == group.get("hooks", []):
+            theirs.append(group)
+        elif handlers:
+            theirs.append(group | {"hooks": handlers})
+    return theirs + ours

@@ -1,0 +1,54 @@
+"""OmniService: converts requests for the engine and the store, and their answers back."""
+
+import threading
+import time
+from typing import TYPE_CHECKING
+
+from backstay.common.errors import BackstayError, Code
+from backstay_proto.v1 import omni_pb2 as pb
+
+from ..runtime.caches import once
+from ..runtime.wire import message_from
+from .engine.distiller import DEFAULT_BUDGET, distil
+from .rewind import checked_hash, read_part
+from .settings import OmniSettings
+
+if TYPE_CHECKING:
+    from .store import Store
+
+# Opening the store would slow the stack's start, but left to the first call it would make a hook give up.
+_OPEN_AFTER_SECONDS = 2.0
+_SESSION_CHARS = 200
+
+
+@once
+def _store(settings: OmniSettings) -> "Store":
+    from .store import Store
+
+    return Store(settings)
+
+
+class OmniServicer:
+    def __init__(self) -> None:
+        self._settings = OmniSettings.load()
+        threading.Timer(_OPEN_AFTER_SECONDS, _store, [self._settings]).start()
+
+    def compress(self, request: pb.CompressRequest) -> pb.CompressResponse:
+        started, output, limit = time.monotonic(), request.text, self._settings.omni_max_text_chars
+        if len(output) > limit:
+            advice = "Send less, or raise BACKSTAY_OMNI_MAX_TEXT_CHARS on the stack."
+            raise BackstayError(Code.TOO_LARGE, f"The text is over {limit:,} characters. {advice}")
+        budget = request.max_output_chars or DEFAULT_BUDGET
+        distilled = distil(output, request.command, request.exit_code, budget)
+        _store(self._settings).save(output, distilled, request.session[:_SESSION_CHARS], time.monotonic() - started)
+        return message_from(pb.CompressResponse, distilled)
+
+    def rewind(self, request: pb.RewindRequest) -> pb.RewindResponse:
+        store, budget = _store(self._settings), None if request.full else self._settings.omni_rewind_chars
+        output, session = store.load(checked_hash(request.hash))
+        part = read_part(output, request.start_line, request.end_line, request.pattern, budget)
+        store.count_rewind(session, part.text)
+        return message_from(pb.RewindResponse, part)
+
+    def stats(self, request: pb.SavingsRequest) -> pb.Savings:
+        return message_from(pb.Savings, _store(self._settings).savings(request.period), period=request.period)
