@@ -5,7 +5,7 @@ import itertools
 import re
 from dataclasses import dataclass
 
-import re2  # type: ignore[import-untyped]
+import re2
 
 from backstay.common.errors import BackstayError, Code
 
