@@ -80,6 +80,16 @@ def test_references_are_whole_right_after_start_despite_a_narrow_include(project
     assert {path for path, _ in places(project.call("lsp_references", symbol="Parser"))} == {*FILES, "more/use.py"}
 
 
+def test_uses_on_values_of_unknown_type_are_owned_up_to(project):
+    project.write({"loose.py": "def run(anything):\n    anything.parse('text')\n"})
+    reply = project.call("lsp_references", symbol="Parser.parse")
+    assert (reply["complete"], [(at["file_path"], at["line"]) for at in reply["possible"]]) == (
+        False,
+        [("loose.py", 2)],
+    )
+    assert "loose.py:2" in project.call("lsp_rename", symbol="Parser.parse", new_name="read")["note"]
+
+
 def test_references_cross_the_projects_of_a_monorepo(repo):
     repo.commit({f"{name}/pyproject.toml": f'[project]\nname = "{name}"\nversion = "1"\n' for name in ("core", "web")})
     repo.commit({"core/src/core/__init__.py": "def greet(): ...\n", "web/app.py": "from core import greet\ngreet()\n"})

@@ -148,18 +148,20 @@ class DefinitionResponse(_message.Message):
     def __init__(self, results: _Optional[_Iterable[_Union[Location, _Mapping]]] = ..., note: _Optional[str] = ..., snapshot: _Optional[str] = ...) -> None: ...
 
 class ReferencesResponse(_message.Message):
-    __slots__ = ("total", "complete", "results", "note", "snapshot")
+    __slots__ = ("total", "complete", "results", "possible", "note", "snapshot")
     TOTAL_FIELD_NUMBER: _ClassVar[int]
     COMPLETE_FIELD_NUMBER: _ClassVar[int]
     RESULTS_FIELD_NUMBER: _ClassVar[int]
+    POSSIBLE_FIELD_NUMBER: _ClassVar[int]
     NOTE_FIELD_NUMBER: _ClassVar[int]
     SNAPSHOT_FIELD_NUMBER: _ClassVar[int]
     total: int
     complete: bool
     results: _containers.RepeatedCompositeFieldContainer[Location]
+    possible: _containers.RepeatedCompositeFieldContainer[Location]
     note: str
     snapshot: str
-    def __init__(self, total: _Optional[int] = ..., complete: _Optional[bool] = ..., results: _Optional[_Iterable[_Union[Location, _Mapping]]] = ..., note: _Optional[str] = ..., snapshot: _Optional[str] = ...) -> None: ...
+    def __init__(self, total: _Optional[int] = ..., complete: _Optional[bool] = ..., results: _Optional[_Iterable[_Union[Location, _Mapping]]] = ..., possible: _Optional[_Iterable[_Union[Location, _Mapping]]] = ..., note: _Optional[str] = ..., snapshot: _Optional[str] = ...) -> None: ...
 
 class HoverResponse(_message.Message):
     __slots__ = ("contents", "snapshot")

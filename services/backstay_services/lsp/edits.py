@@ -7,7 +7,7 @@ from pathlib import Path
 
 from backstay.common.errors import BackstayError, Code
 
-from . import navigation
+from . import navigation, uses
 from .connection import Json
 from .navigation import Place
 from .patches import Edit, patch_for
@@ -55,7 +55,7 @@ def _merge(edits: Edits, more: Edits) -> bool:
     if any(new.clashes_with(old) for path in more for new in more[path] for old in edits.get(path, ())):
         return False
     for path in more:
-        edits.setdefault(path, []).extend(more[path])
+        edits[path] = list(dict.fromkeys([*edits.get(path, ()), *more[path]]))
     return True
 
 
@@ -82,17 +82,17 @@ def rename(view: View, place: Place, new_name: str) -> Patch:
         )
     edits: Edits = {}
 
-    def ask(at: Place) -> set[str]:
+    def ask(at: Place) -> list[tuple[str, int]]:
         found = _edits_in(view, navigation.ask_at(view, "rename", at, newName=new_name))
-        edits.update({path: found[path] for path in found.keys() - edits.keys()})
-        return set(found)
+        _merge(edits, found)
+        return [(path, edit.start.line) for path in found for edit in found[path]]
 
-    unexamined = navigation.everywhere(view, place, ask)
+    doubts = uses.everywhere(view, place, ask).describe()
     old_name = view.mirror.text(place.path).word_at(place.position)
     if not edits:
         advice = "It may be a keyword or a module."
         raise BackstayError(Code.FAILED_PRECONDITION, f"The server cannot rename {old_name or 'that place'}. {advice}")
-    note = f"The rename may be incomplete: {navigation.describe_unexamined(unexamined)}" if unexamined else None
+    note = doubts and f"Check by hand what the patch leaves out. {doubts}"
     return _patch(view, edits, [f"Rename {old_name} to {new_name} in {sum(map(len, edits.values()))} places"], note)
 
 

@@ -33,7 +33,7 @@ def likelihood_of_defining(content: str, name: str, *, whole: bool) -> int:
     lines = "\n".join(line for line in content.split("\n") if name.lower() in line.lower() and len(line) < 500)
     if re.search(rf"\b{_INTRODUCES}\s+{word}\b", lines, 0 if whole else re.IGNORECASE):
         return 2
-    member = rf"(?<![.\w$]){word}\s*(\??:|=[^=]|(<.*>)?\(.*[{{(,]\s*$)"
+    member = rf"(?<![.\w$]){word}\s*(\??:|=[^=]|(<.*>)?\((.*[{{(,])?\s*$|(<.*>)?\(.*\).*{{)"
     return int(bool(re.search(member, lines, re.MULTILINE | (0 if whole else re.IGNORECASE))))
 
 

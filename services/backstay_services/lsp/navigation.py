@@ -1,4 +1,4 @@
-"""Definitions, references, hovers and completions."""
+"""Definitions, hovers and completions."""
 
 import contextlib
 import re
@@ -11,7 +11,7 @@ from backstay.common.errors import BackstayError, Code
 from backstay.common.files import decode
 
 from ..runtime.calls import Tree
-from . import mentions, symbols
+from . import symbols
 from .connection import Json
 from .pool import Pool, View
 from .session import path_of
@@ -62,7 +62,7 @@ def ask_at(view: View, method: str, place: Place, **params: Any) -> Any:
     return view.using(place.path, lambda s: s.ask(method, place.path, {"position": vars(place.position), **params}))
 
 
-def _locations(view: View, answer: Any) -> list[Location]:
+def locations(view: View, answer: Any) -> list[Location]:
     texts: dict[str, Text] = {}
     found = []
     for item in answer if isinstance(answer, list) else [answer] if answer else []:
@@ -77,7 +77,7 @@ def _locations(view: View, answer: Any) -> list[Location]:
 
 
 def defined_at(view: View, place: Place) -> list[Location]:
-    return _locations(view, ask_at(view, "definition", place))
+    return locations(view, ask_at(view, "definition", place))
 
 
 def _describe(view: View, file: Path) -> tuple[str, str | None]:
@@ -91,10 +91,13 @@ def _describe(view: View, file: Path) -> tuple[str, str | None]:
     return "/".join(file.parts[-2:]), "library"
 
 
+def location_of(view: View, place: Place) -> Location:
+    text, at = view.mirror.text(place.path), place.position
+    return Location(place.path, at.line + 1, text.column(at) + 1, text.line(at.line).strip()[:_LONGEST_LINE])
+
+
 def _location_of(view: View, symbol: symbols.Symbol) -> Location:
-    text = view.mirror.text(symbol.file_path)
-    line = text.line(symbol.position.line).strip()[:_LONGEST_LINE]
-    return Location(symbol.file_path, symbol.line, text.column(symbol.position) + 1, line)
+    return location_of(view, Place(symbol.file_path, symbol.position))
 
 
 def definitions(
@@ -133,53 +136,6 @@ def _in_other_workspaces(
                 note = f"Matched by name in {mirror.label}, as it was last synced (snapshot {mirror.snapshot[:12]})."
                 return [replace(_location_of(view, symbol), origin=mirror.label) for symbol in found], note
     return [], None
-
-
-def everywhere(view: View, place: Place, ask: Callable[[Place], set[str]]) -> list[str]:
-    """Run `ask`, which returns the files that it covered, until every use of the symbol is covered.
-
-    A server answers only for the projects that it has loaded, and does not say so. So each other file that mentions
-    the name is asked where that mention leads. Returns the files that were not examined, for lack of budget.
-    """
-    covered, server = ask(place) | {place.path}, view.server(place.path)
-    name = view.mirror.text(place.path).word_at(place.position)
-    targets = set(defined_at(view, place))
-    if not name or not targets:
-        return []
-    project = view.project(server, place.path)
-    suspects = [path for path in mentions.files_like(view, place.path) if path not in covered]
-    if server.whole_project:
-        suspects = [path for path in suspects if view.project(server, path) != project]
-    budget, unexamined = view.settings.lsp_max_probes, []
-    for path, content in mentions.files_mentioning(view, name, suspects):
-        for position in () if path in covered else Text(content).mentions(name):
-            if (budget := budget - 1) < 0:
-                unexamined.append(path)
-                break
-            if targets.intersection(defined_at(view, Place(path, position))):
-                covered |= ask(Place(path, position))
-                break
-    return unexamined
-
-
-def describe_unexamined(paths: list[str]) -> str:
-    listed = ", ".join(paths[:5]) + ", ..." * (len(paths) > 5)
-    return f"{len(paths)} files that mention the name were not examined ({listed}); raise BACKSTAY_LSP_MAX_PROBES."
-
-
-def references(view: View, place: Place) -> tuple[list[Location], list[str]]:
-    found: set[Location] = set()
-
-    def ask(at: Place) -> set[str]:
-        results = _locations(view, ask_at(view, "references", at, context={"includeDeclaration": True}))
-        found.update(results)
-        return {result.file_path for result in results}
-
-    unexamined = everywhere(view, place, ask)
-    if not found:
-        where = f"{place.path}:{place.position.line + 1}"
-        raise BackstayError(Code.NOT_FOUND, f"The server sees no symbol at {where}. Give its name as `symbol`.")
-    return sorted(found, key=lambda at: (bool(at.origin), at.file_path, at.line, at.column)), unexamined
 
 
 def hover(view: View, place: Place) -> str:

@@ -12,7 +12,7 @@ from ..runtime import calls
 from ..runtime.settings import cache_folder
 from ..runtime.snapshots import Snapshots
 from ..runtime.wire import message_from, tree_from
-from . import edits, navigation, symbols, unresolved
+from . import edits, navigation, symbols, unresolved, uses
 from .pool import Pool, View, memory_of
 from .problems import SEVERITIES, find_problems
 from .verify import Verdict, Verifier, require_sent
@@ -69,12 +69,13 @@ class LspServicer:
 
     def references(self, request: pb.PositionRequest) -> pb.ReferencesResponse:
         with self._view(request) as view:
-            found, unexamined = navigation.references(view, _place(view, request))
+            found, doubts = uses.references(view, _place(view, request))
         return pb.ReferencesResponse(
             total=len(found),
-            complete=not unexamined,
+            complete=not doubts.describe(),
+            possible=map(vars, doubts.possible),
             results=map(vars, found),
-            note=navigation.describe_unexamined(unexamined) if unexamined else None,
+            note=doubts.describe(),
             snapshot=request.tree.snapshot,
         )
 

@@ -194,6 +194,8 @@ class Session:
                 self._busy.add(params["token"])
             case "$/progress" if params["value"].get("kind") == "end":
                 self._busy.discard(params["token"])
+            case "tsserver/request":  # Vue's server waits for an answer from an editor's TypeScript plugin.
+                self.connection.notify("tsserver/response", [[params[0][0], None]])
             case "workspace/configuration":
                 return [_section(self._settings, item.get("section")) for item in params["items"]]
             case "workspace/workspaceFolders":

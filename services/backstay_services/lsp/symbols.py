@@ -71,7 +71,7 @@ def _is_named(symbol: Symbol, wanted: list[str]) -> bool:
     return wanted in ((module + own)[-len(wanted) :], (module[:-1] + own)[-len(wanted) :])
 
 
-def search(view: View, query: str, *, whole: bool) -> tuple[list[Symbol], str | None]:
+def search(view: View, query: str, *, whole: bool, least_likelihood: int = 1) -> tuple[list[Symbol], str | None]:
     """Return the matches, best first, and what was not searched."""
     parts = name_parts(query)
     if not parts:
@@ -82,7 +82,8 @@ def search(view: View, query: str, *, whole: bool) -> tuple[list[Symbol], str | 
         if language and not view.table.servers[language.servers[0]].data:
             data = view.mirror.read(path)
             found = name.encode() in data if whole else name.lower().encode() in data.lower()
-            if found and (likelihood := mentions.likelihood_of_defining(content := data.decode(), name, whole=whole)):
+            likelihood = mentions.likelihood_of_defining(content := data.decode(), name, whole=whole) if found else -1
+            if likelihood >= least_likelihood:
                 qualified = sum(part in content or part in path for part in parts[:-1])
                 ranked.append((-qualified, -likelihood, name not in content, "test" in path, path))
     paths = [rank[-1] for rank in sorted(ranked)]
@@ -96,6 +97,8 @@ def search(view: View, query: str, *, whole: bool) -> tuple[list[Symbol], str | 
     symbols = [symbol for symbol in symbols if _is_named(symbol, parts)] if whole else _resembling(symbols, parts)
     if failures and not symbols:
         raise next(iter(failures.values()))
+    if not symbols and least_likelihood:  # The guess at what a definition looks like may be wrong for this language.
+        return search(view, query, whole=whole, least_likelihood=0)
     notes = [f"{language} files were not searched. {error.message}" for language, error in failures.items()]
     if len(paths) > limit:
         notes.append(
