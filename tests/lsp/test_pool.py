@@ -108,7 +108,9 @@ def test_deleting_every_cache_under_a_running_stack_changes_no_answer(new_stack,
 
 def test_the_image_and_ci_install_the_versions_that_the_table_pins():
     root = Path(__file__).parents[2]
-    pins = dict(server.npm.rsplit("@", 1) for server in load_table(root / "none").servers.values() if server.npm)
+    pins = dict(
+        server.npm.split()[0].rsplit("@", 1) for server in load_table(root / "none").servers.values() if server.npm
+    )
     for file in ("deploy/Dockerfile", ".ci/install"):
         named = {
             name: version for name, version in re.findall(r"(\S+)@([\d.]+)", (root / file).read_text()) if name in pins

@@ -13,7 +13,7 @@ from .agent import Agent
 @dataclass(frozen=True)
 class Verb:
     tool: str
-    # The argument that takes the rest of the line.
+    # The arguments that the rest of the line fills, word by word; the last takes all that is left.
     takes: str = ""
     arguments: Json = field(default_factory=dict)
 
@@ -40,7 +40,8 @@ def _run(agent: Agent, name: str, verbs: dict[str, Verb], line: str) -> str:
     if len(rest) > 1 and rest[0] == rest[-1] and rest[0] in "'\"":
         rest = rest[1:-1]
     try:
-        given = {verb.takes: rest} if verb.takes and rest else {}
+        names = verb.takes.split()
+        given = dict(zip(names, rest.split(None, len(names) - 1), strict=False))
         return for_person(agent.client().call(verb.tool, verb.arguments | given))
     except BackstayError as error:
         return error.message

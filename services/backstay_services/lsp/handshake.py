@@ -44,12 +44,12 @@ def initialize_params(root: Path, options: Any) -> dict[str, Any]:
     }
 
 
-def fill_in(value: Any, mirror: Mirror, project: str, scratch: Path) -> Any:
+def fill_in(value: Any, mirror: Mirror, project: str, folders: dict[str, Path]) -> Any:
     """Replace the placeholders in a server's command, options or settings."""
     if isinstance(value, dict):
-        return {key: fill_in(item, mirror, project, scratch) for key, item in value.items()}
+        return {key: fill_in(item, mirror, project, folders) for key, item in value.items()}
     if isinstance(value, list):
-        return [fill_in(item, mirror, project, scratch) for item in value]
+        return [fill_in(item, mirror, project, folders) for item in value]
     match value:
         case "{python_environment}":
             return str(_site_packages(mirror).parents[2])
@@ -57,7 +57,9 @@ def fill_in(value: Any, mirror: Mirror, project: str, scratch: Path) -> Any:
             return str(_interpreter(mirror))
         case "{python_projects}":
             return [str(mirror.root / folder) for folder in _other_python_projects(mirror, project)]
-    return value.replace("{scratch}", str(scratch)) if isinstance(value, str) else value
+    for name, folder in folders.items() if isinstance(value, str) else ():
+        value = value.replace(f"{{{name}}}", str(folder))
+    return value
 
 
 def _site_packages(mirror: Mirror) -> Path:

@@ -55,7 +55,9 @@ class Session:
         scratch = mirror.folder / "scratch" / server.name / project
         scratch.mkdir(parents=True, exist_ok=True)
         row = [server.command[1:], server.options, server.settings]
-        arguments, self._options, self._settings = handshake.fill_in(row, mirror, project, scratch)
+        modules = next((folder for folder in Path(program).resolve().parents if folder.name == "node_modules"), scratch)
+        folders = {"scratch": scratch, "modules": modules}
+        arguments, self._options, self._settings = handshake.fill_in(row, mirror, project, folders)
         command = [program, *arguments]
         self.connection = Connection(server.name, command, mirror.root / project, environment_for(server), self._handle)
         self._capabilities: Json | None = None
@@ -104,11 +106,11 @@ class Session:
             return self._diagnose_beside_canary(path, text)
         found = self._report(path, text, is_current=path in self._open)
         if prove and not any(item.get("severity", 1) == 1 for item in found):
-            if self._report(path, text + self.server.canary) == found:
-                self._close(path)
-                raise self._not_looking(path)
+            planted = self._report(path, text + self.server.canary)
+            self._close(path)
             # Asked again, as the first answer may have come before the server had loaded the project.
-            found = self._report(path, text)
+            if planted == found or planted == (found := self._report(path, text)):
+                raise self._not_looking(path)
         self._proven.add(path)
         return found
 
