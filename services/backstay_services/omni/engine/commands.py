@@ -26,7 +26,7 @@ _LISTERS = _FILTERS | _names(
     "ls dir tree find fd locate du df stat file ps lsof ss netstat env printenv sort cut awk column comm cmp xxd od "
     "hexdump strings nm objdump readelf base64 sha256sum md5sum man history psql mysql sqlite3 duckdb"
 )
-_READERS = _names("cat zcat bat head tail sed nl less more tac type get-content")
+_READERS = _names("cat zcat bat head tail sed nl less more tac type get-content curl")
 _SILENT = _names("cd pushd popd export unset set source . echo printf true false sleep mkdir for done fi pwd")
 _WRAPPERS = _names("sudo time env nice nohup command exec timeout xargs do then else if ! { npx uv poetry run")
 _QUERIES = _names(
@@ -37,6 +37,7 @@ _HAS_QUERIES = _names("git hg svn jj gh docker podman kubectl helm pip pip3 npm 
 _OPTIONS_WITH_VALUES = ("-C", "-c", "-n", "--namespace", "--context")
 _LOG_FILE = re.compile(r"(?:\.log(?:\.\d+)?(?:\.gz)?|\.out|(?:^|/)syslog)$|/var/log/")
 _SOURCE_FILE = re.compile(r"\.(?!txt$|jsonl$|output$)[A-Za-z]\w{0,9}$")
+_HERE_DOCUMENT = re.compile(r"""<<-? ?["']?(?P<end>\w++)["']?(?P<rest>.*+)(?:\n.*+)*?\n\t*(?P=end)(?=\n|$)""")
 _LONGEST = 10_000
 
 
@@ -46,15 +47,16 @@ def intent_of(command: str) -> Intent:
         return intents.pop() if intents else Intent.WORK
     if intents <= {Intent.DATA, Intent.FILE}:
         return Intent.DATA
-    return Intent.MIXED if Intent.DATA in intents else Intent.WORK
+    return Intent.MIXED if intents & {Intent.DATA, Intent.FILE} else Intent.WORK
 
 
 def _pipelines(command: str) -> list[list[list[str]]]:
-    lexer = shlex.shlex(command.replace("\\\n", " "), posix=True, punctuation_chars=";&|()\n")
+    command = _HERE_DOCUMENT.sub(r"\g<rest>", command.replace("\\\n", " "))
+    lexer = shlex.shlex(command, posix=True, punctuation_chars=";&|()\n")
     lexer.whitespace, lexer.whitespace_split, lexer.commenters = " \t\r", True, ""
     try:
         words = list(lexer)
-    except ValueError:  # An open quote, as in a here-document.
+    except ValueError:  # An open quote.
         words = command.split()
     pipelines: list[list[list[str]]] = [[[]]]
     for before, word in zip(["", *words], words, strict=False):
@@ -76,6 +78,8 @@ def _unwrapped(words: list[str]) -> tuple[str, list[str]]:
 
 def _of_pipeline(pipeline: list[list[str]]) -> Intent | None:
     (program, arguments), *later = map(_unwrapped, pipeline)
+    if (program in _READERS and {">", ">>"} & set(arguments)) or (program == "sed" and "-i" in arguments):
+        return None
     if any(name in _FILTERS for name, _ in later) or program in _LISTERS or "--help" in arguments:
         return Intent.DATA
     if not program or (program in _SILENT and not later):

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from .commands import Intent
-from .kinds import Kind
+from .kinds import ROUTINE, Kind
 from .lines import Lines
 
 _SAMPLE_LINES = 120
@@ -15,15 +15,14 @@ _LOG = re.compile(
 )
 _LOG_RECORD = re.compile(r'"(?:level|levelname|severity|lvl)":')
 _JSON = re.compile(r'\s*(?:\{.*\},?|\[.*\],?|"[^"]*": .*|[\[\]{}],?|".*",?)$')
-_YAML = re.compile(r"""\s*(?:#|---$|- |["']?[\w./-]+["']?:(?: |$))""")
+_YAML = re.compile(r"""\s*(?:#(?!0)|---$|- |["']?[\w./-]+["']?:(?: |$))""")
 _HIT = re.compile(r"[^\s:]*[A-Za-z][^\s:]*[:-]0[:-](?!(?:0:)? (?:fatal|error|warning|note|[A-Z]+0))|0[:-](?!0)|--$")
 _CODE = re.compile(
-    r"\s*(?:(?:def|class|import|from|return|if|for|func|fn|let|const|var|pub|public|private|package|use)\b|//|/?\*|#|@"
+    r"\s*(?:(?:def|class|import|from|return|if|for|func|fn|let|const|var|pub|public|private|package|use)\b|//|/?\*|#(?!0)|@"
     r"|</?\w|[\w.\[\]]+ [-+:]?= )|.*[{}(\[;,]$"
 )
 _HUNK = re.compile(r"@@+ -0")
 _CELL_GAP = re.compile(r"(?<=\S)(?: {2,}|\t| \| )")
-_ROUTINE = (Kind.PASSED, Kind.PROGRESS)
 _HEADERS = (Kind.PLAIN, Kind.ROW, Kind.SUMMARY, Kind.ERROR)
 _LEAST_ROWS = 3
 
@@ -51,23 +50,23 @@ def is_data(lines: Lines, kinds: Sequence[Kind], intent: Intent, exit_code: int)
 
     if share(_JSON) >= 0.9:
         return not (intent is Intent.LOG and any(map(_LOG_RECORD.search, sample)))
-    if sum(kinds[index] in _ROUTINE for index in picked) >= 0.3 * len(picked):
+    if sum(kinds[index] in ROUTINE for index in picked) >= 0.3 * len(picked):
         return any(map(_HUNK.match, lines.shapes[:20]))
-    if _is_delimited(sample) or len(list(patch_lines(lines.shapes))) >= 0.5 * len(filled):
+    if _is_delimited(sample, "," if intent is Intent.LOG else ",;\t|") or len(
+        list(patch_lines(lines.shapes))
+    ) >= 0.5 * len(filled):
         return True
     if intent is Intent.LOG or share(_LOG) >= 0.4:
         return False
-    if intent is Intent.FILE:
-        return not {Kind.FRAME, Kind.UNDERLINE, Kind.TITLE} & set(kinds)
-    if share(_HIT) >= 0.9:
+    if intent is Intent.FILE or share(_HIT) >= 0.9:
         return True
     is_nested = any(shape.startswith((" ", "- ")) for shape in sample)
     is_report = exit_code != 0 or Kind.FRAME in kinds or Kind.UNDERLINE in kinds
     return not is_report and ((share(_YAML) >= 0.8 and is_nested) or share(_CODE) >= 0.5)
 
 
-def _is_delimited(sample: list[str]) -> bool:
-    for delimiter in ",;\t|":
+def _is_delimited(sample: list[str], delimiters: str) -> bool:
+    for delimiter in delimiters:
         # Prose and logs put a space after their commas, and a table of tabs or bars has a header.
         if sum(delimiter in shape and f"{delimiter} " not in shape for shape in sample) < 0.5 * len(sample):
             continue
@@ -81,9 +80,11 @@ def _is_delimited(sample: list[str]) -> bool:
 
 def patch_lines(shapes: Sequence[str]) -> Iterator[int]:
     """The lines of unified diffs. A patch that lacks any of them no longer applies."""
+    if not any(map(_HUNK.match, set(shapes))):
+        return
     inside = False
     for index, shape in enumerate(shapes):
-        if shape.startswith("diff -") or (shape.startswith("@@") and _HUNK.match(shape)):
+        if shape.startswith("diff -") or _HUNK.match(shape):
             inside = True
         elif shape.startswith("--- ") and not inside:
             inside = index + 1 < len(shapes) and shapes[index + 1].startswith("+++ ")
@@ -101,7 +102,7 @@ def table_lines(shapes: Sequence[str], kinds: Sequence[Kind]) -> Iterator[int]:
     while index < len(shapes):
         header, end = shapes[index], index + 1
         if "0" not in header and kinds[index] in _HEADERS and (gaps := len(_CELL_GAP.findall(header))):
-            while end < len(shapes) and kinds[end] not in _ROUTINE and _is_row(shapes[end], gaps):
+            while end < len(shapes) and kinds[end] not in ROUTINE and _is_row(shapes[end], gaps):
                 end += 1
             # Rows that begin as their header does are messages with a common prefix.
             if end - index > _LEAST_ROWS and header.split()[0] != shapes[end - 1].split()[0]:

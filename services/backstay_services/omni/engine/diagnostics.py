@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from .kinds import ARROW, PLACE, Kind
+from .kinds import ARROW, PLACE, Kind, positions
 from .lines import Lines
 from .templates import repetitions
 
@@ -18,11 +18,9 @@ _QUOTED = re.compile(r""""[^"]*"|'[^']*'|`[^`]*`|‘[^’]*’""")  # noqa: RUF0
 def copies(lines: Lines, kinds: Sequence[Kind]) -> Iterator[int]:
     """Lines that have been shown twice already, letter for letter."""
     seen: defaultdict[str | None, int] = defaultdict(int)
-    for index, kind in enumerate(kinds):
+    for index in positions(kinds, Kind.ERROR, Kind.WARNING, Kind.FRAME, Kind.LABEL):
         # `3:1 error ...` is about the file that is named above it, so equal lines are different errors.
-        if kind in (Kind.ERROR, Kind.WARNING, Kind.FRAME, Kind.LABEL) and not lines.shapes[index].lstrip().startswith(
-            "0:0 "
-        ):
+        if not lines.shapes[index].lstrip().startswith("0:0 "):
             seen[lines.texts[index]] += 1
             if seen[lines.texts[index]] > _COPIES:
                 yield index
@@ -33,10 +31,9 @@ def floods(lines: Lines, kinds: Sequence[Kind]) -> Iterator[int]:
     placed: defaultdict[tuple[Kind, str], list[tuple[str, range]]] = defaultdict(list)
     unplaced: defaultdict[Kind, list[int]] = defaultdict(list)
     heading = ""
-    for index, kind in enumerate(kinds):
-        if kind is Kind.ROW:
-            heading = lines.shapes[index]
-        if kind not in _MOST:
+    for index in positions(kinds, Kind.ROW, *_MOST):
+        if (kind := kinds[index]) not in _MOST:
+            heading = lines.texts[index] or ""
             continue
         line = lines.shapes[index].lstrip()
         if not (place := PLACE.match(line)):

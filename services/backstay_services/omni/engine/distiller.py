@@ -10,7 +10,7 @@ from backstay.common.distilled import SHORT_CHARS, header, is_distilled
 
 from .commands import Intent, intent_of
 from .data import is_data, is_document
-from .kinds import Kind, kinds_of
+from .kinds import ROUTINE, Kind, kinds_of
 from .lines import Lines, read_lines
 from .selection import Selection
 
@@ -18,6 +18,9 @@ DEFAULT_BUDGET = 80_000
 _HASH_CHARS = 16
 # A smaller saving is not worth the doubt that a cut raises.
 _LEAST_SAVING = 0.1
+# Text with no sign of work in it may be a document, and those repeat themselves a little too.
+_LEAST_SAVING_IN_DOUBT = 0.5
+_SIGNS_OF_WORK = frozenset({*ROUTINE, Kind.FAILURE, Kind.FRAME, Kind.EXCERPT, Kind.LABEL})
 # When the selection is over the budget, lines go in this order; within a step, from the middle outwards.
 _DISPENSABLE = (
     set(Kind) - {Kind.FAILURE, Kind.ERROR, Kind.WARNING, Kind.SUMMARY, Kind.TITLE, Kind.FRAME},
@@ -60,7 +63,8 @@ def _select(output: str, intent: Intent, exit_code: int, budget: int) -> str | N
     selection.cut_routine() if intent is Intent.MIXED else selection.cut_noise()
     kept = selection.kept
     text, cuts = _render(lines, kept)
-    if not cuts:
+    shows_work = exit_code or intent is Intent.LOG or not _SIGNS_OF_WORK.isdisjoint(kinds)
+    if not cuts or (not shows_work and len(text) > (1 - _LEAST_SAVING_IN_DOUBT) * len(output)):
         return None
     for dispensable in _DISPENSABLE:
         if len(text) > budget:

@@ -1,7 +1,9 @@
 """Tells what a line is, by the patterns of formats.toml."""
 
+import itertools
 import re
 import tomllib
+from collections.abc import Sequence
 from enum import StrEnum, auto
 from pathlib import Path
 
@@ -27,6 +29,8 @@ class Kind(StrEnum):
     FILLER = auto()
 
 
+ROUTINE = (Kind.PASSED, Kind.PROGRESS)
+
 _FORMATS = tomllib.loads(Path(__file__).with_name("formats.toml").read_text("utf-8"))
 
 
@@ -39,6 +43,7 @@ def _word_of(words: list[str]) -> re.Pattern[str]:
     return re.compile(rf"""[ \t\[(<:"'*|=](?:{"|".join(words)})(?![\w/]|[-.]\w)""")
 
 
+_PREFIX = re.compile("|".join(_FORMATS["prefixes"]))
 _CERTAIN, _LIKELY = _one_of(_FORMATS["certain"]), _one_of(_FORMATS["likely"])
 _ERROR, _WARNING = _word_of(_FORMATS["words"]["error"]), _word_of(_FORMATS["words"]["warning"])
 _EXCEPTION = re.compile(r"(?:Error|Exception|Warning)(?::| \[|$)")
@@ -50,6 +55,8 @@ ARROW = "--> "
 
 
 def kind_of(shape: str) -> Kind:
+    if prefix := _PREFIX.match(shape):
+        shape = shape[prefix.end() :]
     line = shape.lstrip()
     if match := _CERTAIN.match(line):
         return Kind(str(match.lastgroup))
@@ -67,3 +74,7 @@ def kind_of(shape: str) -> Kind:
 def kinds_of(shapes: list[str]) -> list[Kind]:
     known = {shape: kind_of(shape) for shape in set(shapes)}
     return [known[shape] for shape in shapes]
+
+
+def positions(kinds: Sequence[Kind], *wanted: Kind) -> list[int]:
+    return list(itertools.compress(itertools.count(), map(frozenset(wanted).__contains__, kinds)))

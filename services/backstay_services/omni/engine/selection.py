@@ -6,11 +6,10 @@ from collections.abc import Iterable
 
 from . import diagnostics, traces
 from .data import patch_lines, table_lines
-from .kinds import ARROW, Kind
+from .kinds import ARROW, ROUTINE, Kind, positions
 from .lines import Lines, indentation
 from .templates import repetitions
 
-_ROUTINE = (Kind.PASSED, Kind.PROGRESS)
 _DECORATION = (Kind.FILLER, Kind.EXCERPT, Kind.UNDERLINE)
 _TROUBLE = (Kind.FAILURE, Kind.ERROR)
 # Lines that repeat between others that are kept are usually their details, so only a stretch of them is noise.
@@ -26,11 +25,7 @@ class Selection:
 
     def cut_routine(self) -> None:
         """Cut passing tests and progress, which no file or listing is mistaken for."""
-        for kind in _ROUTINE:
-            indexes = self._indexes(kind)
-            if len(indexes) >= _LEAST_STRETCH:
-                # The first shows what the marker after it stands for.
-                self._set(indexes[1:], False)
+        self._cut_routine()
         self._keep_data_and_ending()
 
     def cut_noise(self) -> None:
@@ -38,22 +33,30 @@ class Selection:
         for index in list(traces.quoted_source(shapes, kinds)):
             kinds[index] = Kind.EXCERPT
         self._set(self._indexes(*_DECORATION), False)
-        self.cut_routine()
+        self._cut_routine()
         self._set(traces.library_frames(shapes, kinds), False)
         self._set(diagnostics.copies(lines, kinds), False)
         self._set(traces.flagged_source(kinds), True)
         self._set(diagnostics.floods(lines, kinds), False)
         self._cut_repetition()
         self._cut_spare_titles()
+        self._keep_ends_of_traces()
         self._keep_context()
         self._keep_data_and_ending()
 
     def _indexes(self, *kinds: Kind) -> list[int]:
-        return [index for index, kind in enumerate(self._kinds) if kind in kinds]
+        return positions(self._kinds, *kinds)
 
     def _set(self, indexes: Iterable[int], kept: bool) -> None:
         for index in indexes:
             self.kept[index] = kept
+
+    def _cut_routine(self) -> None:
+        for kind in ROUTINE:
+            indexes = self._indexes(kind)
+            if len(indexes) >= _LEAST_STRETCH:
+                # The first shows what the marker after it stands for.
+                self._set(indexes[1:], False)
 
     def _cut_repetition(self) -> None:
         candidates = [index for index in self._indexes(Kind.PLAIN) if self.kept[index]]
@@ -95,6 +98,14 @@ class Selection:
                     break
                 is_frame = below + 1 < len(kinds) and kinds[below + 1] is Kind.FRAME
                 kept[below] = kept[below] or not is_frame
+
+    def _keep_ends_of_traces(self) -> None:
+        """Python names the error under the last frame's code. A new place needs it, even if it was seen before."""
+        shapes, kinds, kept = self._shapes, self._kinds, self.kept
+        for index in self._indexes(Kind.ERROR):
+            frame = index - (3 if kinds[index - 1] is Kind.UNDERLINE else 2)
+            if frame >= 0 and kinds[frame] is Kind.FRAME and kept[frame] and not indentation(shapes[index]):
+                kept[index] = True
 
     def _keep_data_and_ending(self) -> None:
         self._set(patch_lines(self._shapes), True)

@@ -11,6 +11,8 @@ from collections.abc import Iterator, Sequence
 from .lines import Lines
 
 Template = tuple[str, ...]
+# The words of lines, by their index.
+Rows = dict[int, list[str]]
 
 _SLOT = ""
 _MOST_COLUMNS = 48
@@ -23,13 +25,15 @@ _MANY = 40
 _MOST_FREE_WORDS = 2
 # A column of numbers with no more values than this holds codes, such as statuses.
 _MOST_CODES = 12
+# Of a number that comes more often than this, a few examples will do.
+_MOST_ODD_NUMBERS = 20
 _EXAMPLES = 3
 _WORD = re.compile(r"[^\W\d]{2}|=")
 
 
 def repetitions(lines: Lines, indexes: Sequence[int]) -> Iterator[list[int]]:
     """Yield the ordinary lines among `indexes`, a list for each template."""
-    by_length: defaultdict[int, dict[int, list[str]]] = defaultdict(dict)
+    by_length: defaultdict[int, Rows] = defaultdict(dict)
     for index in indexes:
         words = lines.shapes[index].split(None, _MOST_COLUMNS)
         by_length[len(words)][index] = words
@@ -37,9 +41,12 @@ def repetitions(lines: Lines, indexes: Sequence[int]) -> Iterator[list[int]]:
         if len(rows) >= _LEAST:
             templates = _templates(rows)
             ordinary = sorted(index for members in templates.values() for index in members)
-            odd = _with_odd_numbers(lines, ordinary)
+            words_of = {index: (lines.texts[index] or "").split(None, _MOST_COLUMNS) for index in ordinary}
+            # A number may be odd among all of these lines, or only among those of its own template.
+            odd = _with_odd_numbers(ordinary, words_of, rows)
             for members in templates.values():
-                odd |= _with_odd_numbers(lines, members) if len(templates) > 1 and len(members) > _MANY else set()
+                if _MANY < len(members) < len(ordinary):
+                    odd |= _with_odd_numbers(members, words_of, rows)
                 if usual := [index for index in members if index not in odd]:
                     yield usual
 
@@ -48,7 +55,7 @@ def _stands_out(count: int, commonest: int) -> bool:
     return count <= _MANY and count * _RARER <= commonest
 
 
-def _templates(rows: dict[int, list[str]]) -> dict[Template, list[int]]:
+def _templates(rows: Rows) -> dict[Template, list[int]]:
     least = max(_LEAST, len(rows) // 50)
     columns = []
     for column in zip(*rows.values(), strict=True):
@@ -67,7 +74,7 @@ def _templates(rows: dict[int, list[str]]) -> dict[Template, list[int]]:
         for position, word in enumerate(template):
             counts = followers[position, template[position - 1] if position else ""]
             commonest = max(counts.values())
-            is_free = counts[_SLOT] == commonest >= _LEAST
+            is_free = counts[_SLOT] >= max(_LEAST, commonest / 2)
             if not is_free and (counts[word] < _LEAST or _stands_out(counts[word], commonest)):
                 return False
         return any(map(_WORD.search, template))
@@ -83,13 +90,12 @@ def _templates(rows: dict[int, list[str]]) -> dict[Template, list[int]]:
     return usual
 
 
-def _with_odd_numbers(lines: Lines, indexes: list[int]) -> set[int]:
+def _with_odd_numbers(indexes: list[int], words_of: Rows, shapes_of: Rows) -> set[int]:
     """A status of 500 among those of 200, or a time a hundred times the usual."""
     if len(indexes) < 2 * _LEAST:
         return set()
     odd = set()
-    rows = [(lines.texts[index] or "").split(None, _MOST_COLUMNS) for index in indexes]
-    shapes = lines.shapes[indexes[len(indexes) // 2]].split(None, _MOST_COLUMNS)
+    rows, shapes = map(words_of.__getitem__, indexes), shapes_of[indexes[len(indexes) // 2]]
     for shape, column in zip(shapes, zip(*rows, strict=False), strict=False):
         # Several numbers in a word are a time, an address or a version.
         if shape.replace("0.0", "0", 1).count("0") != 1 or "/" in shape:
@@ -106,9 +112,8 @@ def _with_odd_numbers(lines: Lines, indexes: list[int]) -> set[int]:
             rare = {length for length in counts if int(length) > longest + 1}
         if rare:
             seen: Counter[str | int] = Counter()
-            most = _MANY if sum(counts[value] for value in rare) <= _MANY else _EXAMPLES
             for index, value in zip(indexes, values, strict=True):
-                if value in rare and seen[value] < most:
+                if value in rare and (counts[value] <= _MOST_ODD_NUMBERS or seen[value] < _EXAMPLES):
                     seen[value] += 1
                     odd.add(index)
     return odd

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from .kinds import LIBRARY, Kind
+from .kinds import LIBRARY, Kind, positions
 from .lines import indentation
 
 # Go and Rust name the function on the line before its place.
@@ -16,7 +16,7 @@ _SHOWN_SOURCE_LINES = 3
 def library_frames(shapes: Sequence[str], kinds: Sequence[Kind]) -> Iterator[int]:
     """The lines of frames outside the project, but for the frame in which each trace ended."""
     trace: list[tuple[int, range]] = []
-    for index in [index for index, kind in enumerate(kinds) if kind is Kind.FRAME]:
+    for index in positions(kinds, Kind.FRAME):
         extent = _extent(shapes, kinds, index)
         if trace and any(kind is not Kind.EXCERPT for kind in kinds[trace[-1][1].stop : extent.start]):
             yield from _outside_the_project(shapes, trace)
@@ -49,10 +49,11 @@ def _outside_the_project(shapes: Sequence[str], trace: list[tuple[int, range]]) 
 
 def quoted_source(shapes: Sequence[str], kinds: Sequence[Kind]) -> Iterator[int]:
     """Code that is quoted with no gutter: above an underline, and what pytest shows above the failing line."""
-    for index, kind in enumerate(kinds):
-        if kind is Kind.UNDERLINE and index and shapes[index - 1].startswith("0 "):
+    for index in positions(kinds, Kind.UNDERLINE):
+        if index and shapes[index - 1].startswith("0 "):
             yield index - 1
-        elif kind is Kind.ERROR and shapes[index].startswith(">   "):
+    for index in positions(kinds, Kind.ERROR):
+        if shapes[index].startswith(">   "):
             above = index - 1
             while above >= 0 and (shapes[above].startswith("    ") or not shapes[above]):
                 yield above
@@ -62,7 +63,8 @@ def quoted_source(shapes: Sequence[str], kinds: Sequence[Kind]) -> Iterator[int]
 def flagged_source(kinds: Sequence[Kind]) -> Iterator[int]:
     """The code that the first few errors point at, which often saves reading the file."""
     level, shown = Kind.ERROR, 0
-    for index, kind in enumerate(kinds):
+    for index in positions(kinds, Kind.WARNING, Kind.ERROR, Kind.UNDERLINE, Kind.LABEL):
+        kind = kinds[index]
         # The place under a warning reads as an error of its own.
         if kind is Kind.WARNING or (kind is Kind.ERROR and kinds[index - 1] is not Kind.WARNING):
             level = kind
