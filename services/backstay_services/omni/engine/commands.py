@@ -47,7 +47,7 @@ def intent_of(command: str) -> Intent:
         return intents.pop() if intents else Intent.WORK
     if intents <= {Intent.DATA, Intent.FILE}:
         return Intent.DATA
-    return Intent.MIXED if intents & {Intent.DATA, Intent.FILE} else Intent.WORK
+    return Intent.MIXED if intents & {Intent.DATA, Intent.FILE} else Intent.LOG
 
 
 def _pipelines(command: str) -> list[list[list[str]]]:

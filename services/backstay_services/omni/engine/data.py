@@ -18,7 +18,7 @@ _JSON = re.compile(r'\s*(?:\{.*\},?|\[.*\],?|"[^"]*": .*|[\[\]{}],?|".*",?)$')
 _YAML = re.compile(r"""\s*(?:#(?!0)|---$|- |["']?[\w./-]+["']?:(?: |$))""")
 _HIT = re.compile(r"[^\s:]*[A-Za-z][^\s:]*[:-]0[:-](?!(?:0:)? (?:fatal|error|warning|note|[A-Z]+0))|0[:-](?!0)|--$")
 _CODE = re.compile(
-    r"\s*(?:(?:def|class|import|from|return|if|for|func|fn|let|const|var|pub|public|private|package|use)\b|//|/?\*|#(?!0)|@"
+    r"\s*(?:(?:def|class|import|from|return|if|for|func|fn|let|const|var|pub|public|private|package|use|msgid|msgstr)\b|//|/?\*|#(?!0)|@"
     r"|</?\w|[\w.\[\]]+ [-+:]?= )|.*[{}(\[;,]$"
 )
 _HUNK = re.compile(r"@@+ -0")

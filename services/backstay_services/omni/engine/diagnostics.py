@@ -29,7 +29,7 @@ def copies(lines: Lines, kinds: Sequence[Kind]) -> Iterator[int]:
 def floods(lines: Lines, kinds: Sequence[Kind]) -> Iterator[int]:
     """Of a message that floods the output, all but a few examples and the first error in each file."""
     placed: defaultdict[tuple[Kind, str], list[tuple[str, range]]] = defaultdict(list)
-    unplaced: defaultdict[Kind, list[int]] = defaultdict(list)
+    messages: defaultdict[tuple[Kind, str], list[int]] = defaultdict(list)
     heading = ""
     for index in positions(kinds, Kind.ROW, *_MOST):
         if (kind := kinds[index]) not in _MOST:
@@ -37,8 +37,11 @@ def floods(lines: Lines, kinds: Sequence[Kind]) -> Iterator[int]:
             continue
         line = lines.shapes[index].lstrip()
         if not (place := PLACE.match(line)):
-            unplaced[kind].append(index)
+            messages[kind, ""].append(index)
             continue
+        if place["file"] and not line.startswith((ARROW, "[")):
+            # One statement that prints again and again, as `t.Logf` does, is a log.
+            messages[kind, (lines.texts[index] or "").split(None, 1)[0]].append(index)
         start = index - 1 if line.startswith(ARROW) and index else index
         message = lines.shapes[start] if start < index else line[place.end() :]
         level = Kind.WARNING if kinds[start] is Kind.WARNING else Kind.ERROR
@@ -52,7 +55,7 @@ def floods(lines: Lines, kinds: Sequence[Kind]) -> Iterator[int]:
                 if level is Kind.WARNING or file in files:
                     yield from extent
                 files.add(file)
-    for kind, indexes in unplaced.items():
+    for (kind, _), indexes in messages.items():
         if len(indexes) > _MOST[kind]:
             for members in repetitions(lines, indexes):
                 if len(members) > _MOST[kind]:

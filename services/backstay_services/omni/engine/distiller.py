@@ -56,7 +56,7 @@ def _select(output: str, intent: Intent, exit_code: int, budget: int) -> str | N
     if len(output) < SHORT_CHARS or intent is Intent.DATA or is_distilled(output) or is_document(output):
         return None
     lines = read_lines(output)
-    kinds = kinds_of(lines.shapes)
+    kinds = kinds_of(lines)
     if is_data(lines, kinds, intent, exit_code):
         return None
     selection = Selection(lines, kinds)

@@ -1,11 +1,14 @@
 """Tells what a line is, by the patterns of formats.toml."""
 
+import functools
 import itertools
 import re
 import tomllib
 from collections.abc import Sequence
 from enum import StrEnum, auto
 from pathlib import Path
+
+from .lines import Lines, shape_of
 
 
 class Kind(StrEnum):
@@ -47,6 +50,7 @@ _PREFIX = re.compile("|".join(_FORMATS["prefixes"]))
 _CERTAIN, _LIKELY = _one_of(_FORMATS["certain"]), _one_of(_FORMATS["likely"])
 _ERROR, _WARNING = _word_of(_FORMATS["words"]["error"]), _word_of(_FORMATS["words"]["warning"])
 _EXCEPTION = re.compile(r"(?:Error|Exception|Warning)(?::| \[|$)")
+_NONE_FAILED = re.compile(r"(?i)(?<![\w.:])0 (?:errors?|fail\w*)|(?:errors?|fail\w*)[:=] ?0(?![\w.])")
 LIBRARY = re.compile("|".join(_FORMATS["words"]["library"]))
 # `src/a.c:3:1`, `a.ts(3,1)`, `A.java:[3,1]`, or `3:1` under a file's name.
 PLACE = re.compile(r"(?:\[\w+\] |--> |\w: )?(?P<file>[^\s:]+\.[A-Za-z]\w*)(?::0|\(0,0\)|:\[0,0\])(?::0)?(?!\S*/)|0:0 ")
@@ -71,9 +75,16 @@ def kind_of(shape: str) -> Kind:
     return Kind(str(match.lastgroup)) if match else Kind.PLAIN
 
 
-def kinds_of(shapes: list[str]) -> list[Kind]:
-    known = {shape: kind_of(shape) for shape in set(shapes)}
-    return [known[shape] for shape in shapes]
+def kinds_of(lines: Lines) -> list[Kind]:
+    known = {shape: kind_of(shape) for shape in set(lines.shapes)}
+    kinds = [known[shape] for shape in lines.shapes]
+    # `0 failed` has the shape of `3 failed`, so only the text tells that there is no trouble.
+    counting = {shape for shape, kind in known.items() if kind is Kind.ERROR and _NONE_FAILED.search(shape)}
+    kind_of_rest = functools.cache(kind_of)
+    for index in itertools.compress(itertools.count(), map(counting.__contains__, lines.shapes)):
+        if kind_of_rest(shape_of(_NONE_FAILED.sub("", lines.texts[index] or ""))) is not Kind.ERROR:
+            kinds[index] = Kind.SUMMARY
+    return kinds
 
 
 def positions(kinds: Sequence[Kind], *wanted: Kind) -> list[int]:

@@ -34,8 +34,15 @@ def read_lines(output: str) -> Lines:
         shown = [(number, frame) for number, text in enumerate(texts, 1) for frame in _frames(text or "")]
         numbers, texts = [number for number, _ in shown], [frame for _, frame in shown]
     shapes = _NUMBER.sub("0", "\n".join([text or "" for text in texts])).split("\n")
-    half = _SHAPE_CHARS // 2
-    return Lines(texts, numbers, [s.rstrip() if len(s) <= _SHAPE_CHARS else s[:half] + s[-half:] for s in shapes])
+    return Lines(texts, numbers, list(map(_trimmed, shapes)))
+
+
+def shape_of(line: str) -> str:
+    return _trimmed(_NUMBER.sub("0", line))
+
+
+def _trimmed(shape: str) -> str:
+    return shape.rstrip() if len(shape) <= _SHAPE_CHARS else shape[: _SHAPE_CHARS // 2] + shape[-_SHAPE_CHARS // 2 :]
 
 
 def _frames(line: str) -> list[str | None]:

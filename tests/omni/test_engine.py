@@ -1,0 +1,143 @@
+"""What the distiller keeps, cuts and leaves alone."""
+
+import json
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from backstay_services.omni.engine.distiller import distil
+from backstay_services.omni.engine.lines import strip_escapes
+from tests.omni.samples import FAULT, MARKER, noisy
+
+CAPTURES = sorted(Path(__file__).with_name("captures").glob("*.json"))
+NAMES = [f"{verb}_{noun}" for verb in ("adds", "loads", "saves", "sorts") for noun in "abcdefghijklmnopqrstuvwxy"]
+PASSES = "".join(f"tests/test_a.py::test_{name}_error PASSED [ 50%]\n" for name in NAMES)
+
+
+@pytest.fixture
+def compress(repo):
+    return lambda text, command="", **more: repo.call("omni_compress", text=text, command=command, **more)["text"]
+
+
+@pytest.mark.parametrize("path", CAPTURES, ids=lambda path: path.stem)
+def test_captured_output_keeps_what_matters(compress, path):
+    case = json.loads(path.read_bytes())
+    text = compress(case["output"], case["command"], exit_code=case["exit_code"])
+    assert [label for label in case["must_keep"] if label not in strip_escapes(text)] == []
+    assert text == case["output"] if case["verbatim"] else len(text) <= len(case["output"])
+
+
+LINES = st.one_of(
+    st.sampled_from(["", "FAILED a.py::b", "a.c:3:1: error: no", "   |  ^^^", '  File "x.py", line 3', "ok 1 - a"]),
+    st.sampled_from(["\x1b[31mred\x1b[0m", "@@ -1 +1 @@", "____ test_a ____", ">   assert x", " --> a.rs:1:1"]),
+    st.builds("INFO copied {} of 900".format, st.integers(0, 900)),
+    st.text(st.characters(codec="utf-8", exclude_characters="\r\n\x1b\ufeff"), max_size=30),
+)
+
+
+@settings(max_examples=150)
+@given(st.lists(st.tuples(LINES, st.integers(1, 60)), min_size=3), st.sampled_from(["\n", "\r\n"]), st.integers(0, 1))
+def test_lines_are_only_selected_and_each_cut_is_marked(runs, newline, exit_code):
+    lines = [line for line, times in runs for _ in range(times)]
+    output = newline.join(lines) + newline
+    result = distil(output, "", exit_code)
+    if not result.hash:
+        assert result.text == output
+        return
+    assert len(result.text) < len(output)
+    number = 1
+    for line in result.text.split("\n")[1:-1]:
+        if cut := MARKER.fullmatch(line):
+            assert int(cut[1]) == number
+            number = int(cut[2] or cut[1])
+        else:
+            assert line == strip_escapes(lines[number - 1])
+        number += 1
+    assert number == len(lines) + 1
+
+
+@pytest.mark.parametrize(
+    "odd", ["job x9 was STUCK (200) 12 ms", "job x9 was done (503) 12 ms", "job x9 was done (200) 91200 ms"]
+)
+def test_one_odd_word_or_number_keeps_a_line(compress, odd):
+    usual = [f"job {name} was done (200) {10 + n % 80} ms\n" for n, name in enumerate(NAMES * 2)]
+    text = compress("".join([*usual[:77], f"{odd}\n", *usual[77:]]))
+    assert (odd in text, len(text) < 400) == (True, True)
+
+
+def test_every_failing_test_is_named_however_many_there_are(compress):
+    failures = [f"FAILED tests/test_b.py::test_{name} - KeyError: 'x'\n" for name in NAMES]
+    text = compress(PASSES + "".join(failures), "pytest -v", exit_code=1)
+    assert (all(line in text for line in failures), text.count("PASSED")) == (True, 1)
+
+
+def test_each_summary_of_a_chain_stays(compress):
+    summaries = ["100 passed in 1.2s", "✓ built in 2.1s", "test result: ok. 100 passed; 0 failed", "Success: no issues"]
+    text = compress("".join(f"{PASSES}{summary}\n" for summary in summaries), "a && b && c && d")
+    assert [line for line in text.split("\n") if line in summaries] == summaries
+
+
+def test_a_flood_of_one_error_keeps_each_file_and_every_other_error(compress):
+    flood = [f"src/{name}.py:{n}: error: No annotation\n" for name in NAMES[:5] for n in range(40)]
+    text = compress("".join([*flood[:90], "src/adds_c.py:7: error: Name is unbound\n", *flood[90:]]), exit_code=1)
+    assert all(f"src/{name}.py:0: error" in text for name in NAMES[:5])
+    assert ("adds_c.py:7: error: Name is unbound" in text, len(text) < 800) == (True, True)
+
+
+def test_a_redraw_shows_its_last_frame_and_crlf_is_none(compress):
+    bar = "".join(f"\r{n}% done" for n in range(101))
+    assert compress(f"{bar}\rdisk is slow{bar}\r\nfinished\r\n").split("\n")[1:] == [
+        "[omni: cut line 1]",
+        "disk is slow",
+        "100% done",
+        "finished",
+        "",
+    ]
+    assert compress(noisy().replace("\n", "\r\n")).split("\n")[1:] == compress(noisy()).split("\n")[1:]
+
+
+@pytest.mark.parametrize(
+    ("command", "is_noise"),
+    [
+        ("cat server.log", True),
+        ("cd app && ./copy 2>&1 | tail -n 500", True),
+        ("kubectl -n shop logs api", True),
+        ("cat > a.py <<'EOF'\nsort = 1\nEOF\npython a.py", True),
+        ("cat fixtures/expected.py", False),
+        ("grep -h INFO server.log", False),
+        ("./copy | sudo rg batch", False),
+        ("git -C shop log", False),
+        ("sed -n 1,400p server.log", False),
+        ("cat a.py; ./copy", False),
+        ("backstay rewind 0123456789abcdef", False),
+    ],
+)
+def test_the_command_tells_what_was_asked_for(compress, command, is_noise):
+    assert (compress(noisy(), command) != noisy()) == is_noise
+
+
+def test_a_patch_amid_noise_stays_whole(compress):
+    patch = "--- a/x\n+++ b/x\n@@ -1,21 +1,21 @@\n" + " the same line\n \n" * 10 + "-old\n+new\n"
+    text = compress(noisy() + patch + noisy())
+    assert (patch in text, len(text) < 1500) == (True, True)
+
+
+def test_distilled_text_is_not_distilled_again(compress):
+    once = compress(noisy()) + noisy()
+    assert compress(once) == once
+
+
+def test_over_the_budget_errors_go_last(compress):
+    chatter = [f"{name} {other} thinks {other} of {name} too\n" for name in NAMES for other in ("so", "well", "ill")]
+    output = "".join([noisy(), *chatter[:150], "fatal: disk full\n", *chatter[150:]]).replace(" thinks", " ", 150)
+    text = compress(output, exit_code=1, max_output_chars=1500)
+    assert (len(text) <= 1500, "fatal: disk full\n" in text, text.endswith(chatter[-1])) == (True, True, True)
+
+
+@pytest.mark.parametrize("unit", ["a", " ", "\r", "\x1b[", "\x1b]", "[", "at a ", "^ ", "a::", "| - ", "1,", "\n"])
+def test_degenerate_output_is_no_trap(unit):
+    """At this size, quadratic time would outlast the suite's time limit."""
+    output = noisy() + unit * (300_000 // len(unit)) + "\n" + (unit * 150 + "!\n") * 20
+    assert FAULT in distil(output, "", 1).text
