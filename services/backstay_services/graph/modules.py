@@ -30,7 +30,7 @@ def _join(*parts: str) -> str:
 def folders_above(path: str) -> Iterator[str]:
     """Nearest first; the root is ""."""
     while path:
-        yield (path := posixpath.dirname(path))
+        yield (path := path.rpartition("/")[0])
 
 
 def _strings_in(value: object) -> Iterator[str]:
