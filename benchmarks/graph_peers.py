@@ -38,6 +38,13 @@ class Codegraph:
         return {(caller["filePath"], caller["name"]) for caller in found["callers"]}
 
 
+def checked_by_ty(root):
+    """Without pyright's settings a project is checked by ty, and whole, not only in the folders that they include."""
+    if (settings := root / "pyproject.toml").exists():
+        settings.write_text(settings.read_text().replace("[tool.pyright]", "[tool.unused]"))
+    return root
+
+
 class Meter:
     """Wall time, CPU time and peak memory of some processes and their descendants, sampled ten times a second."""
 

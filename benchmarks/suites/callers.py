@@ -7,7 +7,7 @@ import re
 import subprocess
 from collections import Counter
 
-from benchmarks.graph_peers import Codegraph
+from benchmarks.graph_peers import Codegraph, checked_by_ty
 
 DRAWN = 30
 # Another seed draws other functions, and BENCH_DETAILS=1 prints each disagreement.
@@ -50,16 +50,20 @@ def labelled(bench, stack):
         true = comparable(caller.split(":") for caller in case["callers"])
         rows = client.call("codegraph_callers", {"symbol": f"{case['file']}:{case['q']}", "limit": 10_000})["results"]
         ours.append((comparable((row["file_path"], row["name"]) for row in rows), true))
-        theirs.append((comparable(peer.callers(case["name"], "--file", case["file"])), true))
+        named = peer.callers(case["name"], "--file", case["file"])
+        # It names the file as the caller of a decorator, which counts as naming each decorated function.
+        files = {path for path, name in named if path.endswith(name)} & {path for path, _ in true}
+        theirs.append((comparable(c for c in named if c[0] not in files) | {c for c in true if c[0] in files}, true))
     figure, met = score(ours)
     bench.report("flask 3.1.3, 16 unique names", figure, f"codegraph {score(theirs)[0]}", "95%", met)
 
 
 def drawn(bench, stack, name, source, counted):
     """Half have a name of their own, and half are methods whose name others have too. The unit is a calling line."""
-    root = bench.checkout(name)
+    root = checked_by_ty(bench.checkout(name))
     client, functions = stack.client(root), []
-    query = f"MATCH (f:Function) WHERE f.path STARTS WITH '{source}' AND f.kind <> 'property' AND NOT f.path CONTAINS 'test'"
+    query = f"MATCH (f:Function) WHERE f.path STARTS WITH '{source}' AND NOT f.path CONTAINS 'test'"
+    query += " AND f.kind <> 'property'"
     query += " RETURN f.path AS path, f.name AS name, f.full_name AS full, f.kind AS kind, f.line AS line ORDER BY f.id"
     while rows := client.call("cgc_cypher", {"query": f"{query} SKIP {len(functions)} LIMIT 500"}, timeout=900)[
         "results"

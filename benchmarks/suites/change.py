@@ -11,6 +11,7 @@ import sys
 from collections import Counter
 from pathlib import Path
 
+from benchmarks.graph_peers import checked_by_ty
 from benchmarks.harness import CannotRun, duration, timed
 
 EACH = 25
@@ -100,9 +101,7 @@ def run(bench):
         raise CannotRun("tsc is not on the PATH")
     needs = ("werkzeug", "jinja2", "click", "itsdangerous", "blinker", "pytest", "asgiref", "sqlparse", "python-dotenv")
     os.environ["VIRTUAL_ENV"] = str(bench.peer("flask-needs", *needs).parent)
-    flask, zod = bench.checkout("flask"), bench.checkout("zod") / "packages/zod/src/v4"
-    # Without pyright's settings flask is checked by ty, and whole, not only in the folders that they include.
-    (flask / "pyproject.toml").write_text((flask / "pyproject.toml").read_text().replace("[tool.pyright]", "[tool.x]"))
+    flask, zod = checked_by_ty(bench.checkout("flask")), bench.checkout("zod") / "packages/zod/src/v4"
     zod = shutil.copytree(zod, bench.scratch / "zod-v4", ignore=shutil.ignore_patterns("tests"))
     (zod / "tsconfig.json").write_text(json.dumps({"compilerOptions": TSCONFIG}))
     with bench.stack(BACKSTAY_REPLY_CHARS=10**8) as stack:

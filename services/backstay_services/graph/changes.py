@@ -179,9 +179,11 @@ class _Dependents:
         while pending:
             for edge in self._uses(pending.pop()):
                 self._add([edge.source.path], 2)
-                if edge.carrier and (carrier := Symbol(edge.source.path, edge.carrier)) not in seen:
-                    seen.add(carrier)
-                    pending.append(carrier)
+                # Outside Python, types are compared by structure, so a member's type is part of its owner's.
+                owner = container(edge.carrier) if family_of(edge.source.path) != "python" else ""
+                fresh = {Symbol(edge.source.path, name) for name in (edge.carrier, owner) if name} - seen
+                seen |= fresh
+                pending += fresh
         return seen
 
     def _add_mentions(self, retyped: set[Symbol]) -> None:

@@ -9,15 +9,19 @@ from dataclasses import dataclass, field
 from . import relevance, walks
 from .analysis.overview import users
 from .answers import count, label
-from .facts import FUNCTIONS, TYPES, VALUES, container
-from .files import is_test_code, language_of
+from .facts import FUNCTIONS, TYPES, container
+from .files import is_test_code, is_test_file, language_of
 from .graph import Graph
 from .linker import GUESSED
 from .resolver import Symbol
 
-# Shares of the budget: for source with its neighbours, and for the source of any one definition.
-_SOURCE_SHARE = 0.78
-_DEFINITION_SHARE = 0.16
+# Shares of the budget: what each stage leaves to the next, and the source of any one definition but the best.
+_KEPT_AFTER_SOURCES = 0.33
+_KEPT_AFTER_NEIGHBOURS = 0.12
+_DEFINITION_SHARE = 0.11
+# Source is shown only for a definition that scores this share of the best one.
+_LEAST_SCORE = 0.12
+_MOST_TRIED = 6
 _LEAST_DEFINITION_CHARS = 300
 _NEIGHBOURS = 3
 _LONGEST_LINE = 160
@@ -32,10 +36,14 @@ class Page:
     named: dict[str, None] = field(default_factory=dict)
     note: str | None = None
 
-    def add(self, piece: str, paths: Iterable[str] = (), *, keeping: int = 0) -> bool:
+    def add(self, piece: str, paths: Iterable[str] = (), *, keeping: int = 0, to: int | None = None) -> bool:
+        """Add it at the end, or `to` an earlier piece, if that leaves the room that the caller is `keeping`."""
         if fits := len(piece) + 1 <= self.room - keeping:
             self.room -= len(piece) + 1
-            self.pieces.append(piece)
+            if to is None:
+                self.pieces.append(piece)
+            else:
+                self.pieces[to] += f"\n{piece}"
             self.named |= dict.fromkeys(paths)
         return fits
 
@@ -64,39 +72,37 @@ class TaskContext:
         self._shown_lines: defaultdict[str, set[int]] = defaultdict(set)
 
     def write(self, task: str, hits: Sequence[relevance.Hit], paths: list[str]) -> Page:
-        graph, page = self._graph, self._page
-        scores = relevance.ranked(graph, task, hits, paths)
+        scores = relevance.ranked(self._graph, task, hits, paths)
         order = _varied(scores)
-        # The best are to be shown in full, so they need no line as another's neighbour.
-        leading = set(order[:3])
-        misses = 0
-        for symbol in (
-            symbol for symbol in order if symbol.name and graph[symbol].line not in self._shown_lines[symbol.path]
-        ):
+        shown = self._add_sources([s for s in order if s.name and scores[s] >= _LEAST_SCORE * scores[order[0]]], hits)
+        for place, symbol in enumerate(shown):
+            self._add_neighbours(place, symbol, scores)
+        self._add_rest([symbol for symbol in order if self._is_new(symbol)])
+        if not self._page.pieces:
+            self._page.note = "Nothing fits in this budget." if order else "Nothing matches. Try other words."
+        return self._page
+
+    def _is_new(self, symbol: Symbol) -> bool:
+        return symbol not in self._mentioned and self._graph[symbol].line not in self._shown_lines[symbol.path]
+
+    def _add_sources(self, symbols: list[Symbol], hits: Sequence[relevance.Hit]) -> list[Symbol]:
+        shown: list[Symbol] = []
+        for symbol in filter(self._is_new, symbols[: _MOST_TRIED + self._chars // 1000]):
             source, numbers = self._source(symbol, hits)
-            kept = int(self._chars * (1 - _SOURCE_SHARE)) if page.pieces else 0
-            if page.add(
-                f"\n## {symbol.path}:{graph[symbol].line} {symbol.name}\n{source}", [symbol.path], keeping=kept
-            ):
-                self._mentioned.add(symbol)
+            piece = f"\n## {symbol.path}:{self._graph[symbol].line} {symbol.name}\n{source}"
+            if self._page.add(piece, [symbol.path], keeping=int(self._chars * _KEPT_AFTER_SOURCES) if shown else 0):
+                shown.append(symbol)
                 self._shown_lines[symbol.path] |= numbers
-                self._add_neighbours(symbol, scores, leading, kept)
-            elif (misses := misses + 1) > 2:
-                break
-        rest = [s for s in order if s not in self._mentioned and graph[s].line not in self._shown_lines[s.path]]
-        firsts = {symbol.path: symbol for symbol in reversed(rest) if symbol.path not in page.named}
+        return shown
+
+    def _add_rest(self, symbols: list[Symbol]) -> None:
+        """A line each, those of files that are not yet named first."""
+        firsts = {symbol.path: symbol for symbol in reversed(symbols) if symbol.path not in self._page.named}
         heading = "\n## Also relevant\n"
-        for symbol in sorted(rest[:200], key=lambda symbol: firsts.get(symbol.path) != symbol):
-            if not page.add(heading + _one_line(graph, symbol), [symbol.path]):
+        for symbol in sorted(symbols[: self._chars // 100], key=lambda symbol: firsts.get(symbol.path) != symbol):
+            if not self._page.add(heading + _one_line(self._graph, symbol), [symbol.path]):
                 break
             heading = ""
-        if not page.pieces:
-            page.note = (
-                "Nothing fits in this budget."
-                if order
-                else "Nothing matches. Try other words, or omit `task` for a map."
-            )
-        return page
 
     def _source(self, symbol: Symbol, hits: Sequence[relevance.Hit]) -> tuple[str, set[int]]:
         """Whole if it fits. Else a class gives its members' signatures, and a function the part that search found."""
@@ -140,26 +146,24 @@ class TaskContext:
             n for n in numbers if n <= previous
         }
 
-    def _add_neighbours(self, symbol: Symbol, scores: dict[Symbol, float], leading: set[Symbol], kept: int) -> None:
+    def _add_neighbours(self, place: int, symbol: Symbol, scores: dict[Symbol, float]) -> None:
         graph = self._graph
-        uses = [edge.source for edge in walks.uses_of(graph, symbol) if edge.relation not in ("imports", "overrides")]
-        used = [
-            e.target
-            for e in graph.outgoing.get(symbol, ())
-            if e.relation in ("calls", "inherits") and e.confidence != GUESSED
-        ]
-        tests = walks.spread([symbol], walks.dependents(graph), 2, 500)
+        using = walks.spread([symbol], walks.dependents(graph), 2, 500)
+        edges = [edge for edge in graph.outgoing.get(symbol, ()) if edge.confidence != GUESSED]
         groups = {
-            "used by": ([each for each in uses if each.name and not is_test_code(each.path)], _NEIGHBOURS),
-            "uses": ([each for each in used if graph[each].kind not in VALUES], _NEIGHBOURS),
-            "tested by": ([each for each in tests if is_test_code(each.path)], 1),
+            "used by": [s for s, step in using.items() if step.depth == 1 and s.name and not is_test_code(s.path)],
+            "uses": [e.target for e in edges if e.relation in ("calls", "inherits") and e.target.name],
+            "tested by": [each for each in using if is_test_file(each.path)],
         }
-        for title, (found, most) in groups.items():
-            fresh = [each for each in dict.fromkeys(found) if each not in self._mentioned and each not in leading]
-            fresh.sort(key=lambda each: (-scores.get(each, 0) if most > 1 else 0, each.path == symbol.path))
-            for each in fresh[: most if symbol in leading else 1]:
-                line = _one_line(graph, each) if each.name else f"{each.path}:{tests[each].edge.line}"
-                if self._page.add(f"- {title} {line}", [each.path], keeping=kept):
+        for title, found in groups.items():
+            fresh = [each for each in dict.fromkeys(found) if self._is_new(each) or not each.name]
+            fresh.sort(key=lambda each: (-scores.get(each, 0), each.path == symbol.path))
+            for each in fresh[: _NEIGHBOURS if place < _NEIGHBOURS and title != "tested by" else 1]:
+                line = _one_line(graph, each) if each.name else f"{each.path}:{using[each].edge.line}"
+                kept = int(self._chars * _KEPT_AFTER_NEIGHBOURS)
+                if each not in self._mentioned and self._page.add(
+                    f"- {title} {line}", [each.path], keeping=kept, to=place
+                ):
                     self._mentioned.add(each)
 
 

@@ -71,7 +71,7 @@ class Cypher:
 
     def query(self, graph: Graph, snapshot: str, query: str) -> tuple[list[dict[str, Any]], str | None]:
         """The check here only gives a clear message; the process itself can neither write nor open a file."""
-        bare = _QUOTED.sub(" ", query[:_LONGEST_QUERY])
+        bare = _QUOTED.sub(lambda found: " " if found[0][0] == "/" else " text ", query[:_LONGEST_QUERY])
         if len(query) > _LONGEST_QUERY or not _READS.fullmatch(bare) or _FORBIDDEN.search(bare):
             rule = f"Give one query of at most {_LONGEST_QUERY:,} characters that only reads the graph"
             raise BackstayError(Code.INVALID_ARGUMENT, f"{rule}, such as `MATCH (f:Function) RETURN f.name LIMIT 5`.")

@@ -1,9 +1,11 @@
 """The process that builds a Ladybug database from CSV files, or answers one query from it. It prints JSON."""
 
 import json
+import math
 import os
 import resource
 import sys
+from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
@@ -50,12 +52,14 @@ def query(database: str) -> object:
 
 
 def _plain(value: Any) -> Any:
-    """Without Ladybug's own ids, and with its decimals as numbers."""
+    """Without Ladybug's own ids, and with only such numbers as JSON has."""
     if isinstance(value, dict):
         return {key: _plain(item) for key, item in value.items() if str(key).lower() not in ("_id", "_src", "_dst")}
     if isinstance(value, list):
         return list(map(_plain, value))
-    return float(value) if type(value).__name__ == "Decimal" else value
+    if isinstance(value, Decimal | float):
+        return float(value) if math.isfinite(value) else None
+    return value
 
 
 if __name__ == "__main__":

@@ -1,0 +1,149 @@
+"""The graph is that of the files as they are, whatever came before and whatever goes wrong."""
+
+import concurrent.futures
+import random
+
+import pytest
+
+from backstay import BackstayError
+from backstay_services.graph import readers
+from backstay_services.graph.files import suffix_of
+from backstay_services.graph.graph import Graph
+from tests.support.repo import Repo
+from tests.support.stack import eventually
+
+PYTHON = [
+    "from {module} import {name}",
+    "from .{module} import {name} as {other}",
+    "from {module} import *",
+    "import {module}",
+    "def {name}(): return {other}()",
+    "def {name}(x: {other}): x.{method}()",
+    "def {name}(x): x.{method}()",
+    "def {name}(): {module}.{other}().{method}()",
+    "class {name}({other}):\n  def {method}(self): return self.go()",
+    "class {name}:\n  def {method}(self): self.field = {other}(); self.field.stop()",
+    "{name} = {other}()",
+    "def broken(:",
+]
+SCRIPT = [
+    'import {{ {name} }} from "./{module}"',
+    'import {name} from "./{module}"',
+    'export * from "./{module}"',
+    'export {{ {name} as {other} }} from "./{module}"',
+    "export default {name}",
+    "export function {name}() {{ return new {other}() }}",
+    "export const {name} = (x: {other}) => x.{method}()",
+    "export class {name} extends {other} {{ {method}() {{ this.go() }} }}",
+    "{name}().{method}()",
+]
+PATHS = ["a.py", "b.py", "c.py", "a/__init__.py", "a/b.py", "a.ts", "b.ts", "c.ts", "b/index.ts"]
+
+
+def edits(seed, count):
+    """One file after another is given a line more or less, or is deleted. Cycles of every kind come up."""
+    chance, files = random.Random(seed), {}
+    for _ in range(count):
+        lines = files.setdefault(path := chance.choice(PATHS), [])
+        if (roll := chance.random()) < 0.05:
+            yield {path: None} if files.pop(path) else {}
+            continue
+        if roll < 0.3 and len(lines) > 1:
+            lines.pop(chance.randrange(len(lines)))
+        else:
+            words = {"name": "FGH", "other": "FGH", "module": "abc", "method": ("go", "stop")}
+            line = chance.choice(PYTHON if path.endswith(".py") else SCRIPT)
+            lines.insert(chance.randint(0, len(lines)), line.format(**{k: chance.choice(v) for k, v in words.items()}))
+        yield {path: "\n".join(lines) + "\n"}
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_after_every_edit_the_graph_equals_a_clean_build(seed):
+    graph, facts, most = Graph(), {}, 0
+    for edit in edits(seed, 100):
+        read = {path: readers.read(suffix_of(path), text.encode(), 10**6) for path, text in edit.items() if text}
+        facts = {path: known for path, known in facts.items() if path not in edit} | read
+        graph, clean = (
+            start.updated(dict.fromkeys(facts, ""), given, {}, lambda _: None)
+            for start, given in ((graph, read), (Graph(), facts))
+        )
+        assert (graph.named, graph.incoming, graph.outgoing) == (clean.named, clean.incoming, clean.outgoing)
+        assert all(target in graph for target in graph.incoming)
+        most = max(most, len(graph.incoming))
+    assert most > 10
+
+
+def everything(repo):
+    stats = repo.call("codegraph_status")
+    files = [row["file_path"] for row in repo.call("codegraph_files")["results"]]
+    return stats["relations"], stats["problems"], [repo.call("codegraph_impact", symbol=path) for path in files]
+
+
+def test_a_stack_that_saw_every_edit_answers_like_a_new_one(repo, new_stack):
+    for edit in edits(99, 60):
+        repo.write(edit).call("codegraph_files")
+    assert everything(repo) == everything(Repo(repo.root, new_stack().client()))
+
+
+def test_a_deleted_function_leaves_no_ghost(repo):
+    repo.write({"a.py": "def kept(): ...\ndef gone(): kept()\n", "b.py": "from a import gone\ndef user(): gone()\n"})
+    assert repo.call("codegraph_callers", symbol="kept")["total"] == 1
+    repo.write({"a.py": "def kept(): ...\n"})
+    assert repo.call("codegraph_callers", symbol="kept")["results"] == []
+    assert repo.call("codegraph_callees", symbol="user")["results"] == []
+    assert repo.error("codegraph_callers", symbol="gone").code == "not_found"
+
+
+def test_bad_files_are_listed_and_what_can_be_read_is_kept(repo):
+    repo.write(
+        {
+            "a.py": "def target(): ...\n",
+            "broken.py": "from a import target\ndef fine():\n    target()\n\ndef broken(:\n",
+            "huge.py": "target()\n" * 120_000,
+            "deep.py": "x = " + "(" * 3000 + ")" * 3000,
+            "bundle.js": "a();" * 10_000,
+        }
+    )
+    problems = {row["file_path"]: row["reason"] for row in repo.call("codegraph_status")["problems"]}
+    assert problems.keys() == {"broken.py", "huge.py", "deep.py", "bundle.js"}
+    assert "line 5" in problems["broken.py"]
+    reply = repo.call("codegraph_callers", symbol="target")
+    assert [row["name"] for row in reply["results"]] == ["fine"]
+    assert "huge.py" in reply["note"]
+
+
+def large(repo, name):
+    body = "".join(f"def f{n}():\n    return {name}()\n" for n in range(40))
+    return repo.write(
+        {f"m{n}.py": f"from a import {name}\nN = {n}\n{body}" for n in range(150)} | {"a.py": f"def {name}(): ..."}
+    )
+
+
+def workers(stack):
+    return [child for child in stack.service("graph").children() if "spawn_main" in " ".join(child.cmdline())]
+
+
+def test_a_killed_worker_does_not_stop_the_build(repo, stack):
+    with concurrent.futures.ThreadPoolExecutor() as pool:
+        reply = pool.submit(large(repo, "survivor").call, "codegraph_callers", symbol="survivor")
+        eventually(lambda: workers(stack))[0].kill()
+        assert reply.result()["total"] == 150 * 40
+
+
+def test_during_a_build_context_comes_from_search_and_the_build_can_be_cancelled(repo, stack):
+    large(repo, "patient").call("semble_search", query="patient")
+    with concurrent.futures.ThreadPoolExecutor() as pool:
+        reply = pool.submit(repo.call, "codegraph_callers", symbol="patient")
+        worker = eventually(lambda: workers(stack))[0]
+        worker.suspend()
+        try:
+            context = repo.client.call("code_context", {"task": "patient"}, timeout=3)
+            assert repo.call("graphify_cancel")["cancelled"]
+        finally:
+            worker.resume()
+        with pytest.raises(BackstayError, match="cancelled"):
+            reply.result()
+    assert "From search alone" in context["note"]
+    assert "patient" in context["text"]
+    assert repo.call("codegraph_callers", symbol="patient")["total"] == 150 * 40
+    assert not repo.call("graphify_cancel")["cancelled"]

@@ -1,0 +1,216 @@
+"""Who calls what, in each language."""
+
+import pytest
+
+
+def callers(repo, symbol):
+    return {row["name"]: row["confidence"] for row in repo.call("codegraph_callers", symbol=symbol)["results"]}
+
+
+SHOP = {
+    "shop/__init__.py": "from .cart import Cart as Basket\nfrom .prices import *\n",
+    "shop/prices.py": "def net(amount):\n    return amount\n",
+    "shop/cart.py": """
+        class Base:
+            def __init__(self): ...
+            def total(self): ...
+            def report(self):
+                return self.total()
+
+        class Cart(Base):
+            def total(self):
+                return super().total()
+
+        class Other(Base):
+            def own(self):
+                return self.total()
+
+        class Unrelated:
+            def total(self): ...
+
+        def make():
+            return Cart()
+    """,
+}
+
+
+def test_python_follows_reexports_aliases_and_scopes(repo):
+    app = """
+        import shop.prices
+        from shop import net as price
+
+        def by_alias():
+            return price(1)
+
+        def by_module():
+            return shop.prices.net(1)
+
+        def by_local_import():
+            from shop.prices import net
+            return net(1)
+
+        def shadowed(price):
+            return price(1)
+
+        @price
+        def decorated(): ...
+
+        price(2)
+    """
+    repo.write(SHOP | {"app.py": app})
+    expected = ["by_alias", "by_module", "by_local_import", "decorated", "<module>"]
+    assert callers(repo, "net") == dict.fromkeys(expected, "certain")
+
+
+def test_python_tells_methods_of_one_name_apart_by_their_receivers(repo):
+    app = """
+        from typing import Optional
+        from shop import Basket
+        from shop.cart import Unrelated, make
+
+        def annotated(cart: Optional["Basket"]):
+            cart.total()
+
+        def constructed():
+            cart = Basket()
+            cart.total()
+
+        def returned():
+            make().total()
+
+        def iterated(carts: list[Basket]):
+            return [cart.total() for cart in carts]
+
+        def unrelated(thing: Unrelated):
+            thing.total()
+
+        def unknown(thing):
+            thing.total()
+
+        class Till:
+            def __init__(self, cart: Basket):
+                self.cart = cart
+            def by_field(self):
+                self.cart.total()
+    """
+    repo.write(SHOP | {"app.py": app})
+    expected = {"annotated", "constructed", "returned", "iterated", "Till.by_field", "Base.report"}
+    assert callers(repo, "Cart.total") == dict.fromkeys(expected, "inferred")
+    assert set(callers(repo, "Base.total")) == {"Base.report", "Cart.total", "Other.own"}
+    assert set(callers(repo, "Base.__init__")) == {"constructed", "make"}
+    assert "app.py:22" in repo.call("codegraph_callers", symbol="Cart.total")["note"]
+
+
+def test_a_name_that_only_one_method_has_is_a_guess_unless_built_in_types_have_it_too(repo):
+    repo.write(
+        {"a.py": "class A:\n  def rare(self): ...\n  def append(self): ...\ndef f(x):\n  x.rare(); x.append()\n"}
+    )
+    assert (callers(repo, "rare"), callers(repo, "append")) == ({"f": "guessed"}, {})
+
+
+def test_typescript_follows_barrels_path_aliases_workspaces_and_types(repo):
+    repo.write(
+        {
+            "tsconfig.json": '{"compilerOptions": {"paths": {"@/*": ["./src/*"],}} /* remark */}',
+            "lib/package.json": '{"name": "@acme/lib", "main": "dist/index.js"}',
+            "lib/src/index.ts": "export default function round(n: number) { return n }",
+            "src/index.ts": 'export * from "./cart.js"; export { Cart as Basket } from "./cart.js"',
+            "src/cart.ts": """
+                export interface Priced<out T> { total(): T }
+                export class Cart implements Priced<number> { total() { return 1 } }
+                export class Bill { total() { return 2 } }
+                export const make = async (): Promise<Cart> => new Cart()
+            """,
+            "src/app.tsx": """
+                import round from "@acme/lib"
+                import * as shop from "@/index"
+                import { Basket, Bill, type Priced } from "./index"
+                class Till { constructor(private cart: Basket) {} sum() { return round(this.cart.total()) } }
+                async function awaited() { return (await shop.make()).total() }
+                function mapped(carts: Basket[]) { return carts.map((cart) => cart.total()) }
+                function byInterface(thing: Priced<number>) { return thing.total() }
+                function billed(bill: Bill) { return bill.total() }
+                const Row = () => <b />
+                const Page = () => <Row />
+            """,
+            "src/View.vue": '<template><p/></template>\n<script>\nimport { make } from "./cart"\nmake()\n</script>\n',
+        }
+    )
+    assert set(callers(repo, "Cart.total")) == {"Till.sum", "awaited", "mapped", "byInterface"}
+    assert (callers(repo, "round"), callers(repo, "Row")) == ({"Till.sum": "certain"}, {"Page": "certain"})
+    places = {(row["file_path"], row["line"]) for row in repo.call("codegraph_callers", symbol="make")["results"]}
+    assert places == {("src/app.tsx", 5), ("src/View.vue", 4)}
+
+
+def test_commonjs_and_prototypes(repo):
+    repo.write(
+        {
+            "view.js": """
+                module.exports = View
+                function View() { this.lookup() }
+                View.prototype.lookup = function () {}
+            """,
+            "utils.js": "exports.flatten = function () {}\nexports.lookup = () => 1\n",
+            "app.js": """
+                const View = require("./view"), { flatten } = require("./utils")
+                var app = exports = module.exports = {}
+                app.render = function () { new View().lookup(); flatten() }
+                app.handle = function () { this.render() }
+            """,
+        }
+    )
+    assert set(callers(repo, "View.lookup")) == {"View", "app.render"}
+    assert (set(callers(repo, "flatten")), set(callers(repo, "app.render"))) == ({"app.render"}, {"app.handle"})
+
+
+# Each has two definitions of `add`, so that only its imports tell which one is meant.
+BY_IMPORTS = {
+    "util/util.go:Add": {
+        "go.mod": "module example.com/m\n",
+        "util/util.go": "package util\nfunc Add() {}\n",
+        "other/other.go": "package other\nfunc Add() {}\n",
+        "main.go": 'package main\nimport u "example.com/m/util"\nfunc run() {\n\tu.Add()\n}\n',
+    },
+    "src/util.rs:add": {
+        "src/util.rs": "pub fn add() {}\n",
+        "src/other.rs": "pub fn add() {}\n",
+        "src/main.rs": "mod util;\nuse crate::{util::{add}};\nfn run() {\n    add();\n}\n",
+    },
+    "a/Util.java:Util.add": {
+        "a/Util.java": "package a;\npublic class Util {\n  public void add() {}\n}\n",
+        "b/Util.java": "package b;\npublic class Util {\n  public void add() {}\n}\n",
+        "c/Main.java": "package c;\nimport a.Util;\nclass Main {\n  Util util;\n  void run() { util.add(); }\n}\n",
+    },
+    "util.c:add": {
+        "include/util.h": "int add(void);\n",
+        "util.c": "int add(void) { return 1; }\n",
+        "other.c": "static int add(void) { return 2; }\n",
+        "main.c": '#include "util.h"\nint run(void) { return add(); }\n',
+    },
+}
+
+
+@pytest.mark.parametrize("symbol", BY_IMPORTS)
+def test_go_rust_java_and_c_follow_their_imports(repo, symbol):
+    [(name, confidence)] = callers(repo.write(BY_IMPORTS[symbol]), symbol).items()
+    assert name.endswith("run")
+    assert confidence != "guessed"
+
+
+def test_other_languages_link_by_name(repo):
+    repo.write({"a.rb": "def helper(n)\n  n\nend\n", "b.rb": "def run\n  helper(1)\nend\n", "c.py": "helper(1)\n"})
+    assert callers(repo, "helper") == {"run": "guessed"}
+
+
+def test_files_as_people_save_them(repo):
+    source = "def café():\n    pass\n\ndef {}():\n    café()\n"
+    saved = {
+        "crlf ü.py": source.format("a").replace("\n", "\r\n").encode(),
+        "bom.py": source.format("b").encode("utf-8-sig"),
+        "-latin'1.py": source.format("c").encode("latin-1"),
+        "wide.py": source.format("d").encode("utf-16"),
+    }
+    repo.write(saved)
+    for path, caller in zip(saved, "abcd", strict=True):
+        [row] = repo.call("codegraph_callers", symbol=f"{path}:café")["results"]
+        assert (row["name"], row["line"]) == (caller, 5)
