@@ -1,0 +1,12 @@
+"""Where Hermes keeps its files on this machine."""
+
+import os
+from pathlib import Path
+
+
+def hermes_home() -> Path:
+    if chosen := os.environ.get("HERMES_HOME"):
+        return Path(chosen).expanduser()
+    root = Path.home() / ".hermes"
+    profile = (root / "active_profile").read_text("utf-8").strip() if (root / "active_profile").is_file() else ""
+    return root / "profiles" / profile if profile not in ("", "default") else root

@@ -1,0 +1,88 @@
+"""`recall` on the user's machine, which has Hermes's history and, inside Hermes, a model."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from ..common import recalling
+from ..common.catalog import Json
+from ..common.errors import BackstayError, Code
+from . import files, history
+from .project import project_at
+
+if TYPE_CHECKING:
+    from ..client import Client
+
+_SECONDS = 90
+_OUTAGES = (Code.UNAVAILABLE, Code.DEADLINE_EXCEEDED)
+
+
+@dataclass
+class Host:
+    """What Hermes lends to `recall` when the plugin runs inside it."""
+
+    model: recalling.Model | None = None
+    # The conversation that asks, and so needs no excerpts of itself.
+    session_id: str = ""
+
+
+host = Host()
+
+
+@dataclass
+class _Archive:
+    """The store and Hermes's history. While one answers, the other's failure is only noted."""
+
+    client: "Client"
+    problems: dict[str, BackstayError] = field(default_factory=dict)
+
+    def search(self, query: str, all_projects: bool) -> list[Json]:
+        tool = "hermes_codex_search_chats" if all_projects else "hermes_codex_search"
+        arguments = {"query": query, "limit": recalling.RESULTS}
+        stored = self._tried("The store", lambda: self.client.call(tool, arguments)["results"])
+        return recalling.merged(stored, self.in_hermes(query))
+
+    def in_hermes(self, query: str) -> list[Json]:
+        return self._tried("Hermes's history", lambda: history.search_hermes(query, recalling.RESULTS, host.session_id))
+
+    def read(self, memory_id: str) -> list[Json]:
+        if memory_id.startswith("hermes:"):
+            return history.around_in_hermes(int(memory_id.removeprefix("hermes:")) % 2**63)
+        origin = self.client.call("memory_show", {"id": memory_id})
+        return sorted([origin["entry"], *origin["sources"], *origin["conversation"]], key=lambda memory: memory["id"])
+
+    def _tried(self, place: str, look: Callable[[], list[Json]]) -> list[Json]:
+        if place not in self.problems:
+            try:
+                return look()
+            except BackstayError as error:
+                if error.code in (Code.INVALID_ARGUMENT, Code.TOO_LARGE):
+                    raise
+                self.problems[place] = error
+        return []
+
+
+def recall(client: "Client", query: str) -> Json:
+    archive = _Archive(client)
+    reply = None if host.model else _on_the_stack(client, archive, query)
+    reply = reply or recalling.recall(query, archive, host.model, _SECONDS)
+    if archive.problems and not reply["sources"] and "The store" in archive.problems:
+        raise archive.problems["The store"]
+    notes = [f"{place} was not searched: {error.message}" for place, error in archive.problems.items()]
+    return reply | ({"note": " ".join([*notes, reply.get("note", "")]).strip()} if notes else {})
+
+
+def _on_the_stack(client: "Client", archive: _Archive, query: str) -> Json | None:
+    project = project_at(client.cwd)
+    try:
+        reply = client.send("recall", {"query": query, "projects": project.keys, "history": archive.in_hermes(query)})
+    except BackstayError as error:
+        if error.code not in _OUTAGES:
+            raise
+        archive.problems["The store"] = error
+        return None
+    reply = files.checked(reply, project.root)
+    # The stack could not see the files, so its answer does not know of this yet.
+    if stale := [source for source in reply["sources"] if {"changed", "gone"} & set(source.get("files", {}).values())]:
+        reply["answer"] += "\n" + "\n".join(f"Stale: #{source['id']}, as {source['stale']}." for source in stale)
+    return reply

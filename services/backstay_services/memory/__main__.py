@@ -1,0 +1,5 @@
+from ..runtime.server import serve
+from .servicer import MemoryServicer
+
+if __name__ == "__main__":
+    serve("memory", MemoryServicer)

@@ -1,0 +1,50 @@
+"""The queue of work for the model. A chore is added in the transaction that makes it necessary."""
+
+import time
+from dataclasses import dataclass
+
+import sqlalchemy as sa
+
+from .tables import chores
+
+# The subject is a thread's id, a topic, or nothing.
+FACTS, SCENARIO, PERSONA = "facts", "scenario", "persona"
+
+
+@dataclass(frozen=True)
+class Chore:
+    job: str
+    space: int
+    subject: str
+    # Seconds since the epoch.
+    due: float
+    failures: int
+
+
+def add(connection: sa.Connection, job: str, space: int, subject: str, wait: float = 0) -> None:
+    """Adding one that is there moves it, unless it is waiting after a failure."""
+    key, due = {"job": job, "space": space, "subject": subject}, time.time() + wait
+    moved = sa.case((chores.c.failures > 0, chores.c.due + 0.001), else_=due)
+    if not connection.execute(chores.update().filter_by(**key).values(due=moved)).rowcount:
+        connection.execute(chores.insert().values(**key, due=due, failures=0))
+
+
+def first(connection: sa.Connection) -> Chore | None:
+    row = connection.execute(sa.select(chores).order_by(chores.c.due).limit(1)).mappings().first()
+    return Chore(**row) if row else None
+
+
+def finish(connection: sa.Connection, chore: Chore) -> None:
+    """One that was added again meanwhile has another due time, and stays."""
+    key = {"job": chore.job, "space": chore.space, "subject": chore.subject}
+    connection.execute(chores.delete().filter_by(**key, due=chore.due))
+    connection.execute(chores.update().filter_by(**key).values(failures=0))
+
+
+def postpone(connection: sa.Connection, chore: Chore, seconds: float) -> None:
+    query = chores.update().filter_by(job=chore.job, space=chore.space, subject=chore.subject)
+    connection.execute(query.values(due=time.time() + seconds, failures=chore.failures + 1))
+
+
+def count(connection: sa.Connection, spaces: list[int]) -> int:
+    return connection.execute(sa.select(sa.func.count()).where(chores.c.space.in_(spaces))).scalar_one()

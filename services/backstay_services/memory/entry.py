@@ -1,0 +1,97 @@
+"""What memory holds, and who is looking at it."""
+
+import json
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+
+from backstay.common.errors import BackstayError, Code
+from backstay.common.snapshots import content_hash
+
+TURN, FACT, SUMMARY, SCENARIO, PERSONA = "turn", "fact", "summary", "scenario", "persona"
+# These restate other entries, so a search that found them would say everything twice.
+DIGESTS = (SCENARIO, PERSONA)
+RULES = ("rule", "user_rule", "project_rule")
+USER, PROJECT, TEAM = "user", "project", "team"
+# The source of whatever the model wrote.
+LEARNED = "learned"
+# A turn's slot is its thread's id and then its position, so its neighbours are the slots next to it.
+# A lasting entry's slot is the negative of its id.
+POSITION_BITS = 20
+
+
+@dataclass(frozen=True)
+class Viewer:
+    user: str
+    # The project's key, then its former ones. Empty outside any project.
+    projects: tuple[str, ...] = ()
+
+    @property
+    def project(self) -> str:
+        return self.projects[0] if self.projects else ""
+
+
+@dataclass
+class Entry:
+    author: str
+    content: str
+    kind: str
+    scope: str
+    source: str
+    # Where it was written, whatever its scope.
+    project: str = ""
+    # In UTC and to the second, so that text order is time order. Empty means now.
+    time: str = ""
+    session_id: str = ""
+    role: str = ""
+    name: str = ""
+    topic: str = ""
+    tags: list[str] = field(default_factory=list)
+    hashes: dict[str, str] = field(default_factory=dict)
+    superseded: bool = False
+    cites: list[int] = field(default_factory=list)
+    replaces: list[int] = field(default_factory=list)
+    # The store fills these in.
+    id: int = 0
+    space: int = 0
+    slot: int = 0
+    fingerprint: str = ""
+    stale: str = ""
+
+    @property
+    def home(self) -> tuple[str, str, bool]:
+        """The owner, project and layer of its space."""
+        return "" if self.scope == TEAM else self.author, self.project * (self.scope == PROJECT), self.kind == TURN
+
+    @property
+    def is_rule(self) -> bool:
+        return self.kind in RULES or (self.kind == FACT and "instruction" in self.tags)
+
+    def identity(self) -> str:
+        """Equal for exact repeats. Hooks and transcripts time one message differently, so only its day counts."""
+        parts: list[object] = [self.author, *self.home, self.kind, self.topic * (self.kind in DIGESTS), self.content]
+        if self.kind == TURN:
+            parts += [self.session_id, self.role, self.name, self.time[:10] or now()[:10]]
+        if self.kind in DIGESTS:
+            parts.append(self.source)
+        if self.superseded:
+            parts.append(self.time)
+        return content_hash(json.dumps(parts).encode())[:32]
+
+
+def now() -> str:
+    return datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+
+
+def utc(timestamp: str) -> str:
+    """A time without an offset is taken as UTC."""
+    try:
+        time = datetime.fromisoformat(timestamp.strip().upper())
+        time = time.astimezone(UTC) if time.tzinfo else time
+    except (ValueError, OverflowError):
+        message = f"{timestamp[:40]!r} is not an RFC 3339 time; write one such as 2026-05-08T13:56:00Z."
+        raise BackstayError(Code.INVALID_ARGUMENT, message) from None
+    return time.replace(tzinfo=None).isoformat(timespec="seconds") + "Z"
+
+
+def files_named(text: str, hashes: dict[str, str]) -> dict[str, str]:
+    return {path: digest for path, digest in hashes.items() if path.rpartition("/")[2] in text}

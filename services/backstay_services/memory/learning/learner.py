@@ -1,0 +1,77 @@
+"""Works through the chores, one call to the model at a time. A chore that fails is kept, and tried again later."""
+
+import logging
+import threading
+import time
+
+from backstay.common.errors import BackstayError
+
+from ...runtime.server import explain
+from .. import chores
+from ..settings import MemorySettings
+from ..store import Store
+from . import digests, facts
+from .chat import chat
+from .endpoint import Endpoint, find_endpoint
+
+log = logging.getLogger(__name__)
+NO_MODEL = "No model is set up, so no facts, scenarios or persona are learned. Set TDAI_LLM_BASE_URL on the stack."
+_LOOK_AGAIN_SECONDS = 30
+_LONGEST_WAIT_SECONDS = 3600
+_LONGEST_REST_SECONDS = 300
+
+
+class Learner:
+    def __init__(self, store: Store, settings: MemorySettings) -> None:
+        self._store, self._settings = store, settings
+        # Why the last chore failed, if it did.
+        self.problem = ""
+        self._failures_in_a_row = 0
+        threading.Thread(target=self._run, daemon=True).start()
+
+    def endpoint(self) -> Endpoint | None:
+        return find_endpoint(self._settings)
+
+    def _run(self) -> None:
+        while True:
+            try:
+                self._step()
+            except Exception as failure:  # Such as a full disk, which may pass.
+                self.problem = explain("Learning", failure).message
+                time.sleep(_LOOK_AGAIN_SECONDS)
+
+    def _step(self) -> None:
+        self._store.changed.clear()
+        with self._store.reading() as reader:
+            chore = chores.first(reader.connection)
+        if chore is None or (wait := chore.due - time.time()) > 0:
+            self._store.changed.wait(min(wait, _LOOK_AGAIN_SECONDS) if chore else _LOOK_AGAIN_SECONDS)
+        elif endpoint := self.endpoint():
+            self._attempt(chore, endpoint)
+        else:
+            time.sleep(_LOOK_AGAIN_SECONDS)
+
+    def _attempt(self, chore: chores.Chore, endpoint: Endpoint) -> None:
+        def ask(instructions: str, material: str) -> str:
+            messages = [{"role": "system", "content": instructions}, {"role": "user", "content": material}]
+            return str(chat(endpoint, messages, [], self._settings.memory_model_timeout)["content"])
+
+        try:
+            (facts.learn if chore.job == chores.FACTS else digests.rewrite)(self._store, chore, ask)
+            self.problem, self._failures_in_a_row = "", 0
+        except Exception as failure:
+            self._back_off(chore, explain("Learning", failure))
+
+    def _back_off(self, chore: chores.Chore, error: BackstayError) -> None:
+        """The chore waits, so that it does not hold up the others; and all rest, to spare a model that is down."""
+
+        def doubled(times: int, most: float) -> float:
+            seconds = self._settings.memory_retry_after * 2 ** min(times, 30)
+            return float(min(max(seconds, error.details.get("retry_after", 0)), most))
+
+        log.warning("learning failed", extra={"fields": {"job": chore.job, "failures": chore.failures + 1}})
+        self.problem = error.message
+        with self._store.writing() as writer:
+            chores.postpone(writer.connection, chore, doubled(chore.failures, _LONGEST_WAIT_SECONDS))
+        time.sleep(doubled(self._failures_in_a_row, _LONGEST_REST_SECONDS))
+        self._failures_in_a_row += 1

@@ -1,0 +1,26 @@
+"""Settings of the memory service."""
+
+from dataclasses import dataclass
+
+from backstay.common.environment import Settings, setting
+
+
+@dataclass(frozen=True)
+class MemorySettings(Settings):
+    """Memory."""
+
+    llm_url: str = setting(
+        "", "An OpenAI-compatible endpoint, for L1-L3 and `recall`, up to `/v1`.", variable="TDAI_LLM_BASE_URL"
+    )
+    llm_key: str = setting("", "That endpoint's key.", variable="TDAI_LLM_API_KEY")
+    llm_model: str = setting("", "The model to ask there.", variable="TDAI_LLM_MODEL")
+    llm_fallback: bool = setting(
+        True,
+        "Without that endpoint, use the one in Hermes's `config.yaml` on the stack's machine.",
+        variable="HERMES_TDAI_LLM_FALLBACK",
+    )
+    memory_model_timeout: float = setting(120.0, "Seconds that the model may take over one step of learning.")
+    memory_learn_after: float = setting(120.0, "Seconds of quiet before facts are learned from what hooks captured.")
+    memory_retry_after: float = setting(1.0, "Seconds before failed learning is retried; it doubles, up to an hour.")
+    memory_max_chars: int = setting(200_000, "Length of one message, entry or query.")
+    memory_max_batch: int = setting(10_000, "Messages or entries in one call.")

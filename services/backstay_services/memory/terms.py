@@ -1,0 +1,93 @@
+"""The terms under which a text is indexed, and those that a query asks for."""
+
+import functools
+import re
+import threading
+from collections import Counter
+from collections.abc import Iterable
+from datetime import UTC, datetime, timedelta
+
+import Stemmer  # type: ignore[import-not-found]
+
+from backstay.common.words import keywords, words
+
+from .entry import Entry
+
+# Saying a word more often than this makes a text no more about it.
+_MOST_REPEATS = 3
+# The common English forms that no suffix rule reaches, each after its base.
+_IRREGULAR = """
+    begin began begun, break broke broken, bring brought, build built, buy bought, catch caught, child children,
+    choose chose chosen, come came, draw drew drawn, drive drove driven, eat ate eaten, fall fell fallen, feel felt,
+    find found, fly flew flown, forget forgot forgotten, freeze froze frozen, get got gotten, give gave given,
+    go went gone, grow grew grown, hear heard, hide hid hidden, hold held, index indices, keep kept, know knew known,
+    lead led, lose lost, make made, mean meant, meet met, pay paid, person people, rebuild rebuilt,
+    rewrite rewrote rewritten, run ran, say said, see saw seen, sell sold, send sent, show shown, speak spoke spoken,
+    spend spent, take took taken, teach taught, tell told, think thought, throw threw thrown, win won,
+    write wrote written
+"""
+_BASES = {form: forms.split()[0] for forms in _IRREGULAR.split(",") for form in forms.split()[1:]}
+_ENGLISH, _RUSSIAN = Stemmer.Stemmer("english", 0), Stemmer.Stemmer("russian", 0)
+_stemming = threading.Lock()
+
+_MONTHS = "january|february|march|april|may|june|july|august|september|october|november|december"
+_DAY = r"(\d\d?)(?:st|nd|rd|th)?"
+_WRITTEN_DATE = re.compile(rf"\b(in )?(?:{_DAY} (?:of )?)?({_MONTHS})\b(?: {_DAY}\b)?(?:,? (\d{{4}}))?")
+_NUMERIC_DATE = re.compile(r"\b(\d{4})-(\d\d)(?:-(\d\d))?")
+
+
+@functools.lru_cache(maxsize=50_000)
+def stem(word: str) -> str:
+    with _stemming:
+        return str((_RUSSIAN if "\u0430" <= word[0] <= "\u044f" else _ENGLISH).stemWord(_BASES.get(word, word)))
+
+
+def terms(text: str) -> list[str]:
+    return [stem(word) for word in words(text)]
+
+
+def query_terms(query: str) -> list[str]:
+    return list(dict.fromkeys(map(stem, keywords(query))))
+
+
+def speaker_label(term: str) -> str:
+    return f"@{term}"
+
+
+def file_label(path: str) -> str:
+    return f"/{path}"
+
+
+def _date_labels(year: str, month: int, day: int) -> list[str]:
+    return [f"~{year}-{month}", *[f"~{year}-{month}-{day}"] * bool(day)]
+
+
+def dates_in(query: str) -> list[str]:
+    """The labels of the days and months that a query names."""
+    query, labels = query.lower(), []
+    for preposition, day_before, month, day_after, year in _WRITTEN_DATE.findall(query):
+        if month != "may" or preposition or day_before or day_after or year:
+            labels += _date_labels(year, _MONTHS.split("|").index(month) + 1, int(day_before or day_after or 0))
+    for year, month, day in _NUMERIC_DATE.findall(query):
+        labels += _date_labels(year, int(month), int(day or 0))
+    for days_ago, word in enumerate(("today", "yesterday")):
+        if word in query:
+            date = datetime.now(UTC) - timedelta(days=days_ago)
+            labels += _date_labels(str(date.year), date.month, date.day)[1:]
+    return list(dict.fromkeys(labels))
+
+
+def _capped(found: Iterable[str]) -> list[str]:
+    return [term for term, count in Counter(found).items() for _ in range(min(count, _MOST_REPEATS))]
+
+
+def index_terms(entry: Entry) -> list[str]:
+    """Its words, and labels for its speaker, its date with and without the year, and its files."""
+    year, month, day = entry.time[:10].split("-")
+    return [
+        *_capped(terms(" ".join([entry.content, entry.topic, *entry.tags]))),
+        *map(speaker_label, terms(entry.name)),
+        *_date_labels(year, int(month), int(day)),
+        *_date_labels("", int(month), int(day)),
+        *map(file_label, entry.hashes),
+    ]

@@ -1,0 +1,165 @@
+"""Changes memory within one transaction, keeping the index and what was derived in step."""
+
+from collections import Counter
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
+from typing import NamedTuple
+
+import sqlalchemy as sa
+
+from . import chores, postings
+from .entry import DIGESTS, FACT, LEARNED, POSITION_BITS, TURN, USER, Entry, now
+from .reader import CITES, REPLACES, Reader
+from .tables import entries, forgotten, links, spaces, threads
+from .terms import index_terms
+
+# After such a pause, a session's next turn is no neighbour of the one before.
+_PAUSE = timedelta(hours=3)
+_LONGEST_THREAD = 2 ** (POSITION_BITS - 1)
+_COLUMNS = [column.name for column in entries.c if column.name != "id"]
+# Built once, as these run for every message.
+_INSERT = entries.insert().returning(entries.c.id)
+_KNOWN = sa.select(entries.c.id).where(entries.c.fingerprint == sa.bindparam("fingerprint"))
+_FORGOTTEN = sa.select(forgotten).where(forgotten.c.fingerprint == sa.bindparam("fingerprint"))
+
+
+class Added(NamedTuple):
+    id: int
+    created: bool
+
+
+@dataclass
+class Thread:
+    id: int
+    space: int
+    session_id: str
+    last_time: str
+    length: int
+    learned: int
+
+
+class Writer(Reader):
+    def __init__(self, connection: sa.Connection) -> None:
+        super().__init__(connection)
+        self.grown: dict[int, Thread] = {}
+        self._spaces: dict[tuple[str, str, bool], int] = {}
+        self._latest: dict[tuple[int, str], Thread] = {}
+        self._unindexed: list[Entry] = []
+        postings.overwrite_deletions(connection)
+
+    def add(self, entry: Entry, *, skip_forgotten: bool = False) -> Added:
+        """Store an entry whose text is already redacted, unless it is a repeat, and supersede what it replaces."""
+        entry = replace(entry, time=entry.time or now())
+        entry.fingerprint = entry.identity()
+        key = {"fingerprint": entry.fingerprint}
+        if skip_forgotten and self.connection.execute(_FORGOTTEN, key).first():
+            return Added(0, False)
+        known = self.connection.scalar(_KNOWN, key)
+        entry.id = known or self._insert(entry)
+        for relation, targets in ((CITES, entry.cites * (not known)), (REPLACES, entry.replaces)):
+            for target in set(targets) - {entry.id}:
+                link = {"entry": entry.id, "target": target, "relation": relation}
+                self.connection.execute(links.delete().filter_by(**link))
+                self.connection.execute(links.insert().values(link))
+        for old in self.by_ids(set(entry.replaces) - {entry.id}):
+            self._supersede(old)
+        return Added(entry.id, not known)
+
+    def confirm(self, entry: Entry, hashes: dict[str, str]) -> None:
+        """Saying something again means that it holds for its files as they are now."""
+        self._unindex(entry)
+        entry.hashes = entry.hashes | hashes
+        self.connection.execute(entries.update().where(entries.c.id == entry.id).values(hashes=entry.hashes))
+        self._unindexed.append(entry)
+
+    def remove(self, entry: Entry) -> list[int]:
+        """Delete an entry and all that was derived from it. Return the ids of the latter."""
+        derived = sorted(self.pointing_at([entry.id], CITES))
+        removed = [gone for each in derived for e in self.by_ids([each]) for gone in (e.id, *self.remove(e))]
+        self._unindex(entry)
+        self.connection.execute(entries.delete().where(entries.c.id == entry.id))
+        if entry.kind == TURN:
+            self.connection.execute(forgotten.delete().filter_by(fingerprint=entry.fingerprint))
+            self.connection.execute(forgotten.insert().values(fingerprint=entry.fingerprint))
+        self.digest_again(entry)
+        return removed
+
+    def digest_again(self, fact: Entry) -> None:
+        """Have the model rewrite the digests that a learned fact belongs in."""
+        if fact.kind == FACT and fact.source == LEARNED:
+            chores.add(self.connection, chores.SCENARIO, self.space_of(fact), fact.topic)
+            if fact.scope == USER:
+                chores.add(self.connection, chores.PERSONA, self.space_of(fact), "")
+
+    def space_of(self, entry: Entry) -> int:
+        if entry.home not in self._spaces:
+            row = dict(zip(("owner", "project", "holds_turns"), entry.home, strict=True))
+            found = self.connection.scalar(sa.select(spaces.c.id).filter_by(**row))
+            create = spaces.insert().values(**row, size=0).returning(spaces.c.id)
+            self._spaces[entry.home] = found or self.connection.execute(create).scalar_one()
+        return self._spaces[entry.home]
+
+    def flush(self) -> None:
+        """Write what was held back to be written together."""
+        postings.add(self.connection, [(entry.space, entry.slot, index_terms(entry)) for entry in self._unindexed])
+        for space, count in Counter(entry.space for entry in self._unindexed).items():
+            self._resize(space, count)
+        self._unindexed.clear()
+        for thread in self.grown.values():
+            self.connection.execute(threads.update().where(threads.c.id == thread.id).values(vars(thread)))
+
+    def _insert(self, entry: Entry) -> int:
+        entry.space = self.space_of(entry)
+        row = {name: getattr(entry, name) for name in _COLUMNS}
+        row["slot"] = self._next_slot(entry) if entry.kind == TURN else None
+        entry_id: int = self.connection.execute(_INSERT, row).scalar_one()
+        entry.slot = row["slot"] or -entry_id
+        if entry.kind != TURN:
+            self.connection.execute(entries.update().where(entries.c.id == entry_id).values(slot=entry.slot))
+        if _is_indexed(entry):
+            self._unindexed.append(entry)
+        return entry_id
+
+    def _next_slot(self, turn: Entry) -> int:
+        key = (turn.space, turn.session_id)
+        if (thread := self._latest.get(key)) is None:
+            query = sa.select(threads).filter_by(space=turn.space, session_id=turn.session_id)
+            row = self.connection.execute(query.order_by(threads.c.id.desc()).limit(1)).mappings().first()
+            thread = Thread(**row) if row else None
+        if thread is None or thread.length >= _LONGEST_THREAD or _between(thread.last_time, turn.time) > _PAUSE:
+            new = threads.insert().values(space=key[0], session_id=key[1], last_time=turn.time, length=0, learned=0)
+            thread = Thread(**self.connection.execute(new.returning(threads)).mappings().one())
+        self._latest[key] = self.grown[thread.id] = thread
+        thread.length, thread.last_time = thread.length + 1, turn.time
+        return (thread.id << POSITION_BITS) + thread.length - 1
+
+    def _supersede(self, old: Entry) -> None:
+        if old.superseded:
+            return
+        self._unindex(old)
+        # With another fingerprint, it does not stand in the way when the same thing becomes true again.
+        fingerprint = replace(old, superseded=True).identity()
+        fingerprint += f"-{old.id}" if self.connection.scalar(_KNOWN, {"fingerprint": fingerprint}) else ""
+        changes = {"superseded": True, "fingerprint": fingerprint}
+        self.connection.execute(entries.update().where(entries.c.id == old.id).values(changes))
+        for digest in self.by_ids(self.pointing_at([old.id], CITES)):
+            if digest.kind in DIGESTS:
+                self.remove(digest)
+        self.digest_again(old)
+
+    def _unindex(self, entry: Entry) -> None:
+        if _is_indexed(entry):
+            self.flush()
+            postings.remove(self.connection, entry.space, entry.slot, index_terms(entry))
+            self._resize(entry.space, -1)
+
+    def _resize(self, space: int, by: int) -> None:
+        self.connection.execute(spaces.update().where(spaces.c.id == space).values(size=spaces.c.size + by))
+
+
+def _is_indexed(entry: Entry) -> bool:
+    return not entry.superseded and entry.kind not in DIGESTS
+
+
+def _between(one: str, other: str) -> timedelta:
+    return abs(datetime.fromisoformat(one) - datetime.fromisoformat(other))
