@@ -28,8 +28,12 @@ async def handle(dispatcher: Dispatcher, scope: Scope, receive: Receive, send: S
             reply, failed = await dispatcher.call(params.name, params.arguments or {}), False
         except BackstayError as error:
             reply, failed = error.to_json(), True
+        picture = reply.pop("png_base64", None)
         text = json.dumps(reply, ensure_ascii=False, separators=(",", ":"))
-        return types.CallToolResult(content=[types.TextContent(type="text", text=text)], is_error=failed)
+        content: list[types.ContentBlock] = [types.TextContent(type="text", text=text)]
+        if picture:
+            content.append(types.ImageContent(type="image", data=picture, mime_type="image/png"))
+        return types.CallToolResult(content=content, is_error=failed)
 
     server = Server("backstay", version=VERSION, on_list_tools=list_tools, on_call_tool=call_tool)
     # No check of the Host header: a page that rebinds DNS to reach this port still has no token.

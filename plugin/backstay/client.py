@@ -33,6 +33,8 @@ class Client:
         self.on_progress: Progress = lambda step, done, total: None
         self._cwd = Path(cwd).expanduser().absolute() if cwd else None
         self._timeout = self.settings.timeout
+        # Tools with state, such as the browser, keep it apart for each value of this.
+        self.conversation = ""
 
     @property
     def cwd(self) -> Path:
@@ -57,6 +59,8 @@ class Client:
     def send(self, name: str, arguments: Json) -> Json:
         """Send a call to the stack as it is. For local tools; everything else uses `call`."""
         tool, deadline = catalog.find(name), time.monotonic() + self._timeout
+        if "conversation" in tool.hidden:
+            arguments = {"conversation": self.conversation} | arguments
         if not tool.needs:
             return self.transport.post(f"/v1/tools/{tool.name}", arguments, deadline)
         # Imported late, so that loading the plugin stays quick.

@@ -5,7 +5,7 @@ from typing import Any
 
 from .common.catalog import Json
 
-_FOR_PROGRAMS = ("snapshot", "baseline", "passed", "skipped", "file_path")
+_FOR_PROGRAMS = ("snapshot", "baseline", "passed", "skipped", "file_path", "untrusted")
 _BODIES = ("snippet", "patch", "contents")
 
 

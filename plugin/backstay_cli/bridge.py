@@ -1,6 +1,8 @@
 """The MCP bridge: the client's tools on stdin and stdout."""
 
+import base64
 import os
+import secrets
 import threading
 from typing import Any
 
@@ -10,6 +12,7 @@ from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 
 from backstay import BackstayError, Client, __version__
+from backstay.local.web import saved_screenshot
 from backstay.render import for_model
 
 _INSTRUCTIONS = (
@@ -20,6 +23,7 @@ _INSTRUCTIONS = (
 
 def serve() -> None:
     client = Client(cwd=os.environ.get("CLAUDE_PROJECT_DIR"))
+    client.conversation = secrets.token_hex(8)
 
     async def list_tools(context: Any, params: object) -> types.ListToolsResult:
         return types.ListToolsResult(tools=[types.Tool(**tool.mcp_listing()) for tool in client.tools()])
@@ -33,7 +37,12 @@ def serve() -> None:
             reply, failed = await anyio.to_thread.run_sync(client.call, name, arguments, abandon_on_cancel=True), False
         except BackstayError as error:
             reply, failed = error.to_json(), True
-        return types.CallToolResult(content=[types.TextContent(type="text", text=for_model(reply))], is_error=failed)
+        content: list[types.ContentBlock] = [types.TextContent(type="text", text=for_model(reply))]
+        if picture := saved_screenshot(reply):
+            content.append(
+                types.ImageContent(type="image", data=base64.b64encode(picture).decode(), mime_type="image/png")
+            )
+        return types.CallToolResult(content=content, is_error=failed)
 
     async def run() -> None:
         server = Server(

@@ -33,6 +33,7 @@ class Agent:
     def __init__(self) -> None:
         # Slash commands are not told which conversation they belong to.
         self._latest_task: str | None = None
+        self._latest_session = ""
 
     @functools.cached_property
     def _client(self) -> "Client":
@@ -42,11 +43,16 @@ class Agent:
 
     def client(self, task_id: str | None = None) -> "Client":
         self._latest_task = task_id or self._latest_task
-        return self._client.at(working_folder(self._latest_task))
+        client = self._client.at(working_folder(self._latest_task))
+        client.conversation = self._latest_session
+        return client
 
-    def call_tool(self, name: str, arguments: Any, task_id: str | None = None, **_: Any) -> str:
+    def call_tool(self, name: str, arguments: Any, task_id: str | None = None, session_id: str = "", **_: Any) -> str:
         try:
-            return for_model(self.client(task_id).call(name, arguments))
+            self._latest_session = session_id = session_id or ""
+            client = self.client(task_id)
+            client.conversation = session_id
+            return for_model(client.call(name, arguments))
         except BackstayError as error:
             return for_model(error.to_json())
         except Exception as error:

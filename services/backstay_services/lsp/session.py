@@ -17,6 +17,7 @@ from .connection import Connection, Json, Refused
 from .languages import Server, Table
 from .mirror import Changes, Mirror
 from .programs import environment_for
+from .text import Text
 
 _MOST_OPEN_FILES = 16
 # Past this, starting afresh is safer than trusting a server to digest the changes.
@@ -109,7 +110,10 @@ class Session:
             planted = self._report(path, text + self.server.canary)
             self._close(path)
             # Asked again, as the first answer may have come before the server had loaded the project.
-            if planted == found or planted == (found := self._report(path, text)):
+            first, found = found, self._report(path, text)
+            lags = any(item["range"]["start"]["line"] >= len(Text(text).lines) for item in found)
+            if planted in (first, found) or lags:
+                self._close(path)
                 raise self._not_looking(path)
         self._proven.add(path)
         return found

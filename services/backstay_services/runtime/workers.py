@@ -11,6 +11,7 @@ from typing import TypeVar
 
 from backstay.common.errors import BackstayError, Code
 
+from . import calls
 from .settings import RuntimeSettings
 
 In = TypeVar("In")
@@ -35,3 +36,12 @@ def map_in_workers(work: Callable[[In], Out], items: Iterable[In]) -> Iterator[O
         except BrokenProcessPool:
             advice = "Finished work is kept, so call again; if it recurs, give the service more memory."
             raise BackstayError(Code.UNAVAILABLE, f"A worker process died. {advice}") from None
+
+
+def in_worker(work: Callable[[], Out], what: str) -> Out:
+    """Run one piece of work on input that may be hostile, in a process that is killed at the deadline."""
+    with multiprocessing.get_context("spawn").Pool(1) as pool:
+        try:
+            return pool.apply_async(work).get(calls.current().remaining())
+        except multiprocessing.TimeoutError:
+            raise BackstayError(Code.DEADLINE_EXCEEDED, f"{what} took too long, and was stopped.") from None

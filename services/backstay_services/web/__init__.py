@@ -1,0 +1,1 @@
+"""Web search through SearXNG, readable pages and a real browser, behind a guard on addresses."""

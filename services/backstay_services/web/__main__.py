@@ -1,0 +1,5 @@
+from ..runtime.server import serve
+from .servicer import WebServicer
+
+if __name__ == "__main__":
+    serve("web", WebServicer)

@@ -1,0 +1,84 @@
+"""Turns a download into text, whatever its type and encoding."""
+
+import contextlib
+import io
+import re
+from dataclasses import dataclass
+
+from backstay.common.errors import BackstayError, Code
+from backstay.common.files import detect_encoding, is_binary
+
+from .fetching import Download
+
+_DECLARED_CHARSET = re.compile(
+    rb"""<(?:meta|\?xml)[^>]{0,300}?(?:charset|encoding)\s*=\s*["']?([\w-]+)""", re.IGNORECASE
+)
+_LOOKS_LIKE_HTML = re.compile(rb"\s*(<!doctype html|<html|<head|<body)", re.IGNORECASE)
+# As browsers read them.
+_WIDER_CHARSETS = {
+    "iso-8859-1": "cp1252",
+    "us-ascii": "cp1252",
+    "shift_jis": "cp932",
+    "gb2312": "gb18030",
+    "euc-kr": "cp949",
+}
+# A page with scripts and less text than this is waiting for them.
+_LEAST_TEXT = 250
+
+
+@dataclass(frozen=True)
+class Document:
+    url: str
+    title: str
+    text: str
+    needs_scripts: bool = False
+    rendered: bool = False
+
+
+def is_pdf(download: Download) -> bool:
+    return download.body.lstrip().startswith(b"%PDF-")
+
+
+def to_document(download: Download, links: bool) -> Document:
+    if is_pdf(download):
+        return _from_pdf(download)
+    if is_binary(download.body) or re.match("image/(?!svg)|audio/|video/", download.media_type):
+        kind = download.media_type or "binary"
+        raise BackstayError(Code.FAILED_PRECONDITION, f"This is {kind} data; web_read reads HTML, text, JSON and PDF.")
+    text = _decode(download)
+    if "html" not in download.media_type and (download.media_type or not _LOOKS_LIKE_HTML.match(download.body)):
+        return Document(download.url, "", text)
+    from .markdown import convert
+
+    title, markdown = convert(text, download.url, links)
+    return Document(download.url, title, markdown, len(markdown) < _LEAST_TEXT and "<script" in text.lower())
+
+
+def _decode(download: Download) -> str:
+    body = download.body
+    bom, encoding = detect_encoding(body)
+    if bom:
+        return body[len(bom) :].decode(encoding)
+    declared = _DECLARED_CHARSET.search(body[:4096])
+    for charset in (download.charset, declared and declared.group(1).decode().lower(), "utf-8"):
+        with contextlib.suppress(LookupError, UnicodeError):
+            if charset:
+                return body.decode(_WIDER_CHARSETS.get(charset, charset))
+    from charset_normalizer import from_bytes
+
+    return str(from_bytes(body).best() or body.decode(errors="replace"))
+
+
+def _from_pdf(download: Download) -> Document:
+    import pypdf
+
+    try:
+        reader = pypdf.PdfReader(io.BytesIO(download.body))
+        pages = [page.extract_text().strip() for page in reader.pages]
+        title = str((reader.metadata and reader.metadata.title) or "")
+    except Exception as error:  # A damaged file can raise anything.
+        raise BackstayError(Code.FAILED_PRECONDITION, f"The PDF is damaged or encrypted: {str(error)[:200]}") from None
+    if not any(pages):
+        raise BackstayError(Code.FAILED_PRECONDITION, "The PDF holds no text, only pictures; it would need OCR.")
+    text = "\n\n".join(f"## Page {number}\n\n{page}" for number, page in enumerate(pages, 1) if page)
+    return Document(download.url, title.encode(errors="replace").decode(), text.encode(errors="replace").decode())
