@@ -70,7 +70,9 @@ class Client:
 
     def tools(self) -> list[Tool]:
         """The tools that a host should list."""
-        return catalog.listed(self.settings.toolsets, self.settings.exclude_tools)
+        from .omni.options import offered
+
+        return offered(catalog.listed(self.settings.toolsets, self.settings.exclude_tools))
 
     def warm_up(self) -> None:
         """Start indexing the git repository at `cwd`. Best effort: a real call reports whatever goes wrong."""

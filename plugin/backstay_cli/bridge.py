@@ -16,8 +16,9 @@ from backstay.local.web import saved_screenshot
 from backstay.render import for_model
 
 _INSTRUCTIONS = (
-    "Search with semble_search, and check each edited file with lsp_verify. Answers are always about the files as "
-    "they are now. dev_tool_search finds further tools, and backstay_call runs them."
+    "Start a task with code_context, check each edited file with lsp_verify, and finish with check_change. Answers "
+    "are always about the files as they are now. Ask recall before you redo a decision, and save a lesson with "
+    "remember. dev_tool_search finds further tools, and backstay_call runs them."
 )
 
 

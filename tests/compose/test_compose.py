@@ -37,7 +37,7 @@ def deployed():
         # The search container gets the tests' model by `docker compose cp`.
         model = os.environ["SEMBLE_MODEL_NAME"]
         patch.setenv("SEMBLE_MODEL_NAME", "/data/model")
-        stack = DockerCompose(ROOT, build=True, services=["gateway", "redis", *service_names()])
+        stack = DockerCompose(ROOT, build=True, services=["gateway", "redis", "web-cache", *service_names()])
         try:
             stack.start()
             subprocess.run(["chmod", "-R", "a+rX", model], check=True)
@@ -79,6 +79,32 @@ def test_the_main_job_in_hermes(deployed, remote, user):
 def test_the_image_bundles_common_servers(path, good, remote):
     assert remote.write({path: good}).verify(path)["verdict"] == "passed"
     assert remote.write({path: good + "if ((\n"}).verify(path)["verdict"] == "failed"
+
+
+def test_every_service_answers(remote):
+    remote.commit(main_job.FILES | {"shop/cart.py": "from shop.prices import total_price\n\ntotal_price([1])\n"})
+    assert "total_price" in remote.call("code_context", task="total price")["text"]
+    assert remote.write({"shop/prices.py": ""}).call("check_change")["verdict"] == "failed"
+    remote.call("remember", content="Prices are kept in cents.")
+    assert "cents" in remote.call("hermes_codex_search", query="prices")["results"][0]["content"]
+    noise = "".join(f"Compiling unit {n}\n" for n in range(500))
+    assert remote.call("omni_rewind", hash=remote.call("omni_compress", text=noise)["hash"], full=True)["text"] == noise
+    assert remote.call("cloakbrowser_launch")["running"]
+
+
+def test_web_can_reach_only_searxng_and_its_cache(deployed):
+    services = json.loads(compose("config", "--format", "json"))["services"]
+    neighbours = {
+        name
+        for name, service in services.items()
+        if service.get("networks", {}).keys() & services["web"]["networks"].keys()
+    }
+    assert neighbours == {"web", "searxng", "web-cache", "gateway"}
+    assert compose("exec", "-T", "web", "ls", "/keys").split() == ["web"]
+    dial = (
+        "import socket; print([socket.socket().connect_ex(to) == 0 for to in (('gateway', 7433), ('web-cache', 6379))])"
+    )
+    assert compose("exec", "-T", "web", "python", "-c", dial).strip() == "[False, True]"
 
 
 def test_rate_limits_are_counted_in_redis(remote):

@@ -26,7 +26,7 @@ def test_public_addresses_unless_they_are_our_own(address):
 
 
 @pytest.mark.parametrize(
-    "url", ["file:///a", "ftp://a.org", "javascript:1", "view-source:http://a", "", "http://a:0", "http://a b"]
+    "url", ["file:///a", "ftp://a.org", "javascript:f()", "view-source:http://a", "", "http://a:0", "http://a b"]
 )
 def test_only_http_and_https(url):
     with pytest.raises(BackstayError, match="not an http or https URL"):

@@ -14,6 +14,8 @@ from .agent import Agent
 def register(ctx: Any) -> None:
     agent = Agent()
     for tool in catalog.listed(os.environ.get("BACKSTAY_TOOLSETS", ""), os.environ.get("BACKSTAY_EXCLUDE_TOOLS", "")):
+        if tool.name == "omni_cmd":  # Its feature registers it, so that it goes through Hermes's approvals.
+            continue
         schema = {"name": tool.name, "description": tool.description, "parameters": tool.input_schema}
         ctx.register_tool(tool.name, "backstay", schema, functools.partial(agent.call_tool, tool.name))
     for feature in pkgutil.iter_modules(features.__path__):

@@ -8,6 +8,7 @@ from typing import Any
 
 from backstay import __version__
 from backstay.common.environment import home
+from backstay.common.hermes import hermes_home
 
 from .changes import PACKAGE, Change, FolderChange, edited, read_folder
 
@@ -24,14 +25,6 @@ import os
 
 __all__ = ["register"]
 '''
-
-
-def hermes_home() -> Path:
-    if chosen := os.environ.get("HERMES_HOME"):
-        return Path(chosen).expanduser()
-    root = Path.home() / ".hermes"
-    profile = (root / "active_profile").read_text("utf-8").strip() if (root / "active_profile").is_file() else ""
-    return root / "profiles" / profile if profile not in ("", "default") else root
 
 
 def is_connected() -> bool:
