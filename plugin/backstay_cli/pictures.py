@@ -83,10 +83,14 @@ def _curve(start: Point, end: Point, in_columns: bool) -> str:
     return f"M{x:.0f} {y:.0f}Q{bend_x:.0f} {bend_y:.0f} {to_x:.0f} {to_y:.0f}"
 
 
+def _shortened(text: str, head: int, tail: int) -> str:
+    return text if len(text) <= head + tail + 1 else f"{text[:head]}…{text[-tail:]}"
+
+
 def _box(number: int, node: Json, centre: Point) -> str:
     name, place = _labels(node)
     tip = html.escape("\n".join(filter(None, [name, place, node.get("signature")])))
-    name, place = (html.escape(t if len(t) <= most else "…" + t[1 - most :]) for t, most in ((name, 28), (place, 40)))
+    name, place = html.escape(_shortened(name, 14, 11)), html.escape(_shortened(place, 10, 28))
     return (
         f'<g id="n{number}" class="{"centre" * (node.get("depth") == 0)}" '
         f'transform="translate({centre[0] - _BOX_WIDTH / 2:.0f} {centre[1] - _BOX_HEIGHT / 2:.0f})">'

@@ -78,8 +78,8 @@ def test_python_tells_methods_of_one_name_apart_by_their_receivers(repo):
         def returned():
             make().total()
 
-        def iterated(carts: list[Basket]):
-            return [cart.total() for cart in carts]
+        def iterated(carts: dict[str, Basket]):
+            return [cart.total() for cart in carts.values()]
 
         def unrelated(thing: Unrelated):
             thing.total()
@@ -94,11 +94,13 @@ def test_python_tells_methods_of_one_name_apart_by_their_receivers(repo):
                 self.cart.total()
     """
     repo.write(SHOP | {"app.py": app})
-    expected = {"annotated", "constructed", "returned", "iterated", "Till.by_field", "Base.report"}
+    expected = {"annotated", "constructed", "returned", "iterated", "Till.by_field"}
     assert callers(repo, "Cart.total") == dict.fromkeys(expected, "inferred")
     assert set(callers(repo, "Base.total")) == {"Base.report", "Cart.total", "Other.own"}
     assert set(callers(repo, "Base.__init__")) == {"constructed", "make"}
-    assert "app.py:22" in repo.call("codegraph_callers", symbol="Cart.total")["note"]
+    reply = repo.call("codegraph_callers", symbol="Cart.total")
+    assert [(row["name"], row["via"]) for row in reply["indirect"]] == [("Base.report", "Base.total")]
+    assert "app.py:22" in reply["note"]
 
 
 def test_a_name_that_only_one_method_has_is_a_guess_unless_built_in_types_have_it_too(repo):
@@ -136,7 +138,8 @@ def test_typescript_follows_barrels_path_aliases_workspaces_and_types(repo):
             "src/View.vue": '<template><p/></template>\n<script>\nimport { make } from "./cart"\nmake()\n</script>\n',
         }
     )
-    assert set(callers(repo, "Cart.total")) == {"Till.sum", "awaited", "mapped", "byInterface"}
+    assert set(callers(repo, "Cart.total")) == {"Till.sum", "awaited", "mapped"}
+    assert set(callers(repo, "Priced.total")) == {"byInterface"}
     assert (callers(repo, "round"), callers(repo, "Row")) == ({"Till.sum": "certain"}, {"Page": "certain"})
     places = {(row["file_path"], row["line"]) for row in repo.call("codegraph_callers", symbol="make")["results"]}
     assert places == {("src/app.tsx", 5), ("src/View.vue", 4)}

@@ -239,6 +239,24 @@ class Answer(_message.Message):
     snapshot: str
     def __init__(self, symbol: _Optional[str] = ..., results: _Optional[_Iterable[_Union[Row, _Mapping]]] = ..., total: _Optional[int] = ..., candidates: _Optional[_Iterable[_Union[Row, _Mapping]]] = ..., note: _Optional[str] = ..., snapshot: _Optional[str] = ...) -> None: ...
 
+class CallersResponse(_message.Message):
+    __slots__ = ("symbol", "results", "total", "indirect", "candidates", "note", "snapshot")
+    SYMBOL_FIELD_NUMBER: _ClassVar[int]
+    RESULTS_FIELD_NUMBER: _ClassVar[int]
+    TOTAL_FIELD_NUMBER: _ClassVar[int]
+    INDIRECT_FIELD_NUMBER: _ClassVar[int]
+    CANDIDATES_FIELD_NUMBER: _ClassVar[int]
+    NOTE_FIELD_NUMBER: _ClassVar[int]
+    SNAPSHOT_FIELD_NUMBER: _ClassVar[int]
+    symbol: str
+    results: _containers.RepeatedCompositeFieldContainer[Row]
+    total: int
+    indirect: _containers.RepeatedCompositeFieldContainer[Row]
+    candidates: _containers.RepeatedCompositeFieldContainer[Row]
+    note: str
+    snapshot: str
+    def __init__(self, symbol: _Optional[str] = ..., results: _Optional[_Iterable[_Union[Row, _Mapping]]] = ..., total: _Optional[int] = ..., indirect: _Optional[_Iterable[_Union[Row, _Mapping]]] = ..., candidates: _Optional[_Iterable[_Union[Row, _Mapping]]] = ..., note: _Optional[str] = ..., snapshot: _Optional[str] = ...) -> None: ...
+
 class Explanation(_message.Message):
     __slots__ = ("name", "kind", "file_path", "line", "end_line", "signature", "snippet", "members", "incoming", "outgoing", "candidates", "note", "snapshot")
     NAME_FIELD_NUMBER: _ClassVar[int]

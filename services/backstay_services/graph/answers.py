@@ -1,7 +1,7 @@
 """The shapes in which the graph answers; see graph.proto."""
 
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, Self
 
 from .graph import Graph
 from .linker import Edge
@@ -34,7 +34,7 @@ class Answer:
     symbol: str | None = None
     candidates: list[Row] = field(default_factory=list)
 
-    def noting(self, note: str | None) -> "Answer":
+    def noting(self, note: str | None) -> Self:
         return replace(self, note=" ".join(filter(None, [self.note, note])) or None)
 
 

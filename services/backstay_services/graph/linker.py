@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from .facts import (
+    CALL,
     CONSTRUCTORS,
     FUNCTIONS,
     INSTANCE,
@@ -136,7 +137,8 @@ class Linker:
         targets = [(v.symbol, relation, confidence, instance) for v in found if self._is_defined(v)]
         if relation in ("calls", "inherits"):
             targets += self._behind(found, relation, confidence)
-        if before and (LOST[0] in found or not found):
+        # A library's generic container can hand back one of our own types.
+        if before and (LOST[0] in found or not found or (not targets and CALL in before)):
             self._loose.add(sys.intern(step[1:]))
         if targets or not (LOST[0] in found or not found) or relation == "imports":
             return targets

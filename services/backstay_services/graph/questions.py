@@ -16,11 +16,20 @@ _MOST_REACHED = 2000
 _LONGEST_SNIPPET = 12_000
 
 
-def callers(graph: Graph, symbol: Symbol) -> Answer:
+@dataclass(frozen=True)
+class Callers(Answer):
+    indirect: list[Row] = field(default_factory=list)
+
+
+def callers(graph: Graph, symbol: Symbol) -> Callers:
     edges, is_value = walks.uses_of(graph, symbol), graph[symbol].kind in (*VALUES, "property")
     wanted = ("imports",) if not symbol.name else ("calls", "references") if is_value else ("calls",)
     calls = walks.surest((edge for edge in edges if edge.relation in wanted), lambda edge: edge[:2])
-    answer = Answer([use_site(edge) for edge in sorted(calls, key=lambda edge: is_test_code(edge.source.path))])
+    calls.sort(key=lambda edge: is_test_code(edge.source.path))
+    answer = Callers(
+        [use_site(edge) for edge in calls if edge.target == symbol],
+        indirect=[use_site(edge, via=edge.target.name) for edge in calls if edge.target != symbol],
+    )
     if others := {edge[:2] for edge in edges if edge.relation in ("references", "inherits")} - {e[:2] for e in calls}:
         answer = answer.noting(f"It is also used, not called, in {count(len(others), 'place')}; see codegraph_node.")
     name = last_name(symbol.name)
@@ -30,6 +39,12 @@ def callers(graph: Graph, symbol: Symbol) -> Answer:
             f"Not listed: {count(len(unsure), 'call')} of some `{name}` on an unknown type, as at {shown}."
         )
     return answer
+
+
+def all_callers(graph: Graph, symbol: Symbol) -> Answer:
+    """Direct and indirect ones in one list."""
+    found = callers(graph, symbol)
+    return Answer(found.results + found.indirect, found.note)
 
 
 def callees(graph: Graph, symbol: Symbol) -> Answer:

@@ -37,6 +37,10 @@ from .modules import Modules, Paths
 
 _DEEPEST = 60
 _NO_FACTS = Facts()
+_CONTAINER_METHODS = {
+    **dict.fromkeys(("get", "pop", "popleft", "setdefault", "at", "find", "shift"), INSTANCE),
+    **dict.fromkeys(("values", "copy", "filter", "slice", "concat", "sort", "reverse"), MANY),
+}
 
 
 class Symbol(NamedTuple):
@@ -46,7 +50,10 @@ class Symbol(NamedTuple):
 
 
 class Value(NamedTuple):
-    """A definition itself, an INSTANCE of it, its SUPER or MANY instances; or something UNKNOWN or OUTSIDE."""
+    """A definition itself, an INSTANCE of it, its SUPER or MANY instances; or something UNKNOWN or OUTSIDE.
+
+    With CALL appended, it is a container's method that returns that.
+    """
 
     form: str
     symbol: Symbol = Symbol("")
@@ -176,6 +183,8 @@ class Resolver:
             if form == wanted:
                 return (Value(becomes, symbol),)
             return FOREIGN if step == MANY else LOST
+        if step == CALL and form.endswith(CALL):
+            return (Value(form.removesuffix(CALL), symbol),)
         if form in (UNKNOWN, OUTSIDE) or (form and step == INSTANCE):
             return LOST if step == CALL and form == UNKNOWN else (value,)
         definition = None if form else self.definition(symbol)
@@ -187,7 +196,9 @@ class Resolver:
 
     def member(self, value: Value, name: str) -> Values:
         form, symbol = value
-        if form in (UNKNOWN, OUTSIDE, MANY):
+        if form == MANY and (gives := _CONTAINER_METHODS.get(name)):
+            return (Value(gives + CALL, symbol),)
+        if form not in (ITSELF, INSTANCE, SUPER):
             return LOST if form == UNKNOWN else FOREIGN
         if not symbol.name:
             whole = self._look(symbol.path, WHOLE_EXPORT).aliases.get(WHOLE_EXPORT)

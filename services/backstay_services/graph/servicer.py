@@ -2,6 +2,7 @@
 
 import functools
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 from backstay_proto.v1 import graph_pb2 as pb
@@ -23,14 +24,15 @@ _MOST_COMPLEX = 100
 _CHARS_PER_TOKEN = 4
 
 
+def _cut(request: Any, answer: Answer, limit: int) -> Answer:
+    advice = "raise `limit`" if hasattr(request, "limit") else "ask about less"
+    note = f"Showing {limit} of {len(answer.results)}; {advice} for more." * (len(answer.results) > limit)
+    return replace(answer, results=answer.results[:limit]).noting(note)
+
+
 def _reply(request: Any, answer: Answer, limit: int = _DEFAULT_LIMIT) -> pb.Answer:
-    total, can_raise = len(answer.results), hasattr(request, "limit")
-    if total > limit and not hasattr(request, "top_n"):
-        answer = answer.noting(
-            f"Showing {limit} of {total}; {'raise `limit`' if can_raise else 'ask about less'} for more."
-        )
-    shown = Answer(answer.results[:limit], answer.note, answer.symbol, answer.candidates)
-    return message_from(pb.Answer, shown, total=total, snapshot=request.tree.snapshot)
+    shown = _cut(request, answer, limit)
+    return message_from(pb.Answer, shown, total=len(answer.results), snapshot=request.tree.snapshot)
 
 
 class GraphServicer:
@@ -53,8 +55,10 @@ class GraphServicer:
         _, graph = self._open(request)
         return lookup.about(graph, request.symbol, lambda symbol: question(graph, symbol, *more))
 
-    def callers(self, request: pb.SymbolRequest) -> pb.Answer:
-        return _reply(request, self._about(request, questions.callers), request.limit)
+    def callers(self, request: pb.SymbolRequest) -> pb.CallersResponse:
+        found = self._about(request, questions.callers)
+        shown = _cut(request, found, request.limit)
+        return message_from(pb.CallersResponse, shown, total=len(found.results), snapshot=request.tree.snapshot)
 
     def callees(self, request: pb.SymbolRequest) -> pb.Answer:
         return _reply(request, self._about(request, questions.callees), request.limit)
@@ -87,7 +91,7 @@ class GraphServicer:
         return message_from(pb.GraphStats, overview.stats(graph), communities=number, note=lag, snapshot=tree.snapshot)
 
     def hubs(self, request: pb.HubsRequest) -> pb.Answer:
-        return _reply(request, overview.hubs(*self._paths(request)), request.top_n)
+        return _reply(request, overview.hubs(*self._paths(request), request.top_n), request.top_n)
 
     def community(self, request: pb.CommunityRequest) -> pb.Answer:
         tree, graph = self._open(request)
@@ -130,7 +134,7 @@ class GraphServicer:
             "call_chain": lambda: (
                 self._about(request, questions.call_chain, "", 3) if symbol else overview.chains(graph, paths)
             ),
-            "find_callers": lambda: self._about(request, questions.callers),
+            "find_callers": lambda: self._about(request, questions.all_callers),
             "find_callees": lambda: self._about(request, questions.callees),
             "module_deps": lambda: overview.module_dependencies(graph, symbol),
             "class_hierarchy": lambda: (

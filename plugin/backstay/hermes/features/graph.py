@@ -1,11 +1,13 @@
 """`/graphify`, `/codegraph` and `/cgc`, and the check of what a turn broke."""
 
+import threading
 from pathlib import Path
 from typing import Any
 
 from ..agent import Agent
 from ..commands import Command, Verb, add_commands
 
+_PIN_SECONDS = 1.0
 COMMANDS = {
     "graphify": Command(
         "The architecture, from the code graph",
@@ -59,7 +61,10 @@ def register(ctx: Any, agent: Agent) -> None:
 
         client = agent.client(task_id)
         turns_begun[session_id] = client.cwd, set()
-        turns.begin(client, session_id)
+        # A first scan of a large tree goes on while the model thinks.
+        pinning = threading.Thread(target=turns.begin, args=(client, session_id), daemon=True)
+        pinning.start()
+        pinning.join(_PIN_SECONDS)
 
     def check(session_id: str = "", **_: Any) -> dict[str, str] | None:
         from ... import turns

@@ -49,7 +49,7 @@ def users(graph: Graph, symbol: Symbol) -> int:
     return sum(source.path != symbol.path and not is_test_code(source.path) for source in sources)
 
 
-def hubs(graph: Graph, paths: list[str]) -> Answer:
+def hubs(graph: Graph, paths: list[str], most: int) -> Answer:
     """By distinct neighbours. Tests count neither as hubs nor as neighbours, or assertion helpers would lead."""
 
     def degree(symbol: Symbol) -> int:
@@ -59,7 +59,7 @@ def hubs(graph: Graph, paths: list[str]) -> Answer:
 
     symbols = graph.symbols(path for path in paths if not is_test_code(path))
     degrees = Counter({symbol: degree(symbol) for symbol in symbols if graph[symbol].kind not in VALUES})
-    return Answer([defined(graph, symbol, edges=edges) for symbol, edges in degrees.most_common() if edges])
+    return Answer([defined(graph, symbol, edges=edges) for symbol, edges in degrees.most_common(most) if edges])
 
 
 def heirs(graph: Graph, paths: list[str]) -> Answer:

@@ -160,7 +160,7 @@ class Reader:
 
     def use(self, node: Node, relation: str, chains: Chains) -> None:
         for chain in chains:
-            if not chain.startswith(OUTSIDE) and chain != UNKNOWN:
+            if chain != UNKNOWN and (not chain.startswith(OUTSIDE) or CALL in chain or ITEM in chain):
                 self.facts.uses.append((self.scope.owner, line_of(node), relation, sys.intern(chain), self.carrier))
 
     def imported(self, node: Node, module: str, name: str = "") -> Chains:

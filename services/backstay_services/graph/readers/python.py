@@ -28,6 +28,7 @@ from .base import ANYTHING, LIBRARY, Reader, Scope, instance_of, text
 _COLLECTION = re.compile(
     r"(frozen)?set|list|tuple|deque|(mutable)?sequence|collection|(async)?(itera\w+|generator)", re.I
 )
+_MAPPING = re.compile(r"(default|ordered)?dict|(mutable)?mapping|contextvar|queue", re.I)
 _WRAPPER = re.compile("Optional|Annotated|Final|ClassVar|Awaitable|Required|NotRequired")
 _SAME_ITEMS = ("list", "tuple", "set", "sorted", "reversed", "iter", "copy", "deepcopy")
 
@@ -154,6 +155,8 @@ class PythonReader(Reader):
             return either(arguments)
         if name in ("type", "Type"):
             return tuple(chain.removesuffix(INSTANCE).rstrip() for chain in arguments[0])
+        if _MAPPING.fullmatch(name):
+            return then(arguments[-1] or ANYTHING, MANY)
         if _WRAPPER.fullmatch(name):
             return arguments[0]
         return then(arguments[0] or ANYTHING, MANY) if _COLLECTION.fullmatch(name) else then(generic, INSTANCE)

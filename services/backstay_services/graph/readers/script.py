@@ -277,6 +277,8 @@ class ScriptReader(Reader):
         if node.type == "generic_type":
             generic, given = node.named_children[0], node.named_children[-1].named_children
             own, arguments = self._type(generic), [self._type(each) for each in given] or [ANYTHING]
+            if text(generic) in ("Record", "Map", "ReadonlyMap", "WeakMap"):
+                return then(arguments[-1] or ANYTHING, MANY)
             if _COLLECTION.fullmatch(text(generic)):
                 return then(arguments[0] or ANYTHING, MANY)
             return arguments[0] if _WRAPPER.fullmatch(text(generic)) else own
