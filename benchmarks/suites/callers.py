@@ -15,8 +15,8 @@ SEED = int(os.environ.get("BENCH_SEED", "1"))
 # The folder that is drawn from, and the one in which calls count.
 PROJECTS = {
     "flask": ("src/", "src/"),
-    "django-5.2.20": ("django/", "django/"),
     "zod": ("packages/zod/src/", "packages/zod/src/"),
+    "django-5.2.20": ("django/", "django/"),
 }
 
 

@@ -8,6 +8,7 @@ from backstay_proto.v1 import graph_pb2, search_pb2
 from backstay_services.runtime import calls
 
 from ..dispatch import Dispatcher
+from .memories import bearing_on
 
 _CHARS_PER_TOKEN = 4
 _HITS = 50
@@ -19,17 +20,27 @@ _OUTAGES = (Code.NOT_READY, Code.UNAVAILABLE, Code.DEADLINE_EXCEEDED, Code.CONFL
 
 async def code_context(dispatcher: Dispatcher, request: pb.CodeContextRequest) -> graph_pb2.ContextResponse:
     chars = request.token_budget * _CHARS_PER_TOKEN
-    return await _code(dispatcher, request, chars)
+    hits, note = await _search(dispatcher, request) if request.task.strip() else ([], "")
+    reply = await _code(dispatcher, request, hits, chars)
+    # Other sections depend on the files that were chosen. They come first, and the code makes room for them.
+    sections = [await bearing_on(dispatcher, request.tree, request.projects, request.task, reply.files, chars // 4)]
+    preface = "".join(f"{section}\n\n" for section in sections if section)
+    if len(preface + reply.text) > chars:
+        reply = await _code(dispatcher, request, hits, chars - len(preface))
+    reply.text = (preface + reply.text).strip()
+    if note:
+        reply.note = f"{note} {reply.note}".strip()
+    return reply
 
 
-async def _code(dispatcher: Dispatcher, request: pb.CodeContextRequest, chars: int) -> graph_pb2.ContextResponse:
-    task = request.task.strip()
-    hits, note = await _search(dispatcher, request) if task else ([], "")
+async def _code(
+    dispatcher: Dispatcher, request: pb.CodeContextRequest, hits: Sequence[search_pb2.SearchHit], chars: int
+) -> graph_pb2.ContextResponse:
     places = [
         graph_pb2.ContextRequest.Hit(file_path=hit.file_path, start_line=hit.start_line, end_line=hit.end_line)
         for hit in hits
     ]
-    asked = graph_pb2.ContextRequest(tree=request.tree, task=task, hits=places, chars=chars)
+    asked = graph_pb2.ContextRequest(tree=request.tree, task=request.task.strip(), hits=places, chars=chars)
     try:
         with calls.at_most(_GRAPH_WAIT_SECONDS if hits else calls.current().remaining()):
             reply: graph_pb2.ContextResponse = await dispatcher.backends.call("graph", "Context", asked)
@@ -39,8 +50,6 @@ async def _code(dispatcher: Dispatcher, request: pb.CodeContextRequest, chars: i
         return _from_search(request, hits, chars, f"From search alone, without callers or tests. {error.message}")
     if hits and not reply.text:
         return _from_search(request, hits, chars, "From search alone: the graph has no definitions for this.")
-    if note:
-        reply.note = f"{note} {reply.note}".strip()
     return reply
 
 
