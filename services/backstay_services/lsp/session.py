@@ -196,7 +196,8 @@ class Session:
                 pushes.append(_Push(params.get("version"), params["diagnostics"] or []))
             case "client/registerCapability":
                 self._pulls |= any(item["method"] == "textDocument/diagnostic" for item in params["registrations"])
-            case "$/progress" if params["value"].get("kind") == "begin":
+            # pyright's untitled progress counts open files that nobody has asked about, so it may never end.
+            case "$/progress" if params["value"].get("kind") == "begin" and params["value"].get("title"):
                 self._busy.add(params["token"])
             case "$/progress" if params["value"].get("kind") == "end":
                 self._busy.discard(params["token"])
