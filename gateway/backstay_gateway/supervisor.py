@@ -54,8 +54,7 @@ class Child:
         if self.process is None and now >= self.not_before:
             self.started = now
             self.process = subprocess.Popen(
-                # -P keeps the current folder, which may be anyone's project, off the import path.
-                [sys.executable, "-P", "-m", self.module],
+                [sys.executable, "-m", self.module],
                 env=self.environment,
                 stdin=subprocess.DEVNULL,
                 pass_fds=self.descriptors,
@@ -155,6 +154,8 @@ def _children(listener: socket.socket, sockets: Path) -> list[Child]:
         "BACKSTAY_HOME": str(home()),
         "BACKSTAY_SERVICE_ADDRESS": address,
         "BACKSTAY_METRICS_PORT": "0",
+        # Keeps the current folder, which may be anyone's project, off the import path of every descendant.
+        "PYTHONSAFEPATH": "1",
         "GRPC_ENABLE_FORK_SUPPORT": "0",
         "GRPC_VERBOSITY": "ERROR",
     }
