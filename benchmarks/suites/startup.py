@@ -3,10 +3,13 @@
 import statistics
 import subprocess
 import sys
+import time
 
 from benchmarks.harness import duration, timed
 
-ROUNDS = 5
+ROUNDS = 3
+# Services may finish opening their stores after they say that they are ready.
+SETTLE_SECONDS = 4
 # In a new interpreter, where opening any socket is an error.
 REGISTER = """
 import sys, time
@@ -31,6 +34,7 @@ def run(bench):
     for n in range(ROUNDS):
         stack = bench.stack(f"stack-{n}")
         starts.append(timed(stack.start))
+        time.sleep(SETTLE_SECONDS)
         sizes.append(sum(process.memory_info().rss for process in stack.processes()) / 1e6)
         stack.stop()
     start, size = statistics.median(starts), statistics.median(sizes)

@@ -20,16 +20,16 @@ from backstay_services.runtime import calls
 
 from . import openapi
 from .backends import Backends
+from .callers import Authenticator
 from .dispatch import Dispatcher
 from .limits import RateLimiter
 from .settings import GatewaySettings
-from .tokens import Tokens, admin_token
 
 
 class Gateway:
     def __init__(self) -> None:
         self._settings = GatewaySettings.load()
-        self._tokens = Tokens(admin_token())
+        self._authenticator = Authenticator()
         self._limiter = RateLimiter(self._settings.rate_limit, self._settings.redis_url)
         self.app = app = FastAPI(title="Backstay", lifespan=self._lifespan, redoc_url=None)
         app.openapi = openapi.describe  # type: ignore[method-assign]
@@ -53,7 +53,7 @@ class Gateway:
         await self._backends.close()
 
     async def _admit(self, request: Request) -> Dispatcher:
-        caller = self._tokens.authenticate(request.headers.get("authorization", ""))
+        caller = self._authenticator.authenticate(request.headers.get("authorization", ""))
         await self._limiter.admit(caller.token_id)
         return Dispatcher(self._settings, self._backends, caller)
 

@@ -79,7 +79,8 @@ def make_keys(options: argparse.Namespace) -> None:
 def create_token(options: argparse.Namespace) -> None:
     from backstay.common.catalog import names_in
 
-    from .tokens import Tokens, tool_scopes
+    from .callers import tool_scopes
+    from .tokens import Tokens
 
     token_id, secret = Tokens().create(options.user, names_in(options.scopes) or tool_scopes())
     print(f"Token {token_id} for {options.user}; it cannot be shown again:", file=sys.stderr)
@@ -104,6 +105,6 @@ def revoke_token(options: argparse.Namespace) -> None:
 
 
 def show_admin_token(options: argparse.Namespace) -> None:
-    from .tokens import admin_token
+    from .callers import admin_token
 
     print(admin_token())

@@ -18,8 +18,8 @@ from backstay_services.runtime.server import explain
 
 from . import limits, messages
 from .backends import Backends
+from .callers import Caller
 from .settings import GatewaySettings
-from .tokens import Caller
 
 log = logging.getLogger(__name__)
 CALLS = prometheus_client.Histogram("backstay_tool_seconds", "Time to answer a tool call.", ["tool", "code"])

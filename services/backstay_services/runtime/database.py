@@ -6,16 +6,13 @@ from pathlib import Path
 from typing import Any
 
 import sqlalchemy as sa
-from alembic.config import Config
-from alembic.runtime.environment import EnvironmentContext
-from alembic.script import ScriptDirectory
 
 from backstay.common.environment import home
 from backstay.common.errors import BackstayError, Code
 
 
 def open_database(owner: str, migrations: Path) -> sa.Engine:
-    """`migrations` is a folder of Alembic revisions. Data of a newer format is refused, untouched."""
+    """`migrations` holds Alembic revisions, as `0001_name.py`. Data of a newer format is refused, untouched."""
     path = home() / "data" / f"{owner}.db"
     path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
     engine = sa.create_engine(sa.URL.create("sqlite", database=str(path)), connect_args={"timeout": 30})
@@ -33,7 +30,7 @@ def open_database(owner: str, migrations: Path) -> sa.Engine:
     with path.with_suffix(".lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
         with writing(engine) as connection:
-            _migrate(owner, connection, ScriptDirectory(migrations, version_locations=[migrations]))
+            _migrate(owner, connection, migrations)
     return engine
 
 
@@ -42,7 +39,17 @@ def writing(engine: sa.Engine) -> AbstractContextManager[sa.Connection]:
     return engine.execution_options(writes=True).begin()
 
 
-def _migrate(owner: str, connection: sa.Connection, scripts: ScriptDirectory) -> None:
+def _migrate(owner: str, connection: sa.Connection, migrations: Path) -> None:
+    versions, newest = f"{owner}_version", max(path.name.partition("_")[0] for path in migrations.glob("[0-9]*.py"))
+    stored = sa.select(sa.table(versions, sa.column("version_num")))
+    if sa.inspect(connection).has_table(versions) and connection.scalar(stored) == newest:
+        return
+    # Slow to import, and seldom needed.
+    from alembic.config import Config
+    from alembic.runtime.environment import EnvironmentContext
+    from alembic.script import ScriptDirectory
+
+    scripts = ScriptDirectory(migrations, version_locations=[migrations])
     known = {script.revision for script in scripts.walk_revisions()}
 
     def steps(current: Any, _: object) -> Any:
@@ -52,5 +59,5 @@ def _migrate(owner: str, connection: sa.Connection, scripts: ScriptDirectory) ->
         return scripts._upgrade_revs("head", current)
 
     with EnvironmentContext(Config(), scripts, fn=steps) as environment:
-        environment.configure(connection, version_table=f"{owner}_version")
+        environment.configure(connection, version_table=versions)
         environment.run_migrations()
