@@ -73,6 +73,17 @@ def test_every_failing_test_is_named_however_many_there_are(compress):
     assert (all(line in text for line in failures), text.count("PASSED")) == (True, 1)
 
 
+def test_a_failed_command_keeps_the_rarer_outcome_and_what_it_lists(compress):
+    cases = [f"case {name} {'held' if n % 20 > 6 else 'snapped'} after 7 steps\n" for n, name in enumerate(NAMES)]
+    listed = "To be looked at:\n" + "".join(f"  suite of {name}\n" for name in NAMES[:20])
+    text = compress("".join(cases) + listed + "bye\n", exit_code=1)
+    assert (all(case in text for case in cases if "snapped" in case), listed in text, text.count("held") < 9) == (
+        True,
+        True,
+        True,
+    )
+
+
 def test_each_summary_of_a_chain_stays(compress):
     summaries = ["100 passed in 1.2s", "✓ built in 2.1s", "test result: ok. 100 passed; 0 failed", "Success: no issues"]
     text = compress("".join(f"{PASSES}{summary}\n" for summary in summaries), "a && b && c && d")
@@ -116,6 +127,13 @@ def test_a_redraw_shows_its_last_frame_and_crlf_is_none(compress):
 )
 def test_the_command_tells_what_was_asked_for(compress, command, is_noise):
     assert (compress(noisy(), command) != noisy()) == is_noise
+
+
+def test_a_table_amid_noise_stays_whole_but_a_padded_log_is_no_table(compress):
+    table = "NAME      STATE\n" + "".join(f"shard {n}   is up\n" for n in range(30))
+    log = "INFO:     Starting up\n" + "".join(f"INFO:     served page {n}\n" for n in range(200)) + "ERROR:    Gone\n"
+    text = compress(noisy() + table + "\n" + log)
+    assert (table in text, len(text) < 1200) == (True, True)
 
 
 def test_a_patch_amid_noise_stays_whole(compress):

@@ -1,5 +1,7 @@
 """The distiller in the real hosts, driven by a scripted model."""
 
+import json
+
 import pytest
 
 from tests.omni.samples import FAULT, hash_of, noisy
@@ -65,3 +67,14 @@ def test_the_codex_plugin_leaves_output_alone_and_backstay_run_distils(stack, pr
     assert ("code 3" in failed, noisy()[:2000] in failed, "[omni" in failed) == (True, True, False)
     assert ("code 4" in wrapped, hash_of(wrapped)) == (True, digest)
     assert f"201:{FAULT}" in rewound
+
+
+@pytest.mark.parametrize(("host", "shell", "key"), [("claude", "Bash", "command"), ("codex", "exec_command", "cmd")])
+def test_a_turn_that_breaks_a_caller_is_told_so_once(host, shell, key, stack, repo, user):
+    repo.commit({"prices.py": "def total():\n    return 1\n", "cart.py": "from prices import total\n\ntotal()\n"})
+    repo.write({"older.py": "print(broken_before_the_turn)\n"})
+    repo.call("check_change")
+    steps = [(shell, {key: "printf 'def total(tax):\\n    return tax\\n' > prices.py"})]
+    model = getattr(user, host)(stack, repo.root, steps, as_plugin=True)
+    told = json.dumps(model.requests[-1])
+    assert (len(model.requests), "cart.py:3" in told, "broken_before_the_turn" in told) == (3, True, False)

@@ -4,6 +4,7 @@ A secret is known by its issuer's prefix or by what stands before it, never by l
 Time is linear: each pattern either fails within a bounded distance or consumes all that it has read.
 """
 
+import functools
 import re
 from collections.abc import Callable
 from typing import NamedTuple
@@ -24,7 +25,21 @@ _KEY = (
     r"|(?:api|access|account|private|signing|encryption|master|app)[ _-]?key"
 )
 _NAME = rf"(?P<name>(?P<password>{_PASSWORD})|{_KEY})"
-_NAME_HINTS = ("pass", "pwd", "secret", "token", "credential", "_auth", "key")
+_NAME_HINTS = (
+    "passw",
+    "passp",
+    "pass=",
+    "pass:",
+    "pass ",
+    'pass"',
+    "pass'",
+    "pwd",
+    "secret",
+    "token",
+    "credential",
+    "_auth",
+    "key",
+)
 _NO_SECRET = (
     r"(?i)\$[{(]?[a-z_]\w*[})]?$|\$\{|[<{]|%[s(]|\[REDACTED|[*x.•…-]*$|[~.]{0,2}/[\w.-]+/|=|:|your[_ -]"
     r"|(?:none|null|nil|undefined|true|false|yes|no|str|string|bytes|int|bool|any|required|optional|await|new)$"
@@ -94,7 +109,7 @@ def _is_flag_secret(match: re.Match[str]) -> bool:
 
 class _Rule(NamedTuple):
     kind: str
-    # The pattern is compiled and run only on text that holds one of these, in any case.
+    # The pattern is compiled and run only on lines that hold one of these, in any case.
     hints: tuple[str, ...]
     pattern: str
     applies: Callable[[re.Match[str]], bool] = _is_literal
@@ -105,16 +120,17 @@ def _token_rule(kind: str, prefixes: list[str], body: str) -> _Rule:
     return _Rule(kind, tuple(map(str.lower, prefixes)), pattern, lambda match: _is_unlike_a_word(match[0]))
 
 
+# The one secret that spans lines.
+_PRIVATE_KEY = _Rule(
+    "private-key",
+    (),
+    # A key that is cut off has no END line, so its body is known by its shape.
+    r"-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----(?P<secret>(?:(?:[\s\"'>#+-]|\\[nr]){0,40}"
+    r"(?:(?:Proc-Type|DEK-Info|Version|Comment): [^\r\n\\]*+"
+    r"|[\w+/=]{16,}+|[\w+/=]++(?=(?:\s|\\[nr]){1,40}-----END)))++)",
+    lambda match: True,
+)
 _RULES = (
-    _Rule(
-        "private-key",
-        ("private key",),
-        # A key that is cut off has no END line, so its body is known by its shape.
-        r"-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----(?P<secret>(?:(?:[\s\"'>#+-]|\\[nr]){0,40}"
-        r"(?:(?:Proc-Type|DEK-Info|Version|Comment): [^\r\n\\]*+"
-        r"|[\w+/=]{16,}+|[\w+/=]++(?=(?:\s|\\[nr]){1,40}-----END)))++)",
-        lambda match: True,
-    ),
     *(_token_rule(kind, prefixes.split(), body) for kind, (prefixes, body) in _TOKENS.items()),
     _Rule("webhook", ("/hooks.slack.com/",), r"hooks\.slack\.com/(?:services|workflows)/(?P<secret>[\w/]{20,}+)"),
     _Rule("webhook", ("/api/webhooks/",), r"/api/webhooks/\d{10,24}/(?P<secret>[\w-]{30,}+)"),
@@ -155,11 +171,24 @@ _RULES = (
 
 def redact(text: str) -> str:
     """Mark each secret. Line breaks stay, so a line has the same number before and after."""
-    lowered = text.lower()
+    if "PRIVATE KEY" in text:
+        text = _apply(_PRIVATE_KEY, text)
+    lines, lowered = text.split("\n"), text.lower()
+    lines_with = functools.cache(functools.partial(_lines_with, lowered))
     for rule in _RULES:
-        if any(hint in lowered for hint in rule.hints):
-            text = _apply(rule, text)
-    return text
+        for index in {index for hint in rule.hints for index in lines_with(hint)}:
+            lines[index] = _apply(rule, lines[index])
+    return "\n".join(lines)
+
+
+def _lines_with(text: str, hint: str) -> list[int]:
+    indexes, index, start = [], 0, 0
+    while (found := text.find(hint, start)) >= 0:
+        index += text.count("\n", start, found)
+        indexes.append(index)
+        if (start := text.find("\n", found)) < 0:
+            break
+    return indexes
 
 
 def _apply(rule: _Rule, text: str) -> str:

@@ -3,6 +3,7 @@
 Whatever goes wrong, it exits with 0 and the host carries on as if there were no hook.
 """
 
+import gc
 import importlib
 import json
 import os
@@ -26,6 +27,7 @@ EVENTS = {
 
 
 def main() -> None:
+    gc.disable()  # The process is over before memory could matter, and collecting slows imports.
     try:
         event = Event(sys.argv[1], json.loads(sys.stdin.buffer.read().decode(errors="replace")))
         if answer := _for_host(event, _collect(event)):

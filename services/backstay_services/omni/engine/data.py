@@ -104,8 +104,9 @@ def table_lines(shapes: Sequence[str], kinds: Sequence[Kind]) -> Iterator[int]:
         if "0" not in header and kinds[index] in _HEADERS and (gaps := len(_CELL_GAP.findall(header))):
             while end < len(shapes) and kinds[end] not in ROUTINE and _is_row(shapes[end], gaps):
                 end += 1
-            # Rows that begin as their header does are messages with a common prefix.
-            if end - index > _LEAST_ROWS and header.split()[0] != shapes[end - 1].split()[0]:
+            # A log pads its levels too, and rows that begin as their header does are messages with a prefix.
+            is_log = _LOG.match(header) or any(row.split()[0] == header.split()[0] for row in shapes[index + 1 : end])
+            if end - index > _LEAST_ROWS and not is_log:
                 yield from range(index, end)
         index = end
 

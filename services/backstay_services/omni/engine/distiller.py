@@ -59,7 +59,7 @@ def _select(output: str, intent: Intent, exit_code: int, budget: int) -> str | N
     kinds = kinds_of(lines)
     if is_data(lines, kinds, intent, exit_code):
         return None
-    selection = Selection(lines, kinds)
+    selection = Selection(lines, kinds, failed=exit_code != 0)
     selection.cut_routine() if intent is Intent.MIXED else selection.cut_noise()
     kept = selection.kept
     text, cuts = _render(lines, kept)

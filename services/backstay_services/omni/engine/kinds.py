@@ -51,6 +51,8 @@ _CERTAIN, _LIKELY = _one_of(_FORMATS["certain"]), _one_of(_FORMATS["likely"])
 _ERROR, _WARNING = _word_of(_FORMATS["words"]["error"]), _word_of(_FORMATS["words"]["warning"])
 _EXCEPTION = re.compile(r"(?:Error|Exception|Warning)(?::| \[|$)")
 _NONE_FAILED = re.compile(r"(?i)(?<![\w.:])0 (?:errors?|fail\w*)|(?:errors?|fail\w*)[:=] ?0(?![\w.])")
+# Lines that differ only by a hash or a UUID need classifying only once.
+_HEX_ID = re.compile(r"(?<=[ =/\"\[])(?=[a-f-]{0,9}0)(?![0-]{7})[a-f0-]{8,}+(?![\w.])")
 LIBRARY = re.compile("|".join(_FORMATS["words"]["library"]))
 # `src/a.c:3:1`, `a.ts(3,1)`, `A.java:[3,1]`, or `3:1` under a file's name.
 PLACE = re.compile(r"(?:\[\w+\] |--> |\w: )?(?P<file>[^\s:]+\.[A-Za-z]\w*)(?::0|\(0,0\)|:\[0,0\])(?::0)?(?!\S*/)|0:0 ")
@@ -76,13 +78,13 @@ def kind_of(shape: str) -> Kind:
 
 
 def kinds_of(lines: Lines) -> list[Kind]:
-    known = {shape: kind_of(shape) for shape in set(lines.shapes)}
+    kind_once = functools.cache(kind_of)
+    known = {shape: kind_once(_HEX_ID.sub("id", shape)) for shape in set(lines.shapes)}
     kinds = [known[shape] for shape in lines.shapes]
     # `0 failed` has the shape of `3 failed`, so only the text tells that there is no trouble.
     counting = {shape for shape, kind in known.items() if kind is Kind.ERROR and _NONE_FAILED.search(shape)}
-    kind_of_rest = functools.cache(kind_of)
     for index in itertools.compress(itertools.count(), map(counting.__contains__, lines.shapes)):
-        if kind_of_rest(shape_of(_NONE_FAILED.sub("", lines.texts[index] or ""))) is not Kind.ERROR:
+        if kind_once(shape_of(_NONE_FAILED.sub("", lines.texts[index] or ""))) is not Kind.ERROR:
             kinds[index] = Kind.SUMMARY
     return kinds
 

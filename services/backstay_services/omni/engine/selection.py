@@ -14,12 +14,15 @@ _DECORATION = (Kind.FILLER, Kind.EXCERPT, Kind.UNDERLINE)
 _TROUBLE = (Kind.FAILURE, Kind.ERROR)
 # Lines that repeat between others that are kept are usually their details, so only a stretch of them is noise.
 _LEAST_STRETCH = 4
+_DETAILS = (Kind.PLAIN, Kind.ROW, Kind.ERROR)
 _MOST_DETAILS = 12
+_MOST_LISTED = 100
 _TEST_NAME = re.compile(r"::(.+?)(?: - |$| FAILED| ERROR)")
 
 
 class Selection:
-    def __init__(self, lines: Lines, kinds: list[Kind]) -> None:
+    def __init__(self, lines: Lines, kinds: list[Kind], *, failed: bool) -> None:
+        self._failed = failed
         self._lines, self._shapes, self._kinds = lines, lines.shapes, list(kinds)
         self.kept = [text is not None for text in lines.texts]
 
@@ -60,7 +63,7 @@ class Selection:
 
     def _cut_repetition(self) -> None:
         candidates = [index for index in self._indexes(Kind.PLAIN) if self.kept[index]]
-        groups = list(repetitions(self._lines, candidates))
+        groups = list(repetitions(self._lines, candidates, failed=self._failed))
         quiet = [not kept for kept in self.kept]
         for index in itertools.chain.from_iterable(groups):
             quiet[index] = True
@@ -86,18 +89,25 @@ class Selection:
                 self.kept[title] = False
 
     def _keep_context(self) -> None:
-        """Keep what an error needs to be understood: the step before it, its heading, and its details."""
+        """Keep what an error needs to be understood: the step before it, its message, and its details."""
         shapes, kinds, kept = self._shapes, self._kinds, self.kept
         for index in [index for index in self._indexes(*_TROUBLE, Kind.WARNING) if kept[index]]:
             is_trouble = kinds[index] is not Kind.WARNING
             if index and (shapes[index].lstrip().startswith(ARROW) or (is_trouble and kinds[index - 1] is Kind.PLAIN)):
                 kept[index - 1] = True
-            depth = indentation(shapes[index])
-            for below in range(index + 1, min(index + _MOST_DETAILS, len(shapes)) if is_trouble else 0):
-                if kinds[below] is not Kind.PLAIN or indentation(shapes[below]) <= depth:
-                    break
-                is_frame = below + 1 < len(kinds) and kinds[below + 1] is Kind.FRAME
-                kept[below] = kept[below] or not is_frame
+            if is_trouble:
+                self._keep_indented_under(index, _MOST_LISTED if shapes[index].endswith(":") else _MOST_DETAILS)
+        for index in self._indexes(Kind.PLAIN) if self._failed else ():
+            if kept[index] and shapes[index].endswith(":"):
+                self._keep_indented_under(index, _MOST_LISTED)
+
+    def _keep_indented_under(self, index: int, most: int) -> None:
+        shapes, kinds, depth = self._shapes, self._kinds, indentation(self._shapes[index])
+        for below in range(index + 1, min(index + 1 + most, len(shapes))):
+            names_a_frame = kinds[below + 1 : below + 2] == [Kind.FRAME]
+            if indentation(shapes[below]) <= depth or kinds[below] not in _DETAILS or names_a_frame:
+                return
+            self.kept[below] = self.kept[below] or kinds[below] is Kind.PLAIN
 
     def _keep_ends_of_traces(self) -> None:
         """Python names the error under the last frame's code. A new place needs it, even if it was seen before."""

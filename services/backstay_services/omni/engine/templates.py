@@ -20,6 +20,7 @@ _MOST_COLUMNS = 48
 _LEAST = 5
 # What is this many times rarer than its alternative stands out, unless it has more than `_MANY` lines itself.
 _RARER = 4
+_RARER_IN_FAILURE = 1.25
 _MANY = 40
 # With more free words than this, lines say different things.
 _MOST_FREE_WORDS = 2
@@ -31,15 +32,18 @@ _EXAMPLES = 3
 _WORD = re.compile(r"[^\W\d]{2}|=")
 
 
-def repetitions(lines: Lines, indexes: Sequence[int]) -> Iterator[list[int]]:
-    """Yield the ordinary lines among `indexes`, a list for each template."""
+def repetitions(lines: Lines, indexes: Sequence[int], *, failed: bool = False) -> Iterator[list[int]]:
+    """Yield the ordinary lines among `indexes`, a list for each template.
+
+    When the command has `failed`, the rarer of two alternatives may well be why, so it is not ordinary.
+    """
     by_length: defaultdict[int, Rows] = defaultdict(dict)
     for index in indexes:
         words = lines.shapes[index].split(None, _MOST_COLUMNS)
         by_length[len(words)][index] = words
     for rows in by_length.values():
         if len(rows) >= _LEAST:
-            templates = _templates(rows)
+            templates = _templates(rows, failed)
             ordinary = sorted(index for members in templates.values() for index in members)
             words_of = {index: (lines.texts[index] or "").split(None, _MOST_COLUMNS) for index in ordinary}
             # A number may be odd among all of these lines, or only among those of its own template.
@@ -51,11 +55,11 @@ def repetitions(lines: Lines, indexes: Sequence[int]) -> Iterator[list[int]]:
                     yield usual
 
 
-def _stands_out(count: int, commonest: int) -> bool:
-    return count <= _MANY and count * _RARER <= commonest
+def _stands_out(count: int, commonest: int, rarer: float = _RARER) -> bool:
+    return count <= _MANY and count * rarer <= commonest
 
 
-def _templates(rows: Rows) -> dict[Template, list[int]]:
+def _templates(rows: Rows, failed: bool) -> dict[Template, list[int]]:
     least = max(_LEAST, len(rows) // 50)
     columns = []
     for column in zip(*rows.values(), strict=True):
@@ -75,7 +79,8 @@ def _templates(rows: Rows) -> dict[Template, list[int]]:
             counts = followers[position, template[position - 1] if position else ""]
             commonest = max(counts.values())
             is_free = counts[_SLOT] >= max(_LEAST, commonest / 2)
-            if not is_free and (counts[word] < _LEAST or _stands_out(counts[word], commonest)):
+            rarer = _RARER_IN_FAILURE if failed and len(counts) == 2 else _RARER
+            if not is_free and (counts[word] < _LEAST or _stands_out(counts[word], commonest, rarer)):
                 return False
         return any(map(_WORD.search, template))
 
