@@ -30,6 +30,11 @@ def test_run_exits_as_a_shell_would(backstay, command, code):
     assert backstay("run", "--", *command).returncode == code
 
 
+def test_with_no_stack_the_output_is_raw_and_the_reason_is_given(backstay, tmp_path):
+    result = backstay("distill", given=noisy().encode(), BACKSTAY_HOME=str(tmp_path), BACKSTAY_AUTOSTART="0")
+    assert (result.returncode, result.stdout.decode(), b"backstay serve" in result.stderr) == (0, noisy(), True)
+
+
 def test_binary_output_passes_byte_for_byte(backstay):
     data = random.Random(0).randbytes(50_000)
     assert backstay("distill", given=data).stdout == data

@@ -77,6 +77,13 @@ def test_secrets_are_not_stored_and_uncut_text_keeps_them(repo):
     assert repo.call("omni_compress", text=source, command="cat keys.py") == {"text": source, "hash": ""}
 
 
+@pytest.mark.parametrize(("command", "opening"), [("cat a.py; make", ""), ("make", "--- a\n+++ b\n@@ -0,0 +1 @@\n+")])
+def test_a_file_or_patch_with_a_secret_amid_noise_comes_back_unmarked(repo, command, opening):
+    output = f'{opening}TOKEN = "{TOKEN}"\n' + "".join(f"test case_{n} ... ok\n" for n in range(200))
+    assert repo.call("omni_compress", text=output, command=command)["text"] == output
+    assert repo.call("omni_compress", text=output.replace(TOKEN, ""), command=command)["hash"]
+
+
 def test_statistics_count_rewinds_and_are_each_users_own(repo, newcomer):
     others = repo.call("omni_compress", text=noisy(name="other"))["hash"]
     assert newcomer.error("omni_rewind", hash=others).code == "not_found"

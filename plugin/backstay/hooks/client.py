@@ -26,10 +26,16 @@ def _rests() -> Path:
     return home() / "hooks/rests"
 
 
-def rest_left(service: str) -> float:
+def _gateway(client: Client) -> str:
+    locator = client.transport.locator
+    return "embedded" if locator.embedded or not (endpoint := locator.current()) else endpoint.url
+
+
+def rest_left(client: Client, service: str) -> float:
     """Seconds until hooks try a service again. It is kept in a file, as each hook may be a new process."""
     try:
-        return max(0.0, float((_rests() / service).read_bytes()) - time.time())
+        until, _, gateway = (_rests() / service).read_text("utf-8").partition(" ")
+        return max(0.0, float(until) - time.time()) if gateway == _gateway(client) else 0.0
     except (OSError, ValueError):
         return 0.0
 
@@ -49,7 +55,7 @@ class HookClient(Client):
 
     def send(self, name: str, arguments: Json) -> Json:
         service, started = catalog.find(name).service, time.monotonic()
-        if seconds := rest_left(service):
+        if seconds := rest_left(self, service):
             message = f"The {service} service failed a moment ago; hooks try it again in {seconds:.0f} s."
             raise BackstayError(Code.UNAVAILABLE, message)
         try:
@@ -59,5 +65,5 @@ class HookClient(Client):
             if error.code in _OUTAGES and (waited or self.transport.locator.embedded):
                 seconds = self._hooks.hook_rest if waited else min(self._hooks.hook_rest, _START_SECONDS)
                 with contextlib.suppress(OSError):
-                    write_atomically(_rests() / service, str(time.time() + seconds).encode())
+                    write_atomically(_rests() / service, f"{time.time() + seconds} {_gateway(self)}".encode())
             raise

@@ -43,7 +43,7 @@ def doctor(client: "Client", arguments: Json) -> Json:
             repair = options.rewrite(configuration.saved)
             configuration = options.read()
     chosen, _, problems = configuration
-    service, resting = _service_state(client), rest_left("omni")
+    service, resting = _service_state(client), rest_left(client, "omni")
     hooks = "on" if chosen.enabled and chosen.enable_transform_terminal_output else "turned off"
     results = {
         "options": (not problems, " ".join([*problems, "`fix` repairs the file."]) if problems else repair or "valid"),

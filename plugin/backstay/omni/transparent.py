@@ -1,6 +1,6 @@
 """Distilling that nobody asked for. It either helps or changes nothing."""
 
-import contextlib
+from collections.abc import Callable
 
 from ..common.distilled import SHORT_CHARS
 from ..common.errors import BackstayError
@@ -12,14 +12,27 @@ from . import options
 _CHARS_PER_TIMEOUT = 1_000_000
 
 
-def distilled(output: str, command: str, exit_code: int, session: str = "", budget: int | None = None) -> str | None:
+def distilled(
+    output: str,
+    command: str,
+    exit_code: int,
+    session: str = "",
+    *,
+    budget: int | None = None,
+    on_failure: Callable[[str], object] = lambda reason: None,
+) -> str | None:
     """None when the output should stay as it is."""
     if len(output) < SHORT_CHARS:
         return None
     arguments = {"text": output, "command": command, "exit_code": exit_code, "session": session}
-    with contextlib.suppress(BackstayError), HookClient() as client:
+    try:
         size = min(len(output), options.load().max_input_chars)
         seconds = HookSettings.load().hook_timeout * (1 + size / _CHARS_PER_TIMEOUT)
-        reply = client.call("omni_compress", arguments | {"max_output_chars": budget}, timeout=seconds)
-        return reply["text"] if reply["hash"] else None
-    return None
+        with HookClient() as client:
+            reply = client.call("omni_compress", arguments | {"max_output_chars": budget}, timeout=seconds)
+    except BackstayError as error:
+        on_failure(f"Not distilled. {error.message}")
+        return None
+    if "note" in reply:
+        on_failure(reply["note"])
+    return reply["text"] if reply["hash"] else None

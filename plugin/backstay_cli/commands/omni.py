@@ -1,6 +1,7 @@
 """`run`, `distill` and `rewind`: the distiller in any terminal."""
 
 import argparse
+import contextlib
 import io
 import os
 import shlex
@@ -12,6 +13,7 @@ import tempfile
 from typing import IO, Any
 
 from backstay import BackstayError, Client
+from backstay.common.distilled import SHORT_CHARS
 from backstay.common.errors import Code
 from backstay.omni import options as omni_options
 from backstay.omni import transparent
@@ -71,10 +73,24 @@ def distill(options: argparse.Namespace) -> None:
 
 
 def _print_distilled(output: IO[bytes], command: str, exit_code: int) -> None:
-    text = transparent.distilled(read_output(output, omni_options.load().max_input_chars), command, exit_code)
+    raw = read_output(output, omni_options.load().max_input_chars)
+    if len(raw) >= SHORT_CHARS:
+        _start_embedded_stack()
+    text = transparent.distilled(raw, command, exit_code, on_failure=_warn)
     output.seek(0)
     shutil.copyfileobj(output if text is None else io.BytesIO(text.encode()), sys.stdout.buffer)
     sys.stdout.buffer.flush()
+
+
+def _start_embedded_stack() -> None:
+    """Unlike a hook, these commands were asked for, so the first of them waits for a stack that is not yet there."""
+    with contextlib.suppress(BackstayError), Client() as client:
+        if client.transport.locator.current() is None:
+            client.call("omni_stats")
+
+
+def _warn(reason: str) -> None:
+    print(f"backstay: {reason}", file=sys.stderr)
 
 
 def rewind(options: argparse.Namespace) -> None:
@@ -83,4 +99,4 @@ def rewind(options: argparse.Namespace) -> None:
     reply = Client().call("omni_rewind", {k: v for k, v in arguments.items() if v} | {"pattern": options.pattern})
     sys.stdout.buffer.write(reply["text"].encode())
     if note := reply.get("note"):
-        print(note, file=sys.stderr)
+        _warn(note)

@@ -23,6 +23,7 @@ def post_tool_use(event: Event) -> Reply | None:
     if path := response.get("persistedOutputPath"):
         with open(path, "rb") as file:
             output = capture.read_output(file, chosen.max_input_chars)
-    text = transparent.distilled(output, event.payload["tool_input"]["command"], 0, event.session_id, _INLINE_CHARS)
+    command = event.payload["tool_input"]["command"]
+    text = transparent.distilled(output, command, 0, event.session_id, budget=_INLINE_CHARS)
     rest = {name: value for name, value in response.items() if not name.startswith("persistedOutput")}
     return Reply(tool_output=rest | {"stdout": text}) if text else None

@@ -42,6 +42,8 @@ _LONGEST = 10_000
 
 
 def intent_of(command: str) -> Intent:
+    if "omni_rewind" in command or "backstay rewind" in command:
+        return Intent.DATA
     intents = {intent for pipeline in _pipelines(command[:_LONGEST]) if (intent := _of_pipeline(pipeline))}
     if len(intents) < 2:
         return intents.pop() if intents else Intent.WORK

@@ -7,9 +7,10 @@ from dataclasses import dataclass
 
 from backstay.common.clipping import is_clipped, keep_ends
 from backstay.common.distilled import SHORT_CHARS, header, is_distilled
+from backstay.common.redaction import MARK
 
 from .commands import Intent, intent_of
-from .data import is_data, is_document
+from .data import is_data, is_document, patch_lines
 from .kinds import ROUTINE, Kind, kinds_of
 from .lines import Lines, read_lines
 from .selection import Selection
@@ -58,6 +59,9 @@ def _select(output: str, intent: Intent, exit_code: int, budget: int) -> str | N
     lines = read_lines(output)
     kinds = kinds_of(lines)
     if is_data(lines, kinds, intent, exit_code):
+        return None
+    # The client then hands back its own text, so that no file or patch reaches the agent with marks in it.
+    if MARK in output and (intent is Intent.MIXED or any(MARK in lines.shapes[i] for i in patch_lines(lines.shapes))):
         return None
     selection = Selection(lines, kinds, failed=exit_code != 0)
     selection.cut_routine() if intent is Intent.MIXED else selection.cut_noise()
