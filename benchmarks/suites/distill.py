@@ -7,6 +7,7 @@ import statistics
 import subprocess
 import sys
 import time
+import timeit
 from pathlib import Path
 
 from backstay.common.redaction import redact
@@ -29,8 +30,8 @@ for name, peer in (("router", ContentRouter(ContentRouterConfig(enable_kompress=
     peer.compress("INFO warming up\\n" * 200)
     results[name] = []
     for output in outputs:
-        start = time.perf_counter()
-        results[name].append((peer.compress(output).compressed, time.perf_counter() - start))
+        start = time.process_time()
+        results[name].append((peer.compress(output).compressed, time.process_time() - start))
 json.dump(results, open(sys.argv[1], "w"))
 """
 
@@ -43,6 +44,11 @@ def run(bench):
             )
         size(bench, stack)
         hooks(bench, stack)
+
+
+def cpu_time(function, *arguments):
+    """The engine and its peers only compute, and this time suffers less from other load than the clock's."""
+    return statistics.median(timeit.repeat(lambda: function(*arguments), timer=time.process_time, number=1, repeat=5))
 
 
 def headroom(bench, outputs):
@@ -94,7 +100,7 @@ def quality(bench, client, name, cases):
         if score is not None:
             beside = ", ".join(f"{peer} {figures[measure]:.1%}" for peer, figures in others.items())
             bench.report(f"{name}: {measure}", f"{score:.1%}", beside, f"{target:.0%}", score >= target)
-    engine = statistics.median(median_time(lambda _, given=given: distil(*given), 3) for given in inputs)
+    engine = statistics.median(cpu_time(distil, *given) for given in inputs)
     router = statistics.median(seconds for _, seconds in theirs["router"])
     report_time(bench, f"{name}: engine, median", engine, router, 0.005)
     whole = statistics.median(timed(lambda call=call: client.call("omni_compress", call)) for call in calls)
@@ -114,12 +120,10 @@ def size(bench, stack):
     )
     logs = {"a server's log": (server_log * 2)[:500_000], "a log with an id on each line": distinct[:500_000]}
     for (name, log), (_, router) in zip(logs.items(), headroom(bench, list(logs.values()))["router"], strict=True):
-        report_time(
-            bench, f"Engine, 500 KB of {name}", median_time(lambda _, log=log: distil(log), ROUNDS), router, 0.15
-        )
+        report_time(bench, f"Engine, 500 KB of {name}", cpu_time(distil, log), router, 0.15)
     for megabytes in (1, 10):
         text = (server_log + "password=hunter2 eyJ sk- token: x\n") * (megabytes * 5 // 2)
-        bench.report(f"Redacting {len(text) / 1e6:.1f} MB", duration(timed(lambda text=text: redact(text))))
+        bench.report(f"Redacting {len(text) / 1e6:.1f} MB", duration(cpu_time(redact, text)))
     for name, data in (("one line of 10 MB", b"x" * 10**7), ("100 MB of logs", server_log.encode() * 252)):
         start = time.perf_counter()
         result = subprocess.run([BACKSTAY, "distill"], input=data, env=stack.environment, capture_output=True)

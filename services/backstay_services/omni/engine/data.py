@@ -24,6 +24,8 @@ _CODE = re.compile(
 _HUNK = re.compile(r"@@+ -0")
 _CELL_GAP = re.compile(r"(?<=\S)(?: {2,}|\t| \| )")
 _HEADERS = (Kind.PLAIN, Kind.ROW, Kind.SUMMARY, Kind.ERROR)
+_SIGNS_OF_WORK = frozenset({*ROUTINE, Kind.FAILURE, Kind.FRAME, Kind.EXCERPT, Kind.LABEL})
+_LEAST_LOG_LINES = 10
 _LEAST_ROWS = 3
 
 
@@ -51,7 +53,7 @@ def is_data(lines: Lines, kinds: Sequence[Kind], intent: Intent, exit_code: int)
     if share(_JSON) >= 0.9:
         return not (intent is Intent.LOG and any(map(_LOG_RECORD.search, sample)))
     if sum(kinds[index] in ROUTINE for index in picked) >= 0.3 * len(picked):
-        return any(map(_HUNK.match, lines.shapes[:20]))
+        return False
     if _is_delimited(sample, "," if intent is Intent.LOG else ",;\t|") or len(
         list(patch_lines(lines.shapes))
     ) >= 0.5 * len(filled):
@@ -63,6 +65,12 @@ def is_data(lines: Lines, kinds: Sequence[Kind], intent: Intent, exit_code: int)
     is_nested = any(shape.startswith((" ", "- ")) for shape in sample)
     is_report = exit_code != 0 or Kind.FRAME in kinds or Kind.UNDERLINE in kinds
     return not is_report and ((share(_YAML) >= 0.8 and is_nested) or share(_CODE) >= 0.5)
+
+
+def shows_work(lines: Lines, kinds: Sequence[Kind]) -> bool:
+    """Whether anything tells this text from a document."""
+    log_lines = sum(bool(_LOG.match(shape)) for shape in lines.shapes[:_SAMPLE_LINES])
+    return log_lines >= _LEAST_LOG_LINES or not _SIGNS_OF_WORK.isdisjoint(kinds)
 
 
 def _is_delimited(sample: list[str], delimiters: str) -> bool:

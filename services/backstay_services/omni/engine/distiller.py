@@ -10,8 +10,8 @@ from backstay.common.distilled import SHORT_CHARS, header, is_distilled
 from backstay.common.redaction import MARK
 
 from .commands import Intent, intent_of
-from .data import is_data, is_document, patch_lines
-from .kinds import ROUTINE, Kind, kinds_of
+from .data import is_data, is_document, patch_lines, shows_work
+from .kinds import Kind, kinds_of
 from .lines import Lines, read_lines
 from .selection import Selection
 
@@ -21,7 +21,6 @@ _HASH_CHARS = 16
 _LEAST_SAVING = 0.1
 # Text with no sign of work in it may be a document, and those repeat themselves a little too.
 _LEAST_SAVING_IN_DOUBT = 0.5
-_SIGNS_OF_WORK = frozenset({*ROUTINE, Kind.FAILURE, Kind.FRAME, Kind.EXCERPT, Kind.LABEL})
 # When the selection is over the budget, lines go in this order; within a step, from the middle outwards.
 _DISPENSABLE = (
     set(Kind) - {Kind.FAILURE, Kind.ERROR, Kind.WARNING, Kind.SUMMARY, Kind.TITLE, Kind.FRAME},
@@ -67,8 +66,8 @@ def _select(output: str, intent: Intent, exit_code: int, budget: int) -> str | N
     selection.cut_routine() if intent is Intent.MIXED else selection.cut_noise()
     kept = selection.kept
     text, cuts = _render(lines, kept)
-    shows_work = exit_code or intent is Intent.LOG or not _SIGNS_OF_WORK.isdisjoint(kinds)
-    if not cuts or (not shows_work and len(text) > (1 - _LEAST_SAVING_IN_DOUBT) * len(output)):
+    saves_little = len(text) > (1 - _LEAST_SAVING_IN_DOUBT) * len(output)
+    if not cuts or (saves_little and not (exit_code or intent is Intent.LOG or shows_work(lines, kinds))):
         return None
     for dispensable in _DISPENSABLE:
         if len(text) > budget:
