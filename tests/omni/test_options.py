@@ -70,7 +70,9 @@ def test_each_verb_of_the_slash_command(repo, config):
 
 def test_omni_cmd_is_off_by_default_and_never_reached_indirectly(repo, config):
     assert repo.error("omni_cmd", command="touch ran").code == "permission_denied"
+    assert "omni_cmd" not in {tool.name for tool in repo.client.tools()}
     config.write_text('{"enable_omni_cmd": true}')
+    assert "omni_cmd" in {tool.name for tool in repo.client.tools()}
     assert repo.error("backstay_call", name="omni_cmd", arguments={"command": "touch ran"}).code == "permission_denied"
     assert not (repo.root / "ran").exists()
 

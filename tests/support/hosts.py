@@ -70,12 +70,12 @@ class User:
     def connect(self, host, stack):
         self.run(BACKSTAY, "connect", host, "--url", stack.url, "--token", stack.token)
 
-    def hermes(self, stack, cwd, steps, config="", *, prompt=PROMPT):
+    def hermes(self, stack, cwd, steps, config="", *, prompt=PROMPT, toolsets="backstay,terminal,file,skills"):
         with ScriptedModel(steps) as model:
             self.write(".hermes/config.yaml", HERMES_CONFIG.format(port=model.server_port) + config)
             if stack:
                 self.connect("hermes", stack)
-            self.run(program("hermes"), "-z", prompt, "-t", "backstay,terminal,file,skills", cwd=cwd)
+            self.run(program("hermes"), "-z", prompt, "-t", toolsets, cwd=cwd)
         return model
 
     def install_plugin(self, host):
