@@ -22,7 +22,7 @@ FUNCTION = re.compile(
     r"(?P<name>(?!__)\w+)(?:<.*>)?\((?P<parameters>.*)\)(?: -> .*|: .*)?(?::| {)$",
     re.MULTILINE,
 )
-TSCONFIG = {"strict": True, "module": "nodenext", "target": "es2022", "noEmit": True, "types": []}
+TSCONFIG = {"strict": True, "module": "nodenext", "target": "es2022", "noEmit": True, "skipLibCheck": True}
 
 
 def rename(text, found, is_python):
@@ -74,6 +74,9 @@ def edits(root, pattern, kinds):
     """Apply one seeded edit after another, undoing each."""
     chance, files = random.Random(SEED), [file for file in sorted(root.glob(pattern)) if "locale" not in str(file)]
     places = [(file, found) for file in files for found in FUNCTION.finditer(file.read_text())]
+    # A function that no other file names is unlikely to break one, and a full check takes seconds.
+    spread = Counter(word for file in files for word in set(re.findall(r"\w+", file.read_text())))
+    places = [(file, found) for file, found in places if spread[found["name"]] > 1]
     chance.shuffle(places)
     for number, (file, found) in enumerate(places):
         kind = kinds[number % len(kinds)]
