@@ -129,6 +129,18 @@ def test_typescript_types_carry_a_change_through_files_that_never_name_it(repo):
     assert (broken(reply), reply["test_command"]) == ({"seed.test.ts"}, "npx vitest run seed.test.ts")
 
 
+@pytest.mark.languages
+def test_a_go_constant_that_the_graph_does_not_hold_still_has_its_users_checked(repo):
+    program("gopls")
+    files = {
+        "go.mod": "module example.com/m\n\ngo 1.19\n",
+        "limits/limits.go": "package limits\n\nconst Most = 3\n",
+        "main.go": 'package main\n\nimport "example.com/m/limits"\n\nfunc main() { println(limits.Most) }\n',
+    }
+    repo.commit(files).write({"limits/limits.go": "package limits\n\nconst Highest = 3\n"})
+    assert broken(repo.call("check_change")) == {"main.go"}
+
+
 @pytest.mark.hosts
 @pytest.mark.parametrize(
     ("setting", "new", "speaks"), [("1", "hail", True), ("1", "greet ", False), ("0", "hail", False)]

@@ -11,11 +11,13 @@ from ..runtime.calls import Tree
 from ..runtime.settings import cache_folder
 from ..runtime.snapshots import Snapshots
 from ..runtime.wire import message_from, tree_from
-from . import changes, context, lookup, questions
+from . import changes, lookup, questions
 from .analysis import communities, dead_code, overview, pictures, spring
 from .analysis.complexity import Complexity
 from .analysis.cypher import Cypher
 from .answers import Answer
+from .context import outlines
+from .context.task import TaskContext
 from .engine import GraphEngine
 from .graph import Graph
 
@@ -156,16 +158,16 @@ class GraphServicer:
 
     def query(self, request: pb.QueryRequest) -> pb.ContextResponse:
         (graph, paths), chars = self._paths(request), request.token_budget * _CHARS_PER_TOKEN
-        page = context.around_question(graph, request.question, paths, request.depth, chars)
+        page = outlines.around_question(graph, request.question, paths, request.depth, chars)
         return message_from(pb.ContextResponse, page, snapshot=request.tree.snapshot)
 
     def context(self, request: pb.ContextRequest) -> pb.ContextResponse:
         graph, paths = self._paths(request)
         if request.task:
-            writer = context.TaskContext(graph, functools.partial(self._engine.lines, graph), request.chars)
+            writer = TaskContext(graph, functools.partial(self._engine.lines, graph), request.chars)
             page = writer.write(request.task, request.hits, paths)
         else:
-            page = context.repository_map(graph, paths, request.chars)
+            page = outlines.repository_map(graph, paths, request.chars)
         return message_from(pb.ContextResponse, page, snapshot=request.tree.snapshot)
 
     def changes(self, request: pb.GraphRequest) -> pb.ChangesResponse:

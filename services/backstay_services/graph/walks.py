@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
-from .facts import container
+from .facts import FUNCTIONS, VALUES, container
 from .graph import Graph
 from .linker import CERTAIN, CONFIDENCES, INFERRED, Edge
 from .resolver import Symbol
@@ -70,7 +70,7 @@ def any_way(graph: Graph) -> Steps:
         yield from backward(graph)(at)
         if at.name and (owner := Symbol(at.path, container(at.name))) in graph:
             yield owner, Edge(owner, graph[at].line, at, "contains", CERTAIN)
-        for member in graph.members(at) if graph[at].kind != "method" else ():
+        for member in graph.members(at) if graph[at].kind not in (*FUNCTIONS, *VALUES) else ():
             if container(member.name) == at.name:
                 yield member, Edge(at, graph[member].line, member, "contains", CERTAIN)
 

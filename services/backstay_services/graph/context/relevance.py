@@ -3,14 +3,14 @@
 import functools
 import math
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import Protocol
 
-from .facts import FUNCTIONS, VALUES, container, last_name
-from .files import is_test_code
-from .graph import Graph
-from .resolver import Symbol
+from ..facts import FUNCTIONS, VALUES, container, last_name
+from ..files import is_test_code
+from ..graph import Graph
+from ..resolver import Symbol
 
 _PART = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\d_A-Z]+")
 _FILLER = re.compile(
@@ -51,6 +51,16 @@ def ranked(graph: Graph, task: str, hits: Sequence[Hit], paths: Sequence[str]) -
     for symbol in scores:
         scores[symbol] *= 0.3 if is_test_code(symbol.path) and not wants_tests else 1
     return dict(sorted(scores.items(), key=lambda item: (-item[1], item[0])))
+
+
+def varied(scores: dict[Symbol, float]) -> list[Symbol]:
+    """Each further definition of a file counts for less, so that one file does not take the whole budget."""
+    seen: Counter[str] = Counter()
+    weighed = {}
+    for symbol, score in sorted(scores.items(), key=lambda item: -item[1]):
+        weighed[symbol] = score * 0.8 ** seen[symbol.path]
+        seen[symbol.path] += 1
+    return sorted(weighed, key=lambda symbol: -weighed[symbol])
 
 
 def _shares(graph: Graph, hit: Hit) -> dict[Symbol, float]:

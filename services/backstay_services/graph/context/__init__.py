@@ -1,0 +1,1 @@
+"""Text for a model, within a budget."""
