@@ -6,8 +6,9 @@ from itertools import pairwise
 
 # Thai and Lao, Myanmar, Khmer, kana, Han and Hangul.
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17d3\u3041-\u30fa\u30fc\u3400-\u9fff\uac00-\ud7a3\U00020000-\U0003134f"
-# The vowel signs of Indic scripts are marks, which `\w` leaves out.
-_RUN = re.compile(rf"([{_UNSPACED}]+)|((?:[^\W{_UNSPACED}]|[\u0900-\u0963\u0966-\u0dff])+)")
+# The vowel signs of Indic scripts are marks, which `\w` leaves out. This is slow to compile, and ASCII does without it.
+_RUN = rf"([{_UNSPACED}]+)|((?:[^\W{_UNSPACED}]|[\u0900-\u0963\u0966-\u0dff])+)"
+_ASCII_RUN = r"()(\w+)"
 _PART = re.compile(r"[A-Z]+(?=[A-Z][a-z]{2})|[A-Z]{2,}s?|[A-Z]?[a-z]+|[A-Z]|\d+")
 _ACCENT = re.compile("[\u0300-\u036f]")
 _CONTRACTION = re.compile(r"(?<=\w)(?:n['\u2019]t|['\u2019](?:s|re|ve|ll|d|m))\b")
@@ -22,12 +23,17 @@ _COMMON = """
 STOP_WORDS = frozenset(_COMMON.split())
 
 
+def _runs(text: str) -> list[tuple[str, str]]:
+    """Each run of an unspaced script, or else word."""
+    return re.findall(_ASCII_RUN if text.isascii() else _RUN, text)
+
+
 def words(text: str) -> list[str]:
     """In order and in lower case. `getUser` gives `getuser`, `get` and `user`; unspaced scripts give each pair."""
     found: list[str] = []
     if not text.isascii():
         text = unicodedata.normalize("NFC", _ACCENT.sub("", unicodedata.normalize("NFKD", text)))
-    for unspaced, word in _RUN.findall(_CONTRACTION.sub("", text)):
+    for unspaced, word in _runs(_CONTRACTION.sub("", text)):
         if unspaced:
             found += [*unspaced, *map("".join, pairwise(unspaced))]
         elif word.isalpha() and (word.islower() or word.istitle()):
@@ -41,7 +47,7 @@ def words(text: str) -> list[str]:
 def keywords(text: str) -> list[str]:
     """The distinct words of a query, without those that nearly every text has, unless it has no others."""
     every = list(dict.fromkeys(words(text)))
-    in_pairs = {letter for word in every if len(word) == 2 and _RUN.findall(word)[0][0] for letter in word}
+    in_pairs = {letter for word in every if len(word) == 2 and _runs(word)[0][0] for letter in word}
     return [word for word in every if word not in STOP_WORDS and word not in in_pairs] or every
 
 

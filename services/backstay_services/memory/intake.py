@@ -1,5 +1,6 @@
 """The one door into the store: every text is bounded and redacted here, whoever wrote it."""
 
+import functools
 import re
 from dataclasses import replace
 
@@ -20,6 +21,8 @@ def bounded(what: str, text: str, most: int) -> str:
     return text
 
 
+# A batch repeats its labels for every message.
+@functools.lru_cache(maxsize=256)
 def label(what: str, text: str) -> str:
     return redact(bounded(what, text, LABEL_CHARS)).replace("\0", "").strip() if text else ""
 
@@ -35,7 +38,7 @@ def admit(entry: Entry, max_chars: int) -> Entry:
     kind = entry.kind.strip().lower()
     if not content and kind != TURN:
         raise BackstayError(Code.INVALID_ARGUMENT, "There is no text to remember; `content` is empty.")
-    if not re.fullmatch(r"[\w -]{1,30}", kind) or redact(entry.kind) != entry.kind:
+    if not re.fullmatch(r"[\w -]{1,30}", kind) or "[" in label("`kind`", entry.kind):
         raise BackstayError(Code.INVALID_ARGUMENT, "`kind` must be one short word, such as rule, fact or memory.")
     if entry.scope not in ((USER, PROJECT) if kind in (TURN, *DIGESTS) else (USER, PROJECT, TEAM)):
         message = f"The scope of a {kind} cannot be {entry.scope[:40]!r}; use user or project."

@@ -4,6 +4,7 @@ FTS5 only stores which slots hold which term; ranking is ours. A term is hashed 
 the caller's spaces, other users' words cannot sway its ranks, and the index keeps no readable word of a deleted entry.
 """
 
+import functools
 import hashlib
 from collections.abc import Iterable, Sequence
 
@@ -15,6 +16,7 @@ def create(connection: sa.Connection) -> None:
     connection.exec_driver_sql("CREATE VIRTUAL TABLE postings USING fts5vocab(words, instance)")
 
 
+@functools.lru_cache(maxsize=20_000)
 def _token(space: int, term: str) -> str:
     return hashlib.blake2b(f"{space} {term}".encode(), digest_size=8).hexdigest()
 
