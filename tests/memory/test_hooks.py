@@ -6,6 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from backstay.common.memories import as_block, without_recalled
+from backstay.hermes.features.memory import before_turn
+from backstay.memory import recall
 from tests.support.memory import SECRET, unused_url
 
 
@@ -96,3 +98,26 @@ def test_no_memory_escapes_its_block_or_is_captured_again(texts, budget):
     assert len(block) <= budget
     assert not block or block.count("\n") == len(ids) + 2
     assert without_recalled(f"before {block} after") == "before  after"
+
+
+def test_hermes_shares_one_budget_at_the_start_and_notices_its_compaction(me, monkeypatch):
+    for name, value in (me.environment() | {"BACKSTAY_HOOK_TIMEOUT": "30", "BACKSTAY_RECALL_CHARS": "900"}).items():
+        monkeypatch.setenv(name, value)
+    monkeypatch.chdir(me.root)
+    monkeypatch.setattr(recall, "host", recall.Host())
+    me.call("memory_restore", entries=[{"kind": "rule", "content": f"Rule {n} " + "x" * 60} for n in range(7)])
+    me.remember("Refunds take a week")
+
+    def turn(*history):
+        reply = before_turn("s", None, "refunds", [{"content": text} for text in history], is_first_turn=not history)
+        return reply["context"] if reply else ""
+
+    first, second = turn(), turn("earlier")
+    assert (len(first) <= 900, "a week" in first, (first + second).count("Rule "), turn("earlier")) == (
+        True,
+        True,
+        7,
+        "",
+    )
+    assert "check these rules" in turn("[CONTEXT COMPACTION] Summary")
+    assert "check these rules" not in turn("[CONTEXT COMPACTION] Summary")

@@ -233,7 +233,8 @@ def test_a_kill_while_learning_loses_no_turn_and_repeats_no_batch(me, model):
     model.requests.clear()
     learn(me, "Metrics are scraped hourly")
     assert me.all("fact") == ["Logs rotate daily", "Metrics are scraped hourly"]
-    assert not any('"by": "user", "date"' in (m := str(request)) and "Logs rotate" in m for request in model.requests)
+    materials = [json.loads(request["messages"][1]["content"]) for request in model.requests]
+    assert [turn["text"] for each in materials if "turns" in each for turn in each["turns"]] == 2 * me.all("fact")[1:]
 
 
 def test_every_acknowledged_write_survives_a_kill_once(me):

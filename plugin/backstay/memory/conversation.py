@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from ..common.catalog import Json
 from ..common.environment import home
-from ..common.errors import BackstayError
+from ..common.errors import BackstayError, Code
 from ..common.files import write_atomically
 from ..common.memories import as_block, without_recalled
 from ..common.redaction import redact
@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 GUIDANCE = (
     "Before a task, check these rules, `recall` and your skills for what is already settled; `remember` new rules."
 )
+_UNREACHED = "Memory could not be reached just now, so its rules are not shown here."
 _QUERY_CHARS = 4000
 _MESSAGES_PER_CAPTURE = 200
 _KEPT_SECONDS = 30 * 86400
@@ -61,15 +62,17 @@ class Conversation:
             hashes = files.mentioned(self._project.root, self._client.cwd, " ".join(m["content"] for m in batch))
             spool.deliver(self._client, place | {"messages": batch, "hashes": hashes})
 
-    def opening(self) -> str:
-        """The guidance, the rules, the persona and recent work."""
+    def opening(self, prompt: str = "") -> str:
+        """The guidance, the rules, the persona and recent work. A first prompt's matches share their budget."""
         self._tidy()
-        return self._recall("", GUIDANCE)
+        budget = self._settings.recall_chars
+        block = self._recall("", GUIDANCE, budget * 2 // 3 if prompt else budget)
+        return f"{block}\n{self.about(prompt, spent=len(block) + 1)}".strip()
 
-    def about(self, prompt: str) -> str:
+    def about(self, prompt: str, spent: int = 0) -> str:
         """What bears on a prompt, and any rule that the conversation has not seen."""
         query = prepared(prompt, _QUERY_CHARS)
-        return self._recall(query, "") if query else ""
+        return self._recall(query, "", self._settings.recall_chars - spent) if query else ""
 
     def compacted(self, summary: str = "") -> bool:
         """Note that the conversation has lost what it was shown. Tell whether this summary of it is a new one."""
@@ -79,20 +82,20 @@ class Conversation:
         self._save({"compacted": timestamp(), "summary": mark})
         return True
 
-    def _recall(self, query: str, guidance: str) -> str:
-        if not self._settings.recall_chars:
+    def _recall(self, query: str, guidance: str, budget: int) -> str:
+        if budget <= 0:
             return ""
         state = self._load()
         shown, request = state.get("shown", []), {"prompt": query, "session_id": self._session_id}
         request |= {"compacted": state.get("compacted", "")}
         try:
             reply = self._client.send("memory_brief", request | {"projects": self._project.keys, "shown": shown})
-        except BackstayError:
-            # Silence would pass for "there are no rules".
-            down = "Memory could not be reached just now, so there may be rules that are not shown here."
-            return as_block([], "", self._settings.recall_chars, down)[0] if guidance else ""
+        except BackstayError as error:
+            # Silence would pass for "there are no rules". A token without the scope has no memory to miss.
+            tell = guidance and error.code != Code.PERMISSION_DENIED
+            return as_block([], "", budget, f"{guidance} {_UNREACHED}")[0] if tell else ""
         found = files.checked(reply, self._project.root)["results"]
-        block, ids = as_block(found, query, self._settings.recall_chars, guidance)
+        block, ids = as_block(found, query, budget, guidance)
         if ids:
             self._save(state | {"shown": shown + ids})
         return block

@@ -49,7 +49,6 @@ COMMANDS = {
             "status": Verb("cross_memory_status"),
             "search": Verb("cross_memory_search", "query"),
             "list": Verb("cross_memory_claude_list"),
-            # It takes the word `dry-run`, which it does not need.
             "sync": Verb("cross_memory_sync", arguments={"dry_run": True}),
             "sync-now": Verb("cross_memory_sync", arguments={"confirm": True}),
         },
@@ -65,7 +64,7 @@ def _conversation(session_id: str | None, task_id: str | None) -> "Conversation"
     return Conversation(HookClient(working_folder(task_id)), "hermes", session_id or "")
 
 
-def _before_turn(
+def before_turn(
     session_id: str | None = None,
     task_id: str | None = None,
     user_message: object = "",
@@ -83,11 +82,11 @@ def _before_turn(
     summary = next((text for text in texts if text.startswith(HERMES_SUMMARIES)), "")
     is_new = (bool(summary) and conversation.compacted(summary)) or is_first_turn
     conversation.capture([{"role": "user", "content": prompt}])
-    blocks = [conversation.opening() if is_new else "", conversation.about(prompt)]
-    return {"context": "\n".join(filter(None, blocks))} if any(blocks) else None
+    context = conversation.opening(prompt) if is_new else conversation.about(prompt)
+    return {"context": context} if context else None
 
 
-def _after_turn(
+def after_turn(
     session_id: str | None = None,
     task_id: str | None = None,
     assistant_response: object = "",
@@ -128,7 +127,7 @@ def _auxiliary_model(messages: list[Json], tools: list[Json], seconds: float) ->
 
 def register(ctx: Any, agent: Agent) -> None:
     add_commands(ctx, agent, COMMANDS)
-    ctx.register_hook("pre_llm_call", _before_turn)
-    ctx.register_hook("post_llm_call", _after_turn)
+    ctx.register_hook("pre_llm_call", before_turn)
+    ctx.register_hook("post_llm_call", after_turn)
     if hasattr(ctx, "register_auxiliary_task"):
         ctx.register_auxiliary_task("recall", display_name="Recall", description="Searches earlier conversations")
