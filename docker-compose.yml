@@ -20,9 +20,13 @@ x-hardened: &hardened
     driver: json-file
     options: { max-size: 10m, max-file: "3" }
 
+# Built once, by `keys`.
+x-image: &image
+  image: ${COMPOSE_PROJECT_NAME}-app
+  pull_policy: never
+
 x-service: &service
-  <<: *hardened
-  build: *build
+  <<: [*hardened, *image]
   networks: [backend]
   depends_on:
     keys: { condition: service_completed_successfully }
@@ -35,6 +39,7 @@ x-service: &service
 services:
   # Makes each service's credential once. A container mounts its own, and those of the services that it calls.
   keys:
+    <<: *image
     build: *build
     user: root
     network_mode: none
@@ -87,6 +92,7 @@ services:
 
   lsp:
     <<: *service
+    image: ${COMPOSE_PROJECT_NAME}-lsp
     build: { <<: *build, target: lsp }
     command: [python, -m, backstay_services.lsp]
     volumes:
@@ -137,6 +143,7 @@ services:
 
   web:
     <<: *service
+    image: ${COMPOSE_PROJECT_NAME}-web
     build: { <<: *build, target: web }
     command: [python, -m, backstay_services.web]
     environment:

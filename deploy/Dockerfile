@@ -10,9 +10,9 @@ COPY pyproject.toml constraints.txt ./
 RUN python -c "import tomllib; print(*tomllib.load(open('pyproject.toml', 'rb'))['project']['dependencies'], sep='\n')" > needs.txt \
  && /opt/backstay/bin/pip install --quiet -c constraints.txt -r needs.txt
 
-FROM ${PYTHON_IMAGE} AS base
+FROM libraries AS base
 RUN useradd --uid 10001 --create-home backstay && install -d -o backstay /data /keys
-COPY --from=libraries /opt/backstay /opt/backstay
+WORKDIR /data
 ENV PATH=/opt/backstay/bin:$PATH BACKSTAY_HOME=/data BACKSTAY_KEYS=/keys HF_HOME=/data/cache/models \
     XDG_CACHE_HOME=/data/cache/tools BACKSTAY_METRICS_PORT=9464 GRPC_ENABLE_FORK_SUPPORT=0
 

@@ -49,7 +49,9 @@ def deployed():
             eventually(lambda: Client(url, deployed.token).call("backstay_status")["ready"])
             yield deployed
         finally:
-            compose("down", "--volumes", "--rmi", "local", "--timeout", "1")
+            compose("down", "--volumes", "--timeout", "1")
+            images = [name for name in compose("config", "--images").split() if name.startswith("backstay-test-")]
+            subprocess.run(["docker", "rmi", "--no-prune", *set(images)], capture_output=True)
 
 
 @pytest.fixture
