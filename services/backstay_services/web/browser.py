@@ -154,7 +154,11 @@ class Browsers:
     async def _process(self, fingerprint: str) -> Browser:
         if (process := self._processes.get(fingerprint)) and process.is_connected():
             return process
-        self._playwright = self._playwright or await async_playwright().start()
+        try:
+            self._playwright = self._playwright or await async_playwright().start()
+        except Exception as error:  # Playwright raises a bare Exception for this.
+            advice = "`playwright --version`, where the stack runs, says why."
+            raise BackstayError(Code.FAILED_PRECONDITION, f"Playwright did not start ({error}). {advice}") from None
         program = self.settings.web_browser or next(filter(None, map(shutil.which, _PROGRAMS)), None)
         # Chromium's own sandbox cannot start as root, or in most containers.
         for sandbox in (True, False) if os.geteuid() else (False,):
