@@ -11,7 +11,7 @@ from ...common.arguments import validate
 from ...common.catalog import Json
 from ...common.distilled import hash_in
 from ...common.errors import BackstayError
-from ...omni import options, shell, transparent
+from ...omni import options
 from ...render import for_model, for_person
 from ..agent import Agent
 
@@ -31,9 +31,16 @@ def register(ctx: Any, agent: Agent) -> None:
         ctx.register_tool(tool.name, "backstay", schema, functools.partial(_run_in_terminal, ctx))
 
 
+def _distilled(output: str, command: str, exit_code: int, session: str = "") -> str | None:
+    # Imported late, so that loading the plugin stays quick.
+    from ...omni.transparent import distilled
+
+    return distilled(output, command, exit_code, session)
+
+
 def _transform(command: str = "", output: str = "", returncode: int = 0, **_: Any) -> str | None:
     is_on = options.load().enable_transform_terminal_output
-    return transparent.distilled(output, command, returncode) if is_on else None
+    return _distilled(output, command, returncode) if is_on else None
 
 
 def _around_tool(tool_name: str, args: Json, next_call: Callable[[Json], Any], session_id: str = "", **_: Any) -> Any:
@@ -42,7 +49,7 @@ def _around_tool(tool_name: str, args: Json, next_call: Callable[[Json], Any], s
         return result
     try:
         reply = json.loads(result)
-        text = transparent.distilled(reply["output"], args["command"], reply["exit_code"], session_id)
+        text = _distilled(reply["output"], args["command"], reply["exit_code"], session_id)
     except (ValueError, TypeError, KeyError):  # A refusal, or the start of a background process.
         return result
     return json.dumps(reply | {"output": text}, ensure_ascii=False) if text else result
@@ -50,6 +57,8 @@ def _around_tool(tool_name: str, args: Json, next_call: Callable[[Json], Any], s
 
 def _run_in_terminal(ctx: Any, given: Any, task_id: str | None = None, session_id: str = "", **_: Any) -> str:
     """Hermes's own terminal runs the command, so that its approvals and its sandbox apply."""
+    from ...omni import shell
+
     chosen = options.load()
     try:
         shell.require_enabled(chosen)
@@ -63,7 +72,7 @@ def _run_in_terminal(ctx: Any, given: Any, task_id: str | None = None, session_i
     request = {"command": script, "timeout": arguments.get("timeout_seconds", chosen.timeout_seconds)}
     reply = json.loads(ctx.dispatch_tool("terminal", request, task_id=task_id, session_id=session_id))
     output = reply.pop("output", "")
-    text = transparent.distilled(output, arguments["command"], reply.get("exit_code") or 0, session_id) or output
+    text = _distilled(output, arguments["command"], reply.get("exit_code") or 0, session_id) or output
     return for_model({"text": text, "hash": hash_in(text)} | {k: v for k, v in reply.items() if v is not None})
 
 
