@@ -34,11 +34,10 @@ class Collector:
         return True
 
     def is_current(self) -> bool:
-        unchanged = fingerprints.is_current
         return (
             not any(map(os.path.lexists, self._absent))
-            and all(unchanged(location, stamp) for location, stamp in self._watched.items())
-            and all(unchanged(location, known.stamp) for location, known in self.files.items())
+            and all(fingerprints.is_current(location, stamp) for location, stamp in self._watched.items())
+            and not fingerprints.changed("", self.files)
         )
 
     def add(self, source: Path, destination: str, wanted: Callable[[str], bool]) -> set[str]:

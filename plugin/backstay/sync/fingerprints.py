@@ -4,6 +4,7 @@ import hashlib
 import os
 import stat
 import time
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from ..common.snapshots import content_hash
@@ -42,6 +43,20 @@ def is_current(location: str, stamp: Stamp | None) -> bool:
         return stamp_of(os.lstat(location)) == stamp
     except OSError:
         return False
+
+
+def changed(prefix: str, files: Mapping[str, Fingerprint]) -> list[str]:
+    """The files that must be read again. It is the hot loop of every call, so `is_current` is written out."""
+    lstat, found = os.lstat, []
+    for path, known in files.items():
+        try:
+            status = lstat(prefix + path)
+            if known[0] == (status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino):
+                continue
+        except OSError:
+            pass
+        found.append(path)
+    return found
 
 
 def take(location: str, max_bytes: int) -> Fingerprint | None:

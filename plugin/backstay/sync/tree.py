@@ -37,7 +37,7 @@ class WorkingTree:
         in_git = self.in_git
         # git walks the folders on one core while we check the known files on another.
         lister = git.start(self.root, *_LIST_FILES) if in_git else None
-        suspects = self._suspects()
+        suspects = fingerprints.changed(self._prefix, self.files)
         listing = git.finish(lister) if lister else b""
         rules = IgnoreRules.read(*([] if in_git else [self.root / ".gitignore"]), self.root / ".backstayignore")
         changed = False
@@ -60,19 +60,6 @@ class WorkingTree:
     def why_withheld(self, path: str) -> str:
         known = self.files.get(path)
         return reason_by_name(path) or (known.skipped if known else "ignored")
-
-    def _suspects(self) -> list[str]:
-        """The hot loop of every call, so `fingerprints.is_current` is written out."""
-        prefix, lstat, suspects = self._prefix, os.lstat, []
-        for path, known in self.files.items():
-            try:
-                status = lstat(prefix + path)
-                if known[0] == (status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino):
-                    continue
-            except OSError:
-                pass
-            suspects.append(path)
-        return suspects
 
     def _list(self, listing: bytes, folder: str) -> set[str]:
         self._check_count(listing.count(b"\0"))
