@@ -8,6 +8,7 @@ import time
 from benchmarks.harness import duration, timed
 
 ROUNDS = 3
+LOADS = 15
 # Services may finish opening their stores after they say that they are ready.
 SETTLE_SECONDS = 4
 # In a new interpreter, where opening any socket is an error.
@@ -27,7 +28,7 @@ print(time.perf_counter() - start)
 
 
 def run(bench):
-    load = statistics.median(float(subprocess.check_output([sys.executable, "-c", REGISTER])) for _ in range(ROUNDS))
+    load = statistics.median(float(subprocess.check_output([sys.executable, "-c", REGISTER])) for _ in range(LOADS))
     bench.report("Plugin import and registration, no network", duration(load), "", "100 ms", load < 0.1)
 
     starts, sizes = [], []

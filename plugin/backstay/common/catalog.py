@@ -62,7 +62,8 @@ def _own_names() -> set[str]:
 
 @functools.cache
 def _load(name: str) -> Tool:
-    return Tool(**json.loads((_FOLDER / f"{name}.json").read_bytes()))
+    with open(f"{_FOLDER}/{name}.json", encoding="utf-8") as file:
+        return Tool(**json.load(file))
 
 
 @functools.cache

@@ -2,7 +2,6 @@
 
 import contextlib
 import functools
-import logging
 import os
 from typing import TYPE_CHECKING, Any
 
@@ -11,8 +10,6 @@ from ..render import for_model
 
 if TYPE_CHECKING:
     from ..client import Client
-
-log = logging.getLogger(__name__)
 
 
 def working_folder(task_id: str | None) -> str:
@@ -56,7 +53,9 @@ class Agent:
         except BackstayError as error:
             return for_model(error.to_json())
         except Exception as error:
-            log.exception("%s failed", name)
+            import logging
+
+            logging.getLogger(__name__).exception("%s failed", name)
             return for_model(
                 BackstayError(Code.INTERNAL, f"{name} failed: {error!r}. Run `backstay doctor`.").to_json()
             )
