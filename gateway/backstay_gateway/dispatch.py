@@ -26,7 +26,7 @@ CALLS = prometheus_client.Histogram("backstay_tool_seconds", "Time to answer a t
 
 
 def needs_client(tool: Tool) -> bool:
-    return bool(tool.needs) or tool.runs_on == "client"
+    return bool(tool.needs) or tool.runs_on in ("client", "cli")
 
 
 @dataclass(frozen=True)

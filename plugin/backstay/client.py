@@ -52,9 +52,16 @@ class Client:
         checked = validate(tool, dict(arguments) if isinstance(arguments, Mapping) else arguments)
         client = copy.copy(self) if timeout else self
         client._timeout = timeout or self._timeout
+        if tool.runs_on == "cli":
+            return client._call_cli_tool(tool, checked)
         if tool.via_client or tool.runs_on in ("client", "either"):
             return dict(tool.function_in(f"{__package__}.local")(client, checked))
         return client.send(tool.name, checked)
+
+    def _call_cli_tool(self, tool: Tool, arguments: Json) -> Json:
+        from .command_line import call_tool
+
+        return call_tool(self, tool.name, arguments)
 
     def send(self, name: str, arguments: Json) -> Json:
         """Send a call to the stack as it is. For local tools; everything else uses `call`."""

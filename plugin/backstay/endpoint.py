@@ -75,6 +75,12 @@ class Locator:
         candidates = (self._saved.get("executable"), str(Path(sys.executable).with_name("backstay")), "backstay")
         return next((found for candidate in candidates if candidate and (found := shutil.which(candidate))), None)
 
+    def environment(self) -> dict[str, str]:
+        """For a child process that must reach the same stack, without the host's own Python settings."""
+        ours = {"BACKSTAY_HOME": str(self.home), "BACKSTAY_URL": self._url, "BACKSTAY_TOKEN": self._token}
+        inherited = {name: value for name, value in os.environ.items() if name not in ("PYTHONPATH", "PYTHONHOME")}
+        return inherited | {name: value for name, value in ours.items() if value}
+
     def start(self, deadline: float) -> Endpoint:
         """Start the embedded stack, or wait for the one that another client is starting."""
         executable = self.executable()
@@ -96,12 +102,10 @@ class Locator:
 
     def _launch(self, executable: str, log: Path) -> "subprocess.Popen[bytes]":
         self.home.mkdir(parents=True, exist_ok=True, mode=0o700)
-        # A host's own Python settings must not leak into the stack's interpreter.
-        environment = {k: v for k, v in os.environ.items() if k not in ("PYTHONPATH", "PYTHONHOME")}
         with log.open("ab") as output:
             return subprocess.Popen(
                 [executable, "serve", "--background"],
-                env=environment | {"BACKSTAY_HOME": str(self.home)},
+                env=self.environment(),
                 cwd=self.home,
                 stdin=subprocess.DEVNULL,
                 stdout=output,

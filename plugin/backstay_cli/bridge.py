@@ -11,9 +11,11 @@ from mcp import types
 from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 
-from backstay import BackstayError, Client, __version__
+from backstay import BackstayError, __version__
 from backstay.local.web import saved_screenshot
 from backstay.render import for_model
+
+from .client import Client
 
 _INSTRUCTIONS = (
     "Start a task with code_context, check each edited file with lsp_verify, and finish with check_change. Answers "

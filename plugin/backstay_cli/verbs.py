@@ -6,10 +6,10 @@ import sys
 from dataclasses import dataclass
 from typing import Any
 
-from backstay import Client
 from backstay.common import catalog
 from backstay.render import for_person
 
+from .client import Client
 from .progress import call_with_progress
 
 _EXIT_CODES = {"failed": 1, "inconclusive": 2}

@@ -5,11 +5,12 @@ import json
 import sys
 from typing import Any
 
-from backstay import BackstayError, Client
+from backstay import BackstayError
 from backstay.common import catalog
 from backstay.common.errors import Code
 from backstay.common.files import decode
 
+from ..client import Client
 from ..progress import call_with_progress
 
 

@@ -4,10 +4,11 @@ import argparse
 import os
 from typing import Any
 
-from backstay import BackstayError, Client
+from backstay import BackstayError
 from backstay.common.environment import home
 from backstay.endpoint import save_connection, saved_connection
 
+from ..client import Client
 from ..hosts import HOSTS
 from ..hosts.changes import Change, executable
 

@@ -7,12 +7,13 @@ from collections.abc import Callable, Iterator
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
-from backstay import BackstayError, Client, __version__
+from backstay import BackstayError, __version__
 from backstay.common.catalog import Json
 from backstay.render import for_person
 from backstay.sync import git
 from backstay.sync.roots import git_root
 
+from ..client import Client
 from ..hosts import HOSTS
 
 _TIMEOUT_SECONDS = 20

@@ -5,12 +5,12 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from backstay import Client
 from backstay.common.files import decode
 from backstay.sync import git
 from backstay.sync.roots import git_root
 
 from .. import pictures, verbs
+from ..client import Client
 from ..progress import call_with_progress
 from ..verbs import Verb, add_verbs
 

@@ -7,9 +7,9 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from backstay import Client
 from backstay.common.catalog import Json
 
+from ..client import Client
 from ..verbs import Verb, add_verbs
 
 VERBS = {

@@ -12,13 +12,15 @@ import sys
 import tempfile
 from typing import IO, Any
 
-from backstay import BackstayError, Client
+from backstay import BackstayError
 from backstay.common.distilled import SHORT_CHARS
 from backstay.common.errors import Code
 from backstay.omni import options as omni_options
 from backstay.omni import transparent
 from backstay.omni.capture import read_output
 from backstay.omni.shell import shell_exit_code
+
+from ..client import Client
 
 _NOT_FOUND, _NOT_EXECUTABLE = 127, 126
 

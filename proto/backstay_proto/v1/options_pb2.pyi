@@ -14,6 +14,7 @@ class RunsOn(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
     RUNS_ON_GATEWAY: _ClassVar[RunsOn]
     RUNS_ON_CLIENT: _ClassVar[RunsOn]
     RUNS_ON_EITHER: _ClassVar[RunsOn]
+    RUNS_ON_CLI: _ClassVar[RunsOn]
 
 class Need(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
     __slots__ = ()
@@ -34,6 +35,7 @@ RUNS_ON_UNSPECIFIED: RunsOn
 RUNS_ON_GATEWAY: RunsOn
 RUNS_ON_CLIENT: RunsOn
 RUNS_ON_EITHER: RunsOn
+RUNS_ON_CLI: RunsOn
 NEED_UNSPECIFIED: Need
 NEED_TREE: Need
 NEED_DEPENDENCIES: Need
