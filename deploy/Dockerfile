@@ -14,7 +14,7 @@ FROM libraries AS base
 RUN useradd --uid 10001 --create-home backstay && install -d -o backstay /data /keys
 WORKDIR /data
 ENV PATH=/opt/backstay/bin:$PATH BACKSTAY_HOME=/data BACKSTAY_KEYS=/keys HF_HOME=/data/cache/models \
-    XDG_CACHE_HOME=/data/cache/tools BACKSTAY_METRICS_PORT=9464 GRPC_ENABLE_FORK_SUPPORT=0
+    XDG_CACHE_HOME=/data/cache/tools BACKSTAY_AUTOSTART=0 GRPC_ENABLE_FORK_SUPPORT=0
 
 FROM base AS language-servers
 RUN apt-get update -qq \

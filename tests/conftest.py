@@ -11,10 +11,15 @@ pytest.register_assert_rewrite("tests.support")
 from tests.support.embedding import make_model  # noqa: E402
 from tests.support.hosts import User  # noqa: E402
 from tests.support.repo import Repo  # noqa: E402
+from tests.support.servers import PostgreSQL  # noqa: E402
 from tests.support.stack import OWN_SETTINGS, Stack  # noqa: E402
 
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis.settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--postgresql", action="store_true", help="keep the stacks' durable data in a real PostgreSQL")
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -35,16 +40,31 @@ def isolated(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def stack(isolated, tmp_path_factory):
-    with Stack(tmp_path_factory.mktemp("stack")) as running:
+def postgresql():
+    with PostgreSQL() as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def storage(request):
+    """Gives the settings of a new, empty database."""
+    if not request.config.getoption("--postgresql"):
+        return dict
+    server = request.getfixturevalue("postgresql")
+    return lambda: {"BACKSTAY_DATABASE_URL": server.new_database()}
+
+
+@pytest.fixture(scope="session")
+def stack(isolated, storage, tmp_path_factory):
+    with Stack(tmp_path_factory.mktemp("stack"), **storage()) as running:
         yield running
 
 
 @pytest.fixture
-def new_stack(tmp_path_factory):
+def new_stack(storage, tmp_path_factory):
     """Starts a stack for a test that needs other settings, or harms it."""
     with contextlib.ExitStack() as cleanup:
-        yield lambda **settings: cleanup.enter_context(Stack(tmp_path_factory.mktemp("own"), **settings))
+        yield lambda **settings: cleanup.enter_context(Stack(tmp_path_factory.mktemp("own"), **storage() | settings))
 
 
 @pytest.fixture

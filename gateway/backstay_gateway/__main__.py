@@ -1,27 +1,45 @@
 """Runs the gateway alone: on its own port, or on the socket that a supervisor hands it."""
 
+import contextlib
 import os
 import socket
+import sys
+from collections.abc import Iterator
 
 import uvicorn
 
+from backstay.common.catalog import names_in
+from backstay.common.environment import home
+from backstay.common.files import write_atomically
 from backstay_services.runtime import lifeline, logs
 
 from .app import Gateway
 from .settings import GatewaySettings
 
+
+def _listen(name: str, port: int) -> Iterator[socket.socket]:
+    """A name that replicas share has their addresses too, which cannot be bound here."""
+    bound = False
+    for family, *_, address in set(socket.getaddrinfo(name, port, type=socket.SOCK_STREAM)):
+        with contextlib.suppress(OSError):
+            yield socket.create_server(address, family=family, backlog=1024)
+            bound = True
+    if not bound:
+        sys.exit(f"Cannot listen on {name}:{port}. Check BACKSTAY_BIND and BACKSTAY_PORT.")
+
+
 if __name__ == "__main__":
     lifeline.watch()
     logs.configure("gateway")
     settings = GatewaySettings.load()
+    if inherited := os.environ.get("BACKSTAY_SOCKET"):
+        listeners = [socket.socket(fileno=int(inherited))]
+    else:
+        listeners = [each for name in names_in(settings.bind) for each in _listen(name, settings.port)]
+        # So that `backstay status` and `backstay backup` work in this container. A full disk must not stop the rest.
+        with contextlib.suppress(OSError):
+            write_atomically(home() / "stack.url", f"http://127.0.0.1:{settings.port}\n".encode())
     config = uvicorn.Config(
-        Gateway().app,
-        host=settings.bind,
-        port=settings.port,
-        log_config=None,
-        access_log=False,
-        timeout_keep_alive=120,
-        timeout_graceful_shutdown=3,
+        Gateway().app, log_config=None, access_log=False, timeout_keep_alive=120, timeout_graceful_shutdown=3
     )
-    inherited = os.environ.get("BACKSTAY_SOCKET")
-    uvicorn.Server(config).run([socket.socket(fileno=int(inherited))] if inherited else None)
+    uvicorn.Server(config).run(listeners)

@@ -1,15 +1,18 @@
 """The HTTP routes."""
 
+import asyncio
+import base64
 import contextlib
 import json
+import logging
 import math
 import secrets
 import time
 from collections.abc import AsyncIterator
 
-import prometheus_client
 from fastapi import FastAPI, Request, Response
-from fastapi.responses import JSONResponse
+from fastapi.openapi.docs import get_swagger_ui_html
+from fastapi.responses import JSONResponse, StreamingResponse
 from starlette.exceptions import HTTPException
 from starlette.types import Receive, Scope, Send
 
@@ -17,44 +20,53 @@ from backstay.common import catalog
 from backstay.common.catalog import Json
 from backstay.common.errors import STATUS, BackstayError, Code
 from backstay_services.runtime import calls
+from backstay_services.runtime.server import explain
 
-from . import openapi
+from . import data, monitoring, openapi
 from .backends import Backends
-from .callers import Authenticator
+from .callers import ADMIN, METRICS, Authenticator
 from .dispatch import Dispatcher
 from .limits import RateLimiter
 from .settings import GatewaySettings
+
+log = logging.getLogger(__name__)
+_PAGES = ("/docs", "/openapi.json")
 
 
 class Gateway:
     def __init__(self) -> None:
         self._settings = GatewaySettings.load()
         self._authenticator = Authenticator()
-        self._limiter = RateLimiter(self._settings.rate_limit, self._settings.redis_url)
-        self.app = app = FastAPI(title="Backstay", lifespan=self._lifespan, redoc_url=None)
-        app.openapi = openapi.describe  # type: ignore[method-assign]
+        self._limiter = RateLimiter(self._settings.redis_url)
+        self.app = app = FastAPI(lifespan=self._lifespan, openapi_url=None)
         app.add_exception_handler(BackstayError, _error_response)
+        app.add_exception_handler(OSError, _error_response)
         app.add_exception_handler(HTTPException, _error_response)
         # Plain routes: arguments are checked against the catalog, so FastAPI's own checking would only cost time.
         app.add_route("/v1/tools/{name}", self._call_tool, ["POST"])
         app.add_route("/v1/tools", self._list_tools, ["GET"])
         app.add_route("/v1/sync", self._sync, ["POST"])
+        app.add_route("/v1/data", self._describe_data, ["GET"])
+        app.add_route("/v1/data/{owner}", self._move_data, ["GET", "PUT"])
         app.add_route("/v1/{rest:path}", self._unknown, ["GET", "POST", "PUT", "PATCH", "DELETE"])
         app.add_route("/mcp", self._mcp, ["GET", "POST", "DELETE"])
         app.add_route("/healthz", lambda request: JSONResponse({"status": "ok"}), ["GET"])
         app.add_route("/readyz", self._readiness, ["GET"])
-        app.add_route("/metrics", _metrics, ["GET"])
+        app.add_route("/metrics", self._metrics, ["GET"])
+        app.add_route("/docs", self._docs, ["GET"])
+        app.add_route("/openapi.json", self._docs, ["GET"])
 
     @contextlib.asynccontextmanager
     async def _lifespan(self, app: FastAPI) -> AsyncIterator[None]:
         # gRPC channels belong to the event loop that makes them.
         self._backends = Backends()
         yield
-        await self._backends.close()
 
-    async def _admit(self, request: Request) -> Dispatcher:
-        caller = self._authenticator.authenticate(request.headers.get("authorization", ""))
-        await self._limiter.admit(caller.token_id)
+    async def _admit(self, request: Request, scope: str = "") -> Dispatcher:
+        caller = await self._authenticator.authenticate(_authorization(request))
+        per_minute = self._settings.rate_limit if caller.rate_limit is None else caller.rate_limit
+        await self._limiter.admit(caller.token_id, per_minute)
+        caller.require(scope)
         return Dispatcher(self._settings, self._backends, caller)
 
     def _call(self, request: Request, dispatcher: Dispatcher) -> calls.Call:
@@ -65,7 +77,8 @@ class Gateway:
         if not seconds >= 0:
             raise BackstayError(Code.INVALID_ARGUMENT, "X-Backstay-Timeout must be a number of seconds.")
         deadline = time.monotonic() + min(seconds, self._settings.max_timeout)
-        return calls.Call(dispatcher.caller.user, secrets.token_hex(8), deadline)
+        quota = self._settings.quota_bytes if dispatcher.caller.quota is None else dispatcher.caller.quota
+        return calls.Call(dispatcher.caller.user, secrets.token_hex(8), deadline, quota)
 
     async def _body(self, request: Request) -> Json:
         limit, body = self._settings.max_request_bytes, bytearray()
@@ -102,6 +115,30 @@ class Gateway:
             await dispatcher.sync(await self._body(request))
         return JSONResponse({})
 
+    async def _describe_data(self, request: Request) -> Response:
+        with calls.serving(self._call(request, await self._admit(request, ADMIN))):
+            return JSONResponse(await data.describe(self._backends))
+
+    async def _move_data(self, request: Request) -> Response:
+        owner, replace = request.path_params["owner"], request.query_params.get("replace") == "1"
+        with calls.serving(self._call(request, await self._admit(request, ADMIN))):
+            log.warning("data moved", extra={"fields": {"user": calls.current().user, "method": request.method}})
+            if request.method == "PUT":
+                return JSONResponse(await data.restore(self._backends, owner, request.stream(), replace))
+            return StreamingResponse(await data.export(self._backends, owner), media_type="application/vnd.sqlite3")
+
+    async def _metrics(self, request: Request) -> Response:
+        await self._admit(request, METRICS)
+        of = request.query_params.get("of")
+        found = await monitoring.collect(self._backends, gateway=of != "services", services=of != "gateway")
+        return Response(await asyncio.to_thread(monitoring.as_text, found), media_type="text/plain; version=0.0.4")
+
+    async def _docs(self, request: Request) -> Response:
+        await self._admit(request)
+        if request.url.path == "/docs":
+            return get_swagger_ui_html(openapi_url="openapi.json", title="Backstay")
+        return JSONResponse(openapi.describe())
+
     async def _unknown(self, request: Request) -> Response:
         await self._admit(request)
         raise HTTPException(404)
@@ -131,17 +168,24 @@ class _McpResponse(Response):
             await mcp_endpoint.handle(self._dispatcher, scope, receive, send)
 
 
-def _metrics(request: Request) -> Response:
-    return Response(prometheus_client.generate_latest(), media_type=prometheus_client.CONTENT_TYPE_LATEST)
+def _authorization(request: Request) -> str:
+    """A browser can only send the token as a password. As it then sends it unasked, that opens the pages alone."""
+    header = request.headers.get("authorization", "")
+    if header.startswith("Basic ") and request.url.path in _PAGES:
+        with contextlib.suppress(ValueError):
+            return f"Bearer {base64.b64decode(header.removeprefix('Basic ')).decode().partition(':')[2]}"
+    return header
 
 
 def _error_response(request: Request, failure: Exception) -> Response:
-    if isinstance(failure, BackstayError):
-        error, status = failure, STATUS[failure.code][0]
-    else:
+    if isinstance(failure, HTTPException):
         error = BackstayError(Code.NOT_FOUND, "There is no such route for this method; /docs lists them.")
-        status = failure.status_code if isinstance(failure, HTTPException) else 500
-    headers = {"WWW-Authenticate": "Bearer"} if status == 401 else {}
+        status = failure.status_code
+    else:
+        error = explain("The gateway", failure)
+        status = STATUS[error.code][0]
+    scheme = 'Basic realm="Any name, and a Backstay token as the password"' if request.url.path in _PAGES else "Bearer"
+    headers = {"WWW-Authenticate": scheme} if status == 401 else {}
     if wait := error.details.get("retry_after"):
         headers["Retry-After"] = str(wait)
     # ASCII, as a message may quote input that is not valid Unicode.

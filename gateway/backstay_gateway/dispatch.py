@@ -13,7 +13,7 @@ from backstay.common.catalog import Json, Tool
 from backstay.common.errors import BackstayError, Code
 from backstay.common.snapshots import content_hash
 from backstay_proto.v1 import workspace_pb2
-from backstay_services.runtime import wire
+from backstay_services.runtime import metrics, wire
 from backstay_services.runtime.server import explain
 
 from . import limits, messages
@@ -22,7 +22,8 @@ from .callers import Caller
 from .settings import GatewaySettings
 
 log = logging.getLogger(__name__)
-CALLS = prometheus_client.Histogram("backstay_tool_seconds", "Time to answer a tool call.", ["tool", "code"])
+CALLS = metrics.timer("backstay_tool_seconds", "Time to answer a tool call.", ["tool", "code"])
+VERDICTS = prometheus_client.Counter("backstay_verdicts", "Verdicts on code.", ["tool", "verdict"])
 
 
 def needs_client(tool: Tool) -> bool:
@@ -40,7 +41,10 @@ class Dispatcher:
         tool = catalog.find(name)
         started, code = time.monotonic(), "ok"
         try:
-            return limits.fit(await self._run(tool, dict(body)), self.settings.reply_chars)
+            reply = await self._run(tool, dict(body))
+            if tool.needs and "verdict" in reply:
+                VERDICTS.labels(tool.name, reply["verdict"]).inc()
+            return limits.fit(reply, self.settings.reply_chars)
         except Exception as failure:
             error = explain("The gateway", failure)
             code = error.code
@@ -52,7 +56,8 @@ class Dispatcher:
             log.info("call", extra={"fields": fields})
 
     async def sync(self, body: object) -> None:
-        await self.backends.call("workspace", "Put", messages.from_json(workspace_pb2.PutRequest, body))
+        request = messages.from_json(workspace_pb2.PutRequest, body)
+        await self.backends.call("workspace", "Put", request, repeatable=True)
 
     async def _run(self, tool: Tool, body: Json) -> Json:
         self.caller.require(tool.scope)
@@ -67,7 +72,9 @@ class Dispatcher:
             if sync:
                 await self.sync(sync)
         if tool.runs_on == "service":
-            return messages.to_json(await self.backends.call(tool.service, tool.method, request))
+            return messages.to_json(
+                await self.backends.call(tool.service, tool.method, request, repeatable=tool.read_only)
+            )
         reply = await tool.function_in(f"{__package__}.joined")(self, request)
         return reply if isinstance(reply, dict) else messages.to_json(reply)
 

@@ -18,8 +18,7 @@ _REDIS_REST_SECONDS = 5
 class RateLimiter:
     """Counts calls by the minute: in Redis when there is one that answers, and otherwise in memory."""
 
-    def __init__(self, per_minute: int, redis_url: str) -> None:
-        self._limit = per_minute
+    def __init__(self, redis_url: str) -> None:
         self._window = 0
         self._counts: Counter[str] = Counter()
         self._redis_rests_until = 0.0
@@ -29,16 +28,16 @@ class RateLimiter:
 
             self._redis = Redis.from_url(redis_url)
 
-    async def admit(self, token_id: str) -> None:
-        if not self._limit:
+    async def admit(self, token_id: str, per_minute: int) -> None:
+        if not per_minute:
             return
         window, elapsed = divmod(int(time.time()), _WINDOW_SECONDS)
         if window != self._window:
             self._window, self._counts = window, Counter()
         self._counts[token_id] += 1
-        if max(self._counts[token_id], await self._shared_count(f"rate:{token_id}:{window}")) > self._limit:
+        if max(self._counts[token_id], await self._shared_count(f"rate:{token_id}:{window}")) > per_minute:
             wait = _WINDOW_SECONDS - elapsed
-            message = f"This token is over {self._limit} calls a minute. Wait {wait} s, or raise BACKSTAY_RATE_LIMIT."
+            message = f"This token is over {per_minute} calls a minute. Wait {wait} s, or ask for a higher limit."
             raise BackstayError(Code.RATE_LIMITED, message, {"retry_after": wait})
 
     async def _shared_count(self, key: str) -> int:

@@ -14,7 +14,7 @@ import sys
 import tempfile
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -24,6 +24,8 @@ from backstay.common.files import write_atomically
 from backstay_services.runtime import lifeline
 from backstay_services.runtime.settings import ensure_service_key, service_names
 
+from .callers import METRICS
+
 log = logging.getLogger(__name__)
 _TICK_SECONDS = 0.1
 _STOP_SECONDS = 5
@@ -32,6 +34,7 @@ _LONGEST_BACKOFF_SECONDS = 30
 _HEALTHY_SECONDS = 5
 # Past this, the stack is announced even though a service is down, as that fails only its own tools.
 _READY_SECONDS = 30
+_LOG_BYTES = 10_000_000
 
 
 @dataclass
@@ -99,7 +102,16 @@ def run(port: int, *, any_port: bool, on_ready: Callable[[str], None]) -> None:
         while not stopping.is_set():
             for child in children:
                 child.tend()
+            _rotate(home() / "stack.log")
             time.sleep(_TICK_SECONDS)
+
+
+@contextlib.contextmanager
+def kept_stopped() -> Iterator[None]:
+    """Refuse if this home's stack runs, and keep it from starting meanwhile."""
+    with contextlib.ExitStack() as cleanup:
+        _claim_home(cleanup)
+        yield
 
 
 def stop() -> bool:
@@ -112,6 +124,14 @@ def stop() -> bool:
             fcntl.flock(lock, fcntl.LOCK_SH)
             return True
     return False
+
+
+def _rotate(log_file: Path) -> None:
+    """The log of a stack that a client started. It is emptied in place, as every child holds it open."""
+    with contextlib.suppress(OSError):
+        if log_file.stat().st_size > _LOG_BYTES:
+            shutil.copyfile(log_file, log_file.with_suffix(".log.1"))
+            os.truncate(log_file, 0)
 
 
 def _claim_home(cleanup: contextlib.ExitStack) -> None:
@@ -153,7 +173,6 @@ def _children(listener: socket.socket, sockets: Path) -> list[Child]:
         lifeline.VARIABLE: str(watched),
         "BACKSTAY_HOME": str(home()),
         "BACKSTAY_SERVICE_ADDRESS": address,
-        "BACKSTAY_METRICS_PORT": "0",
         # Keeps the current folder, which may be anyone's project, off the import path of every descendant.
         "PYTHONSAFEPATH": "1",
         "GRPC_ENABLE_FORK_SUPPORT": "0",
@@ -162,6 +181,7 @@ def _children(listener: socket.socket, sockets: Path) -> list[Child]:
     gateway = shared | {"BACKSTAY_SOCKET": str(listener.fileno())}
     children = [Child("backstay_gateway", gateway, (watched, listener.fileno()))]
     shared.pop("BACKSTAY_TOKEN", None)
+    ensure_service_key(METRICS)
     for service in service_names():
         ensure_service_key(service)
         own = {"BACKSTAY_LISTEN": address.replace("{service}", service)}

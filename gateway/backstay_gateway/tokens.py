@@ -11,37 +11,51 @@ import sqlalchemy as sa
 from backstay.common.errors import BackstayError, Code
 from backstay_services.runtime.database import open_database, writing
 
-from .callers import ADMIN, Caller, hash_of, new_secret, tool_scopes
+from .callers import ADMIN, METRICS, Caller, hash_of, new_secret, tool_scopes
 
-_tokens = sa.table("tokens", *map(sa.column, ("id", "hash", "user", "scopes", "created", "revoked")))
-_lookup = sa.select(_tokens).where(_tokens.c.hash == sa.bindparam("hash"), _tokens.c.revoked.is_(None))
+_tokens = sa.table(
+    "tokens", *map(sa.column, ("id", "hash", "user", "scopes", "created", "revoked", "rate_limit", "quota"))
+)
+_live = sa.select(_tokens).where(_tokens.c.revoked.is_(None))
+_lookup = _live.where(_tokens.c.hash == sa.bindparam("hash"))
 
 
 def _now() -> str:
     return datetime.now(UTC).isoformat(timespec="seconds")
 
 
+def _caller(row: Any) -> Caller:
+    return Caller(row.id, row.user, frozenset(row.scopes.split()), row.rate_limit, row.quota)
+
+
 class Tokens:
     def __init__(self) -> None:
         self._database = open_database("gateway", Path(__file__).with_name("migrations"))
 
-    def find(self, secret: str) -> Caller | None:
+    def find(self, digest: str) -> Caller | None:
         with self._database.connect() as connection:
-            row = connection.execute(_lookup, {"hash": hash_of(secret)}).first()
-        return Caller(row.id, row.user, frozenset(row.scopes.split())) if row else None
+            row = connection.execute(_lookup, {"hash": digest}).first()
+        return _caller(row) if row else None
 
-    def create(self, user: str, scopes: Collection[str]) -> tuple[str, str]:
+    def live(self) -> dict[str, Caller]:
+        """By hash."""
+        with self._database.connect() as connection:
+            return {row.hash: _caller(row) for row in connection.execute(_live)}
+
+    def create(
+        self, user: str, scopes: Collection[str], rate_limit: int | None = None, quota: int | None = None
+    ) -> tuple[str, str]:
         """Return the token's id and its secret, which is not stored."""
         if not user.strip() or len(user) > 100 or not user.isprintable():
             raise BackstayError(Code.INVALID_ARGUMENT, "Give a user name of 1 to 100 printable characters.")
-        known = tool_scopes() | {ADMIN}
+        known = tool_scopes() | {ADMIN, METRICS}
         if unknown := set(scopes) - known:
             message = f"There is no scope {min(unknown)!r}; choose from {', '.join(sorted(known))}."
             raise BackstayError(Code.INVALID_ARGUMENT, message)
         token_id, secret = secrets.token_hex(4), new_secret()
         row = {"id": token_id, "hash": hash_of(secret), "user": user.strip(), "scopes": " ".join(sorted(scopes))}
         with writing(self._database) as connection:
-            connection.execute(_tokens.insert().values(**row, created=_now()))
+            connection.execute(_tokens.insert().values(**row, created=_now(), rate_limit=rate_limit, quota=quota))
         return token_id, secret
 
     def all(self) -> list[dict[str, Any]]:

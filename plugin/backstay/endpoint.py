@@ -53,9 +53,10 @@ class Locator:
         self.settings = settings
         self._saved = saved_connection(self.home)
         self._url = (url or settings.url or self._saved.get("url", "")).rstrip("/")
-        # A saved token goes only to the stack that it was saved for.
-        saved_token = self._saved.get("token", "") if self._url == self._saved.get("url") else ""
-        self._token = token or settings.token or saved_token
+        # A saved token or consent counts only for the stack that it was saved for.
+        saved = self._saved if self._url == self._saved.get("url") else {}
+        self._token = token or settings.token or saved.get("token", "")
+        self.allows_http = settings.allow_http or bool(saved.get("allow_http"))
 
     @property
     def embedded(self) -> bool:

@@ -12,6 +12,7 @@ class ClientSettings(Settings):
     home: str = setting("", "Folder for all state. Default: `backstay` in the user's data folder.")
     url: str = setting("", "The gateway. Default: the one saved by `backstay connect`, else the embedded stack.")
     token: str = setting("", "The bearer token. A stack started with it set takes it as an admin token.")
+    allow_http: bool = setting(False, "Send the token and code over plain HTTP to another machine.")
     timeout: float = setting(120.0, "Seconds that one call may take, sync included.")
     start_timeout: float = setting(60.0, "Seconds to wait for the embedded stack to start.")
     autostart: bool = setting(True, "Start the embedded stack when no URL is configured and none is running.")

@@ -1,10 +1,15 @@
 """JSON over HTTP to the gateway, with kept-alive connections and a deadline on every request."""
 
+import contextlib
+import errno
 import http.client
+import ipaddress
 import json
 import select
 import threading
 import time
+from collections.abc import Iterator
+from typing import IO
 from urllib.parse import urlsplit
 
 from .common.catalog import Json
@@ -22,25 +27,36 @@ class Transport:
         self._lock = threading.Lock()
 
     def post(self, path: str, body: Json, deadline: float) -> Json:
-        payload = json.dumps(body).encode()
-        endpoint, connection = self._connect(deadline)
-        if not endpoint.token.isascii() or not endpoint.token.isprintable():
-            raise BackstayError(Code.UNAUTHENTICATED, "The token holds characters that no token has; copy it again.")
-        seconds = _remaining(deadline)
-        headers = {"Content-Type": "application/json", "X-Backstay-Timeout": f"{seconds:.3f}"}
-        if endpoint.token:
-            headers["Authorization"] = f"Bearer {endpoint.token}"
-        try:
-            connection.sock.settimeout(seconds + _GRACE_SECONDS)
-            connection.request("POST", urlsplit(endpoint.url).path + path, payload, headers)
-            response = connection.getresponse()
+        with self.exchange("POST", path, json.dumps(body).encode(), deadline) as response:
             text = response.read()
-        except (OSError, http.client.HTTPException) as error:
+        with contextlib.suppress(ValueError):
+            if isinstance(reply := json.loads(text), dict):
+                return reply
+        raise _error_in(self.locator.current(), 200, b"")
+
+    @contextlib.contextmanager
+    def exchange(
+        self, method: str, path: str, body: bytes | IO[bytes] | None, deadline: float
+    ) -> Iterator[http.client.HTTPResponse]:
+        """Yield a successful response, which is to be read to its end."""
+        endpoint, connection = self._connect(deadline)
+        try:
+            connection.sock.settimeout((seconds := _remaining(deadline)) + _GRACE_SECONDS)
+            connection.request(method, urlsplit(endpoint.url).path + path, body, _headers(endpoint.token, seconds))
+            response = connection.getresponse()
+            refusal = None if response.status == 200 else _error_in(endpoint, response.status, response.read())
+            if not refusal:
+                yield response
+        except BaseException as error:
             connection.close()
-            raise _unreachable(endpoint, error) from None
+            # An error of the caller's own, such as a full disk, is not the network's.
+            if isinstance(error, OSError | http.client.HTTPException) and getattr(error, "errno", 0) != errno.ENOSPC:
+                raise _unreachable(endpoint, error) from None
+            raise
         with self._lock:
             self._idle.setdefault(endpoint.url, []).append(connection)
-        return _parse(endpoint, response.status, text)
+        if refusal:
+            raise refusal
 
     def close(self) -> None:
         with self._lock:
@@ -50,6 +66,10 @@ class Transport:
 
     def _connect(self, deadline: float) -> tuple[Endpoint, http.client.HTTPConnection]:
         endpoint = self.locator.current() or self.locator.start(deadline)
+        if is_exposed(endpoint.url) and not self.locator.allows_http:
+            advice = "Use https://, an SSH tunnel or, on a network that you trust, BACKSTAY_ALLOW_HTTP=1."
+            message = f"{endpoint.url} is plain HTTP to another machine, so your token and code were not sent. {advice}"
+            raise BackstayError(Code.FAILED_PRECONDITION, message)
         try:
             try:
                 return endpoint, self._reuse(endpoint.url) or _open(endpoint.url, deadline)
@@ -70,6 +90,28 @@ class Transport:
                     return connection
                 connection.close()
         return None
+
+
+def is_exposed(url: str) -> bool:
+    """Whether what is sent there would leave this machine unencrypted."""
+    try:
+        parts = urlsplit(url)
+        if parts.scheme != "http" or parts.hostname in (None, "localhost", "127.0.0.1"):
+            return False
+    except ValueError:  # It is refused when it is opened.
+        return False
+    try:
+        address = ipaddress.ip_address(parts.hostname or "")
+    except ValueError:
+        return True
+    return not (address.is_loopback or address.is_unspecified)
+
+
+def _headers(token: str, seconds: float) -> dict[str, str]:
+    if not token.isascii() or not token.isprintable():
+        raise BackstayError(Code.UNAUTHENTICATED, "The token holds characters that no token has; copy it again.")
+    headers = {"Content-Type": "application/json", "X-Backstay-Timeout": f"{seconds:.3f}"}
+    return headers | ({"Authorization": f"Bearer {token}"} if token else {})
 
 
 def _closed_by_peer(connection: http.client.HTTPConnection) -> bool:
@@ -112,13 +154,9 @@ def _unreachable(endpoint: Endpoint, error: Exception) -> BackstayError:
     )
 
 
-def _parse(endpoint: Endpoint, status: int, text: bytes) -> Json:
+def _error_in(endpoint: Endpoint | None, status: int, text: bytes) -> BackstayError:
     try:
-        body = json.loads(text)
-        if status == 200 and isinstance(body, dict):
-            return body
-        error = BackstayError.from_json(body)
+        return BackstayError.from_json(json.loads(text))
     except (ValueError, KeyError, TypeError):
-        advice = "Check BACKSTAY_URL and any proxy in between."
-        error = BackstayError(Code.UNAVAILABLE, f"{endpoint.url} answered {status}, but not as Backstay does. {advice}")
-    raise error
+        who, advice = endpoint.url if endpoint else "The gateway", "Check BACKSTAY_URL and any proxy in between."
+        return BackstayError(Code.UNAVAILABLE, f"{who} answered {status}, but not as Backstay does. {advice}")

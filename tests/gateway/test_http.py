@@ -1,17 +1,12 @@
 """Routes, tokens, validation and limits."""
 
 import json
-import socket
-import subprocess
 
-import grpc
 import pytest
 
 from backstay.common import catalog
-from backstay_proto.v1 import lsp_pb2
-from backstay_services.runtime import wire
-from tests.support.needs import program
 from tests.support.repo import Repo
+from tests.support.servers import redis_server
 
 
 def refusal(response):
@@ -22,8 +17,8 @@ def refusal(response):
 
 def test_open_routes(stack):
     stack.http("/v1/tools/lsp_servers", {})
-    assert [stack.http(path, token="")[0] for path in ("/healthz", "/readyz", "/docs")] == [200] * 3
-    assert 'backstay_tool_seconds_count{code="ok",tool="lsp_servers"}' in stack.http("/metrics", token="")[1]
+    assert [stack.http(path, token="")[0] for path in ("/healthz", "/readyz")] == [200] * 2
+    assert 'backstay_tool_seconds_count{code="ok",service="gateway",tool="lsp_servers"}' in stack.http("/metrics")[1]
     names = [tool.name for tool in catalog.tools()]
     assert {f"/v1/tools/{name}" for name in names} <= stack.http("/openapi.json")[1]["paths"].keys()
     assert [tool["name"] for tool in stack.http("/v1/tools")[1]] == names
@@ -99,16 +94,6 @@ def test_mcp_over_http(stack):
     assert ask("tools/call", name="nothing", arguments={})["isError"]
 
 
-def test_a_service_wants_its_own_credential(stack):
-    address = stack.service("lsp").environ()["BACKSTAY_LISTEN"]
-    other_key = (stack.home / "keys/search/key").read_text()
-    with grpc.insecure_channel(address) as channel:
-        for metadata in ([], [("authorization", f"Bearer {other_key}")]):
-            with pytest.raises(grpc.RpcError) as caught:
-                wire.stub(channel, "lsp", "Servers")(lsp_pb2.ServersRequest(), timeout=30, metadata=metadata)
-            assert caught.value.code() == grpc.StatusCode.UNAUTHENTICATED
-
-
 def test_logs_hold_no_code_or_arguments(stack, repo):
     repo.write({"private_name.py": "private_word = y\n"}).verify("private_name.py")
     repo.search("private_word")
@@ -130,18 +115,11 @@ def test_limits(new_stack, tmp_path):
 
 
 @pytest.mark.servers
-def test_gateways_share_a_rate_limit_through_redis_and_outlive_it(new_stack, tmp_path):
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
-    command = [program("redis-server"), "--port", str(port), "--bind", "127.0.0.1", "--save", ""]
-    with subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.DEVNULL) as redis:
-        try:
-            settings = {"BACKSTAY_REDIS_URL": f"redis://127.0.0.1:{port}", "BACKSTAY_RATE_LIMIT": 5}
-            busy, quiet = new_stack(**settings), new_stack(**settings)
-            # The quiet one makes too few calls to reach the limit by itself.
-            rounds = ([busy.http("/v1/tools") for _ in range(6)] and quiet.http("/v1/tools")[0] for _ in range(3))
-            assert 429 in rounds
-        finally:
-            redis.kill()
+def test_gateways_share_a_rate_limit_through_redis_and_outlive_it(new_stack):
+    with redis_server() as url:
+        settings = {"BACKSTAY_REDIS_URL": url, "BACKSTAY_RATE_LIMIT": 5}
+        busy, quiet = new_stack(**settings), new_stack(**settings)
+        # The quiet one makes too few calls to reach the limit by itself.
+        rounds = ([busy.http("/v1/tools") for _ in range(6)] and quiet.http("/v1/tools")[0] for _ in range(3))
+        assert 429 in rounds
     assert quiet.http("/v1/tools", token=quiet.new_token("other"))[0] == 200

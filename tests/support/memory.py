@@ -20,6 +20,7 @@ SECRET = "ghp_" + "a1B2c3D4e5" * 4
 def new_token(stack, scopes=None):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("BACKSTAY_HOME", str(stack.home))
+        patch.setenv("BACKSTAY_DATABASE_URL", stack.environment.get("BACKSTAY_DATABASE_URL", ""))
         return Tokens().create(f"user-{uuid.uuid4().hex[:8]}", scopes or tool_scopes())[1]
 
 

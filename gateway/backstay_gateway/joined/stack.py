@@ -3,6 +3,7 @@
 from backstay.common.version import VERSION
 from backstay_proto.v1 import stack_pb2 as pb
 
+from .. import monitoring
 from ..dispatch import Dispatcher
 
 
@@ -14,4 +15,5 @@ async def status(dispatcher: Dispatcher, request: pb.StackStatusRequest) -> pb.S
         version=VERSION,
         user=dispatcher.caller.user,
         scopes=sorted(dispatcher.caller.scopes),
+        figures=monitoring.main_figures(await monitoring.collect(dispatcher.backends)) if request.figures else {},
     )

@@ -25,7 +25,7 @@ _sym_db = _symbol_database.Default()
 from backstay_proto.v1 import options_pb2 as backstay__proto_dot_v1_dot_options__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1d\x62\x61\x63kstay_proto/v1/stack.proto\x12\x11\x62\x61\x63kstay_proto.v1\x1a\x1f\x62\x61\x63kstay_proto/v1/options.proto\"\x14\n\x12StackStatusRequest\"\xbc\x01\n\x0bStackStatus\x12\r\n\x05ready\x18\x01 \x01(\x08\x12>\n\x08services\x18\x02 \x03(\x0b\x32,.backstay_proto.v1.StackStatus.ServicesEntry\x12\x0f\n\x07version\x18\x03 \x01(\t\x12\x0c\n\x04user\x18\x04 \x01(\t\x12\x0e\n\x06scopes\x18\x05 \x03(\t\x1a/\n\rServicesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\x32\x84\x01\n\x0cStackService\x12t\n\x06Status\x12%.backstay_proto.v1.StackStatusRequest\x1a\x1e.backstay_proto.v1.StackStatus\"#\xc2\xf3\x18\x1f\n\x0f\x62\x61\x63kstay_status\x1a\x08\x62\x61\x63kstay(\x01\x38\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1d\x62\x61\x63kstay_proto/v1/stack.proto\x12\x11\x62\x61\x63kstay_proto.v1\x1a\x1f\x62\x61\x63kstay_proto/v1/options.proto\"%\n\x12StackStatusRequest\x12\x0f\n\x07\x66igures\x18\x01 \x01(\x08\"\xaa\x02\n\x0bStackStatus\x12\r\n\x05ready\x18\x01 \x01(\x08\x12>\n\x08services\x18\x02 \x03(\x0b\x32,.backstay_proto.v1.StackStatus.ServicesEntry\x12\x0f\n\x07version\x18\x03 \x01(\t\x12\x0c\n\x04user\x18\x04 \x01(\t\x12\x0e\n\x06scopes\x18\x05 \x03(\t\x12<\n\x07\x66igures\x18\x06 \x03(\x0b\x32+.backstay_proto.v1.StackStatus.FiguresEntry\x1a/\n\rServicesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\x1a.\n\x0c\x46iguresEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x03:\x02\x38\x01\x32\x84\x01\n\x0cStackService\x12t\n\x06Status\x12%.backstay_proto.v1.StackStatusRequest\x1a\x1e.backstay_proto.v1.StackStatus\"#\xc2\xf3\x18\x1f\n\x0f\x62\x61\x63kstay_status\x1a\x08\x62\x61\x63kstay(\x01\x38\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -34,14 +34,18 @@ if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
   _globals['_STACKSTATUS_SERVICESENTRY']._loaded_options = None
   _globals['_STACKSTATUS_SERVICESENTRY']._serialized_options = b'8\001'
+  _globals['_STACKSTATUS_FIGURESENTRY']._loaded_options = None
+  _globals['_STACKSTATUS_FIGURESENTRY']._serialized_options = b'8\001'
   _globals['_STACKSERVICE'].methods_by_name['Status']._loaded_options = None
   _globals['_STACKSERVICE'].methods_by_name['Status']._serialized_options = b'\302\363\030\037\n\017backstay_status\032\010backstay(\0018\001'
   _globals['_STACKSTATUSREQUEST']._serialized_start=85
-  _globals['_STACKSTATUSREQUEST']._serialized_end=105
-  _globals['_STACKSTATUS']._serialized_start=108
-  _globals['_STACKSTATUS']._serialized_end=296
-  _globals['_STACKSTATUS_SERVICESENTRY']._serialized_start=249
-  _globals['_STACKSTATUS_SERVICESENTRY']._serialized_end=296
-  _globals['_STACKSERVICE']._serialized_start=299
-  _globals['_STACKSERVICE']._serialized_end=431
+  _globals['_STACKSTATUSREQUEST']._serialized_end=122
+  _globals['_STACKSTATUS']._serialized_start=125
+  _globals['_STACKSTATUS']._serialized_end=423
+  _globals['_STACKSTATUS_SERVICESENTRY']._serialized_start=328
+  _globals['_STACKSTATUS_SERVICESENTRY']._serialized_end=375
+  _globals['_STACKSTATUS_FIGURESENTRY']._serialized_start=377
+  _globals['_STACKSTATUS_FIGURESENTRY']._serialized_end=423
+  _globals['_STACKSERVICE']._serialized_start=426
+  _globals['_STACKSERVICE']._serialized_end=558
 # @@protoc_insertion_point(module_scope)

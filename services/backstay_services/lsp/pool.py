@@ -3,8 +3,6 @@
 import contextlib
 import posixpath
 import re
-import secrets
-import shutil
 import threading
 import time
 from collections.abc import Callable, Generator, Iterator
@@ -17,8 +15,9 @@ import psutil
 from backstay.common.environment import home
 from backstay.common.errors import BackstayError, Code
 
-from ..runtime import calls
+from ..runtime import calls, metrics
 from ..runtime.calls import Tree
+from ..runtime.folders import clear_abandoned, own_folder
 from ..runtime.jobs import Jobs
 from ..runtime.snapshots import Snapshots
 from .languages import Language, Server, Table, load_table
@@ -54,13 +53,14 @@ class Pool:
         self.programs = Programs(home() / "servers", self.settings.lsp_auto_install)
         self.snapshots = snapshots
         # What an earlier process left may be half written, so each starts in a folder of its own.
-        leftovers = list(folder.glob("*"))
-        self._folder = folder.resolve() / secrets.token_hex(4)
+        self._folder, _ = own_folder(folder)
         self._mirrors: dict[str, Mirror] = {}
         self._sessions: dict[tuple[Mirror, str, str], Session] = {}
         self._lock = threading.Lock()
         self._first_copies: Jobs[None] = Jobs()
-        threading.Thread(target=self._tend, args=(leftovers,), daemon=True).start()
+        threading.Thread(target=self._tend, daemon=True).start()
+        metrics.watch("backstay_language_servers", "Running language servers.", lambda: len(self.sessions()))
+        metrics.watch("backstay_language_server_bytes", "Their memory.", lambda: sum(map(memory_of, self.sessions())))
 
     @property
     def table(self) -> Table:
@@ -150,7 +150,8 @@ class Pool:
     def _clear_old_mirrors(self) -> None:
         with self._lock:
             laid = sorted((m for m in self._mirrors.values() if m.files), key=lambda mirror: -mirror.used)
-        for mirror in laid[self.settings.lsp_max_mirrors :]:
+        recent = [mirror for mirror in laid if time.monotonic() - mirror.used < self.settings.lsp_mirror_hours * 3600]
+        for mirror in laid[min(len(recent), self.settings.lsp_max_mirrors) :]:
             with _if_free(mirror) as free:
                 if free:
                     for session in self.sessions():
@@ -158,9 +159,8 @@ class Pool:
                             self._stop(session)
                     mirror.clear()
 
-    def _tend(self, leftovers: list[Path]) -> None:
-        for folder in leftovers:
-            shutil.rmtree(folder, ignore_errors=True)
+    def _tend(self) -> None:
+        clear_abandoned(self._folder.parent)
         while True:
             time.sleep(max(0.1, min(_SWEEP_SECONDS, self.settings.lsp_idle_seconds / 2)))
             self._evict()

@@ -46,5 +46,6 @@ def postpone(connection: sa.Connection, chore: Chore, seconds: float) -> None:
     connection.execute(query.values(due=time.time() + seconds, failures=chore.failures + 1))
 
 
-def count(connection: sa.Connection, spaces: list[int]) -> int:
-    return connection.execute(sa.select(sa.func.count()).where(chores.c.space.in_(spaces))).scalar_one()
+def count(connection: sa.Connection, spaces: list[int] | None = None) -> int:
+    query = sa.select(sa.func.count()).select_from(chores)
+    return connection.execute(query if spaces is None else query.where(chores.c.space.in_(spaces))).scalar_one()

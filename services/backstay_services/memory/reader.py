@@ -9,6 +9,7 @@ import sqlalchemy as sa
 
 from backstay.common.errors import BackstayError, Code
 
+from . import postings
 from .entry import TEAM, Entry, Viewer
 from .tables import entries, links, spaces
 
@@ -64,6 +65,10 @@ class Reader:
             message = f"The team entry {entry_id} is {found[0].author}'s; ask them to change it."
             raise BackstayError(Code.PERMISSION_DENIED, message)
         return found[0]
+
+    def bytes_of(self, user: str) -> int:
+        size = sa.func.sum(postings.bytes_in(self.connection, entries.c.content))
+        return int(self.connection.scalar(sa.select(size).where(entries.c.author == user)) or 0)
 
     def around(self, turn: Entry, reach: int) -> list[Entry]:
         return self.select(entries.c.slot.between(turn.slot - reach, turn.slot + reach))

@@ -1,9 +1,11 @@
 """The tables of memory; the migrations define them."""
 
+from typing import Any
+
 import sqlalchemy as sa
 
 
-def _table(name: str, plain: str, **typed: type[sa.Boolean] | type[sa.JSON]) -> sa.TableClause:
+def _table(name: str, plain: str, **typed: type[sa.types.TypeEngine[Any]]) -> sa.TableClause:
     return sa.table(name, *map(sa.column, plain.split()), *(sa.column(key, kind) for key, kind in typed.items()))
 
 
@@ -13,7 +15,8 @@ spaces = _table("spaces", "id owner project size", holds_turns=sa.Boolean)
 threads = _table("threads", "id space session_id last_time length learned")
 entries = _table(
     "entries",
-    "id space slot fingerprint author scope project kind source time session_id role name topic content",
+    "id space fingerprint author scope project kind source time session_id role name topic content",
+    slot=sa.BigInteger,
     superseded=sa.Boolean,
     tags=sa.JSON,
     hashes=sa.JSON,

@@ -41,6 +41,7 @@ class Thread:
 class Writer(Reader):
     def __init__(self, connection: sa.Connection) -> None:
         super().__init__(connection)
+        self.added_bytes = 0
         self.grown: dict[int, Thread] = {}
         self._spaces: dict[tuple[str, str, bool], int] = {}
         self._latest: dict[tuple[int, str], Thread] = {}
@@ -110,13 +111,14 @@ class Writer(Reader):
 
     def _insert(self, entry: Entry) -> int:
         entry.space = self.space_of(entry)
+        self.added_bytes += len(entry.content.encode())
         row = {name: getattr(entry, name) for name in _COLUMNS}
         row["slot"] = self._next_slot(entry) if entry.kind == TURN else None
         entry_id: int = self.connection.execute(_INSERT, row).scalar_one()
         entry.slot = row["slot"] or -entry_id
         if entry.kind != TURN:
             self.connection.execute(entries.update().where(entries.c.id == entry_id).values(slot=entry.slot))
-        if _is_indexed(entry):
+        if is_indexed(entry):
             self._unindexed.append(entry)
         return entry_id
 
@@ -148,7 +150,7 @@ class Writer(Reader):
         self.digest_again(old)
 
     def _unindex(self, entry: Entry) -> None:
-        if _is_indexed(entry):
+        if is_indexed(entry):
             self.flush()
             postings.remove(self.connection, entry.space, entry.slot, index_terms(entry))
             self._resize(entry.space, -1)
@@ -157,7 +159,7 @@ class Writer(Reader):
         self.connection.execute(spaces.update().where(spaces.c.id == space).values(size=spaces.c.size + by))
 
 
-def _is_indexed(entry: Entry) -> bool:
+def is_indexed(entry: Entry) -> bool:
     return not entry.superseded and entry.kind not in DIGESTS
 
 

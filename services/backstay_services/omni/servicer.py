@@ -40,7 +40,8 @@ class OmniServicer:
             raise BackstayError(Code.TOO_LARGE, f"The text is over {limit:,} characters. {advice}")
         budget = request.max_output_chars or DEFAULT_BUDGET
         distilled = distil(output, request.command, request.exit_code, budget)
-        _store(self._settings).save(output, distilled, request.session[:_SESSION_CHARS], time.monotonic() - started)
+        session = request.session[:_SESSION_CHARS].replace("\0", "")
+        _store(self._settings).save(output, distilled, session, time.monotonic() - started)
         return message_from(pb.CompressResponse, distilled)
 
     def rewind(self, request: pb.RewindRequest) -> pb.RewindResponse:

@@ -1,9 +1,11 @@
 """Raw outputs, compressed, and a record of sizes for the statistics. Commands are never stored."""
 
+import math
 import time
 import zlib
 from pathlib import Path
 
+import prometheus_client
 import sqlalchemy as sa
 
 from backstay.common.errors import BackstayError, Code
@@ -14,6 +16,9 @@ from .engine.distiller import Distilled
 from .savings import Savings, Totals, Use
 from .settings import OmniSettings
 
+BYTES = prometheus_client.Counter(
+    "backstay_distiller_bytes", "Output that was `taken`, `given` back and `rewound`.", ["way"]
+)
 _DAY = 86_400
 _PERIOD_DAYS = {"today": 1, "week": 7, "month": 30}
 _outputs = sa.table("omni_outputs", *map(sa.column, ("user", "hash", "session", "at", "size", "compressed")))
@@ -47,7 +52,7 @@ class Store:
         connection.execute(sa.delete(_events).where(_events.c.at < time.time() - self._settings.omni_stats_days * _DAY))
         own, others = _outputs.c.user == calls.current().user, _outputs.c.hash != sparing
         connection.execute(sa.delete(_outputs).where(others, _outputs.c.at < self._oldest_kept()))
-        limit = self._settings.omni_retention_bytes
+        limit = min(self._settings.omni_retention_bytes, calls.current().quota or math.inf)
         if (connection.scalar(sa.select(sa.func.sum(_outputs.c.size)).where(own)) or 0) > limit:
             with_newer = sa.func.sum(_outputs.c.size).over(order_by=_outputs.c.at.desc()).label("with_newer")
             sizes = sa.select(_outputs.c.hash, with_newer).where(own).subquery()
@@ -89,3 +94,6 @@ class Store:
 def _record(connection: sa.Connection, session: str, use: Use, bytes_in: int, bytes_out: int, seconds: float) -> None:
     who = {"user": calls.current().user, "session": session, "at": time.time(), "kind": use.value}
     connection.execute(sa.insert(_events).values(**who, bytes_in=bytes_in, bytes_out=bytes_out, seconds=seconds))
+    BYTES.labels("taken").inc(bytes_in)
+    BYTES.labels("given").inc(bytes_out * (use != Use.REWOUND))
+    BYTES.labels("rewound").inc(bytes_out * (use == Use.REWOUND))

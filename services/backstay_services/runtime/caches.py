@@ -3,6 +3,7 @@
 import functools
 import sqlite3
 import threading
+import time
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from pathlib import Path
 from typing import Any, Generic, TypeVar
@@ -14,6 +15,7 @@ from .settings import RuntimeSettings
 K = TypeVar("K", bound=Hashable)
 V = TypeVar("V")
 _KEYS_PER_QUERY = 500
+_DAY = 86_400
 
 
 def once(make: Callable[[K], V]) -> Callable[[K], V]:
@@ -60,7 +62,7 @@ class DiskCache:
 
     def __init__(self, path: Path) -> None:
         self._path = path
-        self._max_bytes = RuntimeSettings.load().cache_bytes
+        self._settings = RuntimeSettings.load()
         self._lock = threading.Lock()
         self._connection: sqlite3.Connection | None = None
 
@@ -74,19 +76,31 @@ class DiskCache:
         wanted = set(keys)
         return wanted - {key for (key,) in self._select("key", wanted)}
 
-    def put_many(self, entries: Mapping[str, bytes]) -> None:
-        if entries:
-            self._run("REPLACE INTO entries VALUES (?, ?)", entries.items())
-            used = "SELECT (page_count - freelist_count) * page_size FROM pragma_page_count, pragma_freelist_count"
-            if self._run(f"{used}, pragma_page_size")[0][0] > self._max_bytes:
-                oldest = "SELECT rowid FROM entries ORDER BY rowid LIMIT (SELECT count(*) / 4 FROM entries)"
-                self._run(f"DELETE FROM entries WHERE rowid IN ({oldest})")
+    def put_many(self, entries: Mapping[str, bytes], owner: str = "") -> None:
+        """Also drops what is too old, and the oldest quarter if the cache is too large."""
+        if not entries:
+            return
+        now = time.time()
+        self._run("DELETE FROM cached WHERE at < ?", [(now - self._settings.cache_days * _DAY,)])
+        rows = [(key, owner, len(value), now, value) for key, value in entries.items()]
+        self._run("REPLACE INTO cached VALUES (?, ?, ?, ?, ?)", rows)
+        [(size,)] = self._run("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size")
+        if size > self._settings.cache_bytes:
+            oldest = "SELECT rowid FROM cached ORDER BY rowid LIMIT (SELECT count(*) / 4 FROM cached)"
+            self._run(f"DELETE FROM cached WHERE rowid IN ({oldest})")
+
+    def size_of(self, owner: str) -> int:
+        return int(self._run("SELECT total(size) FROM cached WHERE owner = ?", [(owner,)])[0][0])
+
+    def keep_only(self, owner: str, keys: set[str]) -> None:
+        owned = self._run("SELECT key FROM cached WHERE owner = ?", [(owner,)])
+        self._run("DELETE FROM cached WHERE key = ?", [row for row in owned if row[0] not in keys])
 
     def _select(self, columns: str, keys: Iterable[str]) -> list[Any]:
         wanted, rows = list(keys), []
         for start in range(0, len(wanted), _KEYS_PER_QUERY):
             batch = wanted[start : start + _KEYS_PER_QUERY]
-            rows += self._run(f"SELECT {columns} FROM entries WHERE key IN ({','.join('?' * len(batch))})", [batch])
+            rows += self._run(f"SELECT {columns} FROM cached WHERE key IN ({','.join('?' * len(batch))})", [batch])
         return rows
 
     def _run(self, statement: str, parameters: Iterable[Any] = ((),)) -> list[Any]:
@@ -100,7 +114,9 @@ class DiskCache:
                     self._path.unlink(missing_ok=True)
                     return self._execute(statement, parameters)
             except sqlite3.OperationalError as error:
-                raise BackstayError(Code.UNAVAILABLE, f"The stack cannot use its cache: {error}.") from error
+                raise BackstayError(
+                    Code.UNAVAILABLE, f"The stack cannot use its cache ({error}). Check its disk."
+                ) from error
 
     def _execute(self, statement: str, parameters: Iterable[Any]) -> list[Any]:
         if self._connection is None or not self._path.exists():
@@ -115,9 +131,11 @@ class DiskCache:
         if not self._path.exists():
             for leftover in self._path.parent.glob(f"{self._path.name}-*"):
                 leftover.unlink()
-        connection = sqlite3.connect(self._path, check_same_thread=False)
+        connection = sqlite3.connect(self._path, timeout=30, check_same_thread=False)
         connection.executescript(
-            "PRAGMA journal_mode = WAL; PRAGMA synchronous = OFF;"
-            "CREATE TABLE IF NOT EXISTS entries (key TEXT PRIMARY KEY, value BLOB NOT NULL)"
+            "PRAGMA auto_vacuum = FULL; PRAGMA journal_mode = WAL; PRAGMA synchronous = OFF;"
+            "CREATE TABLE IF NOT EXISTS cached (key TEXT PRIMARY KEY, owner TEXT, size INT, at REAL, value BLOB);"
+            "CREATE INDEX IF NOT EXISTS by_owner ON cached (owner, size);"
+            "CREATE INDEX IF NOT EXISTS by_age ON cached (at)"
         )
         return connection

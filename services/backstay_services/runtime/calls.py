@@ -16,6 +16,8 @@ class Call:
     request_id: str
     # On the monotonic clock.
     deadline: float
+    # The bytes that the caller may keep in each store; 0 means any number.
+    quota: int = 0
 
     def remaining(self) -> float:
         return max(0.0, self.deadline - time.monotonic())
@@ -41,6 +43,11 @@ _current: contextvars.ContextVar[Call] = contextvars.ContextVar("call")
 def current() -> Call:
     """Work that no call waits for, such as an index that outlives its caller, has a long deadline of its own."""
     return _current.get(None) or Call("", "", time.monotonic() + _BACKGROUND_SECONDS)
+
+
+def detached() -> Call:
+    """For work that goes on, for the same user, when the current call has ended."""
+    return replace(current(), deadline=time.monotonic() + _BACKGROUND_SECONDS)
 
 
 @contextlib.contextmanager

@@ -8,9 +8,10 @@ from typing import Generic, TypeVar
 
 from backstay.common.errors import BackstayError, Code
 
-from . import calls
+from . import calls, metrics
 
 T = TypeVar("T")
+JOBS = metrics.timer("backstay_job_seconds", "Time to build or update an index, a graph or a mirror.", ["step"])
 
 
 @dataclass
@@ -36,7 +37,7 @@ class Jobs(Generic[T]):
         with self._lock:
             if (job := self._running.get(key)) is None:
                 job = self._running[key] = _Job(Progress(step))
-                threading.Thread(target=self._work, args=(key, job, work), daemon=True).start()
+                threading.Thread(target=self._work, args=(key, job, work, calls.detached()), daemon=True).start()
         try:
             return job.result.result(calls.current().remaining())
         except TimeoutError:
@@ -45,10 +46,11 @@ class Jobs(Generic[T]):
             message = f"{progress.step} is still under way{count}. It goes on; call again shortly."
             raise BackstayError(Code.NOT_READY, message, vars(progress)) from None
 
-    def _work(self, key: Hashable, job: _Job[T], work: Callable[[Progress], T]) -> None:
+    def _work(self, key: Hashable, job: _Job[T], work: Callable[[Progress], T], call: calls.Call) -> None:
         try:
             try:
-                result = work(job.progress)
+                with calls.serving(call), JOBS.labels(job.progress.step).time():
+                    result = work(job.progress)
             finally:
                 # Before anyone hears of the outcome, so that a retry never joins a job that has failed.
                 with self._lock:

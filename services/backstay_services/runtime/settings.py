@@ -20,19 +20,24 @@ class RuntimeSettings(Settings):
     listen: str = setting("0.0.0.0:50051", "The gRPC address that a service listens on.")
     service_address: str = setting(
         "{service}:50051",
-        "Where services are reached. `BACKSTAY_<SERVICE>_ADDRESSES` lists one service's replicas, comma-separated.",
+        "Where services are; each address of the name is a replica. `BACKSTAY_<SERVICE>_ADDRESSES` lists others.",
     )
     keys: str = setting("", "Folder with one credential per service, as `<service>/key`. Default: `keys` in the home.")
-    metrics_port: int = setting(0, "Port of a service's Prometheus metrics; 0 serves none.")
+    database_url: str = setting("", "A `postgresql://` URL for durable data. Default: SQLite files in the home.")
     threads: int = setting(64, "Calls that one service works on at once.")
     workers: int = setting(0, "Processes for indexing; 0 means one per core, up to 4.")
     cache_bytes: int = setting(4_000_000_000, "Size of each disk cache. Past it, the oldest entries are dropped.")
+    cache_days: float = setting(30.0, "Days after which a cache entry is dropped; it is sent or built again if needed.")
     log_level: str = setting("INFO", "`DEBUG`, `INFO`, `WARNING` or `ERROR`.")
 
 
 def service_names() -> list[str]:
     """Every service that has a tool, and the one that they read files from."""
     return sorted({"workspace"} | {tool.service for tool in catalog.tools() if tool.runs_on == "service"})
+
+
+def has_data(service: str) -> bool:
+    return Path(__file__).parents[1].joinpath(service, "migrations").is_dir()
 
 
 def addresses(service: str) -> list[str]:

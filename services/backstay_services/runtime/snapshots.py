@@ -1,17 +1,19 @@
 """Reads snapshots and blobs from the workspace service."""
 
+import functools
 import zlib
 from collections.abc import Iterable, Iterator
 from typing import Any
 
 import grpc
 
+from backstay.common.errors import BackstayError, Code
 from backstay.common.snapshots import Manifest, apply_difference
 from backstay_proto.v1 import workspace_pb2
 
 from . import calls, wire
 from .caches import Recent
-from .settings import addresses
+from .replicas import Replicas
 
 _KEPT_MANIFESTS = 24
 _HASHES_PER_CALL = 2000
@@ -21,8 +23,7 @@ class Snapshots:
     """Its methods raise `sync_needed` for what the stack has forgotten; let that reach the client, which resends."""
 
     def __init__(self) -> None:
-        channel = grpc.insecure_channel(addresses("workspace")[0], wire.CHANNEL_OPTIONS)
-        self._stubs = {method: wire.stub(channel, "workspace", method) for method in ("GetSnapshot", "GetBlobs")}
+        self._replicas = Replicas("workspace")
         self._manifests: Recent[str, Manifest] = Recent(_KEPT_MANIFESTS)
 
     def manifest(self, snapshot: str, near: str = "") -> Manifest:
@@ -47,8 +48,19 @@ class Snapshots:
         return next(self.blobs([digest]))[1]
 
     def _call(self, method: str, request: Any) -> Any:
+        """The gateway stores a user's files on the first of their replicas that is up; the others may have them too."""
         call = calls.current()
-        try:
-            return self._stubs[method](request, timeout=call.remaining(), metadata=wire.metadata("workspace", call))
-        except grpc.RpcError as failure:
-            raise wire.error_from("workspace", failure) from None
+        self._replicas.wait(call.remaining())
+        errors: list[BackstayError] = []
+        for address in self._replicas.for_key(call.user):
+            try:
+                stub = wire.stub(_channel(address), "workspace", method)
+                return stub(request, timeout=call.remaining(), metadata=wire.metadata("workspace", call))
+            except grpc.RpcError as failure:
+                errors.append(wire.error_from("workspace", failure))
+        raise min(errors, key=lambda error: error.code == Code.UNAVAILABLE)
+
+
+@functools.lru_cache(maxsize=32)
+def _channel(address: str) -> grpc.Channel:
+    return grpc.insecure_channel(address, wire.CHANNEL_OPTIONS)

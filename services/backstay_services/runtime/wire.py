@@ -18,15 +18,24 @@ from . import calls
 from .settings import MAX_MESSAGE_BYTES, service_key
 
 ERROR_KEY = "backstay-error-bin"
-OPTIONS = [
+OPERATIONS = "operations"
+_PING_MILLISECONDS = 10_000
+_OPTIONS = [
     ("grpc.max_send_message_length", MAX_MESSAGE_BYTES),
     ("grpc.max_receive_message_length", MAX_MESSAGE_BYTES),
     # An error can list a batch of missing blobs.
     ("grpc.max_metadata_size", 8 * 2**20),
     ("grpc.absolute_max_metadata_size", 16 * 2**20),
 ]
+SERVER_OPTIONS = [*_OPTIONS, ("grpc.http2.min_ping_interval_without_data_ms", _PING_MILLISECONDS // 2)]
 CHANNEL_OPTIONS = [
-    *OPTIONS,
+    *_OPTIONS,
+    # A frozen service, or a lost machine, closes no connection. It shows by not answering a ping or a handshake.
+    ("grpc.keepalive_time_ms", _PING_MILLISECONDS),
+    ("grpc.keepalive_timeout_ms", _PING_MILLISECONDS),
+    ("grpc.http2.ping_timeout_ms", _PING_MILLISECONDS),
+    ("grpc.http2.max_pings_without_data", 0),
+    ("grpc.min_reconnect_backoff_ms", _PING_MILLISECONDS),
     ("grpc.enable_http_proxy", 0),
     # By default gRPC waits up to two minutes before it tries a restarted service again.
     ("grpc.initial_reconnect_backoff_ms", 100),
@@ -45,14 +54,27 @@ def descriptor(service: str) -> ServiceDescriptor:
     return found
 
 
+message_class: Any = message_factory.GetMessageClass
+
+
 def request_class(service: str, method: str) -> Any:
-    return message_factory.GetMessageClass(descriptor(service).methods_by_name[method].input_type)
+    return message_class(descriptor(service).methods_by_name[method].input_type)
 
 
-def stub(channel: Channel, service: str, method: str) -> Any:
-    reply = message_factory.GetMessageClass(descriptor(service).methods_by_name[method].output_type)
-    path = f"/{descriptor(service).full_name}/{method}"
-    return channel.unary_unary(path, lambda request: request.SerializeToString(), reply.FromString)
+def serialize(message: Message) -> bytes:
+    return message.SerializeToString()
+
+
+def shape(method: Any) -> str:
+    """As gRPC names it, such as `unary_stream`."""
+    return "_".join("stream" if streams else "unary" for streams in (method.client_streaming, method.server_streaming))
+
+
+def stub(channel: Channel, service: str, name: str) -> Any:
+    """One of the service's own RPCs, or of those that every service has."""
+    method = descriptor(service).methods_by_name.get(name) or descriptor(OPERATIONS).methods_by_name[name]
+    path = f"/{method.containing_service.full_name}/{name}"
+    return getattr(channel, shape(method))(path, serialize, message_class(method.output_type).FromString)
 
 
 _cached_key = functools.cache(service_key)
@@ -63,7 +85,18 @@ def metadata(service: str, call: calls.Call) -> tuple[tuple[str, str | bytes], .
         ("authorization", f"Bearer {_cached_key(service)}"),
         ("backstay-user-bin", call.user.encode()),
         ("backstay-request-id", call.request_id),
+        ("backstay-quota", str(call.quota)),
     )
+
+
+def call_from(sent: dict[str, Any], deadline: float) -> calls.Call:
+    user = sent.get("backstay-user-bin", b"").decode(errors="replace")
+    return calls.Call(user, sent.get("backstay-request-id", ""), deadline, int(sent.get("backstay-quota", 0)))
+
+
+def was_never_sent(failure: Any) -> bool:
+    """Then even a write may be given to another replica. gRPC says so only in words."""
+    return str(failure.details()).startswith("failed to connect")
 
 
 def error_from(service: str, failure: Any) -> BackstayError:
@@ -76,6 +109,10 @@ def error_from(service: str, failure: Any) -> BackstayError:
         return BackstayError(Code.DEADLINE_EXCEEDED, f"The {service} service did not answer in time. {advice}")
     if failure.code() == grpc.StatusCode.RESOURCE_EXHAUSTED:
         return BackstayError(Code.TOO_LARGE, f"The call or its answer is too large for the {service} service.")
+    return is_down(service)
+
+
+def is_down(service: str) -> BackstayError:
     advice = "It is restarted by itself, so try again shortly; `backstay status` shows its state."
     return BackstayError(Code.UNAVAILABLE, f"The {service} service is down. {advice}", {"service": service})
 

@@ -11,8 +11,8 @@ class WorkspaceServicer:
         self._store = Store(cache_folder("workspace"))
 
     def put(self, request: pb.PutRequest) -> pb.PutResponse:
-        self._store.put_blobs(request.blobs)
-        self._store.put_snapshots([Delta(d.id, d.base, dict(d.changed), list(d.removed)) for d in request.snapshots])
+        deltas = [Delta(d.id, d.base, dict(d.changed), list(d.removed)) for d in request.snapshots]
+        self._store.put(deltas, request.blobs)
         return pb.PutResponse()
 
     def get_snapshot(self, request: pb.GetSnapshotRequest) -> pb.SnapshotDelta:

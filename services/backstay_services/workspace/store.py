@@ -7,6 +7,8 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+import prometheus_client
+
 from backstay.common.errors import BackstayError, Code
 from backstay.common.settings import SnapshotLimits
 from backstay.common.snapshots import (
@@ -19,8 +21,11 @@ from backstay.common.snapshots import (
     snapshot_id,
 )
 
+from ..runtime import calls
 from ..runtime.caches import DiskCache, Recent
+from ..runtime.quota import Usage
 
+RECEIVED = prometheus_client.Counter("backstay_synced_bytes", "Compressed files that clients sent.")
 _HASH = re.compile("[0-9a-f]{64}")
 _KEPT_MANIFESTS = 32
 # An edit is stored as a delta, and a whole manifest once the chain of deltas is this long.
@@ -51,26 +56,16 @@ class Store:
         self._snapshots = DiskCache(folder / "snapshots.db")
         # Each with the length of its chain.
         self._manifests: Recent[str, tuple[Manifest, int]] = Recent(_KEPT_MANIFESTS)
+        self._usage = Usage("files", "Leave folders out with .backstayignore")
+        # By user, the snapshots that they sent last.
+        self._in_use: dict[str, list[str]] = {}
 
-    def put_blobs(self, blobs: Mapping[str, bytes]) -> None:
-        limit = self._limits.max_file_bytes
-        for digest, packed in blobs.items():
-            unpacker = zlib.decompressobj()
-            try:
-                data = unpacker.decompress(packed, limit + 1)
-            except zlib.error:
-                data = b""
-            if len(data) > limit:
-                advice = "Give client and stack the same BACKSTAY_MAX_FILE_BYTES."
-                raise BackstayError(Code.TOO_LARGE, f"A file is larger than {limit:,} bytes. {advice}")
-            if not unpacker.eof or content_hash(data) != digest:
-                message = f"The blob {digest[:64]} is not zlib data with that SHA-256; hash it before compressing."
-                raise BackstayError(Code.INVALID_ARGUMENT, message)
-        self._blobs.put_many(blobs)
-
-    def put_snapshots(self, deltas: Sequence[Delta]) -> None:
+    def put(self, deltas: Sequence[Delta], blobs: Mapping[str, bytes]) -> None:
         for delta in deltas:
             self._put_snapshot(delta)
+        if deltas:
+            self._in_use[calls.current().user] = [delta.id for delta in deltas]
+        self._put_blobs(blobs)
         if missing := self._blobs.missing(digest for delta in deltas for digest in delta.changed.values()):
             raise _lacking(blobs=missing)
 
@@ -97,6 +92,29 @@ class Store:
     def _holding(self, hashes: set[str]) -> list[str]:
         """Naming the snapshots too makes the client send them whole, and so learn of every lost blob at once."""
         return [key for key, (manifest, _) in self._manifests.items() if not hashes.isdisjoint(manifest.values())]
+
+    def _put_blobs(self, blobs: Mapping[str, bytes]) -> None:
+        """A user at their quota loses the files that they are not working on, and not anyone else's."""
+        limit = self._limits.max_file_bytes
+        for digest, packed in blobs.items():
+            unpacker = zlib.decompressobj()
+            try:
+                data = unpacker.decompress(packed, limit + 1)
+            except zlib.error:
+                data = b""
+            if len(data) > limit:
+                advice = "Give client and stack the same BACKSTAY_MAX_FILE_BYTES."
+                raise BackstayError(Code.TOO_LARGE, f"A file is larger than {limit:,} bytes. {advice}")
+            if not unpacker.eof or content_hash(data) != digest:
+                message = f"The blob {digest[:64]} is not zlib data with that SHA-256; hash it before compressing."
+                raise BackstayError(Code.INVALID_ARGUMENT, message)
+        user, size = calls.current().user, sum(map(len, blobs.values()))
+        if not self._usage.fits(size, lambda: self._blobs.size_of(user) + size):
+            manifests = [found[0] for snapshot in self._in_use.get(user, ()) if (found := self._find(snapshot))]
+            self._blobs.keep_only(user, {digest for manifest in manifests for digest in manifest.values()})
+            self._usage.require(size, lambda: self._blobs.size_of(user) + size)
+        self._blobs.put_many(blobs, user)
+        RECEIVED.inc(size)
 
     def _put_snapshot(self, delta: Delta) -> None:
         for path, digest in delta.changed.items():

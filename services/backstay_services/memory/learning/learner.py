@@ -6,6 +6,7 @@ import time
 
 from backstay.common.errors import BackstayError
 
+from ...runtime import metrics
 from ...runtime.server import explain
 from .. import chores
 from ..settings import MemorySettings
@@ -27,6 +28,7 @@ class Learner:
         # Why the last chore failed, if it did.
         self.problem = ""
         self._failures_in_a_row = 0
+        metrics.watch("backstay_learning_backlog", "Chores that wait for the model.", self._backlog)
         threading.Thread(target=self._run, daemon=True).start()
 
     def endpoint(self) -> Endpoint | None:
@@ -42,14 +44,23 @@ class Learner:
 
     def _step(self) -> None:
         self._store.changed.clear()
-        with self._store.reading() as reader:
-            chore = chores.first(reader.connection)
-        if chore is None or (wait := chore.due - time.time()) > 0:
-            self._store.changed.wait(min(wait, _LOOK_AGAIN_SECONDS) if chore else _LOOK_AGAIN_SECONDS)
-        elif endpoint := self.endpoint():
-            self._attempt(chore, endpoint)
+        # Two replicas would otherwise both pay the model for the same chore.
+        with self._store.alone_at("learning") as alone:
+            with self._store.reading() as reader:
+                chore = chores.first(reader.connection) if alone else None
+            wait = chore.due - time.time() if chore else _LOOK_AGAIN_SECONDS
+            if chore and wait <= 0 and (endpoint := self.endpoint()):
+                self._attempt(chore, endpoint)
+                return
+        if wait > 0:
+            self._store.changed.wait(min(wait, _LOOK_AGAIN_SECONDS))
         else:
             time.sleep(_LOOK_AGAIN_SECONDS)
+
+    def _backlog(self) -> int:
+        """Without a model, chores are kept for the day that there is one, but nothing is late."""
+        with self._store.reading() as reader:
+            return chores.count(reader.connection) if self.endpoint() else 0
 
     def _attempt(self, chore: chores.Chore, endpoint: Endpoint) -> None:
         def ask(instructions: str, material: str) -> str:

@@ -1,0 +1,81 @@
+"""Each owner's durable data, out of the stack and into it. The gateway's own is its tokens."""
+
+import asyncio
+import functools
+from collections.abc import AsyncIterator, Iterator
+from typing import TYPE_CHECKING
+
+from starlette.concurrency import iterate_in_threadpool
+
+from backstay.common.catalog import Json
+from backstay.common.errors import BackstayError, Code
+from backstay_proto.v1 import operations_pb2 as pb
+from backstay_services.runtime.settings import has_data, service_names
+
+from . import messages
+from .backends import Backends
+
+if TYPE_CHECKING:
+    from backstay_services.runtime.transfer import Data
+
+GATEWAY = "gateway"
+
+
+def owners() -> dict[str, str]:
+    """Each with its package."""
+    return {GATEWAY: "backstay_gateway"} | {s: f"backstay_services.{s}" for s in service_names() if has_data(s)}
+
+
+@functools.cache
+def _tokens() -> "Data":
+    from backstay_services.runtime.transfer import Data
+
+    return Data(GATEWAY, owners()[GATEWAY])
+
+
+def _require_known(owner: str) -> None:
+    if owner not in owners():
+        raise BackstayError(Code.NOT_FOUND, f"No data is kept as {owner[:40]!r}; choose from {', '.join(owners())}.")
+
+
+async def describe(backends: Backends) -> Json:
+    async def state(owner: str) -> Json:
+        if owner == GATEWAY:
+            return await asyncio.to_thread(lambda: _tokens().state())
+        return messages.to_json(await backends.call(owner, "DescribeData", pb.DescribeDataRequest(), repeatable=True))
+
+    return dict(zip(owners(), await asyncio.gather(*map(state, owners())), strict=True))
+
+
+async def export(backends: Backends, owner: str) -> AsyncIterator[bytes]:
+    """The copy is made before this returns, so that a failure is an error and not a short file."""
+    _require_known(owner)
+    if owner == GATEWAY:
+        pieces = iterate_in_threadpool(_tokens().export())
+    else:
+        pieces = (piece.data async for piece in backends.stream(owner, "ExportData", pb.ExportDataRequest()))
+    first = await anext(pieces)
+
+    async def whole() -> AsyncIterator[bytes]:
+        yield first
+        async for piece in pieces:
+            yield piece
+
+    return whole()
+
+
+async def restore(backends: Backends, owner: str, pieces: AsyncIterator[bytes], replace: bool) -> Json:
+    _require_known(owner)
+    if owner == GATEWAY:
+        loop = asyncio.get_running_loop()
+
+        async def next_piece() -> bytes | None:
+            return await anext(pieces, None)
+
+        def received() -> Iterator[bytes]:
+            while (piece := asyncio.run_coroutine_threadsafe(next_piece(), loop).result()) is not None:
+                yield piece
+
+        return {"rows": await asyncio.to_thread(lambda: _tokens().restore(received(), replace))}
+    requests = (pb.DataPiece(data=piece, replace=replace) async for piece in pieces)
+    return messages.to_json(await backends.call_at(await backends.serving(owner), owner, "ImportData", requests))
