@@ -13,6 +13,7 @@ test: .venv/.installed-dev ## The quick suite: no Docker, no hosts
 
 test-slow: .venv/.installed-dev ## The suites that need more programs; .ci/install gets them
 	$(BIN)/pytest -n 2 -m "languages or hosts or servers"
+	$(BIN)/pytest -n 2 -m storage --postgresql
 	$(BIN)/pytest -m compose
 
 lint: .venv/.installed-dev ## Style, types, import rules and generated files

@@ -4,6 +4,8 @@ import pytest
 
 from tests.support.memory import SECRET, stored_bytes
 
+pytestmark = pytest.mark.storage
+
 
 def test_exact_repeats_are_no_ops(me):
     first = me.call("remember", content="Use tabs")

@@ -1,10 +1,8 @@
 """L1 to L3 and the loop of `recall`, with a scripted model; and what survives a killed service."""
 
 import json
-import sqlite3
 import threading
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
 
 import pytest
 
@@ -12,6 +10,8 @@ from backstay import BackstayError
 from tests.support.chat_model import ChatModel, tool_call
 from tests.support.memory import SECRET, Person, stored_bytes
 from tests.support.stack import Stack, eventually
+
+pytestmark = pytest.mark.storage
 
 
 class Scribe:
@@ -33,7 +33,7 @@ def each_turn(material, **fields):
 
 
 @pytest.fixture(scope="module")
-def served(isolated, tmp_path_factory):
+def served(isolated, storage, tmp_path_factory):
     """The stack finds its model in Hermes's settings."""
     hermes = tmp_path_factory.mktemp("hermes")
     with ChatModel() as model:
@@ -43,7 +43,7 @@ def served(isolated, tmp_path_factory):
         (hermes / "config.yaml").write_text(config, "utf-8-sig")
         (hermes / ".env").write_text('export KEY="hermes-key"\n')
         settings = {"HERMES_HOME": hermes, "HERMES_TDAI_LLM_FALLBACK": 1, "BACKSTAY_MEMORY_RETRY_AFTER": 0.01}
-        with Stack(tmp_path_factory.mktemp("learning"), **settings) as stack:
+        with Stack(tmp_path_factory.mktemp("learning"), **storage(), **settings) as stack:
             yield stack, model
 
 
@@ -264,14 +264,13 @@ def test_every_acknowledged_write_survives_a_kill_once(me):
 
 def test_a_failed_search_or_write_differs_from_an_empty_one(me):
     me.remember("something")
-    with closing(sqlite3.connect(me.stack.home / "data/memory.db", timeout=30)) as database:
-        database.execute("ALTER TABLE spaces RENAME TO hidden")
-        try:
-            for tool in ("hermes_codex_search", "recall"):
-                assert "cannot use its database" in me.error(tool, query="something").message
-            assert me.error("remember", content="more").code == "unavailable"
-        finally:
-            database.execute("ALTER TABLE hidden RENAME TO spaces")
+    me.stack.sql("memory", "ALTER TABLE spaces RENAME TO hidden")
+    try:
+        for tool in ("hermes_codex_search", "recall"):
+            assert "database cannot be used" in me.error(tool, query="something").message
+        assert me.error("remember", content="more").code == "unavailable"
+    finally:
+        me.stack.sql("memory", "ALTER TABLE hidden RENAME TO spaces")
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,11 @@
 
 import shutil
 
+import pytest
+
 from tests.support.memory import SECRET, Person, new_token, stored_bytes
+
+pytestmark = pytest.mark.storage
 
 
 def test_private_memory_never_reaches_another_user(me, colleague):

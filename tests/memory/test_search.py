@@ -9,6 +9,8 @@ from hypothesis import strategies as st
 from backstay.common.words import excerpt
 from tests.support.memory import Person
 
+pytestmark = pytest.mark.storage
+
 TEXTS = [
     "The handler getUserName lives in src/auth/session_store.py",
     "pve-01 hosts the staging database, see #123 or mail ops@example.com",

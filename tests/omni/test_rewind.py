@@ -9,6 +9,8 @@ from hypothesis import strategies as st
 from tests.omni.samples import FAULT, MARKER, noisy
 from tests.support.repo import Repo
 
+pytestmark = pytest.mark.storage
+
 TOKEN = "ghp_" + "a1B2" * 9
 
 

@@ -31,7 +31,9 @@ def unused_url():
 
 
 def stored_bytes(stack):
-    return b"".join(path.read_bytes() for path in [*stack.home.glob("data/memory.db*"), *stack.home.glob("*.log")])
+    """Of PostgreSQL only the rows, as its files keep deleted text until they are vacuumed."""
+    files = [*stack.home.glob("data/memory.db*"), *stack.home.glob("*.log")]
+    return b"".join(path.read_bytes() for path in files) + repr(stack.sql("memory", "SELECT * FROM entries")).encode()
 
 
 class Person(Repo):

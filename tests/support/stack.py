@@ -4,6 +4,7 @@ import contextlib
 import json
 import os
 import re
+import sqlite3
 import subprocess
 import sys
 import threading
@@ -13,6 +14,7 @@ import urllib.request
 from pathlib import Path
 
 import psutil
+import psycopg
 
 from backstay import BackstayError, Client
 
@@ -93,6 +95,15 @@ class Stack:
         with response:
             text = response.read().decode()
             return response.status, json.loads(text) if "json" in response.headers["Content-Type"] else text
+
+    def sql(self, owner, statement):
+        """Run a statement on an owner's data, behind the stack's back, and return its rows."""
+        if url := self.environment.get("BACKSTAY_DATABASE_URL"):
+            with psycopg.connect(url, options=f"-c search_path=backstay_{owner}") as database:
+                result = database.execute(statement)
+                return result.fetchall() if result.description else []
+        with contextlib.closing(sqlite3.connect(self.home / f"data/{owner}.db", timeout=30)) as database, database:
+            return database.execute(statement).fetchall()
 
     def processes(self):
         supervisor = psutil.Process(self.process.pid)

@@ -142,7 +142,7 @@ def _explain_errors(engine: sa.Engine, owner: str) -> None:
             raise BackstayError(Code.INVALID_ARGUMENT, f"The database cannot hold this value ({cause}). Change it.")
         if not isinstance(failure, sa.exc.IntegrityError):
             advice = "Check the stack's disk" if is_sqlite(engine) else "Check PostgreSQL and its disk"
-            advice = "Free some space on the stack's disk" if "full" in cause or "space" in cause else advice
+            advice = "Free some space on the stack's disk" if "is full" in cause or "No space" in cause else advice
             message = f"The {owner} database cannot be used ({cause}). {advice}, then try again."
             raise BackstayError(Code.UNAVAILABLE, message)
 
