@@ -2,11 +2,12 @@
 
 import contextlib
 import copy
+import functools
 import os
 import time
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from .common import catalog
 from .common.arguments import validate
@@ -15,6 +16,9 @@ from .common.errors import BackstayError
 from .endpoint import Locator
 from .settings import ClientSettings
 from .transport import Transport
+
+if TYPE_CHECKING:
+    from .host import Host
 
 Progress = Callable[[str, int, int], None]
 
@@ -39,6 +43,13 @@ class Client:
     @property
     def cwd(self) -> Path:
         return self._cwd or Path.cwd()
+
+    @functools.cached_property
+    def host(self) -> "Host":
+        """The program that local tools run in. Hermes's plugin and the MCP bridge set their own."""
+        from .host import Host
+
+        return Host()
 
     def at(self, cwd: str | os.PathLike[str]) -> Self:
         """The same client, working in another folder."""

@@ -4,6 +4,7 @@ import base64
 import os
 import secrets
 import threading
+from dataclasses import replace
 from typing import Any
 
 import anyio
@@ -12,8 +13,10 @@ from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 
 from backstay import BackstayError, __version__
+from backstay.host import Host
 from backstay.local.web import saved_screenshot
 from backstay.render import for_model
+from backstay.steps.settings import EffectSettings
 
 from .client import Client
 
@@ -27,9 +30,13 @@ _INSTRUCTIONS = (
 def serve() -> None:
     client = Client(cwd=os.environ.get("CLAUDE_PROJECT_DIR"))
     client.conversation = secrets.token_hex(8)
+    client.host = Host(is_confined=not EffectSettings.load().effect_shell)
 
     async def list_tools(context: Any, params: object) -> types.ListToolsResult:
-        return types.ListToolsResult(tools=[types.Tool(**tool.mcp_listing()) for tool in client.tools()])
+        tools = client.tools()
+        if not client.host.is_confined:  # Its steps can then run commands.
+            tools = [replace(tool, needs_approval=True) if tool.name == "effect_run" else tool for tool in tools]
+        return types.ListToolsResult(tools=[types.Tool(**tool.mcp_listing()) for tool in tools])
 
     async def call_tool(context: Any, params: types.CallToolRequestParams) -> types.CallToolResult:
         try:

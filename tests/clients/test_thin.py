@@ -8,7 +8,7 @@ from pathlib import Path
 import backstay
 from backstay.common import catalog
 
-HERMES_MODULES = {"agent", "tools", "hermes_cli"}
+HERMES_MODULES = {"agent", "tools", "hermes_cli", "model_tools"}
 
 
 def test_the_package_imports_only_the_standard_library_and_only_relatively():

@@ -3,6 +3,7 @@
 import json
 import os
 import subprocess
+import time
 from pathlib import Path
 
 from . import main_job
@@ -70,11 +71,16 @@ class User:
     def connect(self, host, stack):
         self.run(BACKSTAY, "connect", host, "--url", stack.url, "--token", stack.token)
 
+    def set_up_hermes(self, stack, model, config=""):
+        self.write(".hermes/config.yaml", HERMES_CONFIG.format(port=model.server_port) + config)
+        # `hermes chat` would otherwise look for an update.
+        self.write(".hermes/.update_check", json.dumps({"ts": time.time(), "behind": 0, "rev": None, "ver": "0.19.0"}))
+        if stack:
+            self.connect("hermes", stack)
+
     def hermes(self, stack, cwd, steps, config="", *, prompt=PROMPT, toolsets="backstay,terminal,file,skills"):
         with ScriptedModel(steps) as model:
-            self.write(".hermes/config.yaml", HERMES_CONFIG.format(port=model.server_port) + config)
-            if stack:
-                self.connect("hermes", stack)
+            self.set_up_hermes(stack, model, config)
             self.run(program("hermes"), "-z", prompt, "-t", toolsets, cwd=cwd)
         return model
 

@@ -55,6 +55,9 @@ class ScriptedModel(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), Handler)
         self.steps = list(steps)
         self.requests = []
+        # Those that do not stream, such as an advisor's. `answer_aside` gives a text, or None to refuse.
+        self.side_requests = []
+        self.answer_aside = lambda request: "Done."
         self.url = f"http://127.0.0.1:{self.server_port}"
 
     def __enter__(self):
@@ -94,7 +97,10 @@ class Handler(BaseHTTPRequestHandler):
         if dialect is None:
             return self.answer(404, "application/json", "{}")
         if not request.get("stream"):
-            choice = {"index": 0, "finish_reason": "stop", "message": {"role": "assistant", "content": "Done."}}
+            model.side_requests.append(request)
+            if (text := model.answer_aside(request)) is None:
+                return self.answer(400, "application/json", '{"error": {"message": "Refused."}}')
+            choice = {"index": 0, "finish_reason": "stop", "message": {"role": "assistant", "content": text}}
             return self.answer(
                 200, "application/json", json.dumps({"id": "chat", "model": "mock", "choices": [choice]})
             )

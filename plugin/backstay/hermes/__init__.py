@@ -9,6 +9,7 @@ from typing import Any
 from ..common import catalog
 from . import features
 from .agent import Agent
+from .guard import GuardedContext, guarded
 
 
 def register(ctx: Any) -> None:
@@ -19,4 +20,9 @@ def register(ctx: Any) -> None:
         schema = {"name": tool.name, "description": tool.description, "parameters": tool.input_schema}
         ctx.register_tool(tool.name, "backstay", schema, functools.partial(agent.call_tool, tool.name))
     for feature in pkgutil.iter_modules(features.__path__):
-        importlib.import_module(f"{features.__name__}.{feature.name}").register(ctx, agent)
+        # One that fails on a later Hermes must not take the others with it.
+        guarded(f"feature {feature.name}", _add_feature)(feature.name, GuardedContext(ctx), agent)
+
+
+def _add_feature(name: str, ctx: GuardedContext, agent: Agent) -> None:
+    importlib.import_module(f"{features.__name__}.{name}").register(ctx, agent)

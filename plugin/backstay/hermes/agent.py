@@ -38,18 +38,23 @@ class Agent:
 
         return Client()
 
-    def client(self, task_id: str | None = None) -> "Client":
+    def follow(self, task_id: str | None, session_id: str | None) -> None:
         self._latest_task = task_id or self._latest_task
-        client = self._client.at(working_folder(self._latest_task))
-        client.conversation = self._latest_session
+        self._latest_session = session_id or self._latest_session
+
+    def client(self, task_id: str | None = None, session_id: str | None = None) -> "Client":
+        from .host import HermesHost
+
+        self.follow(task_id, session_id)
+        task_id = task_id or self._latest_task
+        client = self._client.at(working_folder(task_id))
+        client.conversation = session_id or self._latest_session
+        client.host = HermesHost(client, task_id)
         return client
 
     def call_tool(self, name: str, arguments: Any, task_id: str | None = None, session_id: str = "", **_: Any) -> str:
         try:
-            self._latest_session = session_id = session_id or ""
-            client = self.client(task_id)
-            client.conversation = session_id
-            return for_model(client.call(name, arguments))
+            return for_model(self.client(task_id, session_id).call(name, arguments))
         except BackstayError as error:
             return for_model(error.to_json())
         except Exception as error:

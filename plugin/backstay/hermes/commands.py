@@ -1,6 +1,7 @@
 """Slash commands. Each verb is a tool call, with the rest of the line as one of its arguments."""
 
 import functools
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -25,10 +26,20 @@ class Command:
     verbs: dict[str, Verb]
 
 
+def add_command(ctx: Any, name: str, handler: Callable[[str], str], description: str, hint: str) -> None:
+    def answer(line: str) -> str:
+        try:
+            return handler(line)
+        except BackstayError as error:
+            return error.message
+
+    ctx.register_command(name, answer, description=description, args_hint=hint)
+
+
 def add_commands(ctx: Any, agent: Agent, commands: dict[str, Command]) -> None:
     for name, command in commands.items():
         handler = functools.partial(_run, agent, name, command.verbs)
-        ctx.register_command(name, handler, description=command.description, args_hint="|".join(command.verbs))
+        add_command(ctx, name, handler, command.description, "|".join(command.verbs))
 
 
 def _run(agent: Agent, name: str, verbs: dict[str, Verb], line: str) -> str:
@@ -39,9 +50,6 @@ def _run(agent: Agent, name: str, verbs: dict[str, Verb], line: str) -> str:
     rest = rest.strip()
     if len(rest) > 1 and rest[0] == rest[-1] and rest[0] in "'\"":
         rest = rest[1:-1]
-    try:
-        names = verb.takes.split()
-        given = dict(zip(names, rest.split(None, len(names) - 1), strict=False))
-        return for_person(agent.client().call(verb.tool, verb.arguments | given))
-    except BackstayError as error:
-        return error.message
+    names = verb.takes.split()
+    given = dict(zip(names, rest.split(None, len(names) - 1), strict=False))
+    return for_person(agent.client().call(verb.tool, verb.arguments | given))

@@ -18,8 +18,15 @@ def find_tools(client: "Client", arguments: Json) -> Json:
     return discovery.search(arguments.get("query", ""), _offered(client))
 
 
-def call_tool(client: "Client", arguments: Json) -> Json:
-    tool = discovery.reachable(arguments["name"])
+def permitted(client: "Client", name: str) -> Tool:
+    """Find a tool that is to be called under another's name."""
+    tool = discovery.reachable(name)
     if tool not in _offered(client):
         raise BackstayError(Code.PERMISSION_DENIED, f"{tool.name} is turned off by BACKSTAY_EXCLUDE_TOOLS.")
-    return client.call(tool.name, arguments.get("arguments"))
+    return tool
+
+
+def call_tool(client: "Client", arguments: Json) -> Json:
+    tool = permitted(client, arguments["name"])
+    notice = {"indirect": True} if "indirect" in tool.hidden else {}
+    return client.call(tool.name, arguments.get("arguments", {}) | notice)

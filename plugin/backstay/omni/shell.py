@@ -6,6 +6,7 @@ import signal
 import subprocess
 import sys
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -40,7 +41,14 @@ def shell_exit_code(returncode: int) -> int:
     return 128 - returncode if returncode < 0 else returncode
 
 
-def run(command: str, folder: Path, seconds: int, options: OmniOptions) -> Finished:
+def run(
+    command: str,
+    folder: Path,
+    seconds: int,
+    options: OmniOptions,
+    watch: Callable[[Callable[[], None]], contextlib.AbstractContextManager[object]] = contextlib.nullcontext,
+) -> Finished:
+    """`watch` is entered while the command runs, with a function that ends it early."""
     if not folder.is_dir():
         raise BackstayError(Code.NOT_FOUND, f"{folder} is not a folder; correct `cwd`.")
     if not command.strip() or "\0" in command:
@@ -59,7 +67,7 @@ def run(command: str, folder: Path, seconds: int, options: OmniOptions) -> Finis
             start_new_session=True,
         )
         try:
-            with contextlib.suppress(subprocess.TimeoutExpired):
+            with watch(lambda: _end(process)), contextlib.suppress(subprocess.TimeoutExpired):
                 process.wait(seconds)
         finally:
             if timed_out := process.returncode is None:

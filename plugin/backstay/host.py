@@ -1,0 +1,83 @@
+"""What local tools need from the program that they run in. This is the plain machine; Hermes has its own."""
+
+import contextlib
+import dataclasses
+import math
+from pathlib import Path
+
+from .common.catalog import Json
+from .common.errors import BackstayError, Code
+from .common.files import decode, detect_encoding, write_atomically
+from .common.settings import SnapshotLimits
+from .effect import NotFoundError, Timeout, on_interrupt
+from .omni import options, shell
+from .steps.errors import FileError, Refused
+from .sync.exclusions import reason_by_content, reason_by_name
+from .sync.roots import git_root
+
+_ONLY_HERMES = "works only inside Hermes, with the Backstay plugin."
+
+
+class Host:
+    def __init__(self, is_confined: bool = False) -> None:
+        # An MCP host cannot see inside a call, so its own rules for commands and files would not apply.
+        self.is_confined = is_confined
+
+    def running(self) -> contextlib.AbstractContextManager[None]:
+        """Effects are run within this."""
+        return contextlib.nullcontext()
+
+    def why_not(self, operation: str) -> str:
+        """Empty if a built-in operation can be used here."""
+        if operation == "delegate":
+            return f"delegate {_ONLY_HERMES}"
+        if self.is_confined and operation in ("shell", "write_file"):
+            advice = "Use the host's own tool, or have the user set BACKSTAY_EFFECT_SHELL=1."
+            return f"{operation} is off over MCP. {advice}"
+        return ""
+
+    def shell(self, folder: Path, command: str, seconds: float) -> tuple[str, int]:
+        """Return the output and the exit code."""
+        chosen = dataclasses.replace(options.load(), include_stderr_in_distillation=True)
+        finished = shell.run(command, folder, math.ceil(seconds), chosen, on_interrupt)
+        if finished.timed_out:
+            raise Timeout(f"The command was stopped after {seconds:.0f} s.", output=finished.output)
+        return finished.output, finished.exit_code
+
+    def read_file(self, folder: Path, path: str) -> str:
+        file, limit = (folder / Path(path).expanduser()).resolve(), SnapshotLimits.load().max_file_bytes
+        root = (git_root(folder) or folder).resolve()
+        if self.is_confined and (not file.is_relative_to(root) or reason_by_name(file.relative_to(root).as_posix())):
+            raise Refused(f"{path} is outside the project or may hold secrets; read it with the host's own tool.")
+        if not file.is_file():
+            raise NotFoundError(f"{path} is not a file; relative paths start from {folder}.")
+        if file.stat().st_size > limit:
+            raise FileError(f"{path} is over {limit:,} bytes (BACKSTAY_MAX_FILE_BYTES); read a part of it another way.")
+        reason = reason_by_content(data := file.read_bytes())
+        if reason == "binary":
+            raise FileError(f"{path} is not text.")
+        if reason and self.is_confined:
+            raise Refused(f"{path} holds a key; read it with the host's own tool.")
+        return decode(data)
+
+    def write_file(self, folder: Path, path: str, content: str) -> None:
+        """A file that exists keeps its mode, and its encoding if that can hold the text."""
+        file = (folder / Path(path).expanduser()).resolve()
+        if file.exists() and not file.is_file():
+            raise FileError(f"{path} is not a regular file.")
+        bom, encoding = detect_encoding(file.read_bytes() if file.exists() else b"")
+        try:
+            data = bom + content.encode(encoding)
+        except UnicodeError:
+            data = content.encode()
+        file.parent.mkdir(parents=True, exist_ok=True)
+        write_atomically(file, data, file.stat().st_mode & 0o777 if file.exists() else 0o666)
+
+    def delegate(self, goal: str, context: str) -> str:
+        raise Refused(self.why_not("delegate"))
+
+    def anchoring(self) -> Json:
+        return {"enabled": False, "first_tools": [], "promoted": True, "note": f"Anchoring {_ONLY_HERMES}"}
+
+    def advise(self, focus: str, preset: str) -> Json:
+        raise BackstayError(Code.FAILED_PRECONDITION, f"The planning advisor is disabled here: it {_ONLY_HERMES}")

@@ -1,0 +1,1 @@
+"""What the `effect_*` tools do, built on `backstay.effect`."""

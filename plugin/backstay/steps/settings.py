@@ -1,0 +1,14 @@
+"""Settings of the effect tools."""
+
+from dataclasses import dataclass
+
+from ..common.environment import Settings, setting
+
+
+@dataclass(frozen=True)
+class EffectSettings(Settings):
+    """Effect engine."""
+
+    effect_shell: bool = setting(False, "Over MCP, let steps and fibers run commands, write files and read any file.")
+    effect_reply_chars: int = setting(60_000, "Length of all outputs in one reply. The longest are cut to fit.")
+    effect_fiber_timeout: float = setting(600.0, "Seconds that the command of a fiber may run.")
