@@ -68,4 +68,4 @@ def test_a_remote_stack_is_remembered_privately_and_a_stale_plugin_is_noticed(st
     [holder] = [path for path, data in files_of(user).items() if stack.token.encode() in data]
     assert holder.stat().st_mode & 0o077 == 0
     user.write(".hermes/plugins/backstay/backstay/client.py", "# an older copy")
-    assert "backstay connect hermes` again" in user.run(BACKSTAY, "doctor", check=False).stdout
+    assert "backstay doctor --fix" in user.run(BACKSTAY, "doctor", check=False).stdout

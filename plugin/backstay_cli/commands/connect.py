@@ -8,9 +8,10 @@ from backstay import BackstayError
 from backstay.common.environment import home
 from backstay.endpoint import save_connection, saved_connection
 
+from ..checks import rivals
 from ..client import Client
 from ..hosts import HOSTS
-from ..hosts.changes import Change, executable
+from ..hosts.changes import Change, apply_all, executable
 
 _CHECK_SECONDS = 10
 
@@ -37,6 +38,8 @@ def connect(options: argparse.Namespace) -> None:
     if options.dry_run:
         return
     print(f"Connected {options.host} to {connection.get('url', 'the embedded stack')}. Restart it to load Backstay.")
+    for finding in rivals.in_host(options.host):
+        print(f"Warning: {finding.message}")
     if "url" in connection:
         try:
             Client(connection["url"], connection.get("token")).call("backstay_status", timeout=_CHECK_SECONDS)
@@ -65,10 +68,8 @@ def _connection(options: argparse.Namespace) -> dict[str, str]:
 
 
 def _apply(changes: list[Change], dry_run: bool) -> None:
-    needed = [change for change in changes if change.is_needed()]
+    needed = apply_all(changes, dry_run=dry_run)
     for change in needed:
-        if not dry_run:
-            change.apply()
         print(f"{'Would ' + change.verb if dry_run else change.verb.capitalize()} {change.path}")
     if not needed:
         print("Nothing to change.")

@@ -11,5 +11,8 @@ class Host(Protocol):
     def disconnect(self) -> list[Change]: ...
     def is_connected(self) -> bool: ...
 
+    def plugins(self) -> dict[str, str]:
+        """The name of each enabled plugin, and the id by which the host's own commands know it."""
+
 
 HOSTS: dict[str, Host] = {"hermes": hermes, "claude": claude, "codex": codex}

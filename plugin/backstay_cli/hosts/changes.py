@@ -3,15 +3,17 @@
 import os
 import shutil
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import backstay
 from backstay import BackstayError
 from backstay.common.environment import home
 from backstay.common.errors import Code
 from backstay.common.files import decode, detect_encoding, write_atomically
+from backstay.endpoint import save_connection, saved_connection
 
 PACKAGE = Path(backstay.__file__).parent
 
@@ -19,6 +21,13 @@ PACKAGE = Path(backstay.__file__).parent
 def executable() -> str:
     beside_python = shutil.which("backstay", path=str(Path(sys.executable).parent))
     return os.path.abspath(beside_python or shutil.which(sys.argv[0]) or sys.argv[0])
+
+
+def record_executable() -> None:
+    """A copy of the plugin finds this command through the saved connection."""
+    saved = saved_connection(home())
+    if not shutil.which(saved.get("executable", "")):
+        save_connection(saved | {"executable": executable()})
 
 
 def bridge_command() -> dict[str, object]:
@@ -66,6 +75,22 @@ class FolderChange:
 
 
 Change = FileChange | FolderChange
+
+
+def apply_all(changes: Iterable[Change], *, dry_run: bool = False) -> list[Change]:
+    """Make those changes that are needed, and return them."""
+    needed = [change for change in changes if change.is_needed()]
+    for change in () if dry_run else needed:
+        change.apply()
+    return needed
+
+
+def read_settings(path: Path, parse: Callable[[str], Any], key: str) -> dict[str, Any]:
+    """One table of a settings file, or nothing where the host would find none either."""
+    try:
+        return dict(parse(decode(path.read_bytes()))[key])
+    except (OSError, ValueError, LookupError, TypeError):
+        return {}
 
 
 def read_folder(folder: Path) -> dict[str, bytes]:

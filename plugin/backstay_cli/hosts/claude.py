@@ -4,7 +4,9 @@ import json
 import os
 from pathlib import Path
 
-from .changes import Change, bridge_command, edited, merged, skill
+from backstay.sync.roots import git_root
+
+from .changes import Change, bridge_command, edited, merged, read_settings, skill
 from .hooks import hooks
 
 
@@ -18,6 +20,15 @@ def _settings() -> Path:
 
 def is_connected() -> bool:
     return (_folder() / "skills/backstay").exists()
+
+
+def plugins() -> dict[str, str]:
+    """The project's settings override the user's."""
+    project = (git_root(Path.cwd()) or Path.cwd()) / ".claude"
+    switches: dict[str, object] = {}
+    for path in (_folder() / "settings.json", project / "settings.json", project / "settings.local.json"):
+        switches |= read_settings(path, json.loads, "enabledPlugins")
+    return {name.partition("@")[0]: name for name, on in switches.items() if on}
 
 
 def connect() -> list[Change]:

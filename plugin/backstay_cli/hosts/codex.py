@@ -1,13 +1,14 @@
 """Codex: the MCP bridge in config.toml, the hooks and the workflow skill."""
 
 import os
+import tomllib
 from collections.abc import MutableMapping
 from pathlib import Path
 
 from backstay.omni.settings import OmniOptions
 from backstay.settings import ClientSettings
 
-from .changes import Change, bridge_command, edited, merged, skill
+from .changes import Change, bridge_command, edited, merged, read_settings, skill
 from .hooks import hooks
 
 
@@ -21,6 +22,15 @@ def _skills() -> Path:
 
 def is_connected() -> bool:
     return (_skills() / "backstay").exists()
+
+
+def plugins() -> dict[str, str]:
+    entries = read_settings(_settings(), tomllib.loads, "plugins").items()
+    return {
+        name.partition("@")[0]: name
+        for name, entry in entries
+        if isinstance(entry, dict) and entry.get("enabled", True)
+    }
 
 
 def connect() -> list[Change]:

@@ -1,16 +1,15 @@
 """Hermes: a copy of the `backstay` package as a directory plugin, which survives updates of Hermes's environment."""
 
-import io
 import os
-import re
 from pathlib import Path
-from typing import Any
 
 from backstay import __version__
+from backstay.common.catalog import Json
 from backstay.common.environment import home
 from backstay.common.hermes import hermes_home
 
-from .changes import PACKAGE, Change, FolderChange, edited, read_folder
+from .changes import PACKAGE, Change, FolderChange, read_folder
+from .hermes_config import edited_config, read_config, section
 
 _MANIFEST = f"""name: backstay
 version: "{__version__}"
@@ -28,62 +27,59 @@ __all__ = ["register"]
 
 
 def is_connected() -> bool:
-    return (hermes_home() / "plugins/backstay").exists()
+    return has_plugin(hermes_home())
+
+
+def has_plugin(profile: Path) -> bool:
+    return (profile / "plugins/backstay").exists()
+
+
+def plugins(profile: Path | None = None) -> dict[str, str]:
+    settings = section(read_config(profile or hermes_home()), "plugins")
+    enabled, disabled = (v if isinstance(v := settings.get(key), list) else [] for key in ("enabled", "disabled"))
+    return {str(name): str(name) for name in enabled if name not in disabled}
+
+
+def plugin_copy(profile: Path) -> Change:
+    return FolderChange(profile / "plugins/backstay", _plugin_files())
+
+
+def _plugin_files() -> dict[str, bytes]:
+    chosen = f'os.environ.setdefault("BACKSTAY_HOME", {str(home())!r})\n\n' if os.environ.get("BACKSTAY_HOME") else ""
+    files = {f"backstay/{name}": content for name, content in read_folder(PACKAGE).items()}
+    return files | {"plugin.yaml": _MANIFEST.encode(), "__init__.py": _LOADER.format(home=chosen).encode()}
 
 
 def connect(profile: Path | None = None) -> list[Change]:
     folder = profile or hermes_home()
-    chosen = f'os.environ.setdefault("BACKSTAY_HOME", {str(home())!r})\n\n' if os.environ.get("BACKSTAY_HOME") else ""
-    files = {f"backstay/{name}": content for name, content in read_folder(PACKAGE).items()}
-    files |= {"plugin.yaml": _MANIFEST.encode(), "__init__.py": _LOADER.format(home=chosen).encode()}
-    return [
-        FolderChange(folder / "plugins/backstay", files),
-        edited(folder / "config.yaml", lambda t: _switch(t, True)),
-    ]
+    return [plugin_copy(folder), edited_config(folder / "config.yaml", switch_plugin)]
 
 
 def disconnect() -> list[Change]:
     folder = hermes_home()
-    return [edited(folder / "config.yaml", lambda t: _switch(t, False)), FolderChange(folder / "plugins/backstay", {})]
+    return [
+        edited_config(folder / "config.yaml", lambda config: switch_plugin(config, on=False)),
+        FolderChange(folder / "plugins/backstay", {}),
+    ]
 
 
-def _switch(text: str, on: bool) -> str:
-    from ruamel.yaml import YAML
-    from ruamel.yaml.error import YAMLError
-    from ruamel.yaml.util import load_yaml_guess_indent
-
-    yaml = YAML()
-    yaml.preserve_quotes, yaml.width = True, 10_000
-    try:
-        config = yaml.load(text)
-        _, indent, offset = load_yaml_guess_indent(text)
-    except YAMLError as error:
-        raise ValueError(str(error)) from None
-    if config is None:  # Empty, or only comments.
-        return f"{text.rstrip()}\nplugins:\n  enabled: [backstay]\n".lstrip("\n") if on else text
-    if not isinstance(config, dict) or not isinstance(plugins := config.get("plugins") or {}, dict):
-        raise ValueError("it, and `plugins` in it, must be mappings")
-    if not _set_member(plugins, "enabled", on) | (on and _set_member(plugins, "disabled", False)):
-        return text
-    config["plugins"] = plugins
-    if plugins == {"enabled": []}:
-        del config["plugins"]
-    nested = re.search(r"^\w.*:\s*\n(?:\s*#.*\n)*( +)\w", text, re.MULTILINE)
-    yaml.indent(mapping=len(nested.group(1)) if nested else 2, sequence=indent or 2, offset=offset or 0)
-    yaml.explicit_start = text.startswith("---")
-    output = io.StringIO()
-    yaml.dump(config, output)
-    return output.getvalue()
+def switch_plugin(config: Json, on: bool = True) -> None:
+    if not isinstance(settings := config.get("plugins") or {}, dict):
+        raise ValueError("`plugins` must be a mapping")
+    if _set_member(settings, "enabled", on) | (on and _set_member(settings, "disabled", False)):
+        config["plugins"] = settings
+        if settings == {"enabled": []}:
+            del config["plugins"]
 
 
-def _set_member(plugins: dict[str, Any], key: str, wanted: bool) -> bool:
+def _set_member(settings: Json, key: str, wanted: bool) -> bool:
     """Put Backstay in a list or take it out; tell whether that changed anything."""
-    names = plugins.get(key) or []
+    names = settings.get(key) or []
     if not isinstance(names, list):
         raise ValueError(f"`plugins.{key}` must be a list")
     if ("backstay" in names) == wanted:
         return False
     # At the front, since comments that follow a list belong to its last item.
     names.insert(0, "backstay") if wanted else names.remove("backstay")
-    plugins[key] = names if names else []
+    settings[key] = names if names else []
     return True
