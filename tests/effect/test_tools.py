@@ -85,6 +85,7 @@ def test_a_failure_is_typed_and_stops_the_chain(repo, failing, expected):
         (step("validate", data=1), "needs `schema_type`"),
         (step("validate", data=1, schema={"oneOf": []}), "cannot use `oneOf`"),
         (step("validate", data=json.loads("[" * 40 + "]" * 40), schema_type="array"), "nested"),
+        (step("shell", command="echo" + " {{steps.0.path}}" * 101), "100 references"),
         (step("delegate", goal="x"), "only inside Hermes"),
         (step("omni_cmd", command="true"), "its own name"),
         (step("backstay_call", name="omni_cmd"), "cannot call itself"),

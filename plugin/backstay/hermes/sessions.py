@@ -4,7 +4,7 @@ import functools
 
 from ..common.catalog import Json
 
-_MOST_SESSIONS = 256
+_MOST_SESSIONS = 64
 
 
 class Session:

@@ -15,8 +15,9 @@ from .operations import BUILT_IN, require_usable
 if TYPE_CHECKING:
     from ..client import Client
 
-MOST_STEPS = 100
+_MOST_STEPS = 100
 _DEEPEST = 32
+_MOST_REFERENCES = 100
 _SHORT_NAMES = {"search": "semble_search"}
 
 
@@ -33,8 +34,8 @@ def _refuse(message: str) -> NoReturn:
 
 
 def planned(client: "Client", given: list[Json], is_indirect: bool) -> list[Step]:
-    if not 0 < len(given) <= MOST_STEPS:
-        _refuse(f"`steps` must hold from 1 to {MOST_STEPS} steps, not {len(given)}.")
+    if not 0 < len(given) <= _MOST_STEPS:
+        _refuse(f"`steps` must hold from 1 to {_MOST_STEPS} steps, not {len(given)}.")
     steps: list[Step] = []
     for number, step in enumerate(given):
         try:
@@ -66,7 +67,9 @@ def _checked(client: "Client", step: Json, earlier: list[Step], is_indirect: boo
         _refuse(f"The id {name[:64]!r} must be new, not a number, and up to 64 letters, digits, `_` and `-`.")
     if _is_deeper(params, _DEEPEST):
         _refuse(f"`params` is nested more than {_DEEPEST} deep; flatten it.")
-    if unknown := set(references.steps_named(params)) - known:
+    if len(named := list(references.steps_named(params))) > _MOST_REFERENCES:
+        _refuse(f"A step may hold {_MOST_REFERENCES} references, not {len(named)}; split it.")
+    if unknown := set(named) - known:
         _refuse(f"No earlier step is named {min(unknown)[:64]!r}. To mean the text itself, put a backslash before it.")
     # What refers to an output has no type yet; it is checked when the step runs.
     late = {tool.argument_aliases.get(key, key) for key, value in params.items() if any(references.steps_named(value))}

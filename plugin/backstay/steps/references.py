@@ -7,13 +7,14 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 from ..common.catalog import Json
-from ..effect import NotFoundError
+from ..effect import NotFoundError, ValidationError
 
 # `${{ … }}` belongs to GitHub Actions, and a backslash escapes ours.
 _REFERENCE = re.compile(r"(?<![$\\])\{\{ ?steps\.([\w-]+)((?:\.[\w-]+|\[\d+\])*) ?\}\}")
 _ESCAPED = re.compile(r"\\(?=\{\{ ?steps\.)")
 # After any of these, the shell may not take single quotes as quotes.
 _OTHER_SYNTAX = re.compile(r"[`#]|<<|\$[({\['\"]|\(\(|\[\[")
+_LONGEST_TEXT = 20_000_000
 
 
 def steps_named(value: Any) -> Iterator[str]:
@@ -63,10 +64,15 @@ def _as_text(value: Any) -> str:
 
 
 def _interpolated(text: str, outputs: Mapping[str, Json], show: Callable[[Any], str]) -> str:
-    pieces, position = [], 0
+    pieces: list[str] = []
+    position = 0
     for match in _REFERENCE.finditer(text):
         pieces += [_ESCAPED.sub("", text[position : match.start()]), show(_look_up(match, outputs))]
         position = match.end()
+        if sum(map(len, pieces)) > _LONGEST_TEXT:
+            raise ValidationError(
+                f"With its references, a text is over {_LONGEST_TEXT:,} characters; use less of them."
+            )
     return "".join([*pieces, _ESCAPED.sub("", text[position:])])
 
 

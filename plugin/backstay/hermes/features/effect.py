@@ -1,21 +1,19 @@
 """`/effect`, and the end of a conversation's fibers."""
 
+import functools
+import json
 from typing import Any
 
+from ...render import for_person
 from ..agent import Agent
-from ..commands import Command, Verb, add_commands
+from ..commands import add_command
 
-COMMANDS = {
-    "effect": Command(
-        "The effect engine",
-        {
-            "status": Verb("effect_inspect", "target"),
-            "run": Verb("effect_run", "steps"),
-            "fibers": Verb("effect_scope", "fiber_id", {"action": "status"}),
-            "cancel": Verb("effect_scope", "fiber_id", {"action": "cancel"}),
-        },
-    )
-}
+_USAGE = "status|errors|fibers [ID]|cancel [ID]|run STEPS"
+
+
+def register(ctx: Any, agent: Agent) -> None:
+    add_command(ctx, "effect", functools.partial(_slash, agent), "The effect engine", _USAGE)
+    ctx.register_hook("on_session_finalize", _end)
 
 
 def _end(session_id: str | None = None, **_: Any) -> None:
@@ -24,6 +22,23 @@ def _end(session_id: str | None = None, **_: Any) -> None:
     end(session_id or "")
 
 
-def register(ctx: Any, agent: Agent) -> None:
-    add_commands(ctx, agent, COMMANDS)
-    ctx.register_hook("on_session_finalize", _end)
+def _slash(agent: Agent, line: str) -> str:
+    verb, _, rest = line.strip().partition(" ")
+    call = agent.client().call
+    match verb.lower():
+        case "" | "status":
+            state = call("effect_inspect")
+            lists = (for_person({name: state[name] or "none"}) for name in ("fibers", "services"))
+            return "\n".join([*lists, "operations:", _table(state["operations"])])
+        case "errors":
+            return _table(call("effect_inspect")["errors"])
+        case "fibers" | "cancel" as verb:
+            reply = call("effect_scope", {"action": "status" if verb == "fibers" else verb, "fiber_id": rest.strip()})
+            return for_person({"fibers": reply["fibers"] or "none"})
+        case "run":
+            return json.dumps(call("effect_run", {"steps": rest}), indent=2, ensure_ascii=False)
+    return f"Usage: /effect {_USAGE}"
+
+
+def _table(meanings: dict[str, str]) -> str:
+    return "\n".join(f"  {name:16} {meaning}" for name, meaning in meanings.items())

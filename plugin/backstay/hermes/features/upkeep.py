@@ -15,3 +15,4 @@ def register(ctx: Any, agent: Agent) -> None:
             why_off(piece)
 
     ctx.register_hook("pre_llm_call", begin_turn)
+    ctx.register_hook("on_session_reset", lambda session_id=None, **_: agent.follow(session_id, session_id))
