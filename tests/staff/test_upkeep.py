@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from backstay_cli.commands.inventory import END, START
 from backstay_cli.main import build_parser
+from tests.support.memory import unused_url
 from tests.support.stack import BACKSTAY
 
 PROSE = st.text("ab é\r\n#<", max_size=30)
@@ -78,6 +79,13 @@ def test_packs_whose_names_collide_are_named_with_the_fix(machine):
     assert "hermes plugins disable hermes-lsp" in machine.run(BACKSTAY, "connect", "hermes").stdout
     pack, own = (line for line in doctor(machine) if "beside" in line)
     assert "both define lsp_" in pack and "mine is enabled beside Backstay, and both define recall." in own
+
+
+def test_consent_to_plain_http_is_kept_for_that_gateway_alone(machine):
+    first, second = unused_url(), unused_url() + "/other"
+    for options, allowed in ((["--url", first, "--allow-http"], "1"), ([], "1"), (["--url", second], None)):
+        machine.run(BACKSTAY, "connect", "claude", *options)
+        assert json.loads(machine.read("state/connection.json")).get("allow_http") == allowed
 
 
 @pytest.mark.hosts

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from backstay import BackstayError, Client
 from backstay.common.hermes import hermes_home
+from backstay.hermes.support import turned_off
 
 from ..hosts import HOSTS, hermes
 from ..staff import profiles
@@ -38,6 +39,8 @@ def _host(name: str) -> Iterator[Finding]:
             yield Finding("warn", name, f"Installed but not connected; run `backstay connect {name}`.")
     elif host is hermes:
         yield from list(_plugin_copy(name, hermes_home())) or [Finding("ok", name, "connected")]
+        for piece, missing in turned_off().items():
+            yield Finding("warn", name, f"Turned off: {piece}. This Hermes has no {missing}.")
     elif stale := [change for change in host.connect() if change.is_needed()]:
         yield Finding("fail", name, f"Its set-up is out of date; {_FIX}.", stale)
     else:

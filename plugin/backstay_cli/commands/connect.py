@@ -7,6 +7,7 @@ from typing import Any
 from backstay import BackstayError
 from backstay.common.environment import home
 from backstay.endpoint import save_connection, saved_connection
+from backstay.settings import ClientSettings
 
 from ..checks import rivals
 from ..client import Client
@@ -28,6 +29,9 @@ def register(commands: Any) -> None:
     parser = commands.choices["connect"]
     parser.add_argument("--url", help="a remote gateway, or `embedded` to go back to the local stack")
     parser.add_argument("--token", help="that gateway's token; default: BACKSTAY_TOKEN")
+    parser.add_argument(
+        "--allow-http", action="store_true", help="accept plain HTTP to it, on a network that you trust"
+    )
 
 
 def connect(options: argparse.Namespace) -> None:
@@ -61,10 +65,12 @@ def _connection(options: argparse.Namespace) -> dict[str, str]:
         raise BackstayError(
             "invalid_argument", f"{url!r} is not a gateway's URL; it must start with http:// or https://."
         )
-    token = (
-        options.token or os.environ.get("BACKSTAY_TOKEN") or (saved.get("token", "") if url == saved.get("url") else "")
+    earlier = saved if url == saved.get("url") else {}
+    token = options.token or os.environ.get("BACKSTAY_TOKEN") or earlier.get("token", "")
+    allows_http = options.allow_http or ClientSettings.load().allow_http or earlier.get("allow_http")
+    return {"executable": executable(), "url": url, "token": token.strip()} | (
+        {"allow_http": "1"} if allows_http else {}
     )
-    return {"executable": executable(), "url": url, "token": token.strip()}
 
 
 def _apply(changes: list[Change], dry_run: bool) -> None:

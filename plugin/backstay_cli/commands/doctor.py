@@ -29,7 +29,7 @@ def _observer() -> Client:
 
 def status(options: argparse.Namespace) -> int:
     client = _observer()
-    reply = client.call("backstay_status", timeout=checks.TIMEOUT_SECONDS)
+    reply = client.call("backstay_status", {"figures": True}, timeout=checks.TIMEOUT_SECONDS)
     endpoint = client.transport.locator.current()
     reply = {"url": endpoint.url if endpoint else ""} | reply
     print(json.dumps(reply, indent=2) if options.json else for_person(reply))
