@@ -2,11 +2,10 @@
 
 import functools
 import importlib
-import os
 import pkgutil
 from typing import Any
 
-from ..common import catalog
+from ..agency.listing import tools_of_profile
 from . import features
 from .agent import Agent
 from .guard import GuardedContext, guarded
@@ -14,7 +13,7 @@ from .guard import GuardedContext, guarded
 
 def register(ctx: Any) -> None:
     agent = Agent()
-    for tool in catalog.listed(os.environ.get("BACKSTAY_TOOLSETS", ""), os.environ.get("BACKSTAY_EXCLUDE_TOOLS", "")):
+    for tool in tools_of_profile():
         if tool.name == "omni_cmd":  # Its feature registers it, so that it goes through Hermes's approvals.
             continue
         schema = {"name": tool.name, "description": tool.description, "parameters": tool.input_schema}

@@ -1,0 +1,105 @@
+"""`/agency`, `hermes agency` and `/orchestra`; the team summary; the Kanban mirror; and Hermes's model for plans."""
+
+import argparse
+import contextlib
+import functools
+import os
+import sys
+from typing import Any
+
+from ...agency import host, policy
+from ...agency.profiles import AGENT_VARIABLE, TASK_VARIABLE, current_profile
+from ...agency.settings import NodeSettings
+from ...common.errors import BackstayError
+from ..agent import Agent
+from ..commands import Command, Verb, add_commands
+
+_DESCRIPTION = "A team of agents: nodes, staff, tasks and trust"
+_SLASH_SECONDS = 300
+COMMANDS = {
+    "orchestra": Command(
+        "Specs and issues",
+        {
+            "status": Verb("orchestra_status"),
+            "init": Verb("orchestra_init", "proposal overview"),
+            "ready": Verb("orchestra_ready"),
+            "propose": Verb("orchestra_propose", "name overview"),
+            "plan": Verb("orchestra_plan", "proposal"),
+            "validate": Verb("orchestra_validate", "spec"),
+            "track": Verb("orchestra_track", "title"),
+            "claim": Verb("orchestra_claim", "issue_id"),
+            "close": Verb("orchestra_update", "issue_id note", {"status": "closed"}),
+            "archive": Verb("orchestra_archive", "change"),
+        },
+    )
+}
+
+
+def register(ctx: Any, agent: Agent) -> None:
+    os.environ[AGENT_VARIABLE] = current_profile()
+    host.ask_model = lambda prompt: str(ctx.llm.complete([{"role": "user", "content": prompt}]).text)
+    add_commands(ctx, agent, COMMANDS)
+    ctx.register_command("agency", functools.partial(_slash, agent), description=_DESCRIPTION, args_hint="VERB|help")
+    if hasattr(ctx, "register_cli_command"):
+        ctx.register_cli_command("agency", _DESCRIPTION, _take_any_words, functools.partial(_in_terminal, agent))
+    ctx.register_hook("pre_llm_call", functools.partial(_introduce_team, agent))
+    ctx.register_hook("post_llm_call", functools.partial(_mirror_tasks, agent))
+
+
+def _uses_agency() -> bool:
+    """Others are spared the calls, and their stack the loading of the service. A relayed task is told nothing."""
+    return policy.path().exists() and not os.environ.get(TASK_VARIABLE)
+
+
+def _introduce_team(agent: Agent, is_first_turn: bool = False, **_: Any) -> dict[str, str] | None:
+    if is_first_turn and _uses_agency() and (chars := NodeSettings.load().team_summary_chars):
+        from ...agency import team
+
+        with contextlib.suppress(BackstayError):
+            if text := team.summary(agent.client(), current_profile(), chars):
+                return {"context": text}
+    return None
+
+
+def _mirror_tasks(agent: Agent, **_: Any) -> None:
+    if _uses_agency() and NodeSettings.load().kanban:
+        from ...agency import kanban
+
+        with contextlib.suppress(BackstayError, ImportError):
+            kanban.reconcile(agent.client())
+
+
+def _run(agent: Agent, words: list[str], **options: Any) -> Any:
+    """The verbs are those of the command line, so the three cannot differ. A person types them, not the agent."""
+    import subprocess
+
+    from ...command_line import command
+
+    executable, environment = command(client := agent.client())
+    environment.pop(AGENT_VARIABLE, None)
+    words = ["--help"] if words == ["help"] else words or ["status"]
+    return subprocess.run([executable, "agency", *words], env=environment, cwd=client.cwd, **options)
+
+
+def _take_any_words(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("words", nargs=argparse.REMAINDER, help="as for `backstay agency`; `help` lists the verbs")
+
+
+def _in_terminal(agent: Agent, options: argparse.Namespace) -> None:
+    try:
+        sys.exit(_run(agent, options.words).returncode)
+    except BackstayError as error:
+        sys.exit(error.message)
+
+
+def _slash(agent: Agent, line: str) -> str:
+    import shlex
+    import subprocess
+
+    try:
+        if (words := shlex.split(line))[:1] == ["node"]:
+            return "`node` stays in the foreground. Use `/agency start` here."
+        done = _run(agent, words, input=b"", stdout=subprocess.PIPE, stderr=subprocess.STDOUT, timeout=_SLASH_SECONDS)
+    except (BackstayError, ValueError, OSError, subprocess.TimeoutExpired) as error:
+        return f"/agency failed: {error}"
+    return str(done.stdout.decode(errors="replace").strip())

@@ -1,0 +1,1 @@
+"""Tasks, specs, and the relay that takes tasks to agents."""

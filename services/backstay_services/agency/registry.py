@@ -1,0 +1,112 @@
+"""The team's agents: who owns each, whether it is online, and what it can do."""
+
+import difflib
+from collections import Counter
+from dataclasses import dataclass
+
+import sqlalchemy as sa
+
+from backstay.common.catalog import Json
+from backstay.common.errors import BackstayError, Code
+
+from . import cards, leases
+from .store import Ledger
+from .tables import agents, offers, tasks
+from .task import HELD, actor
+
+
+@dataclass(frozen=True)
+class Agent:
+    id: str
+    owner: str
+    name: str
+    card: Json
+    disabled: bool
+    online: bool
+
+
+def everyone(ledger: Ledger, *conditions: sa.ColumnElement[bool]) -> list[Agent]:
+    rows = ledger.execute(sa.select(agents).where(*conditions).order_by(agents.c.id))
+    return [Agent(r.id, r.owner, r.name, r.card, r.disabled, r.present_until > ledger.now) for r in rows]
+
+
+def named(ledger: Ledger, name: str) -> Agent | None:
+    """By its id, or by its name: the caller's own, else the only one. Staff need no `agency-` before their names."""
+    name = name.strip()
+    found = everyone(ledger, (agents.c.id == name) | (agents.c.name == name))
+    found = found or everyone(ledger, agents.c.name == f"agency-{name}")
+    found = [agent for agent in found if agent.owner == ledger.user] or found
+    if len(found) > 1:
+        ids = " or ".join(agent.id for agent in found)
+        raise BackstayError(Code.INVALID_ARGUMENT, f"Several users have an agent {name!r}. Say {ids}.")
+    return next(iter(found), None)
+
+
+def require(ledger: Ledger, name: str) -> Agent:
+    if agent := named(ledger, name):
+        return agent
+    close = difflib.get_close_matches(name.rpartition("/")[2][:100], set(ledger.column(sa.select(agents.c.name))))
+    hint = f"Did you mean {' or '.join(close)}? " if close else ""
+    advice = "agency_registry with `include_stale` lists all; an agent registers when its node first starts."
+    raise BackstayError(Code.NOT_FOUND, f"There is no agent {name[:100]!r}. {hint}{advice}")
+
+
+def require_own(ledger: Ledger, name: str) -> Agent:
+    if (agent := require(ledger, name)).owner != ledger.user:
+        raise BackstayError(Code.PERMISSION_DENIED, f"{agent.id} belongs to {agent.owner}. Only they can do that.")
+    return agent
+
+
+def publish(ledger: Ledger, given: Json) -> Agent:
+    card = cards.checked(given)
+    this = agents.c.id == (agent_id := actor(ledger.user, card["name"]))
+    if not ledger.execute(agents.update().where(this), {"card": card}).rowcount:
+        limit = ledger.settings.agency_max_agents
+        if len(ledger.column(sa.select(agents.c.id).where(agents.c.owner == ledger.user))) >= limit:
+            message = f"You have {limit} agents. Remove one, or raise BACKSTAY_AGENCY_MAX_AGENTS on the stack."
+            raise BackstayError(Code.TOO_LARGE, message)
+        identity = {"id": agent_id, "owner": ledger.user, "name": card["name"]}
+        ledger.execute(agents.insert(), identity | {"card": card, "disabled": False, "present_until": 0})
+    return everyone(ledger, this)[0]
+
+
+def set_state(ledger: Ledger, name: str, state: str) -> list[Agent]:
+    agent = require_own(ledger, name)
+    this = agents.c.id == agent.id
+    if state == "removed":
+        _remove(ledger, agent)
+    else:
+        changes = {"present_until": 0} if state == "offline" else {"disabled": state == "disabled"}
+        ledger.execute(agents.update().where(this), changes)
+        ledger.news.add(agent.id)
+    return everyone(ledger, this)
+
+
+def _remove(ledger: Ledger, agent: Agent) -> None:
+    unfinished = ledger.find(in_mailbox(agent.id), tasks.c.status.in_(("open", *HELD)))
+    ledger.execute(offers.delete().where(offers.c.agent == agent.id))
+    ledger.execute(agents.delete().where(agents.c.id == agent.id))
+    for task in unfinished:
+        if not leases.offered_to(ledger, task):
+            ledger.record(task, "rejected", reason := f"{agent.id} was removed.")
+            leases.move(ledger, task, "rejected", reason=reason)
+
+
+def mark_present(ledger: Ledger, agent_id: str) -> None:
+    until = ledger.now + ledger.settings.agency_presence_seconds
+    ledger.execute(agents.update().where(agents.c.id == agent_id), {"present_until": until})
+
+
+def in_mailbox(agent_id: str) -> sa.ColumnElement[bool]:
+    return sa.exists().where(offers.c.task == tasks.c.number, offers.c.agent == agent_id, ~offers.c.declined)
+
+
+def queued(ledger: Ledger) -> Counter[str]:
+    waiting = (offers.c.task == tasks.c.number, tasks.c.status == "open", ~offers.c.declined)
+    query = sa.select(offers.c.agent, sa.func.count()).where(*waiting).group_by(offers.c.agent)
+    return Counter(ledger.pairs(query))
+
+
+def running(ledger: Ledger) -> Counter[str]:
+    query = sa.select(tasks.c.holder_user, tasks.c.holder_agent).where(tasks.c.status.in_(HELD))
+    return Counter(actor(*holder) for holder in ledger.execute(query))
