@@ -1,5 +1,6 @@
 """Lays out our part of the status bar. It reads only what it is given, so drawing never waits."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
@@ -9,6 +10,7 @@ Fragment = tuple[str, str]
 _STRONG, _DIM, _GOOD, _BAD = (f"class:status-bar-{name}" for name in ("strong", "dim", "good", "bad"))
 # Hermes's own layouts change at these widths.
 _MEDIUM, _WIDE = 52, 76
+_GAUGE = re.compile(r"\[[█░]+\]")
 _ICONS = {"LSP": "🔧", "Effect": "⚡", "Graph": "🕸️", "Semble": "🔍", "Memory": "🧠", "Web": "🌐", "Team": "🤝"}
 _ALWAYS_NAMED = ("LSP", "Effect", "Graph", "Semble")
 _OTHER = "🧰"
@@ -39,13 +41,15 @@ class Readings:
 
 def extended(own: list[Fragment], readings: Readings, width: int, measure: Callable[[str], int]) -> list[Fragment]:
     """Hermes's fragments, and then the fullest form of ours that fits."""
-    # Terminals disagree on the width of some emoji, so a column is left over.
-    room = width - 1 - sum(measure(text) for _, text in own)
     separator = (_DIM, "│ " if width >= _WIDE else "· ")
-    for form in _forms(readings, width):
+    # Hermes's own part can fill 80 columns. Its gauge says no more than the percentage beside it.
+    gauge = next((at for at, (_, text) in enumerate(own) if _GAUGE.fullmatch(text)), len(own))
+    for form in _forms(readings, width) if own else ():
         ours = [part for style, text in form if text for part in (separator, (style, f"{text} "))]
-        if own and sum(measure(text) for _, text in ours) <= room:
-            return own + ours
+        for fragments in (own + ours, own[:gauge] + own[gauge + 2 :] + ours):
+            # Terminals disagree on the width of some emoji, so a column is left over.
+            if sum(measure(text) for _, text in fragments) < width:
+                return fragments
     return own
 
 
@@ -60,16 +64,18 @@ def _forms(readings: Readings, width: int) -> Iterator[list[Fragment]]:
     health = (_GOOD, f"{mark[1]} {saved} saved".lstrip()) if saved else mark
     health = (_BAD, f"✗ {', '.join(down)} down") if down else health
     counts = (_STRONG, " ".join(f"{icons[name]}{uses[name]}" for name in icons if uses[name]))
+    marks = (_STRONG, role[:1] + "".join(dict.fromkeys(icons[name] for name in icons if uses[name])))
     if width >= _WIDE:
         named = [(_STRONG if uses[name] else _DIM, f"{icon} {name}:{uses[name]}") for name, icon in icons.items()]
         yield [speed, (_STRONG, role), *named, health]
         yield [speed, (_STRONG, role), *(part for part in named if part[0] == _STRONG), health]
         yield [speed, (_STRONG, role), counts, health]
         yield [speed, (_STRONG, role[:1]), counts, mark]
+        yield [speed, marks, mark]
     if width >= _MEDIUM:
         yield [(_STRONG, role), counts, health]
         yield [(_STRONG, role[:1]), counts, mark]
-    yield [(_STRONG, role[:1] + "".join(dict.fromkeys(icons[name] for name in icons if uses[name]))), mark]
+    yield [marks, mark]
     yield [mark]
 
 

@@ -48,7 +48,7 @@ class Conversation:
                 )
                 raise BackstayError(Code.TOO_LARGE, message)
             ids = [f"fiber-{next(self._numbers)}" for _ in works]
-            forked = [Job(id, name or id, self.scope.fork(work)) for id, (name, work) in zip(ids, works, strict=True)]
+            forked = [Job(id, name, self.scope.fork(work)) for id, (name, work) in zip(ids, works, strict=True)]
             self.jobs = [job for job in self.jobs if job not in finished[:-_MOST_FINISHED]] + forked
             return forked
 

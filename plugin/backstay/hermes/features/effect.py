@@ -4,6 +4,7 @@ import functools
 import json
 from typing import Any
 
+from ...common.catalog import Json
 from ...render import for_person
 from ..agent import Agent
 from ..commands import add_command
@@ -34,10 +35,16 @@ def _slash(agent: Agent, line: str) -> str:
             return _table(call("effect_inspect")["errors"])
         case "fibers" | "cancel" as verb:
             reply = call("effect_scope", {"action": "status" if verb == "fibers" else verb, "fiber_id": rest.strip()})
-            return for_person({"fibers": reply["fibers"] or "none"})
+            return "\n".join(map(_fiber, reply["fibers"])) or "There are no fibers."
         case "run":
             return json.dumps(call("effect_run", {"steps": rest}), indent=2, ensure_ascii=False)
     return f"Usage: /effect {_USAGE}"
+
+
+def _fiber(fiber: Json) -> str:
+    outcome = fiber.get("error") or fiber.get("output") or {}
+    lines = [outcome] if isinstance(outcome, str) else [outcome.get("message"), outcome.get("output")]
+    return "\n".join(filter(None, [f"{fiber['fiber_id']} {fiber['status']} {fiber['name']}".strip(), *lines]))
 
 
 def _table(meanings: dict[str, str]) -> str:
