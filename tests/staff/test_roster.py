@@ -99,5 +99,5 @@ def test_hermes_runs_an_installed_member_with_its_brief_and_the_plugin(machine):
         machine.run(BACKSTAY, "inventory", machine.profile("code-reviewer") / "SOUL.md")
         machine.run(program("hermes"), "-p", "agency-code-reviewer", "-z", "Review.", "-t", "backstay")
     prompt = model.requests[0]["messages"][0]["content"]
-    assert "You are the team's code reviewer" in prompt and "- `check_change`:" in prompt
+    assert "You are `code-reviewer`" in prompt and "- `check_change`:" in prompt
     assert model.replies()[0]["department"] == "leadership"

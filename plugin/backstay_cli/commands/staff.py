@@ -1,6 +1,7 @@
 """`staff`: install and manage the specialists, and their skills."""
 
 import argparse
+import functools
 from pathlib import Path
 from typing import Any
 
@@ -10,9 +11,12 @@ from backstay.common.errors import Code
 
 from ..client import Client
 from ..skills import acquisitions, listing, sources
-from ..staff import install, profiles
+from ..staff import install, profiles, team
 from ..staff.roster import DEPARTMENTS, Role, find_role, roles
 from ..tables import add_report
+from ..verbs import Verb, add_verbs
+
+_VERBS = {verb: Verb(f"agency_{verb}_agent", ("name",)) for verb in ("create", "disable", "enable", "prune")}
 
 
 def register(commands: Any) -> None:
@@ -31,7 +35,18 @@ def register(commands: Any) -> None:
     for parser in (installs, starter):
         parser.add_argument("--dry-run", action="store_true", help="only say what would change")
         parser.add_argument("--force", action="store_true", help="replace edited files too, keeping a copy of each")
+    add_daily_verbs(verbs)
+    add_verbs(verbs, _VERBS)
     _register_skills(verbs)
+
+
+def add_daily_verbs(verbs: Any) -> None:
+    add_report(verbs, "roster", "show who is awake, asleep or disabled", _roster).add_argument("query", nargs="*")
+    for verb, text in (("wake", "start a member's node"), ("sleep", "stop a member's node")):
+        parser = add_report(verbs, verb, text, functools.partial(_wake_or_sleep, verb))
+        whom = parser.add_mutually_exclusive_group(required=True)
+        whom.add_argument("name", nargs="?")
+        whom.add_argument("--department", type=str.lower, choices=DEPARTMENTS)
 
 
 def _register_skills(verbs: Any) -> None:
@@ -77,10 +92,22 @@ def _install(options: argparse.Namespace) -> Json:
     chosen = [find_role(name) for name in options.names]
     if options.starter or options.department or not chosen:
         chosen += _chosen(options)
-    reply = install.install(chosen, dry_run=options.dry_run, force=options.force)
-    notes = ["This was a dry run: nothing was changed."] * options.dry_run
-    notes += ["Spared files have your edits; --force replaces them and keeps a copy."] * bool(reply["spared"])
-    return reply | {"note": " ".join(notes)}
+    if options.dry_run:
+        reply = install.install(chosen, dry_run=True, force=options.force) | {"note": "A dry run: nothing was changed."}
+    else:
+        reply = team.hire(Client(), chosen, force=options.force)
+    advice = "Spared files have your edits; --force replaces them and keeps a copy. " * bool(reply["spared"])
+    return reply | {"note": (advice + reply.get("note", "")).strip()}
+
+
+def _roster(options: argparse.Namespace) -> Json:
+    return Client().call("agency_roster", {"query": " ".join(options.query)})
+
+
+def _wake_or_sleep(verb: str, options: argparse.Namespace) -> Json:
+    if options.department:
+        return Client().call(f"agency_department_{verb}", {"department": options.department})
+    return Client().call(f"agency_{verb}", {"name": options.name})
 
 
 def _skills(options: argparse.Namespace) -> Json:

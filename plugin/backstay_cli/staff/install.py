@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from backstay import BackstayError
+from backstay.agency.profiles import hermes_root
 from backstay.common.catalog import Json
 from backstay.common.errors import Code
 from backstay.common.redaction import redact
@@ -19,8 +20,9 @@ from backstay.memory.cross.disk import locked, read
 from ..hosts import hermes
 from ..hosts.changes import Change, FileChange, apply_all, record_executable
 from ..hosts.hermes_config import dump_yaml, edited_config, quoted, read_config, section
+from ..node.cards import CARD_FILE
 from . import model_sets, models
-from .profiles import CARD_FILE, Profile, card_for, lookup, profile_root
+from .profiles import Profile, card_for, lookup
 from .roster import Role, role_named, short_name
 
 # The hashes of the files as we last wrote them: a file that differs is the user's.
@@ -50,7 +52,7 @@ class _Plan:
 def install(roles: Sequence[Role], *, dry_run: bool = False, force: bool = False) -> Json:
     """With `force`, an edited file is replaced too, and kept beside the new one."""
     reply: dict[str, list[str]] = {"created": [], "updated": [], "unchanged": [], "spared": []}
-    with contextlib.nullcontext() if dry_run else locked(profile_root() / "agency/staff.lock"):
+    with contextlib.nullcontext() if dry_run else locked(hermes_root() / "agency/staff.lock"):
         for plan in [_plan(role, force) for role in {role.name: role for role in roles}.values()]:
             changed = apply_all(plan.changes, dry_run=dry_run)
             reply["created" if plan.is_new else "updated" if changed else "unchanged"].append(plan.profile.name)
@@ -86,7 +88,7 @@ def _plan(role: Role, force: bool) -> _Plan:
 
 
 def _first_config(role: Role) -> Json:
-    config = {key: value for key, value in read_config(profile_root()).items() if key in _INHERITED}
+    config = {key: value for key, value in read_config(hermes_root()).items() if key in _INHERITED}
     section(config, "terminal").pop("cwd", None)
     if name := models.active_set():
         models.set_model(config, model_sets.load(name).choose(role.profile, role.department))
@@ -97,7 +99,7 @@ def _first_config(role: Role) -> Json:
 def _furnish(folder: Path) -> None:
     for name in _FOLDERS:
         (folder / name).mkdir(exist_ok=True)
-    keys, theirs = profile_root() / ".env", folder / ".env"
+    keys, theirs = hermes_root() / ".env", folder / ".env"
     if keys.exists() and not (theirs.exists() or theirs.is_symlink()):
         # A link, so that a key is kept, and replaced, in one place.
         try:
@@ -163,6 +165,6 @@ def own_work(profile: Profile) -> list[str]:
 def retire(profile: Profile) -> Path:
     """Take a profile out of Hermes. It is moved, since a model may have asked for this."""
     shutil.rmtree(profile.folder / "plugins/backstay", ignore_errors=True)
-    target = profile_root() / "agency/pruned" / f"{profile.name}-{_stamp()}-{time.time_ns() % 1000:03}"
+    target = hermes_root() / "agency/pruned" / f"{profile.name}-{_stamp()}-{time.time_ns() % 1000:03}"
     target.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
     return profile.folder.rename(target)

@@ -9,12 +9,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from backstay import BackstayError
+from backstay.agency.profiles import hermes_root
 from backstay.common.catalog import Json
 from backstay.common.errors import Code
 from backstay.common.hermes import hermes_home
 
 from ..hosts.hermes_config import read_config, section
-from .profiles import profile_root
 
 # Hermes adds a built-in preset to the user's, and replaces what it cannot use. Only its own code knows how.
 _NORMALIZE = """
@@ -76,7 +76,7 @@ def load() -> Presets:
 
 def _ask_hermes(moa: Json) -> Json | None:
     program = shutil.which("hermes")
-    folders = [profile_root() / "hermes-agent/venv" / name for name in ("bin", "Scripts")]
+    folders = [hermes_root() / "hermes-agent/venv" / name for name in ("bin", "Scripts")]
     folders += [Path(program).resolve().parent] if program else []
     for python in filter(None, (shutil.which("python", path=folder) for folder in folders)):
         try:

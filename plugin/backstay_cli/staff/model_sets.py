@@ -6,13 +6,14 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from backstay import BackstayError
+from backstay.agency.profiles import hermes_root
 from backstay.common.catalog import Json
 from backstay.common.errors import Code
 from backstay.common.redaction import redact
 from backstay.memory.cross.disk import read
 
 from ..hosts.hermes_config import parse_yaml, section
-from .profiles import lookup, profile_root
+from .profiles import lookup
 from .roster import DEPARTMENTS, TIERS, role_named, short_name
 
 EFFORTS = ("none", "minimal", "low", "medium", "high", "xhigh", "max", "ultra")
@@ -74,7 +75,7 @@ def _canonical(table: str, key: str) -> str:
 
 
 def user_folder() -> Path:
-    return profile_root() / "agency/model_sets"
+    return hermes_root() / "agency/model_sets"
 
 
 def paths() -> dict[str, Path]:

@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from backstay import BackstayError
+from backstay.agency.profiles import hermes_root
 from backstay.common.catalog import Json
 from backstay.common.errors import Code
 from backstay.common.files import write_atomically
@@ -15,14 +16,14 @@ from backstay.memory.cross.disk import locked, read
 from ..hosts.changes import apply_all
 from ..hosts.hermes_config import edited_config, quoted, read_config, section
 from .model_sets import Choice, ModelSet, paths
-from .profiles import Profile, card_data, installed, profile_root, require_installed
+from .profiles import Profile, card_data, installed, require_installed
 
 # Left in place, these would send one provider's key, or requests, to another.
 _OF_THE_PROVIDER = ("base_url", "api_key", "api", "api_mode")
 
 
 def _state(name: str) -> Path:
-    return profile_root() / "agency" / name
+    return hermes_root() / "agency" / name
 
 
 def active_set() -> str:

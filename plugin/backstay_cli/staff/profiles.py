@@ -5,21 +5,14 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from backstay import BackstayError
+from backstay.agency.profiles import installed_profiles, profile_home
 from backstay.common.catalog import Json
 from backstay.common.errors import Code
-from backstay.common.hermes import hermes_home
 from backstay.memory.cross.disk import read
 
 from ..hosts.hermes_config import read_yaml, section
+from ..node.cards import CARD_FILE
 from .roster import PREFIX, Role, role_named, roles, short_name, unknown_agent
-
-CARD_FILE = "agent-card.json"
-
-
-def profile_root() -> Path:
-    """The default profile's folder, which holds all the others."""
-    folder = hermes_home()
-    return folder.parent.parent if folder.parent.name == "profiles" else folder
 
 
 def profile_name(folder: Path) -> str:
@@ -28,7 +21,7 @@ def profile_name(folder: Path) -> str:
 
 def all_folders() -> list[Path]:
     """Every Hermes profile, staff or not."""
-    return [profile_root(), *sorted(path for path in profile_root().glob("profiles/*") if path.is_dir())]
+    return [profile_home(name) for name in installed_profiles()]
 
 
 @dataclass(frozen=True)
@@ -37,22 +30,11 @@ class Profile:
 
     @property
     def folder(self) -> Path:
-        return profile_root() / "profiles" / self.name
-
-    @property
-    def disabled(self) -> bool:
-        return self._marker.exists()
-
-    def set_disabled(self, disabled: bool) -> None:
-        self._marker.touch() if disabled else self._marker.unlink(missing_ok=True)
-
-    @property
-    def _marker(self) -> Path:
-        return self.folder / ".backstay-disabled"
+        return profile_home(self.name)
 
 
 def installed() -> list[Profile]:
-    return [Profile(folder.name) for folder in all_folders()[1:] if folder.name.startswith(PREFIX)]
+    return [Profile(name) for name in installed_profiles() if name.startswith(PREFIX)]
 
 
 def require_installed() -> list[Profile]:

@@ -35,7 +35,7 @@ class Role:
 
     @property
     def soul(self) -> str:
-        opening = f"You are the team's {self.name.replace('-', ' ')}, in {self.department}. Your job: {self.summary}"
+        opening = f"You are `{self.name}`, a specialist in a team of agents. Your card says:\n{self.summary}"
         return "\n\n".join(filter(None, [opening, self.brief, _READ_ONLY * self.read_only])) + "\n"
 
 
