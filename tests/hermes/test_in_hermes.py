@@ -143,6 +143,4 @@ def test_a_fault_or_a_missing_feature_costs_only_its_own_piece(stack, repo, user
     assert "has not been given" in ungranted["error"]["message"]
     log = (user.home / ".hermes/logs/agent.log").read_text()
     assert re.findall(r"Backstay's (\w+) .* failed", log) == ["llm_execution", "tool_execution"]
-    assert (
-        "planning advisor is off: this Hermes has no agent.moa_loop" in user.run(BACKSTAY, "doctor", check=False).stdout
-    )
+    assert "planning advisor. This Hermes has no agent.moa_loop" in user.run(BACKSTAY, "doctor", check=False).stdout
