@@ -5,7 +5,7 @@ import uuid
 
 import pytest
 
-from tests.support.agency import Member, card
+from tests.support.agency import Machine, Member, card
 
 
 @pytest.fixture(autouse=True)
@@ -59,3 +59,8 @@ def hire():
     for owner, name in hired:
         if any(a["name"] == name for a in owner.call("agency_registry", include_stale=True)["agents"]):
             owner.call("agency_set_agent", name=name, state="removed")
+
+
+@pytest.fixture
+def bobs(stack, tokens, tmp_path):
+    return Machine(tmp_path / "bobs-machine", stack, tokens("bob"))

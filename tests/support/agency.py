@@ -1,6 +1,14 @@
-"""A member of a team, who sends tasks or does them by hand as a node would."""
+"""The members of a team, and their machines."""
 
+import contextlib
+import json
+import time
+
+import psutil
+
+from .hosts import HERMES_CONFIG, User
 from .repo import Repo
+from .stack import BACKSTAY
 
 
 def card(name, *skills):
@@ -8,6 +16,8 @@ def card(name, *skills):
 
 
 class Member(Repo):
+    """Someone who sends tasks, or does them by hand as a node would."""
+
     def track(self, title="Do it", **more):
         return self.call("orchestra_track", title=title, **more)["issue_id"]
 
@@ -28,3 +38,35 @@ class Member(Repo):
 
     def finish(self, task, **more):
         return self.call("agency_finish", task_id=task["task_id"], fence=task["fence"], **more)["status"]
+
+
+class Machine(User):
+    """A computer of a user's own, with their token and their Hermes profiles."""
+
+    def __init__(self, home, stack, token):
+        super().__init__(home, BACKSTAY_URL=stack.url, BACKSTAY_TOKEN=token, HERMES_TDAI_LLM_FALLBACK="0")
+        self.environment |= {"BACKSTAY_HOME": str(self.home / "backstay"), "BACKSTAY_WARM_UP": "0"}
+
+    def agency(self, *words, **options):
+        return self.run(BACKSTAY, "agency", *words, **options).stdout
+
+    def add_profile(self, name, model=None, *skills):
+        folder = ".hermes" if name == "default" else f".hermes/profiles/{name}"
+        self.write(f"{folder}/agent-card.json", json.dumps(card(name, *skills)))
+        if model:
+            self.write(f"{folder}/config.yaml", HERMES_CONFIG.format(port=model.server_port))
+            # Or `hermes chat` looks for a newer release.
+            checked = {"ts": time.time(), "behind": 0, "rev": None, "ver": "0.19.0"}
+            self.write(f"{folder}/.update_check", json.dumps(checked))
+            self.run(BACKSTAY, "connect", "hermes", HERMES_HOME=str(self.home / folder))
+        return name
+
+    @contextlib.contextmanager
+    def node(self, *profiles, **environment):
+        process = psutil.Popen([BACKSTAY, "agency", "node", *profiles], env=self.environment | environment)
+        try:
+            yield process
+        finally:
+            with contextlib.suppress(psutil.NoSuchProcess):
+                process.terminate()
+            process.wait(60)

@@ -63,7 +63,7 @@ def _introduce_team(agent: Agent, is_first_turn: bool = False, **_: Any) -> dict
 
 def _mirror_tasks(agent: Agent, **_: Any) -> None:
     if _uses_agency() and NodeSettings.load().kanban:
-        from ...agency import kanban
+        from .. import kanban
 
         with contextlib.suppress(BackstayError, ImportError):
             kanban.reconcile(agent.client())

@@ -1,10 +1,10 @@
-"""Keeps a card on Hermes's Kanban board for each task that a profile has sent. It runs inside Hermes."""
+"""Keeps a card on Hermes's Kanban board for each task that a profile has sent."""
 
 import contextlib
 from typing import TYPE_CHECKING, Any
 
+from ..agency import origin
 from ..common.catalog import Json
-from . import origin
 
 if TYPE_CHECKING:
     from ..client import Client
