@@ -1,0 +1,27 @@
+"""`dev_tool_search` needs no stack."""
+
+import pytest
+
+from backstay import Client
+from backstay.common import catalog
+
+
+def found(query):
+    return [tool["name"] for tool in Client().call("dev_tool_search", {"query": query})["results"]]
+
+
+def test_each_name_and_alias_finds_its_own_tool_first():
+    assert {name: found(name)[0] for name in catalog.by_name()} == {n: t.name for n, t in catalog.by_name().items()}
+
+
+@pytest.mark.parametrize(
+    ("query", "tool"), [("Renaming symbols", "lsp_rename"), ("halt the browser session", "cloakbrowser_close")]
+)
+def test_other_forms_and_synonyms_of_a_word_match(query, tool):
+    assert found(query)[0] == tool
+
+
+def test_an_excluded_tool_is_not_found_and_no_match_lists_the_toolsets(monkeypatch):
+    monkeypatch.setenv("BACKSTAY_EXCLUDE_TOOLS", "lsp_rename")
+    assert "lsp_rename" not in found("lsp_rename")
+    assert "lsp_hover" in Client().call("dev_tool_search", {"query": "zzyzx"})["toolsets"]["lsp"]
