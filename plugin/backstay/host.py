@@ -12,10 +12,17 @@ from .common.settings import SnapshotLimits
 from .effect import NotFoundError, Timeout, on_interrupt
 from .omni import options, shell
 from .steps.errors import FileError, Refused
-from .sync.exclusions import reason_by_content, reason_by_name
+from .sync.exclusions import IgnoreRules, reason_by_content, reason_by_name
 from .sync.roots import git_root
 
 _ONLY_HERMES = "works only inside Hermes, with the Backstay plugin."
+
+
+def _is_private(file: Path, root: Path) -> bool:
+    if not file.is_relative_to(root):
+        return True
+    name, rules = file.relative_to(root).as_posix(), IgnoreRules.read(root / ".gitignore", root / ".backstayignore")
+    return bool(reason_by_name(name)) or IgnoreRules(rules).ignores(name)
 
 
 class Host:
@@ -46,9 +53,8 @@ class Host:
 
     def read_file(self, folder: Path, path: str) -> str:
         file, limit = (folder / Path(path).expanduser()).resolve(), SnapshotLimits.load().max_file_bytes
-        root = (git_root(folder) or folder).resolve()
-        if self.is_confined and (not file.is_relative_to(root) or reason_by_name(file.relative_to(root).as_posix())):
-            raise Refused(f"{path} is outside the project or may hold secrets; read it with the host's own tool.")
+        if self.is_confined and _is_private(file, (git_root(folder) or folder).resolve()):
+            raise Refused(f"{path} is outside the project, ignored, or may hold secrets; use the host's own tool.")
         if not file.is_file():
             raise NotFoundError(f"{path} is not a file; relative paths start from {folder}.")
         if file.stat().st_size > limit:

@@ -201,17 +201,16 @@ def over_mcp(stack, repo, calls, then=lambda: None, **settings):
 
 
 def test_over_mcp_commands_writes_and_outside_files_are_off(stack, repo):
-    repo.write({"a.txt": "a", ".env": "KEY=1", "../outside.txt": "b"})
-    calls = [("effect_run", {"steps": [step("read_file", path=path)]}) for path in ("a.txt", ".env", "../outside.txt")]
+    repo.write({"a.txt": "a", ".env": "KEY=1", "../outside.txt": "b", ".backstayignore": "hr/", "hr/pay": "c"})
+    calls = [
+        ("effect_run", {"steps": [step("read_file", path=path)]})
+        for path in ("a.txt", ".env", "../outside.txt", "hr/pay")
+    ]
     calls += [("effect_run", {"steps": [TOUCH]}), ("effect_run", {"steps": [step("shell", command="true")]})]
     calls += [("effect_scope", {"action": "fork", "operations": [{"command": "true"}]})]
-    inside, secret, outside, *off, _ = over_mcp(stack, repo, calls)
-    assert (inside["success"], secret["errors"][0]["_tag"], outside["errors"][0]["_tag"]) == (
-        True,
-        "Refused",
-        "Refused",
-    )
-    assert ["BACKSTAY_EFFECT_SHELL=1" in reply["error"]["message"] for reply in off] == [True] * 3
+    inside, *private, write, shell, fork, _ = over_mcp(stack, repo, calls)
+    assert (inside["success"], [reply["errors"][0]["_tag"] for reply in private]) == (True, ["Refused"] * 3)
+    assert ["BACKSTAY_EFFECT_SHELL=1" in reply["error"]["message"] for reply in (write, shell, fork)] == [True] * 3
 
 
 def test_over_mcp_the_user_can_allow_them_and_fibers_end_with_the_bridge(stack, repo):

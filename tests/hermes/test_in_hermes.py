@@ -16,7 +16,7 @@ PLAN = ("todo", {"todos": [{"id": "1", "content": "Add a tax", "status": "pendin
 VETO = """
 def register(ctx):
     def veto(tool_name, args, **_):
-        if not tool_name.startswith("effect_") and "vetoed" in str(args):
+        if tool_name in ("terminal", "write_file", "delegate_task") and "vetoed" in str(args):
             return {"action": "block", "message": "Not on my watch."}
 
     ctx.register_hook("pre_tool_call", veto)
@@ -91,7 +91,7 @@ def test_the_advisor_reviews_plan_writes_with_the_verdict_and_the_rules(stack, r
 
 def test_steps_go_through_hermes_and_what_it_would_refuse_is_refused(stack, repo, user):
     repo.commit({"a.txt": "1|one\n\ntwo\n"})
-    user.environment["BACKSTAY_TOOLSETS"] = "effect"
+    user.environment |= {"BACKSTAY_TOOLSETS": "effect", "BACKSTAY_OMNI_CMD": "1"}
     copy = [step("read_file", path="a.txt")] * 2 + [step("write_file", path="b.txt", content="{{steps.1.content}}")]
     jobs = [{"command": "mkfifo pipe; cat pipe"}, {"command": "until test -p pipe; do :; done; echo met >pipe"}]
     steps = [
@@ -105,19 +105,21 @@ def test_steps_go_through_hermes_and_what_it_would_refuse_is_refused(stack, repo
         chain(step("shell", command="sleep 600"), timeout_ms=500),
         chain(step("delegate", goal="Count the files"), step("shell", command="echo {{steps.0.summary}}")),
         None,
+        ("omni_cmd", {"command": "touch vetoed"}),
         PLAN,
     ]
     with ScriptedModel(steps) as model:
         user.set_up_hermes(stack, model, add_plugin(user, "veto", VETO) + 'approvals: {deny: ["touch forbidden"]}\n')
         chat(user, repo, "backstay,terminal,file,delegation,todo")
-    copied, denied, *vetoed, _, joined, late, delegated, plan = model.replies()
+    copied, denied, *vetoed, _, joined, late, delegated, distilled, plan = model.replies()
     assert repo.read("b.txt") == repo.read("a.txt")
     assert copied["errors"][0].items() >= {"_tag": "ShellError", "exit_code": 3, "output": "two"}.items()
     assert [reply["errors"][0]["_tag"] for reply in (denied, *vetoed, late)] == [*["Refused"] * 4, "Timeout"]
     assert {reply["errors"][0]["message"] for reply in vetoed} == {"Not on my watch."}
+    assert distilled["error"]["message"] == "Not on my watch."
     assert not {"forbidden", "vetoed"} & {path.name for path in repo.root.iterdir()}
     assert [fiber["status"] for fiber in joined["fibers"]] == ["succeeded", "succeeded", "failed"]
-    assert (delegated["results"][1]["output"]["output"], "Count the files" in str(model.requests[-3])) == (
+    assert (delegated["results"][1]["output"]["output"], "Count the files" in str(model.requests[-4])) == (
         "Done.",
         True,
     )

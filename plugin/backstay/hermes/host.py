@@ -35,6 +35,14 @@ def interactive_cli() -> Any:
     return getattr(get_plugin_manager(), "_cli_ref", None)
 
 
+def veto(tool: str, arguments: Json, **ids: str) -> str | None:
+    """Why another plugin forbids a call. Hermes's `dispatch_tool` does not ask them."""
+    from hermes_cli.plugins import resolve_pre_tool_block
+
+    reason: str | None = resolve_pre_tool_block(tool, arguments, **ids)
+    return reason
+
+
 def _acting_agent() -> Any:
     """Hermes does not tell a tool which agent calls it, but leaves that agent's callback on the thread."""
     try:
@@ -108,12 +116,11 @@ class HermesHost(Host):
 
     def delegate(self, goal: str, context: str) -> str:
         """Hermes's loop makes this call itself, and in the background; a step needs the answer."""
-        from hermes_cli.plugins import resolve_pre_tool_block
         from tools.delegate_tool import delegate_task
 
         arguments = {"goal": goal, "context": context}
-        if veto := resolve_pre_tool_block("delegate_task", arguments, **self._ids):
-            raise Refused(veto)
+        if reason := veto("delegate_task", arguments, **self._ids):
+            raise Refused(reason)
         others = list(self._agent._active_children)
         with on_interrupt(lambda: [child.interrupt() for child in self._agent._active_children if child not in others]):
             reply = json.loads(delegate_task(**arguments, parent_agent=self._agent))

@@ -10,7 +10,7 @@ from ...common import catalog
 from ...common.arguments import validate
 from ...common.catalog import Json
 from ...common.distilled import hash_in
-from ...common.errors import BackstayError
+from ...common.errors import BackstayError, Code
 from ...omni import options
 from ...render import for_model, for_person
 from ..agent import Agent
@@ -58,6 +58,7 @@ def _around_tool(tool_name: str, args: Json, next_call: Callable[[Json], Any], s
 def _run_in_terminal(ctx: Any, given: Any, task_id: str | None = None, session_id: str = "", **_: Any) -> str:
     """Hermes's own terminal runs the command, so that its approvals and its sandbox apply."""
     from ...omni import shell
+    from ..host import veto
 
     chosen = options.load()
     try:
@@ -65,6 +66,8 @@ def _run_in_terminal(ctx: Any, given: Any, task_id: str | None = None, session_i
         arguments = validate(catalog.find("omni_cmd"), given)
     except BackstayError as error:
         return for_model(error.to_json())
+    if reason := veto("terminal", {"command": arguments["command"]}, task_id=task_id or "", session_id=session_id):
+        return for_model(BackstayError(Code.PERMISSION_DENIED, reason).to_json())
     # In a subshell, the terminal keeps its own folder and variables.
     steps = [f"unset {shlex.join(sorted(names))}"] if (names := shell.unwanted_variables(chosen)) else []
     steps += [f"cd -- {shlex.quote(folder)} || exit"] if (folder := arguments.get("cwd")) else []
