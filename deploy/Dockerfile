@@ -1,5 +1,6 @@
-# `app` runs the gateway or any service; `lsp` adds the common language servers, and `web` a browser.
-ARG PYTHON_IMAGE=python:3.12-slim-bookworm
+# `app` runs the gateway or any service; `lsp` adds the common language servers, `web` a browser,
+# and `node` Hermes.
+ARG PYTHON_IMAGE=python:3.12.11-slim-bookworm
 
 FROM ${PYTHON_IMAGE} AS libraries
 ENV PIP_NO_CACHE_DIR=1 PIP_DISABLE_PIP_VERSION_CHECK=1
@@ -34,6 +35,12 @@ FROM base AS browser
 RUN apt-get update -qq && apt-get install -y -qq --no-install-recommends chromium fonts-dejavu-core libatomic1 \
  && rm -rf /var/lib/apt/lists/*
 
+FROM base AS hermes
+# An environment of its own, as its pins clash with ours.
+RUN apt-get update -qq && apt-get install -y -qq --no-install-recommends git ripgrep && rm -rf /var/lib/apt/lists/* \
+ && python -m venv /opt/hermes && /opt/hermes/bin/pip install --quiet hermes-agent==0.19.0 \
+ && ln -s /opt/hermes/bin/hermes /usr/local/bin/
+
 FROM libraries AS package
 COPY . .
 RUN /opt/backstay/bin/pip install --quiet --no-deps --prefix /package . \
@@ -49,6 +56,13 @@ COPY --from=package /package /opt/backstay
 # It keeps nothing, so it has no volume.
 ENV HOME=/tmp XDG_CACHE_HOME=/tmp/cache
 USER backstay
+
+FROM hermes AS node
+COPY --from=package /package /opt/backstay
+COPY deploy/node /opt/node
+ENV HOME=/data HERMES_HOME=/data/hermes BACKSTAY_NODE_PROFILES=all
+USER backstay
+CMD ["/opt/node/start"]
 
 FROM base AS app
 COPY --from=package /package /opt/backstay

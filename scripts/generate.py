@@ -1,4 +1,4 @@
-"""Derive everything that follows from the .proto files: Python code, the tool catalog and the tool reference.
+"""Write every generated file: protobuf code, the tool catalog, the two references and the dashboards.
 
 With --check, write nothing and fail if a committed file differs.
 """
@@ -13,6 +13,7 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
+import dashboards
 from google.protobuf import descriptor_pb2, descriptor_pool, message_factory
 from google.protobuf.descriptor import Descriptor, FieldDescriptor, MethodDescriptor
 from grpc_tools import protoc
@@ -179,6 +180,8 @@ def main() -> None:
         wanted[CATALOG / f"{tool['name']}.json"] = json.dumps(tool, indent=2) + "\n"
     wanted[ROOT / "docs/tools.md"] = tool_reference(tools)
     wanted[ROOT / "docs/settings.md"] = settings_reference()
+    for name in dashboards.DASHBOARDS:
+        wanted[ROOT / f"deploy/grafana/dashboards/{name}.json"] = dashboards.as_json(name)
 
     stale = [path for path in (*CODE.glob("*_pb2.py*"), *CATALOG.glob("*.json")) if path not in wanted]
     changed = [path for path, text in wanted.items() if not path.exists() or path.read_text("utf-8") != text]

@@ -62,7 +62,7 @@ def open_sqlite(path: Path, owner: str, migrations: Path) -> sa.Engine:
 def open_postgresql(url: str, owner: str, migrations: Path) -> sa.Engine:
     schema = f"backstay_{owner}"
     engine = sa.create_engine(
-        _parse(url), isolation_level="REPEATABLE READ", pool_pre_ping=True, pool_size=4, max_overflow=4
+        _parse(url), isolation_level="REPEATABLE READ", pool_pre_ping=True, pool_size=4, max_overflow=12
     )
 
     @sa.event.listens_for(engine, "connect", insert=True)

@@ -1,10 +1,12 @@
 """What the metrics of all services have in common. Labels hold names of ours, never a user's text."""
 
 import math
+import shutil
 from collections.abc import Callable, Sequence
 
 import prometheus_client
 
+from backstay.common.environment import home
 from backstay.common.errors import BackstayError
 
 _SECONDS = (0.002, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 15, 60, 300)
@@ -22,7 +24,10 @@ def watch(name: str, meaning: str, read: Callable[[], float]) -> None:
     def value() -> float:
         try:
             return read()
-        except BackstayError:
+        except (BackstayError, OSError):
             return math.nan
 
     prometheus_client.Gauge(name, meaning).set_function(value)
+
+
+watch("backstay_disk_free_bytes", "Free space on the disk of the home.", lambda: shutil.disk_usage(home()).free)

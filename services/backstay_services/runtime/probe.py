@@ -1,16 +1,16 @@
-"""A container's health check: `python -m backstay_services.runtime.probe` exits 0 while its service is serving."""
+"""A container's health check: `python -m backstay_services.runtime.probe` exits 0 while its service answers.
 
+It only exchanges HTTP/2's greeting. Importing gRPC every few seconds would be most of an idle stack's work.
+"""
+
+import os
+import socket
 import sys
-from typing import Any
 
-import grpc
-from grpc_health.v1 import health_pb2, health_pb2_grpc
-
-from .settings import RuntimeSettings
+_GREETING = b"PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n"
 
 if __name__ == "__main__":
-    address = RuntimeSettings.load().listen.replace("0.0.0.0", "127.0.0.1")
-    with grpc.insecure_channel(address, [("grpc.enable_http_proxy", 0)]) as channel:
-        stub: Any = health_pb2_grpc.HealthStub(channel)
-        reply = stub.Check(health_pb2.HealthCheckRequest(), timeout=3)
-    sys.exit(reply.status != health_pb2.HealthCheckResponse.SERVING)
+    port = os.environ.get("BACKSTAY_LISTEN", ":50051").rpartition(":")[2]
+    with socket.create_connection(("127.0.0.1", int(port)), timeout=3) as connection:
+        connection.sendall(_GREETING)
+        sys.exit(not connection.recv(1))

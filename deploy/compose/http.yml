@@ -1,0 +1,2 @@
+# Without BACKSTAY_DOMAIN nothing is added, and nothing is public.
+services: {}
