@@ -1,0 +1,1 @@
+../../../searxng/settings.yml
