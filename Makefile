@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run install test test-slow lint generate bench
+.PHONY: run install test test-slow test-programs test-compose lint generate bench
 
 run: install ## Serve the embedded stack
 	$(BIN)/backstay serve
@@ -11,9 +11,13 @@ install: .venv/.installed ## Install into .venv
 test: .venv/.installed-dev ## The quick suite: no Docker, no hosts
 	$(BIN)/pytest -n 2 -m "not (languages or hosts or compose or servers)"
 
-test-slow: .venv/.installed-dev ## The suites that need more programs; .ci/install gets them
+test-slow: test-programs test-compose ## All the other suites
+
+test-programs: .venv/.installed-dev ## The suites that need more programs; .ci/install gets them
 	$(BIN)/pytest -n 2 -m "languages or hosts or servers"
 	$(BIN)/pytest -n 2 -m storage --postgresql
+
+test-compose: .venv/.installed-dev ## The suite that needs a Docker engine
 	$(BIN)/pytest -m compose
 
 lint: .venv/.installed-dev ## Style, types, import rules and generated files

@@ -1,62 +1,16 @@
 """The main job against `docker compose up`, where no container can see the repository."""
 
-import json
-import os
-import secrets
-import subprocess
+import re
 from pathlib import Path
-from types import SimpleNamespace
 
 import pytest
-from testcontainers.compose import DockerCompose
 
-from backstay import Client
 from backstay_services.runtime.settings import service_names
-from tests.support import main_job
-from tests.support.needs import cannot_run, program
-from tests.support.repo import Repo
+from tests.support import access, main_job, scripted_model
 from tests.support.stack import eventually
+from tests.support.workload import DURABLE, read, write
 
 pytestmark = [pytest.mark.compose, pytest.mark.timeout(1200)]
-ROOT = Path(__file__).parents[2]
-
-
-def compose(*arguments):
-    return subprocess.run(
-        ["docker", "compose", *arguments], cwd=ROOT, capture_output=True, text=True, check=True
-    ).stdout
-
-
-@pytest.fixture(scope="module")
-def deployed():
-    if subprocess.run([program("docker"), "info"], capture_output=True).returncode:
-        cannot_run("no Docker engine answers")
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("COMPOSE_PROJECT_NAME", f"backstay-test-{secrets.token_hex(3)}")
-        patch.setenv("BACKSTAY_PORT", "0")
-        # The search container gets the tests' model by `docker compose cp`.
-        model = os.environ["SEMBLE_MODEL_NAME"]
-        patch.setenv("SEMBLE_MODEL_NAME", "/data/model")
-        stack = DockerCompose(ROOT, build=True, services=["gateway", "redis", "web-cache", *service_names()])
-        try:
-            stack.start()
-            subprocess.run(["chmod", "-R", "a+rX", model], check=True)
-            compose("cp", model, "search:/data/model")
-            url = f"http://127.0.0.1:{stack.get_service_port('gateway', 7433)}"
-            deployed = SimpleNamespace(
-                url=url, token=compose("exec", "-T", "gateway", "backstay", "token", "admin").strip()
-            )
-            eventually(lambda: Client(url, deployed.token).call("backstay_status")["ready"])
-            yield deployed
-        finally:
-            compose("down", "--volumes", "--timeout", "1")
-            images = [name for name in compose("config", "--images").split() if name.startswith("backstay-test-")]
-            subprocess.run(["docker", "rmi", "--no-prune", *set(images)], capture_output=True)
-
-
-@pytest.fixture
-def remote(deployed, tmp_path):
-    return Repo(tmp_path / "repo", Client(deployed.url, deployed.token))
 
 
 def test_the_main_job(remote):
@@ -94,33 +48,100 @@ def test_every_service_answers(remote):
     assert remote.call("cloakbrowser_launch")["running"]
 
 
-def test_web_can_reach_only_searxng_and_its_cache(deployed):
-    services = json.loads(compose("config", "--format", "json"))["services"]
-    neighbours = {
-        name
-        for name, service in services.items()
-        if service.get("networks", {}).keys() & services["web"]["networks"].keys()
-    }
-    assert neighbours == {"web", "searxng", "web-cache", "gateway"}
-    assert compose("exec", "-T", "web", "ls", "/keys").split() == ["web"]
-    dial = (
-        "import socket; print([socket.socket().connect_ex(to) == 0 for to in (('gateway', 7433), ('web-cache', 6379))])"
-    )
-    assert compose("exec", "-T", "web", "python", "-c", dial).strip() == "[False, True]"
-
-
-def test_rate_limits_are_counted_in_redis(remote):
+def test_rate_limits_are_counted_in_redis(deployed, remote):
     remote.call("backstay_status")
-    assert "rate:admin:" in compose("exec", "-T", "redis", "redis-cli", "keys", "*")
+    assert "rate:admin:" in deployed.run("redis", "redis-cli", "keys", "*")
 
 
-def test_containers_are_confined(deployed):
-    config = json.loads(compose("config", "--format", "json"))
-    services = config["services"]
-    assert [name for name, service in services.items() if "ports" in service] == ["gateway"]
-    assert all(config["networks"][name]["internal"] for name in services["lsp"]["networks"])
-    assert compose("exec", "-T", "lsp", "ls", "/keys").split() == ["lsp", "workspace"]
+def test_prometheus_scrapes_the_gateway_and_every_service(deployed):
+    def query(text):
+        return deployed.run("prometheus", "promtool", "query", "instant", "http://127.0.0.1:9090", text)
+
+    eventually(lambda: query("sum(up)").startswith("{} => 2 "))
+    eventually(lambda: set(re.findall(r'service="(\w+)"', query("backstay_service_up == 1"))) == set(service_names()))
+
+
+def test_a_backup_goes_through_the_gateways_container(deployed, remote):
+    written = {owner: write(remote, owner, "kept") for owner in DURABLE}
+    backup = deployed.compose("exec", "-T", "gateway", "backstay", "backup", "-")
+    later, _ = write(remote, "omni", "dropped")
+    deployed.run("gateway", "backstay", "restore", "-", "--replace", given=backup)
+    assert all(read(remote, owner, key) == text for owner, (key, text) in written.items())
+    assert remote.error("omni_rewind", hash=later).code == "not_found"
+
+
+def test_a_headless_node_does_a_task(deployed, remote):
+    settings = {"BACKSTAY_TOKEN": deployed.new_token("staff"), "BACKSTAY_NODE_SENDERS": "admin"}
+    settings |= {"NODE_MODEL": "mock", "NODE_MODEL_URL": "http://127.0.0.1:8000/v1", "NODE_MODEL_KEY": "dummy"}
+    deployed.compose("build", "node")
+    deployed.change({"services": {"node": {"environment": settings}}}, "node")
+    model = Path(scripted_model.__file__).read_text().replace('("127.0.0.1", 0)', '("127.0.0.1", 8000)')
+    serve = "\nwith ScriptedModel([]):\n    threading.Event().wait()"
+    deployed.compose("exec", "--detach", "node", "python", "-c", model + serve)
+    try:
+        eventually(
+            lambda: len(remote.call("agency_registry")["agents"]) >= 12,
+            explain=lambda: deployed.compose("logs", "node").decode(),
+        )
+        task = remote.call("agency_send", peer_id="staff/agency-docs-writer", message="Say so.", wait_seconds=100)
+        assert task["result"] == "Done.", task
+    finally:
+        deployed.compose("rm", "--stop", "--force", "node")
+
+
+def test_routes_and_ports_refuse_a_missing_revoked_or_lesser_token(deployed, tmp_path):
+    revoked = deployed.new_token("leaver")
+    deployed.run("gateway", "backstay", "token", "revoke", revoked)
+    access.check_routes(deployed.url, ["", revoked])
+    access.check_scopes(deployed.url, deployed.new_token("watcher", "--scopes", "metrics"), tmp_path)
+    knock = f"""
+import grpc
+for service in {service_names()}:
+    for key in ("", {deployed.token!r}):
+        call = grpc.insecure_channel(service + ":50051").unary_unary("/backstay_proto.v1.OperationsService/Metrics")
+        print(call.future(b"", timeout=30, metadata=[("authorization", "Bearer " + key)]).code().name)
+"""
+    assert deployed.run("gateway", "python", "-c", knock).split() == ["UNAUTHENTICATED"] * 2 * len(service_names())
+
+
+@pytest.mark.parametrize(
+    ("name", "neighbours", "keys"),
+    [
+        ("web", {"searxng", "web-cache"}, ["web"]),
+        ("lsp", {"workspace", "search", "graph"}, ["lsp", "workspace"]),
+    ],
+)
+def test_containers_that_touch_foreign_code_or_pages_are_kept_apart(name, neighbours, keys, deployed):
+    services = deployed.config()["services"]
+    own = services[name]["networks"].keys()
+    assert {other for other, s in services.items() if s.get("networks", {}).keys() & own} == {
+        name,
+        "gateway",
+        *neighbours,
+    }
+    assert deployed.run(name, "ls", "/keys").split() == keys
+    dial = "import socket; print(socket.socket().connect_ex(('gateway', 7433)) == 0)"
+    assert deployed.run(name, "python", "-c", dial) == "False"
+
+
+def test_every_container_is_confined(deployed):
+    real_images = dict.fromkeys(("REDIS_IMAGE", "PROMETHEUS_IMAGE"), "")
+    config = deployed.config(BACKSTAY_DOMAIN="backstay.example", **real_images)
+    assert all(config["networks"][name]["internal"] for name in config["services"]["lsp"]["networks"])
+    for name, service in config["services"].items():
+        assert (service["read_only"], service["cap_drop"]) == (True, ["ALL"])
+        assert service["mem_limit"] and service["logging"]["options"]["max-size"]
+        assert service["restart"] == ("no" if name == "keys" else "unless-stopped")
+        assert re.search(r"^backstay-test-|:v?\d+\.\d+\.\d+", service["image"])
     for name in ("gateway", *service_names()):
-        assert "healthcheck" in services[name]
-        assert all(volume["type"] == "volume" for volume in services[name]["volumes"])
-        assert compose("exec", "-T", name, "id", "-u").strip() != "0"
+        assert all(volume["type"] == "volume" for volume in config["services"][name]["volumes"])
+        assert deployed.run(name, "id", "-u") != "0"
+
+
+def test_nothing_is_public_without_a_domain(deployed):
+    def published(**environment):
+        services = deployed.config(**environment)["services"].items()
+        return {name: port.get("host_ip") for name, service in services for port in service.get("ports", ())}
+
+    assert published() == {"gateway": "127.0.0.1", "grafana": "127.0.0.1"}
+    assert published(BACKSTAY_DOMAIN="backstay.example") == published() | {"caddy": None}

@@ -25,7 +25,7 @@ BACKSTAY = str(Path(sys.executable).with_name("backstay"))
 OWN_SETTINGS = ("BACKSTAY_", "HERMES_", "TDAI_", "OMNI_", "SEARXNG_")
 
 
-def eventually(probe, seconds=60):
+def eventually(probe, seconds=60, explain=str):
     """Return the probe's first true result, for states that no event announces."""
     deadline = time.monotonic() + seconds
     while time.monotonic() < deadline:
@@ -33,7 +33,7 @@ def eventually(probe, seconds=60):
             if result := probe():
                 return result
         threading.Event().wait(0.05)
-    raise AssertionError(f"still not so after {seconds} s")
+    raise AssertionError(f"still not so after {seconds} s {explain()}")
 
 
 def is_running(process):
