@@ -1,4 +1,4 @@
-"""A real node's worker, whose work is to note when it got the task: `python -m benchmarks.agency_worker PROFILE LOG`."""
+"""A real node's worker, whose work is to note when it got the task. It takes a profile and a log file."""
 
 import random
 import sys

@@ -129,9 +129,11 @@ def survive_kills(bench, stack, client, team):
 
 
 def run(bench):
-    settings = {"BACKSTAY_AGENCY_RETRY_SECONDS": 0}
-    with bench.stack("agency", **settings) as stack, stack.client(bench.scratch) as client:
-        with contextlib.closing(Team(bench, stack)) as team:
-            eventually(lambda: len(client.call("agency_list_peers")["agents"]) == WORKERS)
-            time_claims(bench, client, team)
-            survive_kills(bench, stack, client, team)
+    with (
+        bench.stack("agency", BACKSTAY_AGENCY_RETRY_SECONDS=0) as stack,
+        stack.client(bench.scratch) as client,
+        contextlib.closing(Team(bench, stack)) as team,
+    ):
+        eventually(lambda: len(client.call("agency_list_peers")["agents"]) == WORKERS)
+        time_claims(bench, client, team)
+        survive_kills(bench, stack, client, team)

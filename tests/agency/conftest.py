@@ -12,6 +12,7 @@ from tests.support.agency import Machine, Member, card
 def machine(tmp_path, monkeypatch):
     monkeypatch.setenv("BACKSTAY_HOME", str(tmp_path / "backstay"))
     monkeypatch.setenv("HERMES_HOME", str(tmp_path / "hermes"))
+    monkeypatch.setenv("BACKSTAY_AGENT", "")
     (tmp_path / "backstay").mkdir()
 
 

@@ -117,7 +117,7 @@ def test_the_orchestrator_knows_its_team_plans_with_its_model_and_keeps_the_kanb
     alices.agency("promote")
     alices.run("hermes", "kanban", "init")
     plan = [{"title": f"Wall {n}", "skill": "masonry", "why": "unasked"} for n in range(3)]
-    model.side_answer = f"Here it is:\n```json\n{json.dumps(plan)}\n```"
+    model.answer_aside = lambda request: f"Here it is:\n```json\n{json.dumps(plan)}\n```"
     model.steps = [("orch_decompose", {"task_description": "Build a shed", "dispatch": True})]
     alices.run("hermes", "-z", "Plan it.", "-t", "backstay", cwd=alice.root)
     ids = [task["task_id"] for task in model.replies()[0]["tasks"]]

@@ -1,5 +1,8 @@
 """Real nodes, as far as they go without running an agent."""
 
+from unittest.mock import Mock
+
+from backstay.hermes import register
 from tests.support.stack import BACKSTAY, eventually
 
 
@@ -70,4 +73,18 @@ def test_the_verbs_keep_the_owners_file_as_it_was_saved(bobs):
     assert "orchestrator: yes" in bobs.agency("status", "boss")
     bobs.agency("demote")
     assert "orchestrator: no" in bobs.agency("status", "boss")
+    path.write_text('allow_remote_tasks = true\nrepositories = ["/nowhere"]')
+    assert "warn  agency: /nowhere is not a git checkout" in bobs.agency("doctor", check=False)
     assert "no Hermes profile" in bobs.run(BACKSTAY, "agency", "start", "../x", check=False).stderr
+
+
+def test_slash_commands_have_the_verbs_of_the_command_line(alice, stack, tokens, monkeypatch):
+    monkeypatch.setenv("BACKSTAY_URL", stack.url)
+    monkeypatch.setenv("BACKSTAY_TOKEN", tokens("alice"))
+    monkeypatch.chdir(alice.root)
+    register(hermes := Mock())
+    slash = {call.args[0]: call.args[1] for call in hermes.register_command.call_args_list}
+    slash["orchestra"]("track Mend the `gate`; $(now)")
+    assert "Mend the `gate`; $(now)" in slash["agency"]("board")
+    assert all(verb in slash["agency"]("help") for verb in ("doctor", "setup-plugins", "promote", "demote", "staff"))
+    assert "No closing quotation" in slash["agency"]("send it's")

@@ -55,7 +55,6 @@ class ScriptedModel(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), Handler)
         self.steps = list(steps)
         self.requests = []
-        self.side_answer = "Done."
         # Those that do not stream, such as an advisor's. `answer_aside` gives a text, or None to refuse.
         self.side_requests = []
         self.answer_aside = lambda request: "Done."

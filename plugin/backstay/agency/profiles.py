@@ -10,6 +10,8 @@ from ..common.hermes import hermes_home
 # The Hermes plugin and the node set these, so that tools in child processes know whom they serve.
 AGENT_VARIABLE = "BACKSTAY_AGENT"
 TASK_VARIABLE = "BACKSTAY_TASK"
+# Where the plugin leaves the answer of a run that a node started.
+ANSWER_VARIABLE = "BACKSTAY_ANSWER_FILE"
 _NAME = re.compile(r"[a-z0-9][a-z0-9_-]{0,63}")
 
 

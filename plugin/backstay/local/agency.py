@@ -24,28 +24,29 @@ def _call(tool: str, client: "Client", arguments: Json) -> Json:
         policy.require_orchestrator()
     seconds = arguments.pop("wait_seconds", 0)
     reply = origin.send(client, tool, arguments)
-    waking = _wake(client, reply.pop("asleep", []), every="tasks" in reply)
+    is_plan = "tasks" in reply
+    has_woken, note = _wake(client, reply.pop("asleep", []), every=is_plan)
     if seconds:
         reply = status(client, {"task_id": reply["task_id"], "wait_seconds": seconds})
-    return reply | waking if reply.get("delivery", "queued") == "queued" and "result" not in reply else reply
+    if reply.get("status") == "open" and note:
+        return reply | {"delivery": "woken" if has_woken else "queued", "note": note}
+    return reply | {"note": f"{reply.get('note', '')} {note}".strip()} if note and not seconds else reply
 
 
-def _wake(client: "Client", asleep: list[str], *, every: bool) -> Json:
+def _wake(client: "Client", asleep: list[str], *, every: bool) -> tuple[bool, str]:
     """Only this machine's own profiles are started, and only if their owner has allowed remote tasks."""
-    local = [name for name in dict.fromkeys(asleep) if name in installed_profiles()] if asleep else []
+    if not (local := [name for name in dict.fromkeys(asleep) if name in installed_profiles()]):
+        return False, ""
     try:
         allowed = [name for name in local if policy.load(name).allow_remote_tasks][: None if every else 1]
         for name in allowed:
             client.call("agency_start_node", {"profile": name})
     except BackstayError as error:
-        return {"note": f"It waits in the mailbox, as the node did not start: {error.message}"}
+        return False, f"It waits in the mailbox, as the node did not start: {error.message}"
     if allowed:
-        return {
-            "delivery": "woken",
-            "note": f"Started the node of {', '.join(allowed)}. agency_status gets the result.",
-        }
-    advice = "The user can allow their own with `backstay agency allow me`, then run `backstay agency start"
-    return {"note": f"It waits, as remote tasks are off on this machine. {advice} {local[0]}`."} if local else {}
+        return True, f"Started the node of {', '.join(allowed)}. agency_status gets the result."
+    commands = f"`backstay agency allow me`, then `backstay agency start {local[0]}`"
+    return False, f"It waits, as remote tasks are off on this machine. The user can run {commands}."
 
 
 def status(client: "Client", arguments: Json) -> Json:

@@ -9,6 +9,7 @@ from backstay.agency.settings import NodeSettings
 from backstay.render import for_person
 
 from ..client import Client
+from ..commands.doctor import doctor
 
 
 def register(verbs: Any) -> None:
@@ -21,6 +22,10 @@ def register(verbs: Any) -> None:
         parser = verbs.add_parser(name, help=summary)
         parser.add_argument("profiles", nargs="*", help="Hermes profiles, or `all`; default: the current one")
         parser.set_defaults(run=run)
+    parser = verbs.add_parser("doctor", help="check the whole set-up, the agency's included")
+    parser.add_argument("--json", action="store_true")
+    parser.add_argument("--fix", action="store_true", help="renew stale copies of the plugin")
+    parser.set_defaults(run=doctor)
     verbs.choices["node"].add_argument("--runner", help="`hermes` or `dsh`, unless agency.toml names one")
     verbs.choices["status"].add_argument("--extended", action="store_true", help="also list every registered agent")
 

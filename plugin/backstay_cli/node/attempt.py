@@ -58,6 +58,8 @@ class Attempt:
         except BackstayError as error:
             outcome = "rejected" if error.code == Code.PERMISSION_DENIED else "failed"
             return {"outcome": outcome, "result": error.message.replace("\0", "")}
+        except OSError as error:
+            return {"outcome": "failed", "result": f"The node hit a system error: {error.strerror}."}
         finally:
             shutil.rmtree(self._work, ignore_errors=True)
 
@@ -83,6 +85,7 @@ class Attempt:
             answer = self._ask([self._build_on(task_id) for task_id in patched])
             if not (patch := checkouts.patch_since(self._tree, commit)):
                 return self._report(f"{answer}\n\n(No file was changed.)")
+            checkouts.lend_packages(repository, self._tree)
             try:
                 check = self.client.at(self._tree).call("check_change", {"baseline": commit})
             except BackstayError as error:

@@ -1,6 +1,7 @@
 """A coding task's own git worktree, and the patch that comes out of it."""
 
 import contextlib
+import os
 import re
 import shutil
 import subprocess
@@ -15,6 +16,7 @@ _COMMIT = re.compile(r"[0-9a-f]{40}(?:[0-9a-f]{24})?")
 _FETCH_SECONDS = 120
 # Whatever the owner's settings say, the sender must be able to `git apply` it.
 _PLAIN_DIFF = ("--binary", "--no-color", "--no-ext-diff", "--no-textconv", "--src-prefix=a/", "--dst-prefix=b/", "-U3")
+_PACKAGE_FOLDERS = (".venv", "venv", "node_modules")
 _LITTER = (":!*.pyc", ":!*.pytest_cache/*")
 
 
@@ -70,3 +72,10 @@ def patch_since(folder: Path, commit: str) -> bytes:
     """New files and whatever the agent committed are in it."""
     _git(folder, "add", "--all")
     return _git(folder, "diff", "--cached", *_PLAIN_DIFF, commit, "--", ".", *_LITTER)
+
+
+def lend_packages(repository: Path, folder: Path) -> None:
+    """So that a check can resolve imports. Only after the agent has ended, which might install into them."""
+    for name in _PACKAGE_FOLDERS:
+        if (repository / name).is_dir() and not os.path.lexists(folder / name):
+            (folder / name).symlink_to(repository / name)

@@ -53,6 +53,8 @@ class Worker:
                 self._stopping.wait(self._take_one())
                 pause = _PAUSE_SECONDS
             except Exception as error:
+                # A relay that has lost its data must be told of this agent again.
+                is_published &= getattr(error, "code", "") != Code.NOT_FOUND
                 self._say(str(error), logging.WARNING)
                 self._stopping.wait(pause)
                 pause = min(pause * 1.5, _LONGEST_PAUSE_SECONDS)

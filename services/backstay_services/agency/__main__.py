@@ -1,10 +1,14 @@
 from collections.abc import Callable
 from typing import Any
 
+from backstay.common.environment import home
+
 from ..runtime.caches import once
 from ..runtime.server import serve
+from ..runtime.settings import RuntimeSettings
 from . import metrics
 from .settings import AgencySettings
+from .task import STATUSES
 
 
 @once
@@ -19,7 +23,11 @@ class OnFirstUse:
 
     def __init__(self) -> None:
         self._settings = AgencySettings.load()
-        metrics.watch_tasks(lambda: _servicer(self._settings).count_tasks())
+        metrics.watch_tasks(self._count_tasks)
+
+    def _count_tasks(self) -> dict[str, int]:
+        may_have_tasks = RuntimeSettings.load().database_url or (home() / "data/agency.db").exists()
+        return dict.fromkeys(STATUSES, 0) | (_servicer(self._settings).count_tasks() if may_have_tasks else {})
 
     def __getattr__(self, rpc: str) -> Callable[[Any], Any]:
         return lambda request: _servicer(self._settings).answer(rpc, request)

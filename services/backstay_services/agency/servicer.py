@@ -14,7 +14,7 @@ from backstay_proto.v1 import tasks_pb2 as pb
 from . import artifacts, bounds, export, leases, links, mail, matching, orchestration, registry, specs, tracker, views
 from .settings import AgencySettings
 from .store import Ledger, Store
-from .task import ENDED, HELD, STATUSES, Origin, Task, headline
+from .task import ENDED, HELD, Origin, Task, headline
 
 _RETRY_SECONDS = 1.0
 
@@ -322,4 +322,4 @@ class AgencyServicer(_Tasks, _Specs, _Relay, _Orchestration):
 
     def count_tasks(self) -> dict[str, int]:
         with self._reading() as ledger:
-            return dict.fromkeys(STATUSES, 0) | views.by_status(ledger)
+            return views.by_status(ledger)

@@ -1,14 +1,14 @@
 """`/agency`, `hermes agency` and `/orchestra`; the team summary; the Kanban mirror; and Hermes's model for plans."""
 
-import argparse
 import contextlib
 import functools
 import os
 import sys
+from pathlib import Path
 from typing import Any
 
 from ...agency import host, policy
-from ...agency.profiles import AGENT_VARIABLE, TASK_VARIABLE, current_profile
+from ...agency.profiles import AGENT_VARIABLE, ANSWER_VARIABLE, TASK_VARIABLE, current_profile
 from ...agency.settings import NodeSettings
 from ...common.errors import BackstayError
 from ..agent import Agent
@@ -44,6 +44,20 @@ def register(ctx: Any, agent: Agent) -> None:
         ctx.register_cli_command("agency", _DESCRIPTION, _take_any_words, functools.partial(_in_terminal, agent))
     ctx.register_hook("pre_llm_call", functools.partial(_introduce_team, agent))
     ctx.register_hook("post_llm_call", functools.partial(_mirror_tasks, agent))
+    if answer_file := os.environ.pop(ANSWER_VARIABLE, ""):
+        _leave_answer(ctx, Path(answer_file))
+
+
+def _leave_answer(ctx: Any, path: Path) -> None:
+    """For the node, as Hermes prints previews of edits before its answer. Later turns are those of subagents."""
+    turns: list[str] = []
+
+    def keep(turn_id: str = "", assistant_response: str = "", **_: Any) -> None:
+        if [turn_id] == turns[:1]:
+            path.write_text(assistant_response, "utf-8", "replace")
+
+    ctx.register_hook("pre_llm_call", lambda turn_id="", **_: turns.append(turn_id))
+    ctx.register_hook("post_llm_call", keep)
 
 
 def _uses_agency() -> bool:
@@ -81,11 +95,13 @@ def _run(agent: Agent, words: list[str], **options: Any) -> Any:
     return subprocess.run([executable, "agency", *words], env=environment, cwd=client.cwd, **options)
 
 
-def _take_any_words(parser: argparse.ArgumentParser) -> None:
+def _take_any_words(parser: Any) -> None:
+    import argparse
+
     parser.add_argument("words", nargs=argparse.REMAINDER, help="as for `backstay agency`; `help` lists the verbs")
 
 
-def _in_terminal(agent: Agent, options: argparse.Namespace) -> None:
+def _in_terminal(agent: Agent, options: Any) -> None:
     try:
         sys.exit(_run(agent, options.words).returncode)
     except BackstayError as error:
