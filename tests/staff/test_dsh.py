@@ -1,6 +1,7 @@
 """The real DeepSeek Harness, against a scripted model."""
 
 import json
+import subprocess
 import threading
 
 import psutil
@@ -9,7 +10,7 @@ import pytest
 from tests.support.memory import SECRET
 from tests.support.needs import program
 from tests.support.scripted_model import Handler, ScriptedModel
-from tests.support.stack import eventually
+from tests.support.stack import BACKSTAY, eventually
 
 
 class Faulty(Handler):
@@ -23,6 +24,10 @@ class Faulty(Handler):
         self.send_header("Retry-After", "0.01")
         self.end_headers()
         return self.wfile.write(json.dumps({"error": {"message": f"fault {status}"}}).encode())
+
+
+def nothing_runs_in(folder):
+    return all(process.info["cwd"] != str(folder) for process in psutil.process_iter(["cwd"]))
 
 
 @pytest.fixture
@@ -84,7 +89,16 @@ def test_a_run_that_is_out_of_time_is_ended(machine, model):
     error = machine.error("dsh_run", task="Go.", timeout=10)
     assert error.code == "deadline_exceeded"
     assert machine.call("dsh_lineage", **error.details)["session"]["status"] == "unfinished"
-    eventually(lambda: all(p.info["cwd"] != str(machine.home) for p in psutil.process_iter(["cwd"])))
+    eventually(lambda: nothing_runs_in(machine.home))
+
+
+@pytest.mark.hosts
+def test_a_run_ends_with_its_caller(machine, model):
+    model.faults.append(None)
+    with subprocess.Popen([BACKSTAY, "dsh", "run", "Go."], env=machine.environment, cwd=machine.home) as caller:
+        eventually(lambda: not model.faults)
+        caller.kill()
+    eventually(lambda: nothing_runs_in(machine.home))
 
 
 def test_without_the_harness_each_tool_says_what_to_do(machine):

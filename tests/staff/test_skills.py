@@ -101,6 +101,21 @@ def test_risky_content_is_named_and_hidden_content_blocks(machine):
     assert machine.error("agents_get_skill", source="own", name="../../state").code == "not_found"
 
 
+def test_a_linked_skill_counts_in_the_users_folder_but_not_in_a_clone(machine, upstream):
+    machine.write("elsewhere/SKILL.md", "Linked.")
+    (upstream.root / "linked").symlink_to(machine.home / "elsewhere")
+    upstream.commit()
+    machine.cli("staff", "sources", "add", "folder", upstream.root)
+    assert [row["skills"] for row in machine.call("agents_update")["sources"]] == [2, 3]
+    assert inspect(machine, "linked")["identifier"] == "folder/linked"
+
+
+def test_a_profile_that_cannot_be_written_gets_a_clear_error(machine, upstream):
+    machine.write(".hermes/skills", "A file in the folder's place.")
+    error = machine.error("agency_skill_install", inspection_token=inspect(machine)["inspection_token"])
+    assert (error.code, ".hermes/skills" in error.message) == ("failed_precondition", True)
+
+
 def test_a_source_that_cannot_be_read_says_so_and_loses_nothing(machine, upstream):
     machine.write("own/x/SKILL.md", "X.")
     machine.cli("staff", "sources", "add", "own", "own")

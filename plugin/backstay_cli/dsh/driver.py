@@ -6,14 +6,17 @@ the error, is also printed.
 """
 
 import json
+import os
 import signal
 import sys
+import threading
 import time
 from pathlib import Path
 from typing import Any
 
 # The harness tries each request again by itself; these are the faults that outlast that but may still pass.
 _PASSING = ("EMPTY_RESPONSE", "RATE_LIMIT", "SERVER", "TIMEOUT", "TRANSPORT")
+_POLL_SECONDS = 0.5
 _GO_ON = "The connection to the model failed. Go on with the task from where it stopped."
 
 
@@ -65,11 +68,19 @@ class Run:
         return folder
 
 
+def _end_with(parent: int) -> None:
+    """The parent keeps the time limit, so a run must not go on without it."""
+    while os.getppid() == parent:
+        time.sleep(_POLL_SECONDS)
+    os.kill(os.getpid(), signal.SIGTERM)
+
+
 def main(folder: Path) -> None:
     from deepseek_harness import DeepSeekHarness
 
     # An exit, unlike a kill, lets the harness end the commands that it started.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit("Stopped."))
+    threading.Thread(target=_end_with, args=(os.getppid(),), daemon=True).start()
     run, attempts = Run(folder), 0
     with DeepSeekHarness(cwd=run.request["cwd"], model=run.request["model"], initialize_timeout_seconds=120) as harness:
         while attempts <= run.request["retries"]:

@@ -10,9 +10,9 @@ from pathlib import Path
 
 from backstay import BackstayError
 from backstay.common.errors import Code
-from backstay.common.files import decode
 from backstay.common.skills import skill_name
 from backstay.common.words import keywords, words
+from backstay.memory.cross.disk import read
 
 from ..hosts.hermes_config import parse_yaml
 from .sources import Source, chosen
@@ -20,7 +20,7 @@ from .sources import Source, chosen
 MAIN_FILE = "SKILL.md"
 _LARGEST_BYTES, _MOST_FILES, _LARGEST_MAIN_BYTES = 10_000_000, 500, 100_000
 _NOT_SKILLS = {".git", "node_modules", "__pycache__", ".venv", ".DS_Store"}
-_HEADER = re.compile(r"\s*---[ \t]*\r?\n(.*?)\n---", re.DOTALL)
+_HEADER = re.compile(r"\s*---[ \t]*\n(.*?)\n---", re.DOTALL)
 _LONGEST_DESCRIPTION = 300
 _NAME_WEIGHT, _STEM = 2, 6
 
@@ -41,12 +41,13 @@ class Skill:
                 f"The {MAIN_FILE} of {self.identifier} is over {_LARGEST_MAIN_BYTES:,} bytes; choose another skill."
             )
             raise BackstayError(Code.TOO_LARGE, message)
-        return decode((self.folder / MAIN_FILE).read_bytes()).replace("\r\n", "\n")
+        return read(self.folder / MAIN_FILE)
 
     def description(self) -> str:
-        with open(self.folder / MAIN_FILE, "rb") as file:
-            start = file.read(_LARGEST_MAIN_BYTES)
-        text, found = decode(start), ""
+        try:
+            text, found = self.text(), ""
+        except (BackstayError, OSError) as error:
+            return f"It cannot be read: {error}"
         if header := _HEADER.match(text):
             # Many real headers are not YAML: a description with a colon in it is enough.
             plain = re.search(r"^description:(.*)", header[1], re.MULTILINE)
@@ -64,16 +65,27 @@ def _walk(root: Path) -> Iterator[tuple[Path, list[str], list[str]]]:
         yield Path(folder), subfolders, sorted(set(files) - _NOT_SKILLS)
 
 
-def skills_in(source: Source) -> list[Skill]:
-    root, found = source.require_folder(), dict[str, Skill]()
-    for folder, subfolders, files in _walk(root):
-        # A link could lead to any file on the machine.
-        if MAIN_FILE in files and not (folder / MAIN_FILE).is_symlink():
-            name = skill_name(source.name if folder == root else folder.name)
-            name = skill_name(str(folder.relative_to(root))) if name in found else name
-            found.setdefault(name, Skill(source.name, name, folder))
-            if folder != root:
+def _skill_folders(source: Source) -> Iterator[Path]:
+    """People link skills into their own folders, but a link in a clone could lead to any file on the machine."""
+    for folder, subfolders, _ in _walk(source.require_folder()):
+        if _is_skill(folder):
+            yield folder
+            if folder != source.folder:
                 subfolders.clear()
+        links = [] if source.is_git else [folder / name for name in subfolders if (folder / name).is_symlink()]
+        yield from filter(_is_skill, links)
+
+
+def _is_skill(folder: Path) -> bool:
+    return os.path.isfile(folder / MAIN_FILE) and not os.path.islink(folder / MAIN_FILE)
+
+
+def skills_in(source: Source) -> list[Skill]:
+    found: dict[str, Skill] = {}
+    for folder in _skill_folders(source):
+        name = skill_name(source.name if folder == source.folder else folder.name)
+        name = skill_name(str(folder.relative_to(source.folder))) if name in found else name
+        found.setdefault(name, Skill(source.name, name, folder))
     return list(found.values())
 
 

@@ -78,16 +78,20 @@ def user_folder() -> Path:
     return hermes_root() / "agency/model_sets"
 
 
+def _is_yaml(path: Path) -> bool:
+    return path.suffix.lower() in (".yaml", ".yml") and path.is_file()
+
+
 def paths() -> dict[str, Path]:
     """A user's set replaces the packaged one of its name."""
-    files = [path for folder in (_PACKAGED, user_folder()) for path in sorted(folder.glob("*.y*ml"))]
-    return dict(sorted({path.stem: path for path in files if path.is_file()}.items()))
+    files = [path for folder in (_PACKAGED, user_folder()) for path in sorted(folder.glob("*"))]
+    return dict(sorted({path.stem: path for path in files if _is_yaml(path)}.items()))
 
 
 def load(name: str) -> ModelSet:
     """By name, or from the path of a YAML file."""
     path = paths().get(name) or Path(name).expanduser()
-    if path.suffix not in (".yaml", ".yml") or not path.is_file():
+    if not _is_yaml(path):
         advice = f"Choose one of {', '.join(paths())}, or put your own in {user_folder()}."
         raise BackstayError(Code.NOT_FOUND, f"There is no model set named {name[:80]!r}. {advice}")
     if path.stat().st_size > _LARGEST_BYTES:
@@ -119,7 +123,7 @@ def _secret_keys(node: object, place: str, seen: set[int]) -> Iterator[str]:
 
 
 def _problems(content: Json) -> Iterator[str]:
-    if content.get("version") != 1:
+    if content.get("version") not in (1, "1"):
         yield "`version` must be 1"
     families = section(content, "families")
     if not families:

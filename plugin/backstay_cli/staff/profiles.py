@@ -76,7 +76,7 @@ def card_data(folder: Path) -> Json:
     try:
         card = json.loads(read(path)) if path.exists() else _older_card(read_yaml(folder / "profile.yaml"))
         skills = [str(skill["id"]) for skill in card.get("skills") or []]
-        department = str(section(card, "metadata").get("department") or "").lower()
+        department = str(section(card, "metadata").get("department") or "").strip().lower()
     except (ValueError, TypeError, LookupError, AttributeError, RecursionError) as error:
         advice = "It must be a JSON object whose `skills` each have an `id`; correct or delete it"
         raise BackstayError(Code.FAILED_PRECONDITION, f"{path} is not a card ({error}). {advice}.") from None
