@@ -1,9 +1,11 @@
 """One roster serves as personas and as Hermes profiles, and installing it spares the user's edits."""
 
 from collections import Counter
+from types import SimpleNamespace
 
 import pytest
 
+from backstay.hermes.features import staff as hermes_feature
 from tests.support.hosts import HERMES_CONFIG
 from tests.support.needs import program
 from tests.support.scripted_model import ScriptedModel
@@ -40,6 +42,25 @@ def test_a_delegated_task_carries_the_brief_as_the_user_edited_it(machine):
     machine.cli("staff", "install", "debugger")
     (machine.profile("debugger") / "SOUL.md").write_bytes("Réponds en français.\r\n".encode("latin-1"))
     assert machine.call("agents_delegate", agent="debugger", task=task)["goal"].startswith("Réponds en français.\n")
+
+
+def test_each_verb_of_the_slash_command(machine):
+    commands = {}
+    context = SimpleNamespace(register_command=lambda name, handler, **_: commands.update({name: handler}))
+    hermes_feature.register(context, SimpleNamespace(client=lambda: machine.client))
+    machine.write("own/tidy/SKILL.md", "Keep it tidy.")
+    machine.cli("staff", "sources", "add", "own", "own")
+    expected = {
+        "": "personas: 29",
+        "list": "ux-designer",
+        "get critic": "You are `critic`",
+        "delegate critic read the plan": "Your task:\nread the plan",
+        "skills": "own/tidy",
+        "get-skill own tidy": "Keep it tidy.",
+        "update": "skills 1",
+    }
+    for line, part in expected.items():
+        assert part in commands["staff"](line)
 
 
 def test_an_unknown_agent_or_an_empty_task_is_refused(machine):
