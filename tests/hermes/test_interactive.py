@@ -13,6 +13,8 @@ from tests.support.terminal import Terminal
 
 pytestmark = pytest.mark.hosts
 
+# Hermes refuses a command with `&`.
+LINGER_HERE = "echo $$ >pid.tmp; mv pid.tmp pid; sleep 600"
 PROMPT = "\N{HEAVY RIGHT-POINTING ANGLE QUOTATION MARK ORNAMENT}"
 
 
@@ -21,7 +23,7 @@ def hermes(user, repo):
     return Terminal(user, repo.root, program("hermes"), "chat", "-t", "backstay,terminal")
 
 
-def test_the_bar_at_each_width_an_approval_and_the_end_of_fibers(new_stack, repo, user):
+def test_the_bar_at_each_width_an_approval_an_interrupt_and_the_end_of_fibers(new_stack, repo, user):
     stack = new_stack()
     repo.commit({"job.log": noisy(), "precious/notes.txt": "keep me"})
     steps = [
@@ -29,10 +31,12 @@ def test_the_bar_at_each_width_an_approval_and_the_end_of_fibers(new_stack, repo
         *[("backstay_call", {"name": "lsp_servers"})] * 2,
         (
             "effect_scope",
-            {"action": "fork", "operations": [{"command": "echo $$ >pid.tmp; mv pid.tmp pid; sleep 600"}]},
+            {"action": "fork", "operations": [{"command": LINGER_HERE}]},
         ),
         None,
         ("effect_run", {"steps": [step("shell", command="rm -rf precious")]}),
+        None,
+        ("effect_run", {"steps": [step("shell", command=LINGER_HERE)], "timeout_ms": 600_000}),
     ]
     with ScriptedModel(steps) as model:
         user.set_up_hermes(stack, model)
@@ -59,6 +63,13 @@ def test_the_bar_at_each_width_an_approval_and_the_end_of_fibers(new_stack, repo
             child = lingering(repo)
             terminal.type("/effect fibers")
             terminal.shows("fiber-1 running")
+            repo.write({"pid": None})
+            terminal.type("Wait.")
+            waiting = lingering(repo)
+            terminal.tmux("send-keys", "C-c")
+            terminal.shows("✓ .* Effect:3")
+            eventually(lambda: not is_running(waiting))
+            assert is_running(child)
             terminal.type("/quit")
             eventually(lambda: not is_running(child))
     assert (model.replies()[-1]["errors"][0]["_tag"], (repo.root / "precious").exists()) == ("Refused", True)
