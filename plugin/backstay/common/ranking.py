@@ -39,7 +39,7 @@ def _stem(word: str) -> str:
 
 @functools.cache
 def _synonyms() -> dict[str, set[str]]:
-    found = defaultdict(set)
+    found: dict[str, set[str]] = defaultdict(set)
     for line in Path(__file__).with_name("synonyms.txt").read_text("utf-8").splitlines():
         group = set() if line.startswith("#") else set(map(_stem, line.split()))
         for word in group:
