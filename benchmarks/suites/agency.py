@@ -21,12 +21,13 @@ from tests.support.stack import eventually
 
 TASKS = 1000
 WORKERS = 8
-TIMED_TASKS = 200
+TIMED_TASKS = 100
 # Long enough for the last task to be done, so that every worker is waiting.
 GAP_SECONDS = 0.15
-SECONDS_BETWEEN_KILLS = 0.8
+# Kills follow the work, not the clock, so that a slow machine gets as many as a fast one.
+CLAIMS_BETWEEN_KILLS = 12
 # The supervisor waits longer each time before it restarts a service that keeps dying.
-RELAY_SHARE_OF_KILLS = 0.2
+RELAY_SHARE_OF_KILLS = 0.15
 LONGEST_RUN_SECONDS = 600
 
 
@@ -100,14 +101,16 @@ def harm(stack, team, chance, kills):
 
 
 def survive_kills(bench, stack, client, team):
-    chance, kills, start = random.Random(7), Counter(), time.monotonic()
+    chance, kills, start, next_kill = random.Random(7), Counter(), time.monotonic(), TIMED_TASKS
     with ThreadPoolExecutor(4) as pool:
         sending = {f"task-{n}": pool.submit(send, client, f"task-{n}") for n in range(TASKS)}
         while not (all(each.done() for each in sending.values()) and is_drained(client)):
             if time.monotonic() - start > LONGEST_RUN_SECONDS:
                 break
-            time.sleep(chance.expovariate(1 / SECONDS_BETWEEN_KILLS))
-            harm(stack, team, chance, kills)
+            time.sleep(chance.uniform(0, GAP_SECONDS))
+            if len(team.claims()) >= next_kill:
+                next_kill += chance.expovariate(1 / CLAIMS_BETWEEN_KILLS)
+                harm(stack, team, chance, kills)
     seconds, lost, twice = time.monotonic() - start, 0, 0
     for text, sent in sending.items():
         this = {"task_id": sent.result()}

@@ -101,6 +101,7 @@ def test_the_bridge_writes_only_the_protocol_to_stdout(stack, repo):
 def test_slash_commands(line, expected, stack, repo, monkeypatch):
     repo.commit(main_job.FILES | {"shop/prices.py": main_job.BROKEN})
     monkeypatch.setenv("BACKSTAY_HOME", str(stack.home))
+    monkeypatch.setenv("BACKSTAY_AGENT", "")  # Registering sets it, and it must not outlast this test.
     monkeypatch.chdir(repo.root)
     commands = {}
     context = Mock(register_command=lambda name, handler, **_: commands.update({name: handler}))

@@ -15,9 +15,7 @@ from . import TIMEOUT_SECONDS, Finding
 def check(client: Client) -> Iterator[Finding]:
     rules = {profile: policy.load(profile) for profile in installed_profiles()}
     if not (open_to_tasks := {profile: own for profile, own in rules.items() if own.allow_remote_tasks}):
-        yield Finding(
-            "ok", "agency", "Remote tasks are off. `backstay agency allow USER` lets a user's tasks run here."
-        )
+        yield Finding("ok", "agency", "Remote tasks are off. `backstay agency allow USER` turns them on.")
         return
     running = [profile for profile in rules if control.state(profile).running]
     yield Finding("ok", "agency", f"Remote tasks are on. Nodes running: {', '.join(running) or 'none'}.")

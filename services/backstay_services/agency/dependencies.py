@@ -15,8 +15,8 @@ _unmet = sa.select(dependencies).where(dependencies.c.needs == _needed.c.number,
 IS_WAITING = _unmet.where(dependencies.c.task == tasks.c.number).exists()
 
 
-def is_ready(ledger: Ledger) -> sa.ColumnElement[bool]:
-    return sa.and_(tasks.c.status == "open", tasks.c.not_before <= ledger.now, ~IS_WAITING)
+def is_ready(now: float | sa.BindParameter[float]) -> sa.ColumnElement[bool]:
+    return sa.and_(tasks.c.status == "open", tasks.c.not_before <= now, ~IS_WAITING)
 
 
 def unmet(ledger: Ledger, among: Iterable[Task]) -> dict[int, str]:

@@ -13,6 +13,8 @@ from .task import HELD, Task, actor
 
 _LONGEST_RETRY_SECONDS = 3600
 _STATUS_AFTER = {"done": "closed", "released": "open", "failed": "open", "expired": "open"}
+_OVERDUE = sa.select(tasks).where(tasks.c.status.in_(HELD), tasks.c.lease_until <= sa.bindparam("now"))
+_OFFERED = sa.select(offers.c.agent).where(offers.c.task == sa.bindparam("this"), ~offers.c.declined)
 
 
 def claim(ledger: Ledger, task: Task, agent: str, seconds: float) -> Task:
@@ -95,7 +97,7 @@ def _declined_with_others_left(ledger: Ledger, task: Task) -> bool:
 
 
 def offered_to(ledger: Ledger, task: Task) -> list[str]:
-    return ledger.column(sa.select(offers.c.agent).where(offers.c.task == task.number, ~offers.c.declined))
+    return list(ledger.execute(_OFFERED, {"this": task.number}).scalars())
 
 
 def move(ledger: Ledger, task: Task, status: str, *, by_holder: bool = False, **changes: Any) -> Task:
@@ -104,10 +106,10 @@ def move(ledger: Ledger, task: Task, status: str, *, by_holder: bool = False, **
         changes["lapsed"] = [*task.lapsed, [task.holder_user, task.holder_agent]]
     task = ledger.change(task, status=status, **changes)
     if status == "open" and task.relayed:
-        ledger.news.update(offered_to(ledger, task))
+        ledger.news.mail.append(offered_to(ledger, task))
     if status == "closed":
-        for freed in ledger.find(dependencies.needing(task), dependencies.is_ready(ledger)):
-            ledger.news.update(offered_to(ledger, freed))
+        for freed in ledger.find(dependencies.needing(task), dependencies.is_ready(ledger.now)):
+            ledger.news.mail.append(offered_to(ledger, freed))
             if freed.closes_itself:
                 ledger.record(freed, "closed", "its last step is done")
                 move(ledger, freed, "closed")
@@ -115,7 +117,7 @@ def move(ledger: Ledger, task: Task, status: str, *, by_holder: bool = False, **
 
 
 def overdue(ledger: Ledger) -> list[Task]:
-    return ledger.find(tasks.c.status.in_(HELD), tasks.c.lease_until <= ledger.now)
+    return [Task(*row) for row in ledger.execute(_OVERDUE, {"now": ledger.now})]
 
 
 def expire(ledger: Ledger) -> None:

@@ -15,6 +15,13 @@ from .tables import agents, offers, tasks
 from .task import HELD, Task, actor
 
 _EARLIER_TASKS = 10
+_MOST_URGENT = (
+    sa.select(tasks)
+    .where(dependencies.is_ready(sa.bindparam("now")), registry.in_mailbox(sa.bindparam("agent")))
+    .where(sa.exists().where(agents.c.id == sa.bindparam("agent"), ~agents.c.disabled))
+    .order_by(tasks.c.priority, tasks.c.number)
+    .limit(1)
+)
 
 
 def addressees(ledger: Ledger, text: str, *, name: str = "", skill: str = "") -> list[Agent]:
@@ -27,7 +34,11 @@ def addressees(ledger: Ledger, text: str, *, name: str = "", skill: str = "") ->
     advice = (
         f"The team has: {', '.join(known[:40])}." if known else "Register some with `backstay agency staff install`."
     )
-    subject = f"is named {skill[:100]!r} or has that skill" if skill else "suits this task"
+    subject = (
+        f"is named {skill[:100]!r} or has that skill"
+        if skill
+        else "has a card that shares a word with this task, so name a skill"
+    )
     raise BackstayError(Code.NOT_FOUND, f"No enabled agent {subject}. {advice}")
 
 
@@ -88,9 +99,8 @@ def asleep(ledger: Ledger, task: Task) -> list[str]:
 
 
 def waiting_for(ledger: Ledger, agent_id: str) -> Task | None:
-    is_enabled = sa.exists().where(agents.c.id == agent_id, ~agents.c.disabled)
-    ready = (dependencies.is_ready(ledger), registry.in_mailbox(agent_id), is_enabled)
-    return next(iter(ledger.find(*ready, order=(tasks.c.priority,), limit=1)), None)
+    row = ledger.execute(_MOST_URGENT, {"agent": agent_id, "now": ledger.now}).first()
+    return Task(*row) if row else None
 
 
 def claim_next(ledger: Ledger, agent: Agent, seconds: float) -> Json | None:

@@ -32,10 +32,9 @@ def _prose(agent: Agent) -> str:
 
 def closeness(agent: Agent, skill: str) -> int:
     """3 for the skill itself, 2 if the card's name and labels have all its words, 1 if its prose is needed too."""
-    wanted, labels = _stems(skill), _labels(agent)
-    if comparable(skill) in map(comparable, labels):
+    if comparable(skill) in map(comparable, labels := _labels(agent)):
         return 3
-    labelled = _stems(" ".join([agent.name, *labels]))
+    wanted, labelled = _stems(skill), _stems(" ".join([agent.name, *labels]))
     return 0 if not wanted else 2 if wanted <= labelled else int(wanted <= labelled | _stems(_prose(agent)))
 
 

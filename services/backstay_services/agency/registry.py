@@ -14,6 +14,10 @@ from .store import Ledger
 from .tables import agents, offers, tasks
 from .task import HELD, actor
 
+_RENEW_PRESENCE = agents.update().where(
+    agents.c.id == sa.bindparam("this"), agents.c.present_until < sa.bindparam("soon")
+)
+
 
 @dataclass(frozen=True)
 class Agent:
@@ -78,7 +82,7 @@ def set_state(ledger: Ledger, name: str, state: str) -> list[Agent]:
     else:
         changes = {"present_until": 0} if state == "offline" else {"disabled": state == "disabled"}
         ledger.execute(agents.update().where(this), changes)
-        ledger.news.add(agent.id)
+        ledger.news.mail.append([agent.id])
     return everyone(ledger, this)
 
 
@@ -93,11 +97,13 @@ def _remove(ledger: Ledger, agent: Agent) -> None:
 
 
 def mark_present(ledger: Ledger, agent_id: str) -> None:
-    until = ledger.now + ledger.settings.agency_presence_seconds
-    ledger.execute(agents.update().where(agents.c.id == agent_id), {"present_until": until})
+    """Not at every call, as each write waits for the disk."""
+    seconds = ledger.settings.agency_presence_seconds
+    stale = {"this": agent_id, "soon": ledger.now + 0.9 * seconds}
+    ledger.execute(_RENEW_PRESENCE, stale | {"present_until": ledger.now + seconds})
 
 
-def in_mailbox(agent_id: str) -> sa.ColumnElement[bool]:
+def in_mailbox(agent_id: str | sa.BindParameter[str]) -> sa.ColumnElement[bool]:
     return sa.exists().where(offers.c.task == tasks.c.number, offers.c.agent == agent_id, ~offers.c.declined)
 
 

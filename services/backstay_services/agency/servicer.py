@@ -263,7 +263,7 @@ class _Relay(_Transactions):
             return relay_pb.NextTaskResponse(task=assignment)
         # Its next call renews its presence, so that must come in time.
         seconds = min(request.wait_seconds, self._settings.agency_presence_seconds * 2 / 3)
-        waited = self._store.wakeups.wait(agent.id, seconds, has_mail)
+        waited = self._store.wakeups.wait(agent.id, seconds, has_mail, once=True)
         return relay_pb.NextTaskResponse(retry_after=None if waited else _RETRY_SECONDS)
 
 

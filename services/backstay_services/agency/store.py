@@ -18,9 +18,15 @@ from ..runtime.quota import Usage
 from .settings import AgencySettings
 from .tables import artifacts, events, tasks
 from .task import Origin, Task, actor, number_of
-from .wakeups import Wakeups
+from .wakeups import News, Wakeups
 
 _DETAIL_CHARS = 500
+# Building a statement takes longer than running it, so those that every call uses are built once.
+_THIS = sa.bindparam("this")
+_READ = sa.select(tasks).where(tasks.c.number == _THIS)
+_CHANGE = tasks.update().where(tasks.c.number == _THIS)
+_COUNT_EVENTS = sa.select(sa.func.count()).select_from(events).where(events.c.task == _THIS)
+_RECORD = events.insert()
 
 
 class Ledger:
@@ -32,8 +38,8 @@ class Ledger:
         self.origin = origin
         self.user = calls.current().user
         self.now = time.time()
-        # The ids of the tasks and agents whose waiting calls are woken once this is committed.
-        self.news: set[str] = set()
+        # For waiting calls, once this is committed.
+        self.news = News()
         self.added_bytes = 0
         self.once_committed: list[Callable[[], None]] = []
 
@@ -51,8 +57,8 @@ class Ledger:
         return [Task(*row) for row in self.execute(query)]
 
     def task(self, task_id: str) -> Task:
-        for task in self.find(tasks.c.number == number_of(task_id)):
-            return task
+        if row := self.execute(_READ, {"this": number_of(task_id)}).first():
+            return Task(*row)
         raise BackstayError(Code.NOT_FOUND, f"There is no task {task_id!r}. agency_board lists those that there are.")
 
     def in_project(self, table: sa.TableClause = tasks) -> sa.ColumnElement[bool]:
@@ -60,14 +66,14 @@ class Ledger:
 
     def change(self, task: Task, **changes: Any) -> Task:
         changes["updated_at"] = self.now
-        self.execute(tasks.update().where(tasks.c.number == task.number), changes)
-        self.news.add(task.id)
+        self.execute(_CHANGE, changes | {"this": task.number})
+        self.news.tasks.append(task.id)
         return dataclasses.replace(task, **changes)
 
     def record(self, task: Task, kind: str, detail: str = "", by: str = "") -> None:
-        position = self.scalar(sa.select(sa.func.count()).select_from(events).where(events.c.task == task.number))
+        position = self.scalar(_COUNT_EVENTS, {"this": task.number})
         event = {"kind": kind, "actor": by or actor(self.user, self.origin.agent), "detail": detail[:_DETAIL_CHARS]}
-        self.execute(events.insert(), event | {"task": task.number, "position": position, "at": self.now})
+        self.execute(_RECORD, event | {"task": task.number, "position": position, "at": self.now})
 
     def bytes_of_user(self) -> int:
         texts = sa.func.sum(sa.func.length(tasks.c.title) + sa.func.length(tasks.c.description))

@@ -75,7 +75,7 @@ def edit(ledger: Ledger, task: Task, fields: Mapping[str, Any], needs: list[str]
         raise BackstayError(Code.FAILED_PRECONDITION, message)
     dependencies.remove(ledger, task, needs_not)
     dependencies.add(ledger, task, needs)
-    ledger.news.update(leases.offered_to(ledger, task))
+    ledger.news.mail.append(leases.offered_to(ledger, task))
     ledger.record(task, "edited", ", ".join([*fields, *["dependencies"] * bool(needs or needs_not)]))
     return ledger.change(task, **fields)
 

@@ -61,7 +61,7 @@ def listing(ledger: Ledger, conditions: Sequence[Any], limit: int) -> Json:
 
 
 def ready(ledger: Ledger, limit: int) -> Json:
-    conditions = (ledger.in_project(), dependencies.is_ready(ledger), ~tasks.c.relayed)
+    conditions = (ledger.in_project(), dependencies.is_ready(ledger.now), ~tasks.c.relayed)
     found = ledger.find(*conditions, order=(tasks.c.priority,), limit=limit)
     return {"issues": rows(ledger, found, "issue_id"), "total": ledger.count(*conditions)}
 

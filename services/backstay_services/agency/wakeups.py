@@ -1,11 +1,13 @@
 """Wakes the calls that wait for mail or for a result. A wake-up carries no truth: losing one costs one poll."""
 
 import contextlib
+import json
 import logging
 import queue
 import threading
 import time
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from typing import Any
 
 from ..runtime import calls
@@ -20,6 +22,14 @@ _UNSENT = 1000
 _SHARE_THAT_MAY_WAIT = 0.75
 
 
+@dataclass
+class News:
+    # The ids of those that changed.
+    tasks: list[str] = field(default_factory=list)
+    # For each task that may now be claimed, the agents that it is offered to.
+    mail: list[list[str]] = field(default_factory=list)
+
+
 class Wakeups:
     def __init__(self, settings: AgencySettings) -> None:
         self._poll_seconds = settings.agency_poll_seconds
@@ -28,19 +38,23 @@ class Wakeups:
         self._lock = threading.Lock()
         self._replicas = _Replicas(settings.agency_redis_url, self._wake) if settings.agency_redis_url else None
 
-    def announce(self, topics: Collection[str]) -> None:
-        self._wake(topics)
-        if topics and self._replicas:
-            self._replicas.tell(topics)
+    def announce(self, news: News) -> None:
+        self._wake(news)
+        if self._replicas and (news.tasks or news.mail):
+            self._replicas.tell(news)
 
-    def _wake(self, topics: Collection[str]) -> None:
+    def _wake(self, news: News) -> None:
         with self._lock:
-            for event, topic in self._waiting.items():
-                if topic in topics:
-                    event.set()
+            for event in [event for event, topic in self._waiting.items() if topic in news.tasks]:
+                event.set()
+            # One node for each task, or all would rush for it. The latest to call is the likeliest to be alive.
+            for agents in news.mail:
+                idle = (e for e, topic in reversed(self._waiting.items()) if topic in agents and not e.is_set())
+                if chosen := next(idle, None):
+                    chosen.set()
 
-    def wait(self, topic: str, seconds: float, is_over: Callable[[], bool]) -> bool:
-        """Wait until `is_over`, for at most that long. False means that there was no room to wait."""
+    def wait(self, topic: str, seconds: float, is_over: Callable[[], bool], *, once: bool = False) -> bool:
+        """Wait until `is_over`, or with `once` until the first wake-up. False means that there was no room to wait."""
         end, event = time.monotonic() + min(seconds, calls.current().remaining()), threading.Event()
         with self._lock:
             if len(self._waiting) >= self._room:
@@ -48,7 +62,8 @@ class Wakeups:
             self._waiting[event] = topic
         try:
             while not is_over() and (left := end - time.monotonic()) > 0:
-                event.wait(min(left, self._poll_seconds))
+                if event.wait(min(left, self._poll_seconds)) and once:
+                    break
                 event.clear()
         finally:
             with self._lock:
@@ -59,7 +74,7 @@ class Wakeups:
 class _Replicas:
     """Redis is used only by two threads of its own, so that no call ever waits for it."""
 
-    def __init__(self, url: str, wake: Callable[[Collection[str]], None]) -> None:
+    def __init__(self, url: str, wake: Callable[[News], None]) -> None:
         from redis import Redis
 
         self._redis: Any = Redis.from_url(
@@ -70,9 +85,9 @@ class _Replicas:
         for work in (self._publish, self._listen):
             threading.Thread(target=self._keep_at, args=[work], daemon=True).start()
 
-    def tell(self, topics: Iterable[str]) -> None:
+    def tell(self, news: News) -> None:
         with contextlib.suppress(queue.Full):
-            self._unsent.put_nowait("\n".join(topics))
+            self._unsent.put_nowait(json.dumps(vars(news)))
 
     def _keep_at(self, work: Callable[[], None]) -> None:
         from redis.exceptions import RedisError
@@ -95,4 +110,4 @@ class _Replicas:
             subscription.subscribe(_CHANNEL)
             while True:
                 if message := subscription.get_message(timeout=_REDIS_SECONDS):
-                    self._wake(message["data"].split("\n"))
+                    self._wake(News(**json.loads(message["data"])))
