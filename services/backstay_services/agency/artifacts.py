@@ -17,6 +17,7 @@ from .task import Task
 
 RESULT_CHARS = 8000
 _PAGE_CHARS = 30_000
+_SIZES = sa.select(artifacts.c.name, artifacts.c.size).where(artifacts.c.task == sa.bindparam("this"))
 
 
 def decoded(given: Iterable[tuple[str, str, str]], settings: AgencySettings) -> dict[str, bytes]:
@@ -50,9 +51,8 @@ def replace(ledger: Ledger, task: Task, files: Mapping[str, bytes]) -> None:
 
 
 def sizes(ledger: Ledger, task: Task) -> dict[str, int]:
-    query = sa.select(artifacts.c.name, artifacts.c.size).where(artifacts.c.task == task.number)
     long_result = {RESULT_FILE: len(task.result.encode())} if len(task.result) > RESULT_CHARS else {}
-    return long_result | ledger.pairs(query.order_by(artifacts.c.name))
+    return long_result | dict(sorted(ledger.pairs(_SIZES, this=task.number).items()))
 
 
 def read(ledger: Ledger, task: Task, name: str, offset: int, full: bool) -> Json:

@@ -12,6 +12,7 @@ from .task import Task, id_of, number_of
 
 _needed = tasks.alias("needed")
 _unmet = sa.select(dependencies).where(dependencies.c.needs == _needed.c.number, _needed.c.status != "closed")
+_UNMET = _unmet.where(dependencies.c.task.in_(sa.bindparam("among"))).order_by(dependencies.c.needs)
 IS_WAITING = _unmet.where(dependencies.c.task == tasks.c.number).exists()
 
 
@@ -22,8 +23,7 @@ def is_ready(now: float | sa.BindParameter[float]) -> sa.ColumnElement[bool]:
 def unmet(ledger: Ledger, among: Iterable[Task]) -> dict[int, str]:
     """For each of the tasks that waits, the ids of those that it waits for."""
     found: dict[int, list[str]] = {}
-    query = _unmet.where(dependencies.c.task.in_([task.number for task in among])).order_by(dependencies.c.needs)
-    for task, needs in ledger.execute(query):
+    for task, needs in ledger.execute(_UNMET, {"among": [task.number for task in among]}):
         found.setdefault(task, []).append(id_of(needs))
     return {task: ", ".join(ids) for task, ids in found.items()}
 

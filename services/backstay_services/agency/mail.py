@@ -88,13 +88,9 @@ def _depth(ledger: Ledger) -> int:
     return depth
 
 
-def recipients(ledger: Ledger, task: Task) -> list[Agent]:
-    return registry.everyone(ledger, agents.c.id.in_(leases.offered_to(ledger, task)), ~agents.c.disabled)
-
-
 def asleep(ledger: Ledger, task: Task) -> list[str]:
     """The caller's own agents that could take a task for which no agent is online."""
-    able = recipients(ledger, task) if task.status == "open" else []
+    able = registry.recipients(ledger, task) if task.status == "open" else []
     return [] if any(agent.online for agent in able) else [agent.name for agent in able if agent.owner == ledger.user]
 
 

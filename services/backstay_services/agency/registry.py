@@ -3,6 +3,7 @@
 import difflib
 from collections import Counter
 from dataclasses import dataclass
+from typing import Any
 
 import sqlalchemy as sa
 
@@ -12,8 +13,18 @@ from backstay.common.errors import BackstayError, Code
 from . import cards, leases
 from .store import Ledger
 from .tables import agents, offers, tasks
-from .task import HELD, actor
+from .task import HELD, Task, actor
 
+_EVERYONE = sa.select(agents).order_by(agents.c.id)
+_NAMED = _EVERYONE.where((agents.c.id == sa.bindparam("name")) | (agents.c.name == sa.bindparam("name")))
+_RECIPIENTS = _EVERYONE.where(
+    offers.c.task == sa.bindparam("this"), offers.c.agent == agents.c.id, ~offers.c.declined, ~agents.c.disabled
+)
+_QUEUED = (
+    sa.select(offers.c.agent, sa.func.count())
+    .where(offers.c.task == tasks.c.number, tasks.c.status == "open", ~offers.c.declined)
+    .group_by(offers.c.agent)
+)
 _RENEW_PRESENCE = agents.update().where(
     agents.c.id == sa.bindparam("this"), agents.c.present_until < sa.bindparam("soon")
 )
@@ -29,16 +40,24 @@ class Agent:
     online: bool
 
 
-def everyone(ledger: Ledger, *conditions: sa.ColumnElement[bool]) -> list[Agent]:
-    rows = ledger.execute(sa.select(agents).where(*conditions).order_by(agents.c.id))
+def _read(ledger: Ledger, query: sa.Select[Any], **values: object) -> list[Agent]:
+    rows = ledger.execute(query, values)
     return [Agent(r.id, r.owner, r.name, r.card, r.disabled, r.present_until > ledger.now) for r in rows]
+
+
+def everyone(ledger: Ledger) -> list[Agent]:
+    return _read(ledger, _EVERYONE)
+
+
+def recipients(ledger: Ledger, task: Task) -> list[Agent]:
+    return _read(ledger, _RECIPIENTS, this=task.number)
 
 
 def named(ledger: Ledger, name: str) -> Agent | None:
     """By its id, or by its name: the caller's own, else the only one. Staff need no `agency-` before their names."""
     name = name.strip()
-    found = everyone(ledger, (agents.c.id == name) | (agents.c.name == name))
-    found = found or everyone(ledger, agents.c.name == f"agency-{name}")
+    found = _read(ledger, _NAMED, name=name)
+    found = found or _read(ledger, _NAMED, name=f"agency-{name}")
     found = [agent for agent in found if agent.owner == ledger.user] or found
     if len(found) > 1:
         ids = " or ".join(agent.id for agent in found)
@@ -71,7 +90,7 @@ def publish(ledger: Ledger, given: Json) -> Agent:
             raise BackstayError(Code.TOO_LARGE, message)
         identity = {"id": agent_id, "owner": ledger.user, "name": card["name"]}
         ledger.execute(agents.insert(), identity | {"card": card, "disabled": False, "present_until": 0})
-    return everyone(ledger, this)[0]
+    return _read(ledger, _EVERYONE.where(this))[0]
 
 
 def set_state(ledger: Ledger, name: str, state: str) -> list[Agent]:
@@ -83,7 +102,7 @@ def set_state(ledger: Ledger, name: str, state: str) -> list[Agent]:
         changes = {"present_until": 0} if state == "offline" else {"disabled": state == "disabled"}
         ledger.execute(agents.update().where(this), changes)
         ledger.news.mail.append([agent.id])
-    return everyone(ledger, this)
+    return _read(ledger, _EVERYONE.where(this))
 
 
 def _remove(ledger: Ledger, agent: Agent) -> None:
@@ -108,9 +127,7 @@ def in_mailbox(agent_id: str | sa.BindParameter[str]) -> sa.ColumnElement[bool]:
 
 
 def queued(ledger: Ledger) -> Counter[str]:
-    waiting = (offers.c.task == tasks.c.number, tasks.c.status == "open", ~offers.c.declined)
-    query = sa.select(offers.c.agent, sa.func.count()).where(*waiting).group_by(offers.c.agent)
-    return Counter(ledger.pairs(query))
+    return Counter(ledger.pairs(_QUEUED))
 
 
 def running(ledger: Ledger) -> Counter[str]:

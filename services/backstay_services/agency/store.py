@@ -22,7 +22,7 @@ from .wakeups import News, Wakeups
 
 _DETAIL_CHARS = 500
 # Building a statement takes longer than running it, so those that every call uses are built once.
-_THIS = sa.bindparam("this")
+_THIS: sa.BindParameter[int] = sa.bindparam("this")
 _READ = sa.select(tasks).where(tasks.c.number == _THIS)
 _CHANGE = tasks.update().where(tasks.c.number == _THIS)
 _COUNT_EVENTS = sa.select(sa.func.count()).select_from(events).where(events.c.task == _THIS)
@@ -46,8 +46,8 @@ class Ledger:
     def column(self, query: sa.Select[Any]) -> list[Any]:
         return list(self.execute(query).scalars())
 
-    def pairs(self, query: sa.Select[Any, Any]) -> dict[Any, Any]:
-        return {row[0]: row[1] for row in self.execute(query)}
+    def pairs(self, query: sa.Select[Any, Any], **values: object) -> dict[Any, Any]:
+        return {row[0]: row[1] for row in self.execute(query, values)}
 
     def count(self, *conditions: sa.ColumnElement[bool]) -> int:
         return int(self.scalar(sa.select(sa.func.count()).select_from(tasks).where(*conditions)) or 0)

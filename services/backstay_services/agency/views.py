@@ -133,7 +133,7 @@ def _delivery(ledger: Ledger, task: Task) -> Json:
         return {"delivery": "held", "note": f"Ask the user about “{task.title}”, giving the reason. {choice}"}
     if not task.relayed or task.status != "open":
         return {}
-    if any(agent.online for agent in mail.recipients(ledger, task)):
+    if any(agent.online for agent in registry.recipients(ledger, task)):
         return {"delivery": "delivered", "note": "agency_status gets the result; give it `wait_seconds`."}
     note = "No node is online for it. It waits in the mailbox until one starts."
     return {"delivery": "queued", "note": note, "asleep": mail.asleep(ledger, task)}
