@@ -129,6 +129,12 @@ class Catalog:
         return [self.entry(m) for service in services for m in service.methods if self.option(m, "tool").name]
 
 
+def catalog_index(tools: list[Json]) -> str:
+    keys = ("toolset", "listed", "aliases", "service", "runs_on", "warms_up")
+    lines = [f'  "{tool["name"]}": {json.dumps({key: tool[key] for key in keys})}' for tool in tools]
+    return "{\n" + ",\n".join(sorted(lines)) + "\n}\n"
+
+
 def describe_argument(name: str, schema: Json, required: bool) -> str:
     kind = " or ".join(f"`{choice}`" for choice in schema.get("enum", ())) or schema.get("type", "any")
     default = "required" if required else f"`{json.dumps(schema['default'])}`" if "default" in schema else ""
@@ -178,6 +184,7 @@ def main() -> None:
         wanted = {CODE / path.name: path.read_text("utf-8") for path in Path(folder).rglob("*_pb2.py*")}
     for tool in tools:
         wanted[CATALOG / f"{tool['name']}.json"] = json.dumps(tool, indent=2) + "\n"
+    wanted[CATALOG.with_suffix(".json")] = catalog_index(tools)
     wanted[ROOT / "docs/tools.md"] = tool_reference(tools)
     wanted[ROOT / "docs/settings.md"] = settings_reference()
     for name in dashboards.DASHBOARDS:

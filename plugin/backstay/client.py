@@ -2,6 +2,7 @@
 
 import contextlib
 import copy
+import dataclasses
 import functools
 import os
 import time
@@ -57,6 +58,11 @@ class Client:
         moved._cwd = Path(cwd).expanduser().absolute()
         return moved
 
+    def observing(self) -> Self:
+        """From now on, a stack that is not running stays so."""
+        self.transport.locator.settings = dataclasses.replace(self.settings, autostart=False)
+        return self
+
     def call(self, name: str, arguments: Mapping[str, Any] | None = None, *, timeout: float | None = None) -> Json:
         """Call a tool and return its reply, or raise BackstayError."""
         tool = catalog.find(name)
@@ -97,10 +103,10 @@ class Client:
         from .sync.roots import git_root
 
         if self.settings.warm_up and git_root(self.cwd):
-            for tool in catalog.tools():
-                if tool.warms_up:
+            for name, tool in catalog.index().items():
+                if tool["warms_up"]:
                     with contextlib.suppress(BackstayError):
-                        self.call(tool.name)
+                        self.call(name)
 
     def close(self) -> None:
         self.transport.close()

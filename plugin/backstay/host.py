@@ -3,7 +3,9 @@
 import contextlib
 import dataclasses
 import math
+from collections.abc import Callable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from .common.catalog import Json
 from .common.errors import BackstayError, Code
@@ -14,6 +16,9 @@ from .omni import options, shell
 from .steps.errors import FileError, Refused
 from .sync.exclusions import IgnoreRules, reason_by_content, reason_by_name
 from .sync.roots import git_root
+
+if TYPE_CHECKING:
+    from .common.recalling import Model
 
 _ONLY_HERMES = "works only inside Hermes, with the Backstay plugin."
 
@@ -26,6 +31,10 @@ def _is_private(file: Path, root: Path) -> bool:
 
 
 class Host:
+    # The user's main model, from a prompt to its answer; and the one for `recall`. Only Hermes lends these.
+    ask_model: Callable[[str], str] | None = None
+    recall_model: "Model | None" = None
+
     def __init__(self, is_confined: bool = False) -> None:
         # An MCP host cannot see inside a call, so its own rules for commands and files would not apply.
         self.is_confined = is_confined

@@ -5,9 +5,10 @@ import importlib
 import io
 import json
 import os
-import pkgutil
 import sys
-from importlib.metadata import entry_points
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
 
 from backstay import BackstayError, __version__
 
@@ -16,15 +17,27 @@ from . import commands as own
 _INTERRUPTED = 130
 
 
-def build_parser() -> argparse.ArgumentParser:
+def _modules(wanted: str) -> Iterator[Any]:
+    """Those whose source names the wanted command come first."""
+    sources = {path.stem: path.read_text("utf-8") for path in sorted(Path(own.__path__[0]).glob("[a-z]*.py"))}
+    likely = sorted((name for name in sources if f'"{wanted}"' in sources[name]), key=lambda name: name != wanted)
+    yield from (importlib.import_module(f"{own.__name__}.{name}") for name in likely)
+    from importlib.metadata import entry_points
+
+    # A stack, where one is installed, adds `serve`, `token` and the like.
+    yield from (entry.load() for entry in entry_points(group="backstay.commands"))
+    yield from (importlib.import_module(f"{own.__name__}.{name}") for name in sources if name not in likely)
+
+
+def build_parser(wanted: str = "") -> argparse.ArgumentParser:
+    """Loading stops once the wanted command is there, as loading all takes longer than most of them run."""
     parser = argparse.ArgumentParser(prog="backstay", description="The backend of a coding agent.")
     parser.add_argument("--version", action="version", version=f"backstay {__version__}")
     commands = parser.add_subparsers(metavar="COMMAND", required=True)
-    # A stack, where one is installed, adds `serve`, `token` and the like.
-    modules = [entry.load() for entry in entry_points(group="backstay.commands")]
-    modules += [importlib.import_module(f"{own.__name__}.{found.name}") for found in pkgutil.iter_modules(own.__path__)]
-    for module in modules:
+    for module in _modules(wanted or "--help"):
         module.register(commands)
+        if wanted in commands.choices:
+            return parser
     if "serve" not in commands.choices:
         commands.add_parser("serve", help="not in this thin install").set_defaults(run=_no_stack, background=False)
         commands.choices["serve"].add_argument("--background", action="store_true", help=argparse.SUPPRESS)
@@ -39,7 +52,7 @@ def _no_stack(options: argparse.Namespace) -> None:
 def main() -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
-    options = build_parser().parse_args()
+    options = build_parser("".join(sys.argv[1:2])).parse_args()
     try:
         return int(options.run(options) or 0)
     except BackstayError as error:

@@ -21,6 +21,11 @@ class Verb:
     positional: tuple[str, ...]
 
 
+def add_group(commands: Any, name: str, summary: str) -> Any:
+    """A command that takes a verb."""
+    return commands.add_parser(name, help=summary, description=summary).add_subparsers(metavar="VERB", required=True)
+
+
 def add_verbs(commands: Any, verbs: dict[str, Verb]) -> None:
     for name, verb in verbs.items():
         tool = catalog.find(verb.tool)

@@ -4,7 +4,7 @@ import os
 from typing import TYPE_CHECKING
 
 from ..common.catalog import Json
-from ..memory.project import project_at
+from ..project import project_at
 from ..sync import git
 from .profiles import TASK_VARIABLE, calling_agent
 

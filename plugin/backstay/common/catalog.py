@@ -3,7 +3,6 @@
 import functools
 import importlib
 import json
-import os
 import re
 from dataclasses import dataclass
 from pathlib import Path
@@ -56,8 +55,10 @@ def snake_case(name: str) -> str:
 
 
 @functools.cache
-def _own_names() -> set[str]:
-    return {name.removesuffix(".json") for name in os.listdir(_FOLDER) if name.endswith(".json")}
+def index() -> dict[str, Json]:
+    """What it takes to choose among the tools, as reading every tool's file would double a plugin's loading time."""
+    with open(f"{_FOLDER}.json", encoding="utf-8") as file:
+        return dict(json.load(file))
 
 
 @functools.cache
@@ -68,21 +69,26 @@ def _load(name: str) -> Tool:
 
 @functools.cache
 def tools() -> tuple[Tool, ...]:
-    return tuple(_load(name) for name in sorted(_own_names()))
+    return tuple(map(_load, index()))
+
+
+@functools.cache
+def own_names() -> dict[str, str]:
+    """Every callable name, aliases included, with the tool's own."""
+    return {name: own for own, entry in index().items() for name in (own, *entry["aliases"])}
 
 
 @functools.cache
 def by_name() -> dict[str, Tool]:
-    """Every callable name, aliases included."""
-    return {name: tool for tool in tools() for name in (tool.name, *tool.aliases)}
+    return {name: _load(own) for name, own in own_names().items()}
 
 
 def find(name: str) -> Tool:
-    if tool := _load(name) if name in _own_names() else by_name().get(name):
-        return tool
+    if own := own_names().get(name):
+        return _load(own)
     import difflib
 
-    close = difflib.get_close_matches(name[:80], by_name())
+    close = difflib.get_close_matches(name[:80], own_names())
     hint = f"Did you mean {' or '.join(close)}?" if close else "Find one with dev_tool_search."
     raise BackstayError(Code.NOT_FOUND, f"There is no tool named {name[:80]!r}. {hint}")
 
@@ -96,7 +102,7 @@ def listed(toolsets: str = "", excluded: str = "") -> list[Tool]:
     """The tools that a host lists: the default ones and those of `toolsets`, less the excluded."""
     chosen, hidden = names_in(toolsets), names_in(excluded)
     return [
-        tool
-        for tool in tools()
-        if (tool.listed or chosen & {"all", tool.toolset}) and not hidden & {tool.name, *tool.aliases}
+        _load(name)
+        for name, entry in index().items()
+        if (entry["listed"] or chosen & {"all", entry["toolset"]}) and not hidden & {name, *entry["aliases"]}
     ]

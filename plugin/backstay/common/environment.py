@@ -11,7 +11,7 @@ from typing import Any, Self, TypeVar
 from .errors import BackstayError, Code
 
 T = TypeVar("T", str, int, float, bool)
-_BOOLEANS = dict.fromkeys(("1", "true", "yes", "on"), True) | dict.fromkeys(("0", "false", "no", "off"), False)
+BOOLEANS = dict.fromkeys(("1", "true", "yes", "on"), True) | dict.fromkeys(("0", "false", "no", "off"), False)
 
 
 def setting(default: T, meaning: str, *, variable: str = "") -> T:
@@ -38,7 +38,7 @@ def _parse(variable: str, default: Any) -> Any:
     if not text or isinstance(default, str):
         return text or default
     try:
-        value = _BOOLEANS[text.lower()] if isinstance(default, bool) else type(default)(text)
+        value = BOOLEANS[text.lower()] if isinstance(default, bool) else type(default)(text)
     except (KeyError, ValueError):
         value = -1
     if not 0 <= value < math.inf:

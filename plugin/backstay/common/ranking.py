@@ -9,7 +9,7 @@ from pathlib import Path
 
 from . import catalog
 from .catalog import Json, Tool
-from .words import keywords, words
+from .words import keywords, stem, words
 
 # BM25's usual constants.
 _SATURATION, _LENGTH_EFFECT = 1.2, 0.75
@@ -17,31 +17,13 @@ _SATURATION, _LENGTH_EFFECT = 1.2, 0.75
 _WEIGHTS = (2.0, 1.5, 0.7, 0.3)
 _SYNONYM_WEIGHT = 0.7
 _MOST_WORDS = 50
-# In turn: a plural, an ending of a verb or noun, and what such endings leave uneven.
-_ENDINGS = [
-    (re.compile(pattern), replacement)
-    for pattern, replacement in (
-        (r"(?<=..)ie[sd]$", "y"),
-        (r"(?<=..[^su])s$", ""),
-        (r"(?<=...)(ing|ed)$|(?<=....)(ion|ment|ity|ly)$", ""),
-        (r"(?<=...)e$", ""),
-        (r"([bdgmnprt])\1$", r"\1"),
-    )
-]
-
-
-@functools.lru_cache(10_000)
-def _stem(word: str) -> str:
-    for ending, replacement in _ENDINGS:
-        word = ending.sub(replacement, word)
-    return word
 
 
 @functools.cache
 def _synonyms() -> dict[str, set[str]]:
     found: dict[str, set[str]] = defaultdict(set)
     for line in Path(__file__).with_name("synonyms.txt").read_text("utf-8").splitlines():
-        group = set() if line.startswith("#") else set(map(_stem, line.split()))
+        group = set() if line.startswith("#") else set(map(stem, line.split()))
         for word in group:
             found[word] |= group - {word}
     return dict(found)
@@ -57,7 +39,7 @@ def _parts(name: str) -> list[Counter[str]]:
     first, *rest = re.split(r"(?<=[.?]) ", tool.description)
     details = [*_schema_words(tool.input_schema), *tool.output_schema.get("properties", ())]
     names = set("_".join([tool.name, *tool.aliases, tool.toolset]).split("_"))
-    return [Counter(map(_stem, words(" ".join(part)))) for part in (names, [first], rest, details)]
+    return [Counter(map(stem, words(" ".join(part)))) for part in (names, [first], rest, details)]
 
 
 @functools.lru_cache(8)
@@ -77,7 +59,7 @@ def _frequencies(names: tuple[str, ...]) -> list[dict[str, float]]:
 def ranked(query: str, tools: Sequence[Tool]) -> list[Tool]:
     """The tools that match at all, best first. One that is asked for by its name comes before any other."""
     frequencies, scores = _frequencies(tuple(tool.name for tool in tools)), [0.0] * len(tools)
-    for word in dict.fromkeys(map(_stem, keywords(query)[:_MOST_WORDS])):
+    for word in dict.fromkeys(map(stem, keywords(query)[:_MOST_WORDS])):
         # A word and its synonyms are one term, so a tool gains little from having several of them.
         weights = dict.fromkeys(_synonyms().get(word, ()), _SYNONYM_WEIGHT) | {word: 1.0}
         matches = [_scores(term, frequencies, weight) for term, weight in weights.items()]

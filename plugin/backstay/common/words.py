@@ -1,5 +1,6 @@
 """Splits text into the words that memory is searched by: in prose, in code, and in scripts that use no spaces."""
 
+import functools
 import re
 import unicodedata
 from itertools import pairwise
@@ -13,6 +14,14 @@ _PART = re.compile(r"[A-Z]+(?=[A-Z][a-z]{2})|[A-Z]{2,}s?|[A-Z]?[a-z]+|[A-Z]|\d+"
 _ACCENT = re.compile("[\u0300-\u036f]")
 _CONTRACTION = re.compile(r"(?<=\w)(?:n['\u2019]t|['\u2019](?:s|re|ve|ll|d|m))\b")
 _LONGEST_WORD = 64
+# In turn: a plural, an ending of a verb or noun, and what such endings leave uneven.
+_ENDINGS = (
+    (r"(?<=..)ie[sd]$", "y"),
+    (r"(?<=..[^su])s$", ""),
+    (r"(?<=...)(ing|ed)$|(?<=....)(ion|ment|ity|ly)$", ""),
+    (r"(?<=...)e$", ""),
+    (r"([bdgmnprt])\1$", r"\1"),
+)
 _COMMON = """
     a about after again all also am an and any are as at be been before being both but by can could did do does doing
     done during each for from had has have having he her here hers him his how i if in into is it its just many may me
@@ -49,6 +58,14 @@ def keywords(text: str) -> list[str]:
     every = list(dict.fromkeys(words(text)))
     in_pairs = {letter for word in every if len(word) == 2 and _runs(word)[0][0] for letter in word}
     return [word for word in every if word not in STOP_WORDS and word not in in_pairs] or every
+
+
+@functools.lru_cache(10_000)
+def stem(word: str) -> str:
+    """Enough for matching a request to short descriptions. Memory has a real stemmer."""
+    for ending, replacement in _ENDINGS:
+        word = re.sub(ending, replacement, word)
+    return word
 
 
 def excerpt(text: str, query: str, chars: int) -> str:

@@ -12,7 +12,7 @@ from .guard import GuardedContext, guarded
 
 
 def register(ctx: Any) -> None:
-    agent = Agent()
+    agent = Agent(ctx)
     for tool in tools_of_profile():
         if tool.name == "omni_cmd":  # Its feature registers it, so that it goes through Hermes's approvals.
             continue

@@ -27,7 +27,8 @@ def working_folder(task_id: str | None) -> str:
 
 
 class Agent:
-    def __init__(self) -> None:
+    def __init__(self, ctx: Any) -> None:
+        self._ctx = ctx
         # Slash commands are not told which conversation they belong to.
         self._latest_task: str | None = None
         self._latest_session = ""
@@ -49,7 +50,7 @@ class Agent:
         task_id = task_id or self._latest_task
         client = self._client.at(working_folder(task_id))
         client.conversation = session_id or self._latest_session
-        client.host = HermesHost(client, task_id)
+        client.host = HermesHost(self._ctx, client, task_id)
         return client
 
     def call_tool(self, name: str, arguments: Any, task_id: str | None = None, session_id: str = "", **_: Any) -> str:

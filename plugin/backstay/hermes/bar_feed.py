@@ -1,7 +1,6 @@
 """Attaches our part of the status bar to Hermes's classic CLI, and keeps its readings fresh."""
 
 import contextlib
-import dataclasses
 import threading
 import time
 from collections import Counter
@@ -82,9 +81,7 @@ class Feed:
             self._news.wait(_POLL_SECONDS)
 
     def _refresh(self) -> None:
-        with Client() as client:
-            # A stack that the user has stopped stays stopped.
-            client.transport.locator.settings = dataclasses.replace(client.settings, autostart=False)
+        with Client().observing() as client:
             try:
                 services = client.call("backstay_status", timeout=_CALL_SECONDS)["services"]
                 self.readings.down = sorted(name for name, state in services.items() if state != "up")

@@ -1,6 +1,7 @@
 """Hermes as a host. Steps go through its own tools, so that its approvals, its sandbox and other plugins apply."""
 
 import contextlib
+import functools
 import json
 import math
 import re
@@ -13,6 +14,7 @@ from ..common.catalog import Json
 from ..effect import NotFoundError, checkpoint, embedded, on_interrupt
 from ..host import Host
 from ..steps.errors import DelegationError, FileError, Refused
+from . import models
 from .support import why_off
 
 if TYPE_CHECKING:
@@ -53,8 +55,9 @@ def _acting_agent() -> Any:
 
 
 class HermesHost(Host):
-    def __init__(self, client: "Client", task_id: str | None) -> None:
+    def __init__(self, ctx: Any, client: "Client", task_id: str | None) -> None:
         super().__init__()
+        self.ask_model, self.recall_model = functools.partial(models.ask, ctx), models.for_recall
         self._client = client
         self._ids = {"task_id": task_id or "", "session_id": client.conversation}
         self._agent: Any = _acting_agent() or getattr(interactive_cli(), "agent", None)

@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from ..agency import autonomy, host, origin, plans, policy
+from ..agency import autonomy, origin, plans, policy
 from ..agency.profiles import calling_agent, installed_profiles
 from ..common import catalog
 from ..common.catalog import Json
@@ -81,12 +81,12 @@ def _with_holds(steps: list[Json]) -> list[Json]:
 def decompose(client: "Client", arguments: Json) -> Json:
     policy.require_orchestrator()
     if not (steps := arguments.get("steps")):
-        if host.ask_model is None:
+        if (ask := client.host.ask_model) is None:
             advice = "Split it yourself and give the `steps`, each with a `title`, a `skill` and what it comes `after`."
             raise BackstayError(Code.FAILED_PRECONDITION, f"Only Hermes lends its model to make a plan. {advice}")
         agents = client.call("agency_registry", {"include_stale": True})["agents"]
         skills = {skill for agent in agents if not agent["disabled"] for skill in agent["skills"][:4]}
-        steps = plans.from_model(host.ask_model, arguments["task_description"], sorted(skills))
+        steps = plans.from_model(ask, arguments["task_description"], sorted(skills))
     return _call("orch_decompose", client, arguments | {"steps": _with_holds(steps)})
 
 

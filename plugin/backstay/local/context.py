@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from ..common.catalog import Json
-from ..memory.project import folder_at, project_at
+from ..project import folder_at, project_at
 
 if TYPE_CHECKING:
     from ..client import Client

@@ -6,17 +6,17 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from .. import disk
 from ..common.catalog import Json
 from ..common.errors import BackstayError, Code
 from ..common.hermes import hermes_home
 from ..common.redaction import redact
 from ..common.words import comparable, excerpt, keywords, words
-from ..memory.cross import disk
 from ..memory.cross.claude import INDEX_LINES, ClaudeFolder, Fact, namesakes, slug
 from ..memory.cross.hermes import FILES, HermesFile, size, topic
 from ..memory.cross.sync import Sync
-from ..memory.project import folder_at, main_checkout, project_at
 from ..memory.settings import CrossMemorySettings
+from ..project import folder_at, main_checkout, project_at
 
 if TYPE_CHECKING:
     from ..client import Client

@@ -9,8 +9,8 @@ from ..common.errors import BackstayError, Code
 from ..common.redaction import redact
 from ..memory import files, spool, switch
 from ..memory import recall as recalling
-from ..memory.project import folder_at, project_at
 from ..memory.settings import MemoryClientSettings
+from ..project import folder_at, project_at
 
 if TYPE_CHECKING:
     from ..client import Client

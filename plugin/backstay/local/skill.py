@@ -7,7 +7,7 @@ from ..common.errors import BackstayError, Code
 from ..common.files import write_atomically
 from ..common.redaction import redact
 from ..common.skills import skill_name, skill_text
-from ..memory.project import folder_at
+from ..project import folder_at
 
 if TYPE_CHECKING:
     from ..client import Client

@@ -14,8 +14,8 @@ from ..common.files import write_atomically
 from ..common.memories import as_block, without_recalled
 from ..common.redaction import redact
 from ..common.snapshots import content_hash
+from ..project import project_at
 from . import files, spool, switch
-from .project import project_at
 from .settings import MemoryClientSettings
 
 if TYPE_CHECKING:

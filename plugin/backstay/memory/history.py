@@ -13,9 +13,9 @@ from ..common.catalog import Json
 from ..common.errors import BackstayError, Code
 from ..common.hermes import hermes_home
 from ..common.words import keywords
+from ..project import Project, project_at
 from . import switch
 from .conversation import prepared, timestamp
-from .project import Project, project_at
 from .settings import MemoryClientSettings
 from .transcripts import HERMES_SUMMARIES, messages_in, text_of
 

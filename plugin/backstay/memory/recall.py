@@ -7,26 +7,14 @@ from typing import TYPE_CHECKING
 from ..common import recalling
 from ..common.catalog import Json
 from ..common.errors import BackstayError, Code
+from ..project import project_at
 from . import files, history
-from .project import project_at
 
 if TYPE_CHECKING:
     from ..client import Client
 
 _SECONDS = 90
 _OUTAGES = (Code.UNAVAILABLE, Code.DEADLINE_EXCEEDED)
-
-
-@dataclass
-class Host:
-    """What Hermes lends to `recall` when the plugin runs inside it."""
-
-    model: recalling.Model | None = None
-    # The conversation that asks, and so needs no excerpts of itself.
-    session_id: str = ""
-
-
-host = Host()
 
 
 @dataclass
@@ -43,7 +31,9 @@ class _Archive:
         return recalling.merged(stored, self.in_hermes(query))
 
     def in_hermes(self, query: str) -> list[Json]:
-        return self._tried("Hermes's history", lambda: history.search_hermes(query, recalling.RESULTS, host.session_id))
+        """The conversation that asks needs no excerpts of itself."""
+        asking = self.client.conversation
+        return self._tried("Hermes's history", lambda: history.search_hermes(query, recalling.RESULTS, asking))
 
     def read(self, memory_id: str) -> list[Json]:
         if memory_id.startswith("hermes:"):
@@ -63,9 +53,9 @@ class _Archive:
 
 
 def recall(client: "Client", query: str) -> Json:
-    archive = _Archive(client)
-    reply = None if host.model else _on_the_stack(client, archive, query)
-    reply = reply or recalling.recall(query, archive, host.model, _SECONDS)
+    archive, model = _Archive(client), client.host.recall_model
+    reply = None if model else _on_the_stack(client, archive, query)
+    reply = reply or recalling.recall(query, archive, model, _SECONDS)
     if archive.problems and not reply["sources"] and "The store" in archive.problems:
         raise archive.problems["The store"]
     notes = [f"{place} was not searched: {error.message}" for place, error in archive.problems.items()]

@@ -5,7 +5,7 @@ from pathlib import Path
 from ..common.environment import home
 from ..common.files import write_atomically
 from ..common.snapshots import content_hash
-from .project import Project
+from ..project import Project
 from .settings import MemoryClientSettings
 
 

@@ -12,12 +12,11 @@ from typing import Any, NamedTuple
 
 from ..common import catalog
 from ..common.catalog import Json, Tool
-from ..common.environment import home
+from ..common.environment import BOOLEANS, home
 from ..common.files import decode, write_atomically
 from .settings import OmniOptions
 
 _RANGES = {"timeout_seconds": (1, 3600), "max_input_chars": (1000, 20_000_000), "max_output_chars": (1000, 2_000_000)}
-_BOOLEANS = dict.fromkeys(("1", "true", "yes", "on"), True) | dict.fromkeys(("0", "false", "no", "off"), False)
 _EXPECTED = {bool: "true or false", int: "a whole number", str: "a list of names"}
 # They named the binary of hermes-omni-plugin, which is not needed.
 _OBSOLETE = ("omni_path", "omniPath")
@@ -69,7 +68,7 @@ def read() -> Configuration:
 
 def _convert(name: str, kind: type, given: Any) -> Any:
     if kind is bool:
-        return _BOOLEANS[str(given).strip().lower()]
+        return BOOLEANS[str(given).strip().lower()]
     if kind is int:
         low, high = _RANGES[name]
         return min(max(int(given), low), high)

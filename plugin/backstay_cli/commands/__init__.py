@@ -1,1 +1,1 @@
-"""Each module here adds its commands with `register(commands)`. All load on every run, so keep imports light."""
+"""Each module here adds its commands with `register(commands)`."""

@@ -20,15 +20,8 @@ def register(commands: Any) -> None:
     commands.choices["doctor"].add_argument("--fix", action="store_true", help="renew stale copies of the plugin")
 
 
-def _observer() -> Client:
-    """Looking at the stack must not start it."""
-    client = Client()
-    client.transport.locator.settings = replace(client.settings, autostart=False)
-    return client
-
-
 def status(options: argparse.Namespace) -> int:
-    client = _observer()
+    client = Client().observing()
     reply = client.call("backstay_status", {"figures": True}, timeout=checks.TIMEOUT_SECONDS)
     endpoint = client.transport.locator.current()
     reply = {"url": endpoint.url if endpoint else ""} | reply
@@ -37,7 +30,7 @@ def status(options: argparse.Namespace) -> int:
 
 
 def doctor(options: argparse.Namespace) -> int:
-    findings = checks.run_all(_observer())
+    findings = checks.run_all(Client().observing())
     if options.fix:
         findings = [_repaired(finding) if finding.repair else finding for finding in findings]
     rows = [{"level": finding.level, "subject": finding.subject, "message": finding.message} for finding in findings]

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ..verbs import Verb, add_verbs
+from ..verbs import Verb, add_group, add_verbs
 
 VERBS = {
     "status": Verb("dsh_status", ()),
@@ -16,5 +16,4 @@ VERBS = {
 
 
 def register(commands: Any) -> None:
-    parser = commands.add_parser("dsh", help="run DeepSeek Harness and read its runs")
-    add_verbs(parser.add_subparsers(metavar="VERB", required=True), VERBS)
+    add_verbs(add_group(commands, "dsh", "run DeepSeek Harness and read its runs"), VERBS)

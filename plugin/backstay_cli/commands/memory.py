@@ -10,7 +10,7 @@ from typing import Any
 from backstay.common.catalog import Json
 
 from ..client import Client
-from ..verbs import Verb, add_verbs
+from ..verbs import Verb, add_group, add_verbs
 
 VERBS = {
     "remember": Verb("remember", ("content",)),
@@ -26,11 +26,8 @@ VAULT_VERBS = {
 
 
 def register(commands: Any) -> None:
-    def group(name: str, text: str) -> Any:
-        return commands.add_parser(name, help=text).add_subparsers(metavar="VERB", required=True)
-
-    add_verbs(group("vault", "search and read your notes"), VAULT_VERBS)
-    verbs = group("memory", "list, search, trace, forget, export and import memories")
+    add_verbs(add_group(commands, "vault", "search and read your notes"), VAULT_VERBS)
+    verbs = add_group(commands, "memory", "list, search, trace, forget, export and import memories")
     add_verbs(verbs, VERBS)
 
     def verb(name: str, text: str, run: Callable[[argparse.Namespace], None], among: Any = verbs) -> Any:
@@ -133,7 +130,7 @@ def import_(options: argparse.Namespace) -> None:
 
 def capture(options: argparse.Namespace) -> None:
     from backstay.memory import switch
-    from backstay.memory.project import project_at
+    from backstay.project import project_at
 
     project = project_at(Path.cwd())
     switch.set_capture(None if options.everywhere else project, options.state == "on")

@@ -7,20 +7,19 @@ from typing import Any
 from backstay import BackstayError
 from backstay.common.catalog import Json
 from backstay.common.errors import Code
-from backstay.memory.cross.disk import read
+from backstay.disk import read
 
 from ..staff import model_sets, models, profiles
 from ..staff.model_sets import ModelSet
 from ..staff.roster import find_role
 from ..tables import add_report, table
+from ..verbs import add_group
 
 _SET = "a set's name, or a YAML file; default: the set in use"
 
 
 def register(commands: Any) -> None:
-    verbs = commands.add_parser("models", help="choose the staff's models").add_subparsers(
-        metavar="VERB", required=True
-    )
+    verbs = add_group(commands, "models", "choose the staff's models")
     add_report(verbs, "list", "list the model sets", _list)
     parsers = {
         name: add_report(verbs, name, text, run)

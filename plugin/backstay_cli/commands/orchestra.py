@@ -8,7 +8,7 @@ from backstay.common.agency import artifact_name_fault
 from backstay.common.files import write_atomically
 
 from ..client import Client
-from ..verbs import Verb, add_verbs
+from ..verbs import Verb, add_group, add_verbs
 
 VERBS = {
     "status": Verb("orchestra_status", ()),
@@ -28,7 +28,7 @@ VERBS = {
 
 
 def register(commands: Any) -> None:
-    verbs = commands.add_parser("orchestra", help="specs and issues").add_subparsers(metavar="VERB", required=True)
+    verbs = add_group(commands, "orchestra", "specs and issues")
     add_verbs(verbs, VERBS)
     parser = verbs.add_parser("export", help="write the specs, changes and issues as Markdown files")
     parser.add_argument("folder", type=Path)

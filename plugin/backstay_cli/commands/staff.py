@@ -14,15 +14,13 @@ from ..skills import acquisitions, listing, sources
 from ..staff import install, profiles, team
 from ..staff.roster import DEPARTMENTS, Role, find_role, roles
 from ..tables import add_report
-from ..verbs import Verb, add_verbs
+from ..verbs import Verb, add_group, add_verbs
 
 _VERBS = {verb: Verb(f"agency_{verb}_agent", ("name",)) for verb in ("create", "disable", "enable", "prune")}
 
 
 def register(commands: Any) -> None:
-    verbs = commands.add_parser("staff", help="install and manage specialist agents").add_subparsers(
-        metavar="VERB", required=True
-    )
+    verbs = add_group(commands, "staff", "install and manage specialist agents")
     listed = add_report(verbs, "list", "list the packaged roles", _list)
     add_report(verbs, "info", "show a member's card and brief", _info).add_argument("name")
     installs = add_report(verbs, "install", "make a Hermes profile for each role, or for those chosen", _install)

@@ -10,6 +10,7 @@ from backstay.common.hermes import hermes_home
 from backstay.hermes.switches import PLACE, PRESET
 
 from ..hosts.hermes_config import edited_config
+from ..verbs import add_group
 
 _ENDPOINT = "moa-endpoint"
 
@@ -17,9 +18,7 @@ _ENDPOINT = "moa-endpoint"
 def register(commands: Any) -> None:
     verbs = {}
     for name, subject in (("anchored", "the minimal first tool list"), ("moa", "the planning advisor")):
-        verbs[name] = commands.add_parser(name, help=f"set up {subject} in Hermes").add_subparsers(
-            metavar="VERB", required=True
-        )
+        verbs[name] = add_group(commands, name, f"set up {subject} in Hermes")
         for verb, on in (("enable", True), ("disable", False)):
             parser = verbs[name].add_parser(verb, help=f"turn it {'on' if on else 'off'}")
             parser.set_defaults(run=turn, switch=name, on=on)

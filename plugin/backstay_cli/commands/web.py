@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ..verbs import Verb, add_verbs
+from ..verbs import Verb, add_group, add_verbs
 
 VERBS = {
     "search": Verb("searxng_query", ("query",)),
@@ -13,5 +13,4 @@ VERBS = {
 
 
 def register(commands: Any) -> None:
-    parser = commands.add_parser("web", help="search and read the web")
-    add_verbs(parser.add_subparsers(metavar="VERB", required=True), VERBS)
+    add_verbs(add_group(commands, "web", "search and read the web"), VERBS)

@@ -11,7 +11,7 @@ from backstay import BackstayError
 from backstay.common.environment import home
 from backstay.common.errors import Code
 from backstay.common.redaction import redact
-from backstay.memory.cross.disk import locked
+from backstay.disk import locked
 
 PACKAGE, VERSION = "deepseek-harness-sdk", "0.2.1rc2"
 _PROBE = f"""

@@ -16,8 +16,8 @@ from backstay.common.catalog import Json
 from backstay.common.errors import Code
 from backstay.common.files import write_atomically
 from backstay.common.redaction import redact
-from backstay.memory.cross.disk import read
-from backstay.memory.project import folder_at
+from backstay.disk import read
+from backstay.project import folder_at
 
 from . import installation
 from .journal import Journal

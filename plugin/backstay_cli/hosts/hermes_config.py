@@ -10,7 +10,7 @@ from backstay import BackstayError
 from backstay.common.catalog import Json
 from backstay.common.errors import Code
 from backstay.common.redaction import redact
-from backstay.memory.cross.disk import read
+from backstay.disk import read
 
 from .changes import Change, edited
 

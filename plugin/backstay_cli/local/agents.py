@@ -6,7 +6,7 @@ from backstay import BackstayError, Client
 from backstay.common.catalog import Json
 from backstay.common.errors import Code
 from backstay.common.redaction import redact
-from backstay.memory.cross.disk import read
+from backstay.disk import read
 
 from ..skills import library, listing
 from ..skills.scan import scan

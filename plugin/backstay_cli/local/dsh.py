@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from backstay import Client
 from backstay.common.catalog import Json
 from backstay.common.redaction import redact
-from backstay.memory.project import folder_at
+from backstay.project import folder_at
 
 from ..dsh import installation, runs
 from ..dsh.journal import Journal, text_of, timestamp

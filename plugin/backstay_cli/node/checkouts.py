@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from backstay.common.errors import BackstayError, Code
-from backstay.memory.project import project_at
+from backstay.project import project_at
 from backstay.sync import git
 
 _COMMIT = re.compile(r"[0-9a-f]{40}(?:[0-9a-f]{24})?")

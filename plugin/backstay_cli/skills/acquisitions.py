@@ -18,7 +18,7 @@ from backstay.common.files import write_atomically
 from backstay.common.hermes import hermes_home
 from backstay.common.redaction import redact
 from backstay.common.snapshots import content_hash, snapshot_id
-from backstay.memory.cross.disk import locked, read
+from backstay.disk import locked, read
 
 from .library import MAIN_FILE, Skill, read_files
 from .scan import scan

@@ -11,8 +11,8 @@ from pathlib import Path
 from backstay import BackstayError
 from backstay.common.errors import Code
 from backstay.common.skills import skill_name
-from backstay.common.words import keywords, words
-from backstay.memory.cross.disk import read
+from backstay.common.words import keywords, stem, words
+from backstay.disk import read
 
 from ..hosts.hermes_config import parse_yaml
 from .sources import Source, chosen
@@ -22,7 +22,7 @@ _LARGEST_BYTES, _MOST_FILES, _LARGEST_MAIN_BYTES = 10_000_000, 500, 100_000
 _NOT_SKILLS = {".git", "node_modules", "__pycache__", ".venv", ".DS_Store"}
 _HEADER = re.compile(r"\s*---[ \t]*\n(.*?)\n---", re.DOTALL)
 _LONGEST_DESCRIPTION = 300
-_NAME_WEIGHT, _STEM = 2, 6
+_NAME_WEIGHT = 2
 
 
 @dataclass(frozen=True)
@@ -102,18 +102,14 @@ def find(source: str, name: str) -> Skill:
 
 def ranked(query: str, skills: Sequence[Skill]) -> list[Skill]:
     """Those that share a word with the query: rare words, and words of the name, first."""
-    wanted = {_stem(word) for word in keywords(query)}
-    names = [wanted & set(map(_stem, words(skill.name))) for skill in skills]
-    texts = [wanted & set(map(_stem, words(f"{skill.name} {skill.description()}"))) for skill in skills]
+    wanted = {stem(word) for word in keywords(query)}
+    names = [wanted & set(map(stem, words(skill.name))) for skill in skills]
+    texts = [wanted & set(map(stem, words(f"{skill.name} {skill.description()}"))) for skill in skills]
     rarity = {word: math.log(1 + len(skills) / count) for word in wanted if (count := sum(word in t for t in texts))}
     scores = [
         sum(rarity[w] * (_NAME_WEIGHT if w in name else 1) for w in t) for name, t in zip(names, texts, strict=True)
     ]
     return [skill for score, skill in sorted(zip(scores, skills, strict=True), key=lambda pair: -pair[0]) if score]
-
-
-def _stem(word: str) -> str:
-    return re.sub(r"(?<=...)(?:ing|ed|es|e|s)$", "", word)[:_STEM]
 
 
 def read_files(folder: Path) -> dict[str, bytes]:

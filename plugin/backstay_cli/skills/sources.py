@@ -15,7 +15,7 @@ from backstay.common.environment import home
 from backstay.common.errors import Code
 from backstay.common.files import write_atomically
 from backstay.common.redaction import redact
-from backstay.memory.cross.disk import locked, read
+from backstay.disk import locked, read
 from backstay.sync import git
 
 HOW_TO_ADD = "The user adds one with `backstay staff sources add NAME FOLDER_OR_GIT_URL`."

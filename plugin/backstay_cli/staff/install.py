@@ -15,7 +15,7 @@ from backstay.common.catalog import Json
 from backstay.common.errors import Code
 from backstay.common.redaction import redact
 from backstay.common.snapshots import content_hash
-from backstay.memory.cross.disk import locked, read
+from backstay.disk import locked, read
 
 from ..hosts import hermes
 from ..hosts.changes import Change, FileChange, apply_all, record_executable

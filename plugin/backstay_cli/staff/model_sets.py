@@ -10,7 +10,7 @@ from backstay.agency.profiles import hermes_root
 from backstay.common.catalog import Json
 from backstay.common.errors import Code
 from backstay.common.redaction import redact
-from backstay.memory.cross.disk import read
+from backstay.disk import read
 
 from ..hosts.hermes_config import parse_yaml, section
 from .profiles import lookup

@@ -11,7 +11,7 @@ from backstay.agency.profiles import hermes_root
 from backstay.common.catalog import Json
 from backstay.common.errors import Code
 from backstay.common.files import write_atomically
-from backstay.memory.cross.disk import locked, read
+from backstay.disk import locked, read
 
 from ..hosts.changes import apply_all
 from ..hosts.hermes_config import edited_config, quoted, read_config, section

@@ -8,7 +8,7 @@ from backstay import BackstayError
 from backstay.agency.profiles import installed_profiles, profile_home
 from backstay.common.catalog import Json
 from backstay.common.errors import Code
-from backstay.memory.cross.disk import read
+from backstay.disk import read
 
 from ..hosts.hermes_config import read_yaml, section
 from ..node.cards import CARD_FILE

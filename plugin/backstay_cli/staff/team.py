@@ -7,15 +7,13 @@ from backstay import BackstayError, Client
 from backstay.agency.profiles import calling_agent, current_profile, hermes_root
 from backstay.common.catalog import Json
 from backstay.common.errors import Code
-from backstay.common.words import keywords, words
-from backstay.memory.cross.disk import read
+from backstay.common.words import keywords, stem, words
+from backstay.disk import read
 
 from ..node import cards, control
 from . import install, profiles
 from .profiles import Profile
 from .roster import PREFIX, Role, roles
-
-_STEM = 5
 
 
 def _relay(client: Client) -> tuple[dict[str, Json], list[Json]]:
@@ -69,12 +67,12 @@ def _absent_row(role: Role) -> Json:
 
 def _matching(rows: list[Json], query: str) -> list[Json]:
     """Those with the most words of the query first."""
-    if not (wanted := {word[:_STEM] for word in keywords(query)}):
+    if not (wanted := set(map(stem, keywords(query)))):
         return rows
 
     def score(row: Json) -> int:
         text = " ".join([row["name"], row["state"], row["department"], row["description"], *row["skills"]])
-        return len(wanted & {word[:_STEM] for word in words(text)})
+        return len(wanted & set(map(stem, words(text))))
 
     return sorted(filter(score, rows), key=score, reverse=True)
 

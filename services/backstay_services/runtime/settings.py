@@ -33,7 +33,9 @@ class RuntimeSettings(Settings):
 
 def service_names() -> list[str]:
     """Every service that has a tool, and the one that they read files from."""
-    return sorted({"workspace"} | {tool.service for tool in catalog.tools() if tool.runs_on == "service"})
+    return sorted(
+        {"workspace"} | {tool["service"] for tool in catalog.index().values() if tool["runs_on"] == "service"}
+    )
 
 
 def has_data(service: str) -> bool:

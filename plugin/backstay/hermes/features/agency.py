@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from ...agency import host, policy
+from ...agency import policy
 from ...agency.profiles import AGENT_VARIABLE, ANSWER_VARIABLE, TASK_VARIABLE, current_profile
 from ...agency.settings import NodeSettings
 from ...common.errors import BackstayError
@@ -37,7 +37,6 @@ COMMANDS = {
 
 def register(ctx: Any, agent: Agent) -> None:
     os.environ[AGENT_VARIABLE] = current_profile()
-    host.ask_model = lambda prompt: str(ctx.llm.complete([{"role": "user", "content": prompt}]).text)
     add_commands(ctx, agent, COMMANDS)
     ctx.register_command("agency", functools.partial(_slash, agent), description=_DESCRIPTION, args_hint="VERB|help")
     if hasattr(ctx, "register_cli_command"):

@@ -3,7 +3,6 @@
 from typing import TYPE_CHECKING, Any
 
 from ...common.catalog import Json
-from ...common.errors import BackstayError, Code
 from ..agent import Agent, working_folder
 from ..commands import Command, Verb, add_commands
 
@@ -54,7 +53,6 @@ COMMANDS = {
         },
     ),
 }
-_RECALL_TOKENS = 2048
 
 
 def _conversation(session_id: str | None, task_id: str | None) -> "Conversation":
@@ -72,10 +70,8 @@ def before_turn(
     is_first_turn: bool = False,
     **_: Any,
 ) -> Json | None:
-    from ...memory.recall import host
     from ...memory.transcripts import HERMES_SUMMARIES, text_of
 
-    host.model, host.session_id = _auxiliary_model, session_id or ""
     conversation, prompt = _conversation(session_id, task_id), text_of(user_message)
     # Hermes has no hook for compaction, but leaves its summary in the conversation.
     texts = (text_of(message.get("content")) for message in reversed(conversation_history or []))
@@ -101,28 +97,6 @@ def after_turn(
     said = [text_of(message.get("content")) for message in history[start:] if message.get("role") == "assistant"]
     texts = [text for text in [*said, text_of(assistant_response)] if not text.startswith(HERMES_SUMMARIES)]
     _conversation(session_id, task_id).capture({"role": "assistant", "content": text} for text in dict.fromkeys(texts))
-
-
-def _auxiliary_model(messages: list[Json], tools: list[Json], seconds: float) -> Json:
-    try:
-        from agent.auxiliary_client import call_llm
-
-        reply = call_llm(
-            task="recall", messages=messages, tools=tools or None, max_tokens=_RECALL_TOKENS, timeout=seconds
-        )
-        message = reply.choices[0].message
-        calls = [
-            {
-                "id": call.id,
-                "type": "function",
-                "function": {"name": call.function.name, "arguments": call.function.arguments},
-            }
-            for call in message.tool_calls or ()
-        ]
-        return {"content": message.content, "tool_calls": calls}
-    except Exception as error:  # Each of Hermes's providers raises its own kinds.
-        message = f"The model failed ({type(error).__name__}); check `auxiliary.recall` in Hermes's config.yaml."
-        raise BackstayError(Code.UNAVAILABLE, message) from None
 
 
 def register(ctx: Any, agent: Agent) -> None:

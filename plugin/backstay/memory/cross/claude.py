@@ -11,11 +11,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import quote, unquote
 
+from ... import disk
 from ...common.environment import home
 from ...common.errors import BackstayError, Code
 from ...common.skills import yaml_text
 from ...common.snapshots import content_hash
-from . import disk
 
 INDEX = "MEMORY.md"
 # Claude Code loads no more of the index than this.

@@ -8,12 +8,12 @@ import contextlib
 import os
 import re
 
+from ... import disk
 from ...common.catalog import Json
 from ...common.environment import home
 from ...common.redaction import redact
 from ...common.snapshots import content_hash
 from ...common.words import comparable
-from . import disk
 from .claude import INDEX_LINES, ClaudeFolder, Fact, namesakes
 from .hermes import HermesFile, topic
 

@@ -2,7 +2,7 @@
 
 from backstay.agency.profiles import profile_home
 from backstay.common.errors import BackstayError, Code
-from backstay.memory.cross.disk import read
+from backstay.disk import read
 
 from ...dsh import runs
 from ..job import Job

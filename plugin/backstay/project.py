@@ -7,12 +7,12 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-from ..common.environment import home
-from ..common.errors import BackstayError, Code
-from ..common.files import write_atomically
-from ..common.snapshots import content_hash
-from ..sync import git
-from ..sync.roots import git_root
+from .common.environment import home
+from .common.errors import BackstayError, Code
+from .common.files import write_atomically
+from .common.snapshots import content_hash
+from .sync import git
+from .sync.roots import git_root
 
 _REMOTE = re.compile(r"(?:[a-z+]+://(?:[^/]*@)?([^/:]+)(?::\d*)?|(?:[^/:]*@)?([^/:\\]{2,}):(?!//))/*(.+)")
 _MOST_HOPS = 5

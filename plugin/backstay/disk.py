@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import IO
 
-from ...common.errors import BackstayError, Code
-from ...common.files import decode, write_atomically
+from .common.errors import BackstayError, Code
+from .common.files import decode, write_atomically
 
 _LOCK_SECONDS = 15
 _POLL_SECONDS = 0.01
