@@ -80,7 +80,7 @@ class Searxng(Server):
         urls = ["https://example.org/a", "http://www.example.org/a/?utm_source=x", "https://example.org/b"]
         results = [
             {"url": url, "title": f"Title {n}", "content": "A <b>bold</b> caf&eacute; Vec<T>", "engines": answering}
-            for n, url in enumerate(urls if answering else [])
+            for n, url in enumerate(urls if answering and params["q"] != "nothing" else [])
         ]
         failed = [[name, "Suspended: too many requests"] for name in self.asked if name in self.down]
         return handler.answer(json.dumps({"results": results, "unresponsive_engines": failed}), "application/json")

@@ -57,6 +57,17 @@ def test_a_dead_engine_is_left_out_and_tried_again_later(new_stack, searxng, tmp
     eventually(lambda: web.call("searxng_query", query="a") and searxng.asked == ["alpha", "beta"])
 
 
+def test_an_empty_answer_names_the_engines_that_were_not_asked(new_stack, searxng, tmp_path):
+    web, searxng.down = Repo(tmp_path, new_stack(SEARXNG_URL=searxng.url).client()), {"beta"}
+    for query in ("one", "two"):
+        web.call("searxng_query", query=query)
+    reply = web.call("searxng_query", query="nothing")
+    assert (reply["results"], searxng.asked) == ([], ["alpha"])
+    assert "resting: beta" in reply["note"]
+    searxng.down = {"alpha", "beta"}
+    assert "resting: beta" in web.error("searxng_query", query="three").message
+
+
 @pytest.mark.hosts
 def test_hermes_own_web_search_can_use_the_stack(web_stack, searxng, user):
     steps = [("web_search", {"query": "from hermes"})]

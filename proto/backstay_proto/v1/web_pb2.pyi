@@ -28,7 +28,7 @@ class WebSearchRequest(_message.Message):
     def __init__(self, query: _Optional[str] = ..., categories: _Optional[_Iterable[str]] = ..., lang: _Optional[str] = ..., safesearch: _Optional[int] = ..., pageno: _Optional[int] = ..., time_range: _Optional[str] = ..., engines: _Optional[_Iterable[str]] = ..., max_results: _Optional[int] = ...) -> None: ...
 
 class WebSearchResponse(_message.Message):
-    __slots__ = ("untrusted", "results", "answers", "failed_engines", "cached")
+    __slots__ = ("untrusted", "results", "answers", "failed_engines", "cached", "note")
     class Result(_message.Message):
         __slots__ = ("title", "url", "content", "date")
         TITLE_FIELD_NUMBER: _ClassVar[int]
@@ -52,12 +52,14 @@ class WebSearchResponse(_message.Message):
     ANSWERS_FIELD_NUMBER: _ClassVar[int]
     FAILED_ENGINES_FIELD_NUMBER: _ClassVar[int]
     CACHED_FIELD_NUMBER: _ClassVar[int]
+    NOTE_FIELD_NUMBER: _ClassVar[int]
     untrusted: str
     results: _containers.RepeatedCompositeFieldContainer[WebSearchResponse.Result]
     answers: _containers.RepeatedScalarFieldContainer[str]
     failed_engines: _containers.ScalarMap[str, str]
     cached: bool
-    def __init__(self, untrusted: _Optional[str] = ..., results: _Optional[_Iterable[_Union[WebSearchResponse.Result, _Mapping]]] = ..., answers: _Optional[_Iterable[str]] = ..., failed_engines: _Optional[_Mapping[str, str]] = ..., cached: _Optional[bool] = ...) -> None: ...
+    note: str
+    def __init__(self, untrusted: _Optional[str] = ..., results: _Optional[_Iterable[_Union[WebSearchResponse.Result, _Mapping]]] = ..., answers: _Optional[_Iterable[str]] = ..., failed_engines: _Optional[_Mapping[str, str]] = ..., cached: _Optional[bool] = ..., note: _Optional[str] = ...) -> None: ...
 
 class EnginesRequest(_message.Message):
     __slots__ = ("category",)

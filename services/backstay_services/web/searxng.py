@@ -103,12 +103,17 @@ class Searxng:
         usual = [engine["name"] for engine in self._engines if engine["enabled"] and wanted & {*engine["categories"]}]
         awake = [name for name in usual if self.health.of(name).state != "resting"] or usual
         reply = self._ask(question, question.engines or awake, by_name=bool(question.engines) or awake != usual)
+        left_out = [] if question.engines else [name for name in usual if name not in awake]
+        resting = f"Not asked, as they keep failing and are resting: {', '.join(left_out)}. " * bool(left_out)
         if not reply["results"] and not reply["answers"] and (failed := reply["failed_engines"]):
             reasons = "; ".join(f"{name}: {reason}" for name, reason in failed.items())
             advice = "Try again later or with other `engines`; `backstay web probe` shows which ones answer."
-            raise BackstayError(Code.UNAVAILABLE, f"No engine gave a result, and these failed: {reasons}. {advice}")
+            message = f"No engine gave a result, and these failed: {reasons}. {resting}{advice}"
+            raise BackstayError(Code.UNAVAILABLE, message)
         if reply["results"]:
             self._cache.put(key, reply)
+        elif resting:
+            reply["note"] = f"{resting}Name them in `engines` to ask them all the same."
         return reply
 
     def probe(self, category: str) -> list[Json]:
