@@ -1,0 +1,217 @@
+"""Reads the annotations, patterns and expressions of TypeScript and JavaScript."""
+
+import re
+
+from tree_sitter import Node
+
+from ..facts import (
+    CALL,
+    DEFINED,
+    INSTANCE,
+    ITEM,
+    MANY,
+    MEMBER,
+    SUPER,
+    Chains,
+    either,
+    inside,
+    last_name,
+    then,
+)
+from .base import ANYTHING, LIBRARY, Reader, Scope, instance_of, text
+
+FUNCTION_NODES = ("arrow_function", "function_expression", "generator_function")
+_COLLECTION = re.compile("(Readonly)?(Array|Set)|(Async)?(Iterable|Iterator|Generator)|IterableIterator")
+_WRAPPER = re.compile("Promise|PromiseLike|Awaited|Readonly|Partial|Required|NonNullable|Pick|Omit")
+_EACH = ("map", "forEach", "filter", "find", "some", "every", "flatMap")
+# Holds what is defined in a callback at the top of a file, such as a test's helpers.
+_CALLBACK = "<callback>"
+
+
+def unquoted(node: Node | None) -> str:
+    return text(node).strip("'\"`")
+
+
+def name_of(node: Node) -> str:
+    """Without dots, which separate a name from its containers."""
+    return unquoted(node.child_by_field_name("name") or node.child_by_field_name("key")).replace(".", "·")
+
+
+class ExpressionReader(Reader):
+    literals = frozenset(("string", "template_string", "number", "true", "false", "null", "undefined", "regex"))
+
+    # Annotations
+
+    def _type(self, node: Node | None) -> Chains:
+        """What has this annotation."""
+        if node is None or node.type in ("literal_type", "comment") or text(node) in ("undefined", "void", "never"):
+            return ()
+        if node.type in ("type_identifier", "nested_type_identifier"):
+            return then(self._callee(node, "references"), INSTANCE)
+        if node.type == "this_type":
+            return instance_of(self.scope.this)
+        if node.type == "type_query":
+            return self.last_of(node)
+        if node.type == "predefined_type":
+            return ANYTHING if text(node) in ("any", "unknown", "object") else LIBRARY
+        if node.type == "generic_type":
+            generic, given = node.named_children[0], node.named_children[-1].named_children
+            own, arguments = self._type(generic), [self._type(each) for each in given] or [ANYTHING]
+            if text(generic) in ("Record", "Map", "ReadonlyMap", "WeakMap"):
+                return then(arguments[-1] or ANYTHING, MANY)
+            if _COLLECTION.fullmatch(text(generic)):
+                return then(arguments[0] or ANYTHING, MANY)
+            return arguments[0] if _WRAPPER.fullmatch(text(generic)) else own
+        if re.fullmatch(
+            r"type_annotation|constraint|(union|intersection|parenthesized|readonly|array)_type", node.type
+        ):
+            parts = either([self._type(part) for part in node.named_children])
+            return then(parts or ANYTHING, MANY) if node.type == "array_type" else parts
+        self.visit(node)
+        return ANYTHING
+
+    # Parameters and patterns
+
+    def _read_body(self, body: Node | None) -> None:
+        value = self.visit(body)
+        if body and body.type != "statement_block":
+            self.scope.returns.append(value)
+
+    def _bind_parameters(self, node: Node, first: Chains = ANYTHING) -> None:
+        self.field(node, "type_parameters")
+        self._bind(node.child_by_field_name("parameter"), first)
+        parameters = node.child_by_field_name("parameters")
+        for number, parameter in enumerate(parameters.named_children if parameters else ()):
+            default, pattern = self.field(parameter, "value"), parameter.child_by_field_name("pattern")
+            value = self._type(parameter.child_by_field_name("type")) or default or (ANYTHING if number else first)
+            self._bind(pattern, value)
+            if any(child.type in ("accessibility_modifier", "readonly") for child in parameter.children):
+                source = text(parameter)
+                self.define(inside(self.scope.this, text(pattern)), "field", parameter, source, source, value=value)
+
+    def on_type_parameter(self, node: Node) -> None:
+        self.scope.names[name_of(node)] = self._type(node.child_by_field_name("constraint")) or ANYTHING
+        self.field(node, "value")
+
+    def _bind(self, pattern: Node | None, value: Chains) -> None:
+        if pattern is None:
+            return
+        if pattern.type in ("identifier", "this"):
+            self.alias(text(pattern), value)
+        elif pattern.type == "shorthand_property_identifier_pattern":
+            self.use(pattern, "references", chains := then(value, MEMBER + text(pattern)))
+            self.alias(text(pattern), chains)
+        elif pattern.type == "pair_pattern":
+            self._bind(pattern.child_by_field_name("value"), then(value, MEMBER + name_of(pattern)))
+        elif pattern.type.endswith("assignment_pattern"):
+            self.field(pattern, "right")
+            self._bind(pattern.child_by_field_name("left"), value)
+        else:
+            for part in pattern.named_children:
+                self._bind(part, then(value, ITEM) if pattern.type == "array_pattern" else value)
+
+    def on_for_in_statement(self, node: Node) -> None:
+        with self.within(scope := self.unnamed_scope()):
+            self._bind(node.child_by_field_name("left"), then(self.field(node, "right"), ITEM))
+            self.field(node, "body")
+        self.scope.returns += scope.returns
+
+    def on_catch_clause(self, node: Node) -> None:
+        if self.scope.kind == "function":
+            self._bind(node.child_by_field_name("parameter"), ANYTHING)
+        self.field(node, "body")
+
+    # Expressions
+
+    def unnamed_scope(self) -> Scope:
+        scope = super().unnamed_scope()
+        scope.name = scope.name or _CALLBACK
+        return scope
+
+    def on_arrow_function(self, node: Node, first: Chains = ANYTHING) -> None:
+        with self.within(self.unnamed_scope()):
+            self._bind_parameters(node, first)
+            self.field(node, "return_type")
+            self._read_body(node.child_by_field_name("body"))
+
+    on_function_expression = on_generator_function = on_method_definition = on_arrow_function
+    on_function_type = on_method_signature = on_call_signature = on_construct_signature = on_arrow_function
+
+    def on_identifier(self, node: Node) -> Chains:
+        return self._callee(node, "references")
+
+    on_type_identifier = on_shorthand_property_identifier = on_identifier
+    on_member_expression = on_nested_type_identifier = on_nested_identifier = on_identifier
+
+    def on_this(self, node: Node) -> Chains:
+        bound = self.lookup("this")
+        return bound if bound != ("this",) else instance_of(self.scope.this) if self.scope.this else ANYTHING
+
+    def on_super(self, node: Node) -> Chains:
+        return then((DEFINED + self.scope.this,), SUPER) if self.scope.this else ANYTHING
+
+    def _callee(self, node: Node | None, relation: str) -> Chains:
+        if node and node.type in ("member_expression", "nested_type_identifier", "nested_identifier"):
+            return self.member(node.named_children[0], node.named_children[-1], relation)
+        if node and node.type.endswith("identifier"):
+            return self.named(node, relation)
+        if node and node.type == "super":
+            self.use(node, relation, then(self.on_super(node), MEMBER + "constructor"))
+        if node and node.type in ("await_expression", "non_null_expression", "instantiation_expression"):
+            return self._callee(node.named_children[0], relation)
+        return self.visit(node)
+
+    def on_call_expression(self, node: Node) -> Chains:
+        function = node.child_by_field_name("function") or node.child_by_field_name("constructor")
+        given = node.child_by_field_name("arguments")
+        arguments, name = given.named_children if given else [], last_name(text(function)[-20:])
+        if text(function) in ("require", "import") and arguments and arguments[0].type == "string":
+            return self.imported(node, unquoted(arguments[0]))
+        if name in ("call", "apply") and function and function.type == "member_expression":
+            self._callee(function.named_children[0], "calls")
+        callee = self._callee(function, "calls")
+        self.field(node, "type_arguments")
+        for argument in arguments:
+            if name in _EACH and argument.type in FUNCTION_NODES:
+                self.on_arrow_function(argument, tuple(chain.removesuffix(MEMBER + name) + ITEM for chain in callee))
+            else:
+                self.visit(argument)
+        return then(callee, INSTANCE if node.type == "new_expression" else CALL)
+
+    on_new_expression = on_call_expression
+
+    def on_jsx_opening_element(self, node: Node) -> None:
+        if not text(name := node.child_by_field_name("name")).islower():
+            self._callee(name, "calls")
+        for attribute in node.children_by_field_name("attribute"):
+            self.visit(attribute)
+
+    on_jsx_self_closing_element = on_jsx_opening_element
+
+    def on_jsx_closing_element(self, node: Node) -> None:
+        """It names the same component again."""
+
+    def on_as_expression(self, node: Node) -> Chains:
+        value, *annotation = node.named_children
+        given = self.visit(value)
+        return self._type(annotation[-1]) if annotation else given
+
+    def on_satisfies_expression(self, node: Node) -> Chains:
+        return next(iter([self.visit(child) for child in node.named_children]))
+
+    def on_subscript_expression(self, node: Node) -> Chains:
+        self.field(node, "index")
+        return then(self.field(node, "object"), ITEM)
+
+    def on_ternary_expression(self, node: Node) -> Chains:
+        return either([self.visit(child) for child in node.named_children][1:])
+
+    def on_binary_expression(self, node: Node) -> Chains:
+        left, operator = node.child_by_field_name("left"), text(node.child_by_field_name("operator"))
+        sides = [self.visit(left), self.field(node, "right")]
+        if operator == "instanceof" and text(left) in self.scope.names:
+            self.scope.names[text(left)] = either([then(sides[1], INSTANCE), sides[0]])
+        return either(sides) if operator in ("||", "??", "&&") else LIBRARY
+
+    on_array = Reader.listing
+    on_await_expression = on_parenthesized_expression = on_non_null_expression = Reader.last_of
