@@ -200,6 +200,52 @@ def test_go_rust_java_and_c_follow_their_imports(repo, symbol):
     assert confidence != "guessed"
 
 
+GO_ROUTER = {
+    "go.mod": "module example.com/go-web/v2\n",
+    "mux.go": """
+        package web
+
+        type Router interface{ Use(name string) }
+        type Mux struct{ children []*Mux }
+        type Other struct{}
+
+        func New() (*Mux, error) { return &Mux{}, nil }
+        func (Other) Use(name string) {}
+    """,
+    "use.go": "package web\n\nfunc (m *Mux) Use(name string) {}\n",
+    "app/app.go": """
+        package app
+
+        import "example.com/go-web/v2"
+
+        type App struct {
+            *web.Mux
+            spare map[string]*web.Mux
+        }
+
+        func made() { r, _ := web.New(); go func() { r.Use("") }() }
+        func (a *App) embedded() { a.Use("") }
+        func (a *App) ranged() { for _, m := range a.spare { m.Use("") } }
+        func switched(x any) { switch m := x.(type) { case *web.Mux: m.Use("") } }
+        func shadowed(m web.Other) { if m := new(web.Mux); m != nil {}; m.Use("") }
+        func abstract(r web.Router) { r.Use("") }
+    """,
+}
+
+
+@pytest.mark.parametrize("symbol", ["Mux.Use", "(*Mux).Use", "web.Mux.Use"])
+def test_go_follows_the_types_of_receivers(repo, symbol):
+    reply = repo.write(GO_ROUTER).call("codegraph_callers", symbol=symbol)
+    assert {row["name"] for row in reply["results"]} == {"made", "App.embedded", "App.ranged", "switched"}
+    assert [(row["name"], row["via"]) for row in reply["indirect"]] == [("abstract", "Router.Use")]
+    assert "note" not in reply
+
+
+def test_a_go_method_that_moves_to_another_file_keeps_its_callers(repo):
+    before = callers(repo.write(GO_ROUTER), "Mux.Use")
+    assert callers(repo.write({"use.go": None, "later.go": GO_ROUTER["use.go"]}), "Mux.Use") == before != {}
+
+
 def test_other_languages_link_by_name(repo):
     repo.write({"a.rb": "def helper(n)\n  n\nend\n", "b.rb": "def run\n  helper(1)\nend\n", "c.py": "helper(1)\n"})
     assert callers(repo, "helper") == {"run": "guessed"}

@@ -88,7 +88,7 @@ class Linker:
         self._all_facts = facts
         self._named = named
         self._resolver = Resolver(facts, modules)
-        self._is_typed = family_of(path) in ("python", "javascript")
+        self._is_typed = family_of(path) in ("python", "javascript", "go")
         self._guessed: set[str] = set()
         self._loose: set[str] = set()
 
@@ -174,7 +174,7 @@ class Linker:
         ]
         candidates = [s for s in candidates if self._all_facts[s.path].definitions[s.name].kind in kinds]
         if not self._is_typed and receiver and not receiver.startswith(UNKNOWN):
-            # Go, Rust and C++ define a type's methods in any file.
+            # Rust and C++ define a type's methods in any file.
             owner = receiver.partition(SEPARATOR)[0].lstrip("#")
             candidates = [symbol for symbol in candidates if container(symbol.name) == owner]
             if len(candidates) == 1:

@@ -11,13 +11,14 @@ from backstay.common.errors import BackstayError, Code
 
 from ..runtime.calls import Tree
 from .answers import Answer, address, described
-from .facts import VALUES, last_name
-from .files import is_test_code
+from .facts import VALUES, container, inside, last_name
+from .files import family_of, is_test_code
 from .graph import Graph
 from .resolver import Symbol
 
 _LONGEST_NAME = 500
 _MOST_CANDIDATES = 30
+_MOST_HINTS = 3
 
 
 def _module_name(path: str) -> str:
@@ -72,9 +73,31 @@ def _checked(text: str) -> str:
 
 
 def _by_name(graph: Graph, name: str) -> list[Symbol]:
-    dotted = "." + name.replace("::", ".").replace(".prototype.", ".").lstrip(".")
+    dotted = "." + re.sub(r"[(*)]", "", name).replace("::", ".").replace(".prototype.", ".").lstrip(".")
     same = graph.named.get(last_name(dotted), ())
-    return [symbol for symbol in same if f".{_module_name(symbol.path)}.{symbol.name}".endswith(dotted)]
+    exact = [symbol for symbol in same if f".{_module_name(symbol.path)}.{symbol.name}".endswith(dotted)]
+    return exact or [symbol for symbol in same if _in_package(graph, symbol, dotted)] or _inherited(graph, dotted)
+
+
+def _in_package(graph: Graph, symbol: Symbol, dotted: str) -> bool:
+    """As its users write it: after a package that passes it on, or the Go package that it lies in."""
+    package = dotted.removesuffix(f".{symbol.name}")
+    if package == dotted:
+        return False
+    # A Go package at the root of its module has no folder to name it.
+    is_go = family_of(symbol.path) == "go" and "/" not in symbol.path and graph.facts[symbol.path].mentions(package[1:])
+    return is_go or f"{package}." in f".{_module_name(symbol.path)}."
+
+
+def _inherited(graph: Graph, dotted: str) -> list[Symbol]:
+    """`Child.name`, where the nearest ancestor that has the name defines it."""
+    owners = _by_name(graph, container(dotted)) if container(dotted) and last_name(dotted) in graph.named else []
+    for owner in owners:
+        if (member := Symbol(owner.path, inside(owner.name, last_name(dotted)))) in graph:
+            return [member]
+        bases = (edge.target for edge in graph.outgoing.get(owner, ()) if edge.relation == "inherits")
+        owners += [base for base in bases if base not in owners]
+    return []
 
 
 def meanings(graph: Graph, text: str) -> list[Symbol]:
@@ -90,8 +113,10 @@ def meanings(graph: Graph, text: str) -> list[Symbol]:
     if found:
         return sorted(found, key=lambda symbol: prominence(graph, symbol))
     word = last_name(name)
-    close = difflib.get_close_matches(word, [n for n in graph.named if n[:1].lower() == word[:1].lower()], cutoff=0.75)
-    hints = [graph.named[each][0].name for each in close]
+    alike = [name for name in graph.named if name.lstrip("_")[:1].lower() == word.lstrip("_")[:1].lower()]
+    close = [word] if word in graph.named else difflib.get_close_matches(word, alike, cutoff=0.75)
+    named = sorted((symbol for each in close for symbol in graph.named[each]), key=lambda s: prominence(graph, s))
+    hints = list(dict.fromkeys(symbol.name for symbol in named))[:_MOST_HINTS]
     advice = f"Did you mean {' or '.join(hints)}?" if hints else "Look for it with codegraph_search."
     raise BackstayError(
         Code.NOT_FOUND, f"Nothing in this repository defines {text!r}. {advice} {unread(graph, word)}".strip()

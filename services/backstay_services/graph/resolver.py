@@ -212,8 +212,11 @@ class Resolver:
         return () if self._is_object(value) else FOREIGN if FOREIGN[0] in lineage else LOST
 
     def _own_member(self, owner: Symbol, name: str) -> Values:
-        symbol = Symbol(owner.path, inside(owner.name, name))
-        return (Value(ITSELF, symbol),) if self.definition(symbol) else ()
+        paths = [owner.path]
+        if family_of(owner.path) == "go":  # A type's methods lie anywhere in its package.
+            paths += [file.symbol.path for file in self._import(owner.path, ".")]
+        symbols = (Symbol(path, inside(owner.name, name)) for path in paths)
+        return next(((Value(ITSELF, symbol),) for symbol in symbols if self.definition(symbol)), ())
 
     def lineage(self, symbol: Symbol) -> Values:
         """A class, then its ancestors in the order in which members are looked up."""

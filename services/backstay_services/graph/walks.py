@@ -1,9 +1,11 @@
 """Walks over the graph: one step, many steps, and the shortest way."""
 
 from collections.abc import Callable, Iterable, Iterator
+from posixpath import dirname
 from typing import NamedTuple
 
-from .facts import FUNCTIONS, VALUES, container
+from .facts import FUNCTIONS, VALUES, container, inside, last_name
+from .files import family_of
 from .graph import Graph
 from .linker import CERTAIN, CONFIDENCES, INFERRED, Edge
 from .resolver import Symbol
@@ -38,7 +40,28 @@ def uses_of(graph: Graph, symbol: Symbol) -> tuple[Edge, ...]:
             for edge in graph.incoming.get(base, ())
             if edge.receiver in classes
         )
+    if "." in symbol.name and family_of(symbol.path) == "go":
+        edges += tuple(edge for method in _interface_methods(graph, symbol) for edge in graph.incoming.get(method, ()))
     return edges
+
+
+def _interface_methods(graph: Graph, method: Symbol) -> Iterator[Symbol]:
+    """A Go type implements, without saying so, each interface all of whose methods it has. Names alone are compared."""
+    owner, package = container(method.name), dirname(method.path)
+
+    def has(name: str) -> bool:
+        return any(s.name == inside(owner, name) and dirname(s.path) == package for s in graph.named.get(name, ()))
+
+    def is_required(symbol: Symbol) -> bool:
+        interface = Symbol(symbol.path, container(symbol.name))
+        return family_of(symbol.path) == "go" and interface in graph and graph[interface].kind == "interface"
+
+    if graph[method].kind == "method" and not is_required(method):
+        embeds = any(graph[s].bases for s in graph.named.get(owner, ()) if dirname(s.path) == package)
+        for other in filter(is_required, graph.named[last_name(method.name)]):
+            required = graph.members(Symbol(other.path, container(other.name)))
+            if embeds or all(has(last_name(each.name)) for each in required):
+                yield other
 
 
 def forward(graph: Graph, *relations: str) -> Steps:

@@ -46,6 +46,10 @@ def _fill(facts: Facts, suffix: str, text: str) -> None:
         is_component = suffix in ("vue", "svelte", "astro")
         has_jsx = language == "javascript" or suffix == "tsx"
         ScriptReader(facts, has_jsx).read(_scripts_in(text) if is_component else text)
+    elif language == "go":
+        from .go import GoReader
+
+        GoReader(facts).read(text)
     else:
         from .others import OtherReader
 

@@ -1,4 +1,4 @@
-"""What the Python and the TypeScript reader share: scopes, and one walk that evaluates expressions to chains."""
+"""What our own readers share: scopes, and one walk that evaluates expressions to chains."""
 
 import contextlib
 import sys

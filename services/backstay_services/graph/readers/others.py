@@ -116,7 +116,7 @@ class OtherReader:
             kind, visible = "method" if "." in name else "function", header
         else:
             kind, visible = "class" if node.get("_callable_class") or _TYPE_KEYWORD.search(header) else "variable", body
-        exported = last_name(name)[0].isupper() if self._family == "go" else bool(re.match(r"pub(lic)?\b", header))
+        exported = bool(re.match(r"pub(lic)?\b", header))
         mark, whole = checksum(visible), zlib.crc32(body.encode(errors="replace"))
         definition = Definition(kind, line, end, header[:240], tuple(decorators), (), (), exported, mark, mark, whole)
         self._facts.definitions.setdefault(name, definition)
@@ -147,9 +147,7 @@ class OtherReader:
         own_class = container(self._names.get(call.get("caller_nid", ""), ""))
         own = then((DEFINED + own_class,), INSTANCE) if own_class else ()
         receiver = last_name(str(call.get("receiver") or call.get("scope_qualifier") or "").replace("::", "."))
-        if call.get("import_path"):
-            start: Chains = (IMPORT + call["import_path"],)
-        elif typed := WORD.findall(str(call.get("receiver_type") or "")):
+        if typed := WORD.findall(str(call.get("receiver_type") or "")):
             start = then((typed[-1],), INSTANCE)
         elif receiver in ("this", "self", "Self", "$this", "super"):
             start = own or (UNKNOWN,)
@@ -161,7 +159,7 @@ class OtherReader:
             start = (UNKNOWN,)
         else:
             # In most languages a bare call may mean a method of the caller's own class.
-            return (name, *(then(own, MEMBER + name) if self._family not in ("go", "rust") else ()))
+            return (name, *(then(own, MEMBER + name) if self._family != "rust" else ()))
         return then(start, MEMBER + name)
 
     def _read_imports(self) -> None:
@@ -174,10 +172,8 @@ class OtherReader:
 
     def _imports(self) -> Iterator[tuple[int, str, str, str]]:
         """The offset of each, the name that it binds, the module, and the member of that."""
-        if self._family in ("go", "java"):
+        if self._family == "java":
             yield 0, VISIBLE, ".", ""
-        for name, module in self._found.get("go_imports", {}).items():
-            yield self._text.find(f'"{module}"'), name, module, ""
         if self._family == "c":
             for found in re.finditer(r'^[ \t]*#\s*(?:include|import)\s*["<]([^">\s]+)', self._text, re.MULTILINE):
                 yield found.start(), REEXPORTED, found[1], ""

@@ -1,0 +1,271 @@
+"""Reads Go."""
+
+import contextlib
+import itertools
+import re
+from collections.abc import Iterator
+
+import tree_sitter_go
+from tree_sitter import Node
+
+from ..facts import (
+    CALL,
+    IMPORT,
+    INSTANCE,
+    ITEM,
+    MANY,
+    MEMBER,
+    VISIBLE,
+    WORD,
+    Chains,
+    Facts,
+    either,
+    inside,
+    last_name,
+    then,
+)
+from .base import ANYTHING, LIBRARY, Reader, Scope, checksum, text
+
+_PREDECLARED = re.compile(r"bool|byte|rune|string|error|uintptr|(u?int|float|complex)\d*")
+# What an import's path has around the name of its package, as in `go-yaml/v3` and `yaml.v3`.
+_AROUND_PACKAGE = re.compile(r"[./]v\d+$|[.-]go$|.*/(?!v\d+$)(go-)?")
+_ELEMENTS = {"slice_type": "element", "array_type": "element", "map_type": "value", "channel_type": "value"}
+
+
+def _names(node: Node) -> list[str]:
+    return [text(name) for name in node.children_by_field_name("name") if name.is_named]
+
+
+def _parts(node: Node | None) -> list[Node]:
+    return [child for child in node.named_children if child.type != "comment"] if node else []
+
+
+class GoReader(Reader):
+    literals = frozenset(("interpreted_string_literal", "raw_string_literal", "int_literal", "float_literal", "nil"))
+
+    def __init__(self, facts: Facts) -> None:
+        super().__init__(facts, tree_sitter_go.language())
+
+    def on_source_file(self, node: Node) -> None:
+        self.export(VISIBLE, (IMPORT + ".",))
+        self.last_of(node)
+        # A type meets an interface without naming it, so any edit outside a body may concern any importer.
+        surface = [c for c in node.named_children if c.type != "comment" or text(c).startswith("//go:")]
+        shape = checksum("".join(self.header(child, child.child_by_field_name("body")) for child in surface))
+        self.facts.definitions[""] = self.facts.definitions[""]._replace(shape=shape)
+
+    def on_import_spec(self, node: Node) -> None:
+        module, name = text(node.child_by_field_name("path")).strip('"`'), text(node.child_by_field_name("name"))
+        self.export(VISIBLE if name == "." else name or _AROUND_PACKAGE.sub("", module), self.imported(node, module))
+
+    # Definitions
+
+    def _define(self, name: str, kind: str, node: Node, header: str, result: str, **more: Chains) -> None:
+        self.define(name, kind, node, header, result, exported=last_name(name)[:1].isupper(), **more)
+
+    def on_function_declaration(self, node: Node) -> None:
+        self._function(node, "")
+
+    def on_method_declaration(self, node: Node) -> None:
+        receiver = text(node.child_by_field_name("receiver")).partition("[")[0]
+        self._function(node, "".join(WORD.findall(receiver)[-1:]))
+
+    def _function(self, node: Node, owner: str) -> None:
+        name, body = inside(owner, text(node.child_by_field_name("name"))), node.child_by_field_name("body")
+        scope = Scope(name, name, "function", self.scope)
+        with self.within(scope), self.carrying(name):
+            value = self._signature(node)
+        result = text(node.child_by_field_name("result"))
+        self._define(name, "method" if owner else "function", node, self.header(node, body), result, value=value)
+
+        def read_body() -> None:
+            self.visit(body)
+
+        self.later(scope, read_body)
+
+    def _signature(self, node: Node) -> Chains:
+        """Bind the parameters, and return the first result."""
+        lists = [node.child_by_field_name(part) for part in ("type_parameters", "receiver", "parameters", "result")]
+        result = lists.pop() if lists[-1] and lists[-1].type != "parameter_list" else None
+        # All types are read first, as a parameter may have the name of a package.
+        typed = [(each, self._type(each.child_by_field_name("type"))) for part in lists for each in _parts(part)]
+        first = self._type(result) or next((value for each, value in typed if each.parent == lists[-1]), ())
+        for each, value in typed:
+            is_many = each.type == "variadic_parameter_declaration"
+            self.scope.names |= dict.fromkeys(_names(each), then(value, MANY) if is_many else value)
+        return first if node.child_by_field_name("result") else ()
+
+    def on_type_spec(self, node: Node) -> None:
+        name, body = self.declare(text(node.child_by_field_name("name"))), node.child_by_field_name("type")
+        kind = {"struct_type": "class", "interface_type": "interface"}.get(body.type if body else "", "type")
+        with self.within(Scope(name, name, "function", self.scope)), self.carrying(name):
+            self._signature(node)
+            held = self._type(body) if kind == "type" else ()
+            members = _parts(body if kind == "interface" else _parts(body)[0]) if kind != "type" else []
+            bases = tuple(chain for member in members for chain in self._member(name, member))
+        header = f"type {text(node).partition('{')[0]}"
+        # A named type has methods of its own, and none of those of what it is made from.
+        value = held if node.type == "type_alias" else ()
+        self._define(name, kind, node, header, text(node), bases=bases, value=value)
+
+    on_type_alias = on_type_spec
+
+    def _member(self, owner: str, node: Node) -> Chains:
+        """Define it, or return what it embeds."""
+        if node.type == "method_elem":
+            self._function(node, owner)
+        elif names := _names(node):
+            value = self._type(node.child_by_field_name("type"))
+            for name in names:
+                self._define(inside(owner, name), "field", node, text(node), text(node), value=value)
+        elif embedded := node.child_by_field_name("type") or next(iter(_parts(node)), None):
+            chains = self._callee(embedded, "inherits")[:1]
+            if node.type == "field_declaration":
+                name = inside(owner, last_name(text(embedded).partition("[")[0]))
+                self._define(name, "field", node, text(node), text(node), value=then(chains, INSTANCE))
+            return chains
+        return ()
+
+    def on_var_spec(self, node: Node) -> None:
+        names, at_top = _names(node), self.scope.kind == "file"
+        with self.carrying(names[0] if at_top and names else ""):
+            declared, given = self._type(node.child_by_field_name("type")), self._values(node, "value")
+        for name, value in zip(names, given, strict=False):
+            if not at_top:
+                self.scope.names[name] = declared or value
+            elif name != "_":
+                self._define(name, "variable", node, text(node), text(node), value=declared or value)
+
+    on_const_spec = on_var_spec
+
+    def _type(self, node: Node | None, relation: str = "references") -> Chains:
+        """What has this type."""
+        if node is None:
+            return ()
+        if node.type in ("pointer_type", "parenthesized_type", "type_constraint"):
+            return either([self._type(part, relation) for part in _parts(node)])
+        if node.type in _ELEMENTS:
+            self.field(node, "key")
+            return then(self._type(node.child_by_field_name(_ELEMENTS[node.type])), MANY)
+        if _PREDECLARED.fullmatch(text(node)):
+            return LIBRARY
+        if node.type in ("type_identifier", "qualified_type", "generic_type", "identifier", "selector_expression"):
+            return then(self._callee(node, relation), INSTANCE)
+        self.visit(node)
+        return ANYTHING
+
+    # Statements
+
+    @contextlib.contextmanager
+    def _block(self) -> Iterator[None]:
+        outer = dict(self.scope.names)
+        yield
+        self.scope.names = outer
+
+    def on_block(self, node: Node) -> None:
+        with self._block():
+            self.last_of(node)
+
+    on_if_statement = on_for_statement = on_expression_switch_statement = on_block
+    on_expression_case = on_default_case = on_communication_case = on_block
+
+    def _values(self, node: Node, field: str) -> Iterator[Chains]:
+        """One for each name on the left. Of a call's results, only the first is known."""
+        return itertools.chain(
+            [self.visit(each) for each in _parts(node.child_by_field_name(field))], itertools.repeat(ANYTHING)
+        )
+
+    def _bind(self, node: Node, values: Iterator[Chains]) -> None:
+        if any(child.type == ":=" for child in node.children):
+            self.scope.names |= zip(map(text, _parts(node.child_by_field_name("left"))), values, strict=False)
+
+    def on_short_var_declaration(self, node: Node) -> None:
+        self._bind(node, self._values(node, "right"))
+
+    def on_range_clause(self, node: Node) -> None:
+        self._bind(node, iter([ANYTHING, then(self.field(node, "right"), ITEM)]))
+
+    def on_receive_statement(self, node: Node) -> None:
+        self._bind(node, iter([self.field(node, "right"), LIBRARY]))
+
+    def on_type_switch_statement(self, node: Node) -> None:
+        with self._block():
+            self.field(node, "initializer")
+            alias, value = text(node.child_by_field_name("alias")), self.field(node, "value")
+            for case in (child for child in node.named_children if child.type.endswith("_case")):
+                with self._block():
+                    types = [self._type(each) for each in case.children_by_field_name("type") if each.is_named]
+                    self.scope.names[alias] = types[0] if len(types) == 1 else value
+                    self.last_of(case)
+
+    # Expressions
+
+    def on_identifier(self, node: Node) -> Chains:
+        return self._callee(node, "references")
+
+    on_type_identifier = on_selector_expression = on_qualified_type = on_identifier
+
+    def on_package_identifier(self, node: Node) -> Chains:
+        return (text(node),)
+
+    def _callee(self, node: Node | None, relation: str) -> Chains:
+        if node and node.type in ("selector_expression", "qualified_type"):
+            return self.member(node.named_children[0], node.named_children[-1], relation)
+        if node and node.type in ("identifier", "type_identifier"):
+            return LIBRARY if _PREDECLARED.fullmatch(text(node)) else self.named(node, relation)
+        if node and node.type == "generic_type":
+            self.field(node, "type_arguments")
+            return self._callee(node.child_by_field_name("type"), relation)
+        if node and node.type == "index_expression":  # As in `Map[int](items)`.
+            self.field(node, "index")
+            return self._callee(node.child_by_field_name("operand"), relation)
+        return self.visit(node)
+
+    def on_call_expression(self, node: Node) -> Chains:
+        function, arguments = node.child_by_field_name("function"), _parts(node.child_by_field_name("arguments"))
+        self.field(node, "type_arguments")
+        if text(function) in ("new", "make", "append") and arguments:
+            first = self.visit(arguments[0]) if text(function) == "append" else self._type(arguments[0])
+            return [first, *map(self.visit, arguments[1:])][0]
+        callee = self._callee(function, "calls")
+        for argument in arguments:
+            self.visit(argument)
+        return then(callee, CALL)
+
+    def on_func_literal(self, node: Node) -> None:
+        with self.within(self.unnamed_scope()):
+            self._signature(node)
+            self.field(node, "body")
+
+    on_function_type = on_method_elem = on_func_literal
+
+    def on_composite_literal(self, node: Node) -> Chains:
+        made = self._type(node.child_by_field_name("type"), "calls")
+        for element in _parts(node.child_by_field_name("body")):
+            key = element.child_by_field_name("key")
+            if key and WORD.fullmatch(text(key)) and made and made[0].endswith(INSTANCE):
+                self.use(key, "references", then(made, MEMBER + text(key)))
+                self.field(element, "value")
+            else:
+                self.visit(element)
+        return made
+
+    def on_type_assertion_expression(self, node: Node) -> Chains:
+        self.field(node, "operand")
+        # The grammar cannot tell a generic function's call with one argument from a conversion.
+        return self._type(node.child_by_field_name("type"), "references" if "assert" in node.type else "calls")
+
+    on_type_conversion_expression = on_type_assertion_expression
+
+    def on_unary_expression(self, node: Node) -> Chains:
+        operand = self.field(node, "operand")
+        return then(operand, ITEM) if text(node.child_by_field_name("operator")) == "<-" else operand
+
+    def on_index_expression(self, node: Node) -> Chains:
+        self.field(node, "index")
+        return then(self.field(node, "operand"), ITEM)
+
+    def on_slice_expression(self, node: Node) -> Chains:
+        return next(iter([self.visit(part) for part in _parts(node)]))
+
+    on_parenthesized_expression = Reader.last_of
