@@ -7,6 +7,7 @@ from .common.catalog import Json
 
 _FOR_PROGRAMS = ("snapshot", "baseline", "passed", "skipped", "file_path", "untrusted")
 _BODIES = ("snippet", "patch", "contents")
+_LINE_WIDTH = 100
 
 
 def for_model(reply: Json) -> str:
@@ -24,9 +25,15 @@ def for_person(reply: Json) -> str:
             lines.append(str(value))
         elif isinstance(value, list) and isinstance(value[0], dict):
             lines += [f"{label}:"] * (name != "results") + [_row(item) for item in value]
+        elif isinstance(value, list) and len(value) > 1 and _runs_together(value):
+            lines += [f"{label}:", *(f"  {item}" for item in value)]
         else:
             lines.append(f"{label}: {_inline(value)}")
     return "\n".join(["No results."] * (reply.get("results") == []) + lines) or "Nothing to show."
+
+
+def _runs_together(items: list[Any]) -> bool:
+    return len(_inline(items)) > _LINE_WIDTH or any(" " in str(item) for item in items)
 
 
 def _inline(value: Any) -> str:
@@ -42,6 +49,9 @@ def _row(item: Json) -> str:
     numbers = [rest.pop(key) for key in ("start_line", "line", "column") if key in rest]
     place = ":".join(map(str, [rest.pop("file_path"), *numbers])) if "file_path" in rest else ""
     body = "".join(f"\n    {line}" for key in _BODIES for line in rest.pop(key, "").split("\n") if line)
+    if "\n" in rest.get("message", ""):
+        rest["message"], *more = rest["message"].split("\n")
+        body = "".join(f"\n      {line.strip()}" for line in more) + body
     cells = [
         value if isinstance(value, str) else f"{key.replace('_', ' ')} {_inline(value)}"
         for key, value in rest.items()

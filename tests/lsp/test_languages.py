@@ -135,6 +135,25 @@ def test_go_methods_are_found_by_name(repo):
     assert [result["line"] for result in repo.call("lsp_references", symbol="T.Run")["results"]] == [5, 7]
 
 
+def test_missing_go_modules_are_named_as_the_cause_once(repo):
+    program("gopls")
+    user = 'package demo\n\nimport _ "example.invalid/absent"\n'
+    module = {"go.mod": "module demo\n\ngo 1.15\n\nrequire example.invalid/absent v1.0.0\n"}
+    repo.commit(module | {"go.sum": f"example.invalid/absent v1.0.0/go.mod h1:{'A' * 43}=\n"})
+    reply = repo.write({"a.go": user, "b.go": user}).call("check_change")
+    first, second = (row["reason"] for row in reply["unchecked"])
+    assert (reply["verdict"], "go mod download" in first, second) == ("inconclusive", True, "As for a.go.")
+
+
+def test_a_callback_is_not_taken_for_the_function_that_it_is_given_to(repo):
+    program("tsc")
+    user = 'import { watch } from "./watch";\nexport function run() {\n  watch(() => 1);\n  watch(() => 2);\n}\n'
+    repo.commit({"watch.ts": "export function watch(f: () => number) {}\n", "a.ts": user, "tsconfig.json": "{}"})
+    [found] = repo.call("lsp_definition", symbol="watch", filepath="a.ts")["results"]
+    assert found["file_path"] == "watch.ts"
+    assert [symbol["name"] for symbol in repo.call("lsp_symbols", filepath="a.ts")["results"]] == ["run"]
+
+
 def test_a_missing_npm_server_is_installed_on_first_use(new_stack, tmp_path):
     stack = new_stack(BACKSTAY_LSP_AUTO_INSTALL=1, PATH="/usr/bin:/bin")
     (tmp_path / "Dockerfile").write_text("FROM scratch\nCOPPY a b\n")

@@ -138,7 +138,7 @@ def test_auto_fix_mends_and_never_silences(repo):
     assert repo.call("lsp_auto_fix", filepath="a.py", diagnostic_index=0)["patch"] == ""
     repo.apply(reply["patch"])
     assert repo.read("a.py") == "import sys\n\nprint(sys.argv)\nvalue: int = 'text'\n"
-    assert "1 of 2" in reply["note"]
+    assert "1 of 2 problems are not fixed by this patch. First, line 5" in reply["note"]
 
 
 def test_servers(project):
@@ -150,3 +150,25 @@ def test_servers(project):
     languages = {row["language"]: row for row in project.call("lsp_servers", action="list")["languages"]}
     assert len(languages) == 49
     assert (languages["python"]["server"], languages["python"]["installed"]) == ("ty", True)
+
+
+def test_a_name_is_taken_as_its_users_and_the_graph_write_it(repo):
+    repo.commit(
+        {
+            "web/__init__.py": "from ._client import Client\n",
+            "web/_base.py": "class Base:\n    def build(self): ...\n\nclass Middle(Base): ...\n",
+            "web/_client.py": "from ._base import Middle\n\nclass Client(Middle):\n    def send(self): ...\n",
+            "main.py": "import json\nfrom web import Client\n\nclient = Client()\nclient.build(), client.send()\n"
+            "json.dumps(1)\n",
+        }
+    )
+    send, build = ("web/_client.py", 4), ("web/_base.py", 2)
+    forms = {"web.Client.send": send, "web/_client.py:Client.send": send, "web/_client.py:4": send}
+    for symbol, place in (forms | {"Client.build": build, "web.Client.build": build}).items():
+        assert places(repo.call("lsp_definition", symbol=symbol)) == [place], symbol
+        assert places(repo.call("codegraph_callers", symbol=symbol)) == [("main.py", 5)], symbol
+    assert "def dumps" in repo.call("lsp_hover", symbol="json.dumps")["contents"]
+    for tool in ("lsp_hover", "codegraph_callers"):
+        assert "Did you mean Middle?" in repo.error(tool, symbol="Midle").message
+    members = repo.call("lsp_completions", symbol="client", filepath="main.py")["results"]
+    assert {"build", "send"} <= {member["label"] for member in members}

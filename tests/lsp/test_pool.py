@@ -1,5 +1,6 @@
 """Servers that crash, hang, idle or grow, and rows that users add."""
 
+import contextlib
 import re
 import shutil
 import sys
@@ -9,6 +10,7 @@ from pathlib import Path
 import psutil
 import pytest
 
+from backstay import BackstayError
 from backstay_services.lsp.languages import load_table
 from tests.support.repo import Repo
 from tests.support.stack import Stack, eventually, is_running
@@ -55,6 +57,19 @@ def test_a_hung_server_is_inconclusive_and_its_old_errors_do_not_come_back(impat
     assert (reply["verdict"], reply["errors"], is_running(server)) == ("inconclusive", [], False)
     assert "timed out" in reply["reason"]
     assert repo.verify("a.py")["verdict"] == "passed"
+
+
+def test_short_calls_leave_a_slow_server_to_its_work_and_get_no_stale_answer(repo):
+    assert repo.write({"a.py": "x = 1\n"}).verify("a.py")["verdict"] == "passed"
+    [server] = servers(repo)
+    server.suspend()
+    for text in ("x = 2\n", "x = 3\n"):
+        with contextlib.suppress(BackstayError):  # On a busy machine the client gives up first.
+            reply = repo.write({"a.py": text}).client.call("lsp_verify", {"filepath": "a.py"}, timeout=0.7)
+            assert reply["verdict"] == "inconclusive"
+    server.resume()
+    assert repo.write({"a.py": BAD}).verify("a.py")["verdict"] == "failed"
+    assert servers(repo) == [server]
 
 
 @pytest.mark.parametrize(

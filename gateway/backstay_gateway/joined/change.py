@@ -1,5 +1,7 @@
 """`check_change`: the graph says which files a change can break, and language servers check them."""
 
+from collections.abc import Iterator
+
 from backstay.common.errors import BackstayError, Code
 from backstay_proto.v1 import change_pb2 as pb
 from backstay_proto.v1 import graph_pb2, lsp_pb2
@@ -29,7 +31,7 @@ async def check_change(dispatcher: Dispatcher, request: pb.CheckChangeRequest) -
     unchecked = {verdict.file_path: verdict.reason for verdict in verdicts if verdict.verdict == "inconclusive"}
     checked = len(verdicts) - len(unchecked)
     unchecked |= dict.fromkeys(changes.left_out, "It is past BACKSTAY_GRAPH_MAX_CHECKED_FILES.")
-    reply.unchecked.extend(_Unchecked(file_path=path, reason=reason) for path, reason in unchecked.items())
+    reply.unchecked.extend(_without_repeats(unchecked))
     reply.changed_files.extend([*changes.changed, *changes.removed])
     reply.changed_symbols.extend(changes.symbols)
     reply.callers.extend(changes.callers)
@@ -46,9 +48,20 @@ async def check_change(dispatcher: Dispatcher, request: pb.CheckChangeRequest) -
         reply.reason = f"{_count(len(problems), 'new problem')} in {_count(len(files), 'file')}.{gap} First, {where}"
     else:
         reply.verdict = "inconclusive" if gap else "passed"
-        reply.reason = f"No new problems in {_count(checked, 'checked file')}.{gap}"
+        found = (
+            f"No new problems in {_count(checked, 'checked file')}." if checked or not gap else "Nothing was checked."
+        )
+        reply.reason = found + gap
         reply.reason = reply.reason if reply.changed_files or gap else "Only prose has changed."
     return reply
+
+
+def _without_repeats(reasons: dict[str, str]) -> Iterator[_Unchecked]:
+    """One cause, such as a missing server, often holds for many files, and is told once."""
+    first: dict[str, str] = {}
+    for path, reason in reasons.items():
+        told = first.setdefault(reason, path)
+        yield _Unchecked(file_path=path, reason=reason if told == path else f"As for {told}.")
 
 
 def _why(error: BackstayError) -> str:

@@ -71,7 +71,7 @@ class Connection:
                 return reply.get("result")
             if reply["error"].get("code") not in _TRY_AGAIN:
                 break
-        message = f"The {self.name} language server refused: {str(reply['error'].get('message'))[:300]}"
+        message = f"The {self.name} language server refused: {str(reply['error'].get('message'))[:600]}"
         raise Refused(Code.FAILED_PRECONDITION, message)
 
     def wait(self, done: Callable[[], object], doing: str) -> None:

@@ -104,12 +104,21 @@ def auto_fix(view: View, path: str, index: int | None) -> Patch:
     chosen = [problem for problem in problems if problem.is_at_least("warning")] if index is None else [problems[index]]
     edits: Edits = {}
     changes: list[str] = []
+    left, overlaps = chosen[_MOST_PROBLEMS_FIXED:], False
     for problem in chosen[:_MOST_PROBLEMS_FIXED]:
+        before = dict(edits)
         if (fix := _best_fix(view, problem)) and _merge(edits, _edits_in(view, fix["edit"])):
-            changes.append(f"{path}:{problem.line}: {fix['title']}")
-    left = len(chosen) - len(changes)
-    note = f"{left} of {len(chosen)} problems are not fixed by this patch." if left else None
-    return _patch(view, edits, changes, note if chosen else "There is nothing to fix.")
+            if edits != before:  # One import mends every use of its name.
+                changes.append(f"{path}:{problem.line}: {' '.join(fix['title'].split())}")
+        else:
+            left.append(problem)
+            overlaps |= fix is not None
+    note = None if chosen else "There is nothing to fix."
+    if left:
+        first = f"line {left[0].line}: {left[0].message.splitlines()[0][:160]}"
+        again = "Apply it and ask again, as some fixes overlap. " * overlaps
+        note = f"{len(left)} of {len(chosen)} problems are not fixed by this patch. {again}First, {first}"
+    return _patch(view, edits, changes, note)
 
 
 def _best_fix(view: View, problem: Problem) -> Json | None:

@@ -37,6 +37,7 @@ class Server:
     unresolved: str = ""
     unresolved_spreads: bool = False
     unchecked: str = ""
+    refusals: dict[str, str] = field(default_factory=dict)
     canary: str = "\n)) ]] }} ((\n"
     silent_when_clean: bool = False
     whole_project: bool = False
@@ -99,7 +100,7 @@ def _parse(user_file: Path, user_text: bytes) -> Table:
         for language in languages:
             if not language.servers or not servers.keys() >= {*language.servers, *language.linters}:
                 raise ValueError(f"the language {language.name} must name servers that have a row in [servers]")
-    except (ValueError, re.error) as error:
+    except ValueError as error:
         raise BackstayError(Code.FAILED_PRECONDITION, f"{user_file} is not valid: {error}.") from None
     return Table(languages, servers)
 
@@ -108,6 +109,12 @@ def _rows(kind: type[Row], own: Any, bundled: dict[str, Any]) -> list[Row]:
     if not isinstance(own, dict) or not all(isinstance(row, dict) for row in own.values()):
         raise ValueError("each language and server must be a table, such as [servers.NAME]")
     return [_row(kind, name, bundled.get(name, {}) | own.get(name, {})) for name in own | bundled]
+
+
+def _patterns_in(key: str, value: Any) -> list[Any]:
+    if key in ("refusals", "when"):
+        return list(value if key == "refusals" else value.values())
+    return [value] * (key in _PATTERN_KEYS)
 
 
 def _row(kind: type[Row], name: str, values: dict[str, Any]) -> Row:
@@ -120,8 +127,11 @@ def _row(kind: type[Row], name: str, values: dict[str, Any]) -> Row:
             raise ValueError(
                 f"`{key}` of {name} must be a {'list of strings' if expected is list else expected.__name__}"
             )
-        if key in _PATTERN_KEYS:
-            re.compile(value)
+        for pattern in _patterns_in(key, value):
+            try:
+                re.compile(pattern)
+            except (re.error, TypeError) as error:
+                raise ValueError(f"`{key}` of {name} is not a regular expression: {error}") from None
     if missing := [key for key in ("command", "files", "servers") if key in keys and not values.get(key)]:
         raise ValueError(f"{name} needs `{missing[0]}`")
     return kind(name, **values)

@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from .pool import View
 from .text import Block, Text, word_pattern
@@ -25,6 +25,12 @@ def files_mentioning(view: View, name: str, paths: list[str]) -> Iterator[tuple[
     for path in paths:
         if needle in (data := view.mirror.read(path)) and pattern.search(content := data.decode()):
             yield path, content
+
+
+def defined_names(view: View, paths: Iterable[str], initial: str) -> set[str]:
+    """Those that follow a defining keyword and start with this letter."""
+    pattern = re.compile(rf"\b{_INTRODUCES} +(_*(?i:{re.escape(initial)})[\w$]*)")
+    return {name for path in paths for name in pattern.findall(view.mirror.read(path).decode())}
 
 
 def likelihood_of_defining(content: str, name: str, *, whole: bool) -> int:

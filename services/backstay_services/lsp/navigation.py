@@ -11,7 +11,7 @@ from backstay.common.errors import BackstayError, Code
 from backstay.common.files import decode
 
 from ..runtime.calls import Tree
-from . import symbols
+from . import names, symbols
 from .connection import Json
 from .pool import Pool, View
 from .session import path_of
@@ -55,7 +55,7 @@ def find_place(view: View, symbol: str, path: str, line: int | None, character: 
         position = Position(line, character)
         if [view.mirror.text(path).word_at(position)] == symbols.name_parts(symbol)[-1:]:
             return Place(path, position)
-    return Place(*symbols.locate(view, symbol, path, line))
+    return Place(*names.locate(view, symbol, path, line))
 
 
 def ask_at(view: View, method: str, place: Place, **params: Any) -> Any:
@@ -105,7 +105,7 @@ def definitions(
 ) -> tuple[list[Location], str | None]:
     try:
         place = find()
-    except symbols.Ambiguous as ambiguous:
+    except names.Ambiguous as ambiguous:
         return [_location_of(view, candidate) for candidate in ambiguous.candidates], "Several symbols have this name."
     except BackstayError as error:
         if error.code == Code.NOT_FOUND and (found := _in_other_workspaces(pool, tree, symbol, None))[0]:
@@ -151,13 +151,19 @@ def hover(view: View, place: Place) -> str:
     return contents[:_LONGEST_HOVER] + "\n[cut; lsp_definition leads to the rest]" * (len(contents) > _LONGEST_HOVER)
 
 
-def completions(view: View, place: Place, *, after_name: bool) -> tuple[list[Json], int]:
+def completions(view: View, place: Place, *, after_name: bool, on_line: bool) -> tuple[list[Json], int]:
     """The best completions, and how many there are. A name stands for its end, or for after the dot that follows."""
     text, position = view.mirror.text(place.path), place.position
     if after_name:
         word = text.word_at(position)
-        dotted = text.line(position.line)[text.column(position) :].startswith(f"{word}.")
-        position = replace(position, character=position.character + utf16_length(word) + dotted)
+
+        def is_dotted(at: Position) -> bool:
+            return text.line(at.line)[text.column(at) :].startswith(f"{word}.")
+
+        # At its definition a name has no members to offer, so the next use with a dot stands in.
+        later = (at for at in names.uses_in(text, word) if at >= position and is_dotted(at))
+        position = position if on_line else next(later, position)
+        position = replace(position, character=position.character + utf16_length(word) + is_dotted(position))
     answer = ask_at(view, "completion", Place(place.path, position)) or []
     items = answer["items"] if isinstance(answer, dict) else answer
     # Most servers leave it to the editor to filter by what has been typed.

@@ -87,7 +87,9 @@ class LspServicer:
 
     def completions(self, request: pb.PositionRequest) -> pb.CompletionsResponse:
         with self._view(request) as view:
-            found, total = navigation.completions(view, _place(view, request), after_name=bool(request.symbol))
+            found, total = navigation.completions(
+                view, _place(view, request), after_name=bool(request.symbol), on_line=request.HasField("line")
+            )
         return pb.CompletionsResponse(total=total, results=found, snapshot=request.tree.snapshot)
 
     def symbols(self, request: pb.SymbolsRequest) -> pb.SymbolsResponse:

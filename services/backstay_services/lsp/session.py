@@ -2,11 +2,13 @@
 
 import contextlib
 import itertools
+import re
 import time
-from collections.abc import Iterator
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 from urllib.parse import unquote, urlsplit
 
 from backstay.common.errors import BackstayError, Code
@@ -19,6 +21,7 @@ from .mirror import Changes, Mirror
 from .programs import environment_for
 from .text import Text
 
+T = TypeVar("T")
 _MOST_OPEN_FILES = 16
 # Past this, starting afresh is safer than trusting a server to digest the changes.
 _MOST_CHANGES = 500
@@ -62,6 +65,8 @@ class Session:
         command = [program, *arguments]
         self.connection = Connection(server.name, command, mirror.root / project, environment_for(server), self._handle)
         self._capabilities: Json | None = None
+        # All talk with the server happens here, in order, so that a caller can leave without cutting it short.
+        self._turns = ThreadPoolExecutor(1, thread_name_prefix=server.name)
 
     def catch_up(self, changes: Changes) -> bool:
         """Tell the server how the mirror moved. False if it must be replaced instead."""
@@ -71,6 +76,14 @@ class Session:
         if not paths:
             return True
         self._diagnosed.clear()
+        # Read now, as the mirror may have moved again when the turn comes.
+        texts = {path: self.mirror.text(path).content for path in changes.modified if path in self._open}
+        self._turns.submit(self._announce, changes, texts)
+        return True
+
+    def _announce(self, changes: Changes, texts: dict[str, str]) -> None:
+        if self._capabilities is None:
+            return
         for path in changes.deleted:
             self._close(path)
         kinds = ((_CREATED, changes.created), (_MODIFIED, changes.modified), (_DELETED, changes.deleted))
@@ -78,28 +91,30 @@ class Session:
         self.connection.notify("workspace/didChangeWatchedFiles", {"changes": events})
         for path in self._open.keys() & changes.modified:
             # A server that pushes would start on the new text unasked, and its answer could be taken for a later one.
-            self._show(path, self.mirror.text(path).content) if self._pulls else self._close(path)
-        return True
+            self._show(path, texts[path]) if self._pulls and path in texts else self._close(path)
 
     def ask(self, method: str, path: str, params: Json) -> Any:
         """Send `textDocument/<method>` about a file of the mirror."""
-        with self._working():
+        text = self.mirror.text(path).content
+
+        def work() -> Any:
             if path not in self._open:
-                self._show(path, self.mirror.text(path).content)
+                self._show(path, text)
             self._open[path] = self._open.pop(path)
             self._wait_until_loaded()
             return self.connection.request(f"textDocument/{method}", self._about(path) | params)
 
+        return self._in_turn(work)
+
     def supports(self, feature: str) -> bool:
-        with self._working():
-            return (self._capabilities or {}).get(f"{feature}Provider") not in (None, False)
+        capabilities = self._capabilities or self._in_turn(lambda: self._capabilities) or {}
+        return capabilities.get(f"{feature}Provider") not in (None, False)
 
     def diagnostics(self, path: str, *, prove: bool) -> list[Json]:
         """With `prove`, "no errors" counts only once the server has been seen to find one planted in this file."""
         if path not in self._diagnosed:
-            with self._working():
-                text = self.mirror.text(path).content
-                self._diagnosed[path] = self._diagnose(path, text, prove and path not in self._proven)
+            text, prove = self.mirror.text(path).content, prove and path not in self._proven
+            self._diagnosed[path] = self._in_turn(lambda: self._diagnose(path, text, prove))
         return self._diagnosed[path]
 
     def _diagnose(self, path: str, text: str, prove: bool) -> list[Json]:
@@ -107,8 +122,10 @@ class Session:
             return self._diagnose_beside_canary(path, text)
         found = self._report(path, text, is_current=path in self._open)
         if prove and not any(item.get("severity", 1) == 1 for item in found):
-            planted = self._report(path, text + self.server.canary)
-            self._close(path)
+            try:
+                planted = self._report(path, text + self.server.canary)
+            finally:
+                self._close(path)
             # Asked again, as the first answer may have come before the server had loaded the project.
             first, found = found, self._report(path, text)
             lags = any(item["range"]["start"]["line"] >= len(Text(text).lines) for item in found)
@@ -167,20 +184,36 @@ class Session:
     def _wait_until_loaded(self) -> None:
         self.connection.wait(lambda: not self._busy, "loading the project")
 
-    @contextlib.contextmanager
-    def _working(self) -> Iterator[None]:
+    def _in_turn(self, work: Callable[[], T]) -> T:
+        """Work that has begun outlasts a caller's deadline, so that short calls can warm a slow server."""
+        turn = self._turns.submit(self._within_own_limit, work, calls.detached())
+        if not wait([turn], calls.current().remaining()).done:
+            turn.cancel()
+            message = f"The call timed out while the {self.server.name} language server was still working. It goes on."
+            progress = {"step": f"Waiting for {self.server.name}", "done": 0, "total": 0}
+            raise BackstayError(Code.NOT_READY, f"{message} Try again shortly.", progress)
+        return turn.result()
+
+    def _within_own_limit(self, work: Callable[[], T], call: calls.Call) -> T:
         try:
-            with calls.at_most(self._timeout):
+            with calls.serving(call), calls.at_most(self._timeout):
                 if self._capabilities is None:
                     self._initialize()
-                yield
+                return work()
         except BackstayError as error:
             # What a server says after a timeout could be taken for the answer to a later question.
             if error.code in (Code.DEADLINE_EXCEEDED, Code.UNAVAILABLE) or self._capabilities is None:
                 self.connection.close()
-            raise
+            raise self._explained(error) if isinstance(error, Refused) else error from None
         finally:
             self.used = time.monotonic()
+
+    def _explained(self, refusal: Refused) -> Refused:
+        """In the caller's paths, or as the cause and the fix where the server's row knows them."""
+        message = refusal.message.replace(f"{self.mirror.root.as_uri()}/", "").replace(f"{self.mirror.root}/", "")
+        message = re.sub(rf"(?<!\S){self.mirror.root.name}/", "", message)
+        advice = next((text for pattern, text in self.server.refusals.items() if re.search(pattern, message)), "")
+        return Refused(refusal.code, advice or message)
 
     def _initialize(self) -> None:
         params = handshake.initialize_params(self.mirror.root / self.project, self._options)

@@ -18,8 +18,9 @@ _KINDS = (
     *("interface", "function", "variable", "constant", "string", "number", "boolean", "array", "object", "key"),
     *("null", "enum_member", "struct", "event", "operator", "type_parameter"),
 )
+# TypeScript lists these too, and `map() callback` is no definition of `map`.
+_UNNAMED = re.compile(r"\) callback$|^<(function|class|unknown)>$")
 _HAS_LOCALS = ("function", "method", "constructor")
-_MOST_CANDIDATES_NAMED = 12
 
 
 @dataclass(frozen=True)
@@ -54,6 +55,9 @@ def _flatten(items: list[Json], path: str, text: Text, container: str, *, in_fun
         is_import = re.match(r"\s*(import\b|from\s.*\simport\b)", line) or re.fullmatch(r"\s*(type )?[\w$]+,?\s*", line)
         if (is_import and kind in ("variable", "module")) or (in_function and kind not in (*_HAS_LOCALS, "class")):
             continue
+        if _UNNAMED.search(item["name"]):
+            yield from _flatten(item.get("children") or [], path, text, container, in_function=True)
+            continue
         own = (name_parts(item["name"]) or [item["name"]])[-1]
         if text.word_at(position) != own:  # Some servers point at the start of the whole definition.
             position = next(
@@ -64,28 +68,40 @@ def _flatten(items: list[Json], path: str, text: Text, container: str, *, in_fun
         yield from _flatten(item.get("children") or [], path, text, name, in_function=kind in _HAS_LOCALS)
 
 
-def _is_named(symbol: Symbol, wanted: list[str]) -> bool:
-    """The name may be qualified by its containers, and those by the file's module and folders."""
+def is_named(symbol: Symbol, wanted: list[str]) -> bool:
+    """The name may be qualified by its containers, and those by the file's module or by a package above it."""
     module = re.findall(r"[\w$]+", posixpath.splitext(symbol.file_path)[0].removesuffix("/__init__"))
     own = name_parts(symbol.name)
-    return wanted in ((module + own)[-len(wanted) :], (module[:-1] + own)[-len(wanted) :])
+    return any(wanted == (module[:depth] + own)[-len(wanted) :] for depth in range(len(module) + 1))
 
 
-def search(view: View, query: str, *, whole: bool, least_likelihood: int = 1) -> tuple[list[Symbol], str | None]:
+def search(view: View, query: str, *, whole: bool) -> tuple[list[Symbol], str | None]:
     """Return the matches, best first, and what was not searched."""
+    likely = search_files(view, query, whole=whole, least_likelihood=1)
+    # The guess at what a definition looks like may be wrong for this language.
+    return likely if likely[0] else search_files(view, query, whole=whole, least_likelihood=0)
+
+
+def source_files(view: View) -> Iterator[str]:
+    for path in view.mirror.files:
+        if (language := view.table.language_of(path)) and not view.table.servers[language.servers[0]].data:
+            yield path
+
+
+def search_files(view: View, query: str, *, whole: bool, least_likelihood: int) -> tuple[list[Symbol], str | None]:
     parts = name_parts(query)
     if not parts:
         raise BackstayError(Code.INVALID_ARGUMENT, f"{query[:80]!r} is not a name; give one such as `Parser.parse`.")
     name, ranked = parts[-1], []
-    for path in view.mirror.files:
-        language = view.table.language_of(path)
-        if language and not view.table.servers[language.servers[0]].data:
-            data = view.mirror.read(path)
-            found = name.encode() in data if whole else name.lower().encode() in data.lower()
-            likelihood = mentions.likelihood_of_defining(content := data.decode(), name, whole=whole) if found else -1
-            if likelihood >= least_likelihood:
-                qualified = sum(part in content or part in path for part in parts[:-1])
-                ranked.append((-qualified, -likelihood, name not in content, "test" in path, path))
+    for path in source_files(view):
+        data = view.mirror.read(path)
+        found = name.encode() in data if whole else name.lower().encode() in data.lower()
+        likelihood = mentions.likelihood_of_defining(content := data.decode(), name, whole=whole) if found else -1
+        if likelihood >= least_likelihood:
+            missing = sum(part not in content and part not in path for part in parts[:-1])
+            # Each outline may make a server load another project, so files that cannot match are not opened.
+            if not (whole and missing):
+                ranked.append((missing, -likelihood, name not in content, "test" in path, path))
     paths = [rank[-1] for rank in sorted(ranked)]
     limit, symbols, failures = view.settings.lsp_max_outlined_files, [], {}
     for path in paths[:limit]:
@@ -94,11 +110,9 @@ def search(view: View, query: str, *, whole: bool, least_likelihood: int = 1) ->
             symbols += outline(view, path) if language_name not in failures else []
         except BackstayError as error:
             failures[language_name] = error
-    symbols = [symbol for symbol in symbols if _is_named(symbol, parts)] if whole else _resembling(symbols, parts)
+    symbols = [symbol for symbol in symbols if is_named(symbol, parts)] if whole else _resembling(symbols, parts)
     if failures and not symbols:
         raise next(iter(failures.values()))
-    if not symbols and least_likelihood:  # The guess at what a definition looks like may be wrong for this language.
-        return search(view, query, whole=whole, least_likelihood=0)
     notes = [f"{language} files were not searched. {error.message}" for language, error in failures.items()]
     if len(paths) > limit:
         notes.append(
@@ -126,41 +140,3 @@ def _resembling(symbols: list[Symbol], parts: list[str]) -> list[Symbol]:
         if wanted[-1] in own(s).lower() and all(p in f"{s.file_path} {s.name}".lower() for p in wanted)
     ]
     return sorted(matches, key=lambda symbol: (own(symbol) != parts[-1], len(own(symbol)), "test" in symbol.file_path))
-
-
-def locate(view: View, name: str, path: str, line: int | None) -> tuple[str, Position]:
-    """Where a name is defined or, failing that, where the given file or the repository first mentions it."""
-    parts = name_parts(name)
-    if path and parts:
-        text = view.mirror.text(path)
-        places = list(text.mentions(parts[-1]))
-        # Lines in arguments count from 0 and lines in replies from 1; with a name, either is clear.
-        if line is not None and (near := [p for n in (line, line - 1) for p in places if p.line == n]):
-            return path, near[0]
-        symbols = [symbol for symbol in outline(view, path) if _is_named(symbol, parts)]
-        if not symbols and places:
-            in_code = [p for p in places if not re.search(r"""#|//|["'`]|^\s*\*""", text.line(p.line)[: p.character])]
-            qualified = [p for p in in_code if ".".join(parts) in text.line(p.line)]
-            return path, (qualified or in_code or places)[0]
-        note = None
-    else:
-        symbols, note = search(view, name, whole=True)
-    # A function `parse` is meant rather than `Parser.parse`; overloads in one file are one symbol.
-    symbols = [symbol for symbol in symbols if name_parts(symbol.name) == parts] or symbols
-    distinct = list({(symbol.file_path, symbol.name): symbol for symbol in reversed(symbols)}.values())[::-1]
-    if len(distinct) == 1:
-        return distinct[0].file_path, distinct[0].position
-    if not distinct:
-        advice = note or "Give `filepath` of a file that uses it, or look with lsp_symbols or semble_search."
-        raise BackstayError(
-            Code.NOT_FOUND, f"No definition of {name} was found in {path or 'the repository'}. {advice}"
-        )
-    raise Ambiguous(name, distinct)
-
-
-class Ambiguous(BackstayError):
-    def __init__(self, name: str, candidates: list[Symbol]) -> None:
-        self.candidates = candidates
-        named = "; ".join(f"{s.name} in {s.file_path}:{s.line}" for s in candidates[:_MOST_CANDIDATES_NAMED])
-        message = f"{name} could be {len(candidates)} symbols; add `filepath` or its class: {named}."
-        super().__init__(Code.INVALID_ARGUMENT, message)
