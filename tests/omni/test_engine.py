@@ -159,3 +159,16 @@ def test_degenerate_output_is_no_trap(unit):
     """At this size, quadratic time would outlast the suite's time limit."""
     output = noisy() + unit * (300_000 // len(unit)) + "\n" + (unit * 150 + "!\n") * 20
     assert FAULT in distil(output, "", 1).text
+
+
+def test_a_repeated_pytest_failure_leaves_no_stray_code_and_a_new_place_keeps_its_message():
+    def failure(name, line):
+        source = "".join(f"    step_{word}()\n" for word in "abcdefgh")
+        frames = f"test_a.py:{len(name)}: \n_ _ _ _\nshop/cart.py:7: in total\n    return net(self.amount)\n_ _ _ _\n"
+        ending = f">   check()\nE   TypeError: no amount\n\nshop/net.py:{line}: TypeError\n"
+        return f"_____ test_{name} _____\n\n{source}>   total()\n\n{frames}\n{source}{ending}"
+
+    output = PASSES + "".join(failure("a" * n, 3) for n in range(1, 6)) + failure("last", 9) + "6 failed in 1s\n"
+    text = distil(output, "pytest", 1).text
+    assert text.count("return net(self.amount)") == text.count("shop/cart.py:7") == 2
+    assert "E   TypeError: no amount\n\nshop/net.py:9: TypeError" in text

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from .kinds import ARROW, PLACE, Kind, positions
 from .lines import Lines
 from .templates import repetitions
+from .traces import extent_of
 
 # How often one message may come before it is folded.
 _MOST = {Kind.ERROR: 50, Kind.WARNING: 20, Kind.SUMMARY: 20, Kind.LABEL: 20}
@@ -23,7 +24,8 @@ def copies(lines: Lines, kinds: Sequence[Kind]) -> Iterator[int]:
         if not lines.shapes[index].lstrip().startswith("0:0 "):
             seen[lines.texts[index]] += 1
             if seen[lines.texts[index]] > _COPIES:
-                yield index
+                # Code with no place above it would read as part of the frame before.
+                yield from extent_of(lines.shapes, kinds, index) if kinds[index] is Kind.FRAME else [index]
 
 
 def floods(lines: Lines, kinds: Sequence[Kind]) -> Iterator[int]:

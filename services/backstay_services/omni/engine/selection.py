@@ -17,6 +17,7 @@ _LEAST_STRETCH = 4
 _DETAILS = (Kind.PLAIN, Kind.ROW, Kind.ERROR)
 _MOST_DETAILS = 12
 _MOST_LISTED = 100
+_PYTEST_PLACE = re.compile(r"\S+\.py:0: [\w.]+")
 _TEST_NAME = re.compile(r"::(.+?)(?: - |$| FAILED| ERROR)")
 
 
@@ -116,6 +117,10 @@ class Selection:
             frame = index - (3 if kinds[index - 1] is Kind.UNDERLINE else 2)
             if frame >= 0 and kinds[frame] is Kind.FRAME and kept[frame] and not indentation(shapes[index]):
                 kept[index] = True
+            # pytest names it first, and the place two lines on.
+            place = index + 2
+            if shapes[index].startswith("E  ") and place < len(kept) and _PYTEST_PLACE.fullmatch(shapes[place]):
+                kept[index] |= kept[place]
 
     def _keep_data_and_ending(self) -> None:
         self._set(patch_lines(self._shapes), True)

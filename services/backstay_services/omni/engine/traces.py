@@ -17,7 +17,7 @@ def library_frames(shapes: Sequence[str], kinds: Sequence[Kind]) -> Iterator[int
     """The lines of frames outside the project, but for the frame in which each trace ended."""
     trace: list[tuple[int, range]] = []
     for index in positions(kinds, Kind.FRAME):
-        extent = _extent(shapes, kinds, index)
+        extent = extent_of(shapes, kinds, index)
         if trace and any(kind is not Kind.EXCERPT for kind in kinds[trace[-1][1].stop : extent.start]):
             yield from _outside_the_project(shapes, trace)
             trace = []
@@ -25,7 +25,8 @@ def library_frames(shapes: Sequence[str], kinds: Sequence[Kind]) -> Iterator[int
     yield from _outside_the_project(shapes, trace)
 
 
-def _extent(shapes: Sequence[str], kinds: Sequence[Kind], index: int) -> range:
+def extent_of(shapes: Sequence[str], kinds: Sequence[Kind], index: int) -> range:
+    """A frame's lines: its place, and its function or its code."""
     if _AFTER_ITS_FUNCTION.match(shapes[index]) and index and kinds[index - 1] is not Kind.FRAME:
         return range(index - 1, index + 1)
     end = index + 1
