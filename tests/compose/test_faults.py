@@ -32,6 +32,14 @@ def killed(container):
 
 
 @contextlib.contextmanager
+def stopped(*chosen):
+    docker("kill", *chosen)
+    yield
+    docker("start", *chosen)
+    eventually(lambda: set(docker("inspect", "--format", "{{.State.Health.Status}}", *chosen).split()) == {"healthy"})
+
+
+@contextlib.contextmanager
 def paused(container):
     docker("pause", container)
     try:
@@ -58,20 +66,15 @@ def test_one_of_two_replicas_dies_or_freezes_under_load(deployed, tmp_path):
     deployed.compose("up", "--detach", "--no-deps", "--wait", *scales, *doubled, BACKSTAY_PORT=f"{first}-{first + 1}")
     try:
         with Workload(tmp_path, urls, deployed.new_token("spread"), (*CODE, *DURABLE)) as workload:
-            # Each replica in turn, so that the one in use is among them. The gateway itself fails over.
-            for service in doubled[1:]:
-                for container in containers(deployed, service):
-                    docker("stop", "--time", "0", container)
+            # Each half in turn, so that the replicas in use are among them. The gateway itself fails over.
+            for half in zip(*(containers(deployed, service) for service in doubled[1:]), strict=True):
+                with stopped(*half):
                     workload.goes_on()
-                    docker("start", container)
-                    eventually(
-                        lambda c=container: docker("inspect", "--format", "{{.State.Health.Status}}", c) == "healthy"
-                    )
+                workload.goes_on(steps=5)
             assert not workload.outages
-            for container in containers(deployed, "gateway"):
-                docker("stop", "--time", "0", container)
-                workload.goes_on()
-                docker("start", container)
+            for gateway in containers(deployed, "gateway"):
+                with stopped(gateway):
+                    workload.goes_on()
             for container in containers(deployed, "search"):
                 with paused(container):
                     workload.goes_on()
@@ -105,7 +108,7 @@ def test_a_full_disk_is_a_clear_error_and_corrupts_nothing(deployed, remote):
         assert reply["verdict"] == "failed"
 
     for name in cramped:
-        deployed.run(name, "sh", "-c", "cat /dev/zero > /data/filler", check=False)
+        deployed.run(name, "sh", "-c", "head -c 32M /dev/zero > /data/filler", check=False)
         if name in DURABLE:
             until_refused(lambda number, owner=name: written.append((owner, *write(remote, owner, f"full {number}"))))
             assert all(read(remote, owner, key) == text for owner, key, text in written)

@@ -26,7 +26,11 @@ def write(repo, owner, label):
     if owner == "memory":
         return repo.call("remember", content=f"Note {label}")["id"], f"Note {label}"
     if owner == "omni":
-        return repo.call("omni_compress", text=noise(label))["hash"], noise(label)
+        reply = repo.call("omni_compress", text=noise(label))
+        # In an outage, the client hands the text back whole.
+        if not reply["hash"]:
+            raise BackstayError("unavailable", reply["note"])
+        return reply["hash"], noise(label)
     return repo.call("orchestra_track", title=f"Task {label}")["issue_id"], f"Task {label}"
 
 
