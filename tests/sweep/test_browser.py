@@ -41,7 +41,8 @@ def test_cloakbrowser_screenshot(tool):
 
 
 def test_cloakbrowser_click(tool):
-    assert "Paid 42" in tool(element="text=Pay")["text"]
+    reply = tool(element="text=Pay")
+    assert ("Paid 42" in reply["text"], reply.get("note")) == (True, None)
 
 
 def test_cloakbrowser_type(tool):

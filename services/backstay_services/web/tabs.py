@@ -9,7 +9,7 @@ from collections.abc import AsyncIterator
 from dataclasses import dataclass, field
 
 from playwright.async_api import Error as PlaywrightError
-from playwright.async_api import Locator, Page
+from playwright.async_api import Locator, Page, Response
 from playwright.async_api import TimeoutError as PlaywrightTimeout
 
 from backstay.common.errors import BackstayError, Code
@@ -46,6 +46,16 @@ class TabState:
 def _element(page: Page, element: str) -> Locator:
     ref = re.fullmatch(r"\[?(?:ref=)?((?:f\d+)?e\d+)\]?", element.strip())
     return page.locator(f"aria-ref={ref.group(1)}") if ref else page.locator(element).first
+
+
+async def _load(page: Page, url: str) -> Response | None:
+    """Chromium drops its requests whenever the machine's network changes, as when a container starts."""
+    while True:
+        try:
+            return await page.goto(url, wait_until="domcontentloaded", timeout=0)
+        except PlaywrightError as error:
+            if not re.search("ERR_NETWORK_CHANGED|another navigation to .chrome-error:", first_line(error)):
+                raise
 
 
 async def _settle(page: Page) -> None:
@@ -85,7 +95,7 @@ class Tabs:
         if tab == "new" or not (tab or session.tabs):
             tab = await session.new_tab()
         async with self._acting(owner, tab, seconds) as (page, state):
-            response = await page.goto(url, wait_until="domcontentloaded", timeout=0)
+            response = await _load(page, url)
             state.status = response.status if response else None
             await _preview(page, state)
         return state
