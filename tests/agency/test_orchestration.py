@@ -76,7 +76,6 @@ def test_the_owner_changes_the_rules(alice):
 def test_a_plan_is_made_whole_and_its_epic_closes_with_its_last_step(alice, hire):
     agent = hire(alice, "masonry")
     goal = {"task_description": "Build a wall"}
-    assert "`steps`" in alice.error("orch_decompose", **goal).message
     assert (
         "earlier" in alice.error("orch_decompose", **goal, steps=[{"title": "a"}, {"title": "b", "after": [2]}]).message
     )
@@ -89,6 +88,21 @@ def test_a_plan_is_made_whole_and_its_epic_closes_with_its_last_step(alice, hire
     alice.call("orchestra_update", issue_id=measure, status="closed")
     alice.finish(alice.take(agent))
     assert alice.call("orch_status", task_id=plan["task_id"])["column"] == "done"
+
+
+@pytest.mark.parametrize(
+    ("goal", "titles"),
+    [
+        ("Dig, then pour; build and then paint", ["Dig", "pour", "build", "paint"]),
+        ("A wall:\r\n1. Dig\r\n2) Pour", ["Dig", "Pour"]),
+        ("If dry then dig", ["Plan: If dry then dig", "Do: If dry then dig", "Check: If dry then dig"]),
+    ],
+)
+def test_without_a_model_a_plan_follows_the_wording(alice, goal, titles):
+    plan = alice.call("orch_decompose", task_description=goal)
+    assert [task["title"] for task in plan["tasks"]] == titles
+    assert (alice.ready(), "No model" in plan["note"]) == ([plan["tasks"][0]["task_id"]], True)
+    assert alice.error("orch_decompose", task_description=" ").code == "invalid_argument"
 
 
 def test_workflows_are_packaged_or_the_owners(alice, hire, tmp_path):
@@ -118,3 +132,16 @@ def test_bids_rank_by_availability_skills_record_and_estimate(alice, hire):
     alice.call("agency_bid_task", **auction, assign_winner=True)
     assert alice.take(quick)["task_id"] == ranked["task_id"]
     assert "looks like" in alice.error("agency_bid_task", **auction, bids=[{"price": 1}]).message
+
+
+def test_with_no_bids_or_skills_the_tasks_words_choose_the_bidders(alice, hire):
+    engraver, _ = hire(alice, "engraving"), hire(alice, "juggling")
+    assert alice.call("agency_bid_task", task_id=alice.track("Engraving a plate"))["winner"] == f"alice/{engraver}"
+    assert "Nobody bids" in alice.error("agency_bid_task", task_id=alice.track("Yodel")).message
+
+
+def test_an_empty_answer_names_the_filter_that_emptied_it(alice, hire):
+    agent = hire(alice, "etching")
+    assert "`tags`" in alice.call("agency_discover", skill="etching", tags={"floor": "2"})["note"]
+    assert "`tenant`" in alice.call("agency_registry", tenant="nobody")["note"]
+    assert agent in str(alice.call("agency_registry", tenant="default", include_stale=True)["agents"])

@@ -130,8 +130,7 @@ def test_orch_route(tool, me):
 
 
 def test_orch_decompose(tool, me):
-    steps = [{"title": "Measure"}, {"title": "Lay bricks", "after": [1]}]
-    first, _ = each("task_id", tool(task_description="Build a wall", steps=steps)["tasks"])
+    first, _ = each("task_id", tool(task_description="Measure, then lay the bricks")["tasks"])
     assert me.ready() == [first]
 
 

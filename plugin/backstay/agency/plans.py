@@ -1,4 +1,4 @@
-"""Where the steps of a plan come from: a workflow, or the host's model."""
+"""Where the steps of a plan come from: a workflow, the host's model, or the goal's own wording."""
 
 import json
 import re
@@ -11,6 +11,9 @@ from ..common.errors import BackstayError, Code
 from . import policy
 
 _BLANK = re.compile(r"\{(\w+)\}")
+_LIST_ITEM = re.compile(r"^[ \t]*(?:[-*]|\d+[.)])[ \t]+(\S.*)", re.MULTILINE)
+_THEN = re.compile(r"(?:[,.;] (?:and )?| and )then\b,? |; ", re.IGNORECASE)
+_TITLE_CHARS = 120
 _STEP_KEYS = ("title", "description", "skill", "after", "coding")
 _PROMPT = """\
 Split the goal below into as few steps as it needs, eight at most, for a team of agents. Each agent sees only its own \
@@ -41,6 +44,22 @@ def from_workflow(name: str, context: Json) -> list[Json]:
         {"after": [before] if before else []}
         | {key: _BLANK.sub(fill, value) if isinstance(value, str) else value for key, value in step.items()}
         for before, step in enumerate(steps)
+    ]
+
+
+def from_wording(goal: str) -> list[Json]:
+    """A chain of the goal's list items, or of its clauses. A goal with neither is planned, done and checked."""
+    text = " ".join(goal.split())
+    parts = items if len(items := _LIST_ITEM.findall(goal)) > 1 else list(filter(None, _THEN.split(text)))
+    if len(parts) < 2:
+        parts = [f"{stage}: {text}" for stage in ("Plan", "Do", "Check")]
+    return [
+        {
+            "title": part.strip()[:_TITLE_CHARS],
+            "description": f"{part.strip()}\n\nThis is step {before + 1} of {len(parts)} towards the goal:\n{goal}",
+            "after": [before] if before else [],
+        }
+        for before, part in enumerate(parts)
     ]
 
 

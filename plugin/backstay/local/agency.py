@@ -80,14 +80,15 @@ def _with_holds(steps: list[Json]) -> list[Json]:
 
 def decompose(client: "Client", arguments: Json) -> Json:
     policy.require_orchestrator()
-    if not (steps := arguments.get("steps")):
-        if (ask := client.host.ask_model) is None:
-            advice = "Split it yourself and give the `steps`, each with a `title`, a `skill` and what it comes `after`."
-            raise BackstayError(Code.FAILED_PRECONDITION, f"Only Hermes lends its model to make a plan. {advice}")
+    goal, steps, note = arguments["task_description"], arguments.get("steps"), ""
+    if not steps and (ask := client.host.ask_model):
         agents = client.call("agency_registry", {"include_stale": True})["agents"]
         skills = {skill for agent in agents if not agent["disabled"] for skill in agent["skills"][:4]}
-        steps = plans.from_model(ask, arguments["task_description"], sorted(skills))
-    return _call("orch_decompose", client, arguments | {"steps": _with_holds(steps)})
+        steps = plans.from_model(ask, goal, sorted(skills))
+    elif not steps:
+        steps, note = plans.from_wording(goal), "No model made this plan: it follows the wording. Or give `steps`."
+    plan = _call("orch_decompose", client, arguments | {"steps": _with_holds(steps)})
+    return plan | ({"note": f"{note} {plan.get('note', '')}".strip()} if note else {})
 
 
 def execute_workflow(client: "Client", arguments: Json) -> Json:

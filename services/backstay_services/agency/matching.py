@@ -44,7 +44,7 @@ def with_skill(among: Sequence[Agent], skill: str) -> list[tuple[int, Agent]]:
     return sorted(scored, key=lambda pair: (-pair[0], not pair[1].online))
 
 
-def _for_text(among: Sequence[Agent], text: str) -> list[tuple[float, Agent]]:
+def for_text(among: Sequence[Agent], text: str) -> list[tuple[float, Agent]]:
     """By the words that card and text share: rare ones and labels count most."""
     wanted = _stems(text)
     labelled = [wanted & _stems(" ".join([agent.name, *_labels(agent)])) for agent in among]
@@ -60,7 +60,7 @@ def _for_text(among: Sequence[Agent], text: str) -> list[tuple[float, Agent]]:
 def candidates(ledger: Ledger, skill: str, text: str) -> list[Agent]:
     """The agents that suit equally well. With no skill, the task's text decides."""
     able = [agent for agent in registry.everyone(ledger) if not agent.disabled]
-    scored: Sequence[tuple[float, Agent]] = with_skill(able, skill) if skill else _for_text(able, text)
+    scored: Sequence[tuple[float, Agent]] = with_skill(able, skill) if skill else for_text(able, text)
     top = max((score for score, _ in scored), default=0)
     best = [agent for score, agent in scored if score == top]
     asked, by_id = _stems(f"{skill} {text}"), {agent.id: agent for agent in able}

@@ -91,10 +91,13 @@ def auction(ledger: Ledger, task: Task, skills: Sequence[str], bids: Sequence[Js
         ledger.record(task, "bids", ", ".join(estimates))
         task = ledger.change(task, estimates=estimates)
     able = [agent for agent in registry.everyone(ledger) if not agent.disabled]
-    rows = {
-        agent.id: _bid(ledger, agent, skills, estimates) for agent in able if not estimates or agent.id in estimates
-    }
-    ranked = sorted((row for row in rows.values() if estimates or row["matching_skills"]), key=_merit)
+    if estimates:
+        bidders = [agent for agent in able if agent.id in estimates]
+    elif skills:
+        bidders = [agent for agent in able if any(matching.closeness(agent, skill) for skill in skills)]
+    else:
+        bidders = [agent for _, agent in matching.for_text(able, f"{task.title} {task.description}")]
+    ranked = sorted((_bid(ledger, agent, skills, estimates) for agent in bidders), key=_merit)
     if not ranked:
         raise BackstayError(Code.NOT_FOUND, "Nobody bids. Give `bids`, or `skills` that agency_discover finds.")
     if assign:

@@ -220,7 +220,8 @@ class _Relay(_Transactions):
         with self._reading() as ledger:
             tagged = [agent for agent in registry.everyone(ledger) if tags <= agent.card["metadata"].items()]
             found = [agent for _, agent in matching.with_skill(tagged, request.skill)][: request.limit or None]
-            note = None if found else "No agent has that skill. agency_registry with `include_stale` lists all."
+            wanted = "that skill and those `tags`" if tags else "that skill"
+            note = None if found else f"No agent has {wanted}. agency_registry with `include_stale` lists all."
             return relay_pb.Peers(agents=views.peers(ledger, found, with_cards=request.include_skills), note=note)
 
     def list_peers(self, request: relay_pb.ListPeersRequest) -> relay_pb.Peers:
@@ -228,7 +229,9 @@ class _Relay(_Transactions):
 
     def registry(self, request: relay_pb.RegistryRequest) -> relay_pb.Peers:
         with self._reading() as ledger:
-            known = [agent for agent in registry.everyone(ledger) if request.tenant in ("", agent.owner)]
+            known = [agent for agent in registry.everyone(ledger) if request.tenant in ("", "default", agent.owner)]
+            if request.tenant and not known:
+                return relay_pb.Peers(note="That user has no agents. Leave out `tenant` to list everyone's.")
             shown = [agent for agent in known if agent.online or request.include_stale]
             note = (
                 f"{len(known) - len(shown)} offline, which can be sent tasks too: see agency_registry `include_stale`."
