@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
+from ..common import catalog
 from ..common.catalog import Json
 from ..common.errors import BackstayError
 from ..render import for_person
@@ -51,5 +52,14 @@ def _run(agent: Agent, name: str, verbs: dict[str, Verb], line: str) -> str:
     if len(rest) > 1 and rest[0] == rest[-1] and rest[0] in "'\"":
         rest = rest[1:-1]
     names = verb.takes.split()
-    given = dict(zip(names, rest.split(None, len(names) - 1), strict=False))
+    words = rest.split(None, len(names) - 1)
+    given = {name: _value(verb.tool, name, text) for name, text in zip(names, words, strict=False)}
     return for_person(agent.client().call(verb.tool, verb.arguments | given))
+
+
+def _value(tool: str, argument: str, text: str) -> str | list[str]:
+    """A list is typed with commas, or as JSON."""
+    schema = catalog.find(tool).input_schema["properties"].get(argument, {})
+    if schema.get("items", {}).get("type") == "string" and not text.startswith('["'):
+        return [item.strip() for item in text.split(",") if item.strip()]
+    return text
