@@ -145,7 +145,8 @@ def test_validate(repo, params, problem):
     assert problem in errors[0]["message"] if problem else not errors
 
 
-def test_a_step_is_tried_again_and_long_outputs_are_cut_only_in_the_reply(repo):
+def test_a_step_is_tried_again_and_long_outputs_are_cut_only_in_the_reply(repo, monkeypatch):
+    monkeypatch.setenv("HERMES_EFFECT_RETRY_DELAY_MS", "0")
     flaky = step("shell", command="test -e once || { touch once; exit 1; }; seq 50000") | {"retries": 1}
     reply = repo.call("effect_run", steps=[flaky, step("write_file", path="all", content="{{steps.0.output}}")])
     long, short = reply["results"]

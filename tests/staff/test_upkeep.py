@@ -69,6 +69,13 @@ def test_fix_renews_each_stale_copy_but_does_not_turn_a_plugin_back_on(machine):
     assert any("agency-critic plugins enable backstay" in line for line in doctor(machine))
 
 
+def test_a_former_setting_or_verb_names_what_took_its_place(machine):
+    machine.export(HERMES_MCP_EXCLUDE_TOOLS="omni_cmd", HERMES_LSP_CLIENT_TTL=5, BACKSTAY_LSP_IDLE_SECONDS=5)
+    [warning] = (line for line in doctor(machine) if "is not read" in line)
+    assert "HERMES_MCP_EXCLUDE_TOOLS" in warning and "BACKSTAY_EXCLUDE_TOOLS" in warning
+    assert "staff share" in machine.refusal("agency", "skill-governance", "status", "--all")
+
+
 def test_packs_whose_names_collide_are_named_with_the_fix(machine):
     machine.write(
         ".hermes/config.yaml", "plugins: {enabled: [hermes-lsp, hermes-vault, mine, calm], disabled: [hermes-vault]}"

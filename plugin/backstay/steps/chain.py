@@ -12,6 +12,7 @@ from .budget import fit
 from .errors import Refused
 from .operations import perform
 from .plan import Step
+from .settings import EffectSettings
 
 if TYPE_CHECKING:
     from ..client import Client
@@ -43,7 +44,9 @@ def run(client: "Client", steps: list[Step], seconds: float) -> Json:
 
 def _effect(client: "Client", step: Step, arguments: Json, deadline: float) -> Effect[Json, TaggedError]:
     once: Effect[Json, TaggedError] = Effect(lambda: perform(client, step.tool.name, arguments, deadline))
-    return once.retry(step.retries, when=lambda error: not isinstance(error, Refused | ValidationError))
+    settings = EffectSettings.load()
+    delays = settings.retry_delay_ms / 1000, settings.retry_max_delay_ms / 1000
+    return once.retry(step.retries, *delays, when=lambda error: not isinstance(error, Refused | ValidationError))
 
 
 def _arguments(step: Step, outputs: dict[str, Json]) -> Json:
