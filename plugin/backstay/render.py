@@ -51,7 +51,7 @@ def _row(item: Json) -> str:
     body = "".join(f"\n    {line}" for key in _BODIES for line in rest.pop(key, "").split("\n") if line)
     if "\n" in rest.get("message", ""):
         rest["message"], *more = rest["message"].split("\n")
-        body = "".join(f"\n      {line.strip()}" for line in more) + body
+        body = "".join(f"\n      {line.strip()}" for line in more if line.strip()) + body
     cells = [
         value if isinstance(value, str) else f"{key.replace('_', ' ')} {_inline(value)}"
         for key, value in rest.items()

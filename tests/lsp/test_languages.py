@@ -111,6 +111,9 @@ def test_typescript_sees_the_types_of_installed_packages(repo):
     assert repo.write({"a.ts": 'import { pad } from "pad";\npad(1);\n'}).verify("a.ts")["verdict"] == "passed"
     assert repo.write({"a.ts": 'import { pad } from "pad";\npad("s");\n'}).verify("a.ts")["verdict"] == "failed"
     assert repo.call("lsp_definition", symbol="pad", filepath="a.ts")["results"][0]["origin"] == "dependency"
+    repo.write({"0.ts": 'import { pad, lost } from "absent";\n'})
+    assert repo.call("lsp_definition", symbol="pad")["results"][0]["origin"] == "dependency"
+    assert "only its import" in repo.call("lsp_definition", symbol="lost")["note"]
 
 
 def test_references_and_rename_cross_packages_that_have_no_project_references(repo):
@@ -147,7 +150,7 @@ def test_missing_go_modules_are_named_as_the_cause_once(repo):
 
 def test_a_callback_is_not_taken_for_the_function_that_it_is_given_to(repo):
     program("tsc")
-    user = 'import { watch } from "./watch";\nexport function run() {\n  watch(() => 1);\n  watch(() => 2);\n}\n'
+    user = 'import { watch } from "./watch";\nexport const run = () => {\n  const a = 1;\n  watch(() => a);\n};\n'
     repo.commit({"watch.ts": "export function watch(f: () => number) {}\n", "a.ts": user, "tsconfig.json": "{}"})
     [found] = repo.call("lsp_definition", symbol="watch", filepath="a.ts")["results"]
     assert found["file_path"] == "watch.ts"

@@ -171,4 +171,20 @@ def test_a_name_is_taken_as_its_users_and_the_graph_write_it(repo):
     for tool in ("lsp_hover", "codegraph_callers"):
         assert "Did you mean Middle?" in repo.error(tool, symbol="Midle").message
     members = repo.call("lsp_completions", symbol="client", filepath="main.py")["results"]
-    assert {"build", "send"} <= {member["label"] for member in members}
+    assert {member["label"] for member in members} == {"build", "send"}
+
+
+def test_an_attribute_is_found_by_its_class_and_prose_casts_no_doubt(repo):
+    source = '''
+        class Reply:
+            """Read it as
+            reply.status, once it has come.
+            """
+
+            def __init__(self):
+                self.status = 200
+
+        Reply().status
+    '''
+    reply = repo.commit({"a.py": source}).call("lsp_references", symbol="Reply.status")
+    assert (places(reply), reply["complete"]) == ([("a.py", 7), ("a.py", 9)], True)

@@ -8,11 +8,13 @@ from backstay.common.errors import BackstayError, Code
 
 from . import mentions
 from .pool import View
+from .session import path_of
 from .symbols import Symbol, is_named, name_parts, outline, search_files, source_files
 from .text import Position, Text
 
 _MOST_CANDIDATES_NAMED = 12
 _MOST_ANCESTORS = 12
+_MOST_USES_TRIED = 5
 _LONGEST_CLASS_HEADER = 8
 _IMPORT = re.compile(r"\s*(from|import)\b")
 
@@ -60,18 +62,47 @@ def _in_repository(view: View, name: str) -> tuple[str, Position]:
     parts = name_parts(name)
     if symbols := _defined(view, parts or [name]) or _inherited(view, parts):
         return _only(name, symbols)
-    # A dependency's name, or a member that is reached through a variable: the server knows where a use leads.
-    for path, content in mentions.files_mentioning(view, ".".join(parts), list(source_files(view))):
-        text = Text(content)
-        for position in uses_in(text, ".".join(parts)):
-            if len(parts) > 1 or _IMPORT.match(text.line(position.line)):
-                return path, position
+    if place := _assigned_in_class(view, parts) or _where_used(view, parts):
+        return place
     symbols, note = search_files(view, name, whole=True, least_likelihood=0)
     if symbols:
         return _only(name, symbols)
     hint = _did_you_mean(parts[-1], mentions.defined_names(view, source_files(view), parts[-1][0]))
     advice = note or hint or "Give `filepath` of a file that uses it, or look with lsp_symbols or semble_search."
     raise BackstayError(Code.NOT_FOUND, f"No definition of {name} was found in the repository. {advice}")
+
+
+def _assigned_in_class(view: View, parts: list[str]) -> tuple[str, Position] | None:
+    """An attribute that a method sets, which outlines leave out."""
+    for owner in _defined(view, parts[:-1]) if len(parts) > 1 else []:
+        text = view.mirror.text(owner.file_path)
+        for position in (*uses_in(text, f"self.{parts[-1]}"), *uses_in(text, f"this.{parts[-1]}")):
+            if owner.line <= position.line + 1 <= owner.end_line:
+                return owner.file_path, position
+    return None
+
+
+def _where_used(view: View, parts: list[str]) -> tuple[str, Position] | None:
+    """For a dependency's name, or a member reached through a variable: a use that the server can follow, if any."""
+    dotted, tried = ".".join(parts), []
+    # Deep folders are often examples, whose packages are not installed.
+    paths = sorted(source_files(view), key=lambda path: (path.count("/"), path))
+    for path, content in mentions.files_mentioning(view, dotted, paths):
+        text = Text(content)
+        uses = (at for at in uses_in(text, dotted) if len(parts) > 1 or _IMPORT.match(text.line(at.line)))
+        if position := next(uses, None):
+            if _leads_away(view, path, position):
+                return path, position
+            tried.append((path, position))
+            if len(tried) == _MOST_USES_TRIED:
+                break
+    return tried[0] if tried else None
+
+
+def _leads_away(view: View, path: str, position: Position) -> bool:
+    answer = view.using(path, lambda session: session.ask("definition", path, {"position": vars(position)})) or []
+    uris = (item.get("targetUri") or item["uri"] for item in (answer if isinstance(answer, list) else [answer]))
+    return any(path_of(uri) != str(view.mirror.root / path) for uri in uris)
 
 
 def uses_in(text: Text, dotted: str) -> Iterator[Position]:

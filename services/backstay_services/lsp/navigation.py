@@ -117,7 +117,9 @@ def definitions(
     name = view.mirror.text(place.path).word_at(place.position)
     if name and (found := _in_other_workspaces(pool, tree, name, view.language(place.path).servers))[0]:
         return found
-    if symbol and not results:  # Some servers have no answer when asked at the definition itself.
+    if results:
+        return results, "This is only its import, which the server cannot follow. Is the package installed?"
+    if symbol:  # Some servers have no answer when asked at the definition itself.
         results = [_location_of(view, s) for s in symbols.outline(view, place.path) if s.position == place.position]
     return results, None if results else f"The server knows no definition of {name or 'what is at that position'}."
 
@@ -169,6 +171,7 @@ def completions(view: View, place: Place, *, after_name: bool, on_line: bool) ->
     # Most servers leave it to the editor to filter by what has been typed.
     typed = re.split(r"[^\w$]", text.line(position.line)[: text.column(position)])[-1].lower()
     items = [item for item in items if typed in (item.get("filterText") or item["label"]).lower()]
+    items = [item for item in items if typed or not item["label"].startswith("__")]
     items.sort(key=lambda item: item.get("sortText") or item["label"])
     return [
         {

@@ -20,6 +20,7 @@ _KINDS = (
 )
 # TypeScript lists these too, and `map() callback` is no definition of `map`.
 _UNNAMED = re.compile(r"\) callback$|^<(function|class|unknown)>$")
+_GIVEN_A_FUNCTION = re.compile(r"\b(const|let|var) [^=]+= *(async *)?(function\b|(<.*>)?\(([^()]*\).*=>|$)|[\w$]+ *=>)")
 _HAS_LOCALS = ("function", "method", "constructor")
 
 
@@ -52,6 +53,7 @@ def _flatten(items: list[Json], path: str, text: Text, container: str, *, in_fun
         span = item.get("range") or item["location"]["range"]
         position = Position.start_of(item.get("selectionRange") or span)
         line = text.line(position.line)
+        kind = "function" if kind in ("variable", "constant") and _GIVEN_A_FUNCTION.search(line) else kind
         is_import = re.match(r"\s*(import\b|from\s.*\simport\b)", line) or re.fullmatch(r"\s*(type )?[\w$]+,?\s*", line)
         if (is_import and kind in ("variable", "module")) or (in_function and kind not in (*_HAS_LOCALS, "class")):
             continue

@@ -3,6 +3,7 @@
 A server answers only for the projects that it has loaded and the types that it can infer, and does not say so.
 """
 
+import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
@@ -14,6 +15,8 @@ from .pool import View
 from .text import Position, Text
 
 _MOST_NAMED = 8
+# With an `f` before it, it can hold code.
+_LONG_STRING = re.compile(r'([fF][rR]?)?""".*?"""', re.DOTALL)
 
 
 @dataclass
@@ -65,7 +68,7 @@ def everywhere(view: View, place: Place, ask: Callable[[Place], Iterable[tuple[s
             if targets.intersection(leads_to):
                 covered.update(ask(Place(path, position)))
                 seen = True
-            elif on_a_value and not leads_to:
+            elif on_a_value and not leads_to and not _is_in_docstring(text, position):
                 doubts.possible.append(location_of(view, Place(path, position)))
     return doubts
 
@@ -77,6 +80,11 @@ def _is_indented(view: View, at: Location) -> bool:
 def _follows_a_dot(text: Text, position: Position) -> bool:
     before = text.line(position.line)[: text.column(position)]
     return before.endswith((".", "->")) and not before.lstrip().startswith(("#", "//", "*"))
+
+
+def _is_in_docstring(text: Text, position: Position) -> bool:
+    offset = text.offset(position)
+    return any(not found[1] and found.start() < offset < found.end() for found in _LONG_STRING.finditer(text.content))
 
 
 def references(view: View, place: Place) -> tuple[list[Location], Doubts]:
