@@ -68,6 +68,17 @@ def test_it_names_callers_and_tests(repo):
     assert reply["test_command"] == "python -m pytest tests/test_direct.py"
 
 
+@pytest.mark.servers
+def test_a_helper_among_tests_is_not_one_to_run(repo):
+    files = {
+        "net.js": "export function net() { return 1; }\n",
+        "__tests__/helper.js": 'import { net } from "../net";\nexport function make() { return net(); }\n',
+        "__tests__/cart.js": 'import { make } from "./helper";\nmake();\n',
+    }
+    reply = repo.commit(files).write({"net.js": files["net.js"].replace("1", "2")}).call("check_change")
+    assert [row["file_path"] for row in reply["tests"]] == ["__tests__/cart.js"]
+
+
 def test_unchecked_source_is_inconclusive_and_prose_is_not(repo):
     assert repo.commit(FILES).write({"README.md": "More words.\n"}).call("check_change")["verdict"] == "passed"
     reply = repo.write({"main.zig": "pub fn main() void {}\n"}).call("check_change")

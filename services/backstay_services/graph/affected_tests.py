@@ -52,7 +52,13 @@ def tests_for(old: Graph, new: Graph, symbols: list[Symbol], changed: list[str])
                 else "imports a changed file"
             )
             rows.setdefault(path, Row(posixpath.basename(path), path, reason=reason))
-    return [rows[path] for path in sorted(scores, key=lambda path: (-scores[path], path))]
+    return [rows[path] for path in sorted(scores, key=lambda path: (-scores[path], path)) if not _is_helper(new, path)]
+
+
+def _is_helper(graph: Graph, path: str) -> bool:
+    """It lies among tests without a test's name, and others import it."""
+    is_unmarked = _stem(path) == posixpath.splitext(posixpath.basename(path))[0]
+    return family_of(path) == "javascript" and is_unmarked and Symbol(path) in graph.incoming
 
 
 def command_for(tests: list[str], files: Manifest, configuration: Mapping[str, str]) -> str:

@@ -116,7 +116,9 @@ def meanings(graph: Graph, text: str) -> list[Symbol]:
     alike = [name for name in graph.named if name.lstrip("_")[:1].lower() == word.lstrip("_")[:1].lower()]
     close = [word] if word in graph.named else difflib.get_close_matches(word, alike, cutoff=0.75)
     named = sorted((symbol for each in close for symbol in graph.named[each]), key=lambda s: prominence(graph, s))
-    hints = list(dict.fromkeys(symbol.name for symbol in named))[:_MOST_HINTS]
+    hints = list(dict.fromkeys(address(each) if place and each.name == name else each.name for each in named))[
+        :_MOST_HINTS
+    ]
     advice = f"Did you mean {' or '.join(hints)}?" if hints else "Look for it with codegraph_search."
     raise BackstayError(
         Code.NOT_FOUND, f"Nothing in this repository defines {text!r}. {advice} {unread(graph, word)}".strip()
