@@ -146,6 +146,8 @@ def test_missing_go_modules_are_named_as_the_cause_once(repo):
     reply = repo.write({"a.go": user, "b.go": user}).call("check_change")
     first, second = (row["reason"] for row in reply["unchecked"])
     assert (reply["verdict"], "go mod download" in first, second) == ("inconclusive", True, "As for a.go.")
+    for _ in range(3):  # It reports its failure to load a little after the first answer.
+        assert "go mod download" in repo.verify("b.go")["reason"]
 
 
 def test_a_callback_is_not_taken_for_the_function_that_it_is_given_to(repo):

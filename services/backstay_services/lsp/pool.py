@@ -111,7 +111,7 @@ class Pool:
         """The caller holds the mirror."""
         key = (mirror, server.name, project)
         if session := self._sessions.get(key):
-            if session.connection.alive and session.server == server:
+            if session.is_usable and session.server == server:
                 return session
             self._stop(session)
         program = self.programs.require(server)

@@ -52,7 +52,9 @@ class Session:
         # The version of each open file, least recently used first.
         self._open: dict[str, int] = {}
         self._pushes: dict[str, list[_Push]] = {}
-        self._busy: set[object] = set()
+        # By token, the title and message of each task that the server has begun.
+        self._busy: dict[object, str] = {}
+        self._started_by = calls.current().request_id
         self._pulls = False
         self._proven: set[str] = set()
         self._diagnosed: dict[str, list[Json]] = {}
@@ -67,6 +69,11 @@ class Session:
         self._capabilities: Json | None = None
         # All talk with the server happens here, in order, so that a caller can leave without cutting it short.
         self._turns = ThreadPoolExecutor(1, thread_name_prefix=server.name)
+
+    @property
+    def is_usable(self) -> bool:
+        """One that could not load the project gets no second call, as the cause may lie outside the mirror."""
+        return self.connection.alive and (not self._load_error() or self._started_by == calls.current().request_id)
 
     def catch_up(self, changes: Changes) -> bool:
         """Tell the server how the mirror moved. False if it must be replaced instead."""
@@ -182,7 +189,13 @@ class Session:
             self.connection.request("backstay/ping", {})
 
     def _wait_until_loaded(self) -> None:
-        self.connection.wait(lambda: not self._busy, "loading the project")
+        self.connection.wait(lambda: not self._busy or self._load_error(), "loading the project")
+        if error := self._load_error():
+            raise Refused(Code.FAILED_PRECONDITION, f"{self.server.name} says: {error[:400]}")
+
+    def _load_error(self) -> str:
+        """gopls shows one as a task that never ends."""
+        return next((task for task in list(self._busy.values()) if task.startswith("Error")), "")
 
     def _in_turn(self, work: Callable[[], T]) -> T:
         """Work that has begun outlasts a caller's deadline, so that short calls can warm a slow server."""
@@ -231,9 +244,9 @@ class Session:
                 self._pulls |= any(item["method"] == "textDocument/diagnostic" for item in params["registrations"])
             # pyright's untitled progress counts open files that nobody has asked about, so it may never end.
             case "$/progress" if params["value"].get("kind") == "begin" and params["value"].get("title"):
-                self._busy.add(params["token"])
+                self._busy[params["token"]] = f"{params['value']['title']}: {params['value'].get('message', '')}"
             case "$/progress" if params["value"].get("kind") == "end":
-                self._busy.discard(params["token"])
+                self._busy.pop(params["token"], None)
             case "tsserver/request":  # Vue's server waits for an answer from an editor's TypeScript plugin.
                 self.connection.notify("tsserver/response", [[params[0][0], None]])
             case "workspace/configuration":
