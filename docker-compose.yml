@@ -40,7 +40,7 @@ x-service: &service
   env_file: [{ path: settings.env, required: false }]
   healthcheck: &healthcheck
     test: [CMD, python, -m, backstay_services.runtime.probe]
-    interval: 5s
+    interval: 15s
     timeout: 10s
     start_period: 60s
 

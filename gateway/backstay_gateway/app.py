@@ -10,10 +10,10 @@ import secrets
 import time
 from collections.abc import AsyncIterator
 
-from fastapi import FastAPI, Request, Response
-from fastapi.openapi.docs import get_swagger_ui_html
-from fastapi.responses import JSONResponse, StreamingResponse
+from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import JSONResponse, Response, StreamingResponse
 from starlette.types import Receive, Scope, Send
 
 from backstay.common import catalog
@@ -38,11 +38,10 @@ class Gateway:
         self._settings = GatewaySettings.load()
         self._authenticator = Authenticator()
         self._limiter = RateLimiter(self._settings.redis_url)
-        self.app = app = FastAPI(lifespan=self._lifespan, openapi_url=None)
+        self.app = app = Starlette(lifespan=self._lifespan)
         app.add_exception_handler(BackstayError, _error_response)
         app.add_exception_handler(OSError, _error_response)
         app.add_exception_handler(HTTPException, _error_response)
-        # Plain routes: arguments are checked against the catalog, so FastAPI's own checking would only cost time.
         app.add_route("/v1/tools/{name}", self._call_tool, ["POST"])
         app.add_route("/v1/tools", self._list_tools, ["GET"])
         app.add_route("/v1/sync", self._sync, ["POST"])
@@ -50,14 +49,14 @@ class Gateway:
         app.add_route("/v1/data/{owner}", self._move_data, ["GET", "PUT"])
         app.add_route("/v1/{rest:path}", self._unknown, ["GET", "POST", "PUT", "PATCH", "DELETE"])
         app.add_route("/mcp", self._mcp, ["GET", "POST", "DELETE"])
-        app.add_route("/healthz", lambda request: JSONResponse({"status": "ok"}), ["GET"])
+        app.add_route("/healthz", _health, ["GET"])
         app.add_route("/readyz", self._readiness, ["GET"])
         app.add_route("/metrics", self._metrics, ["GET"])
         app.add_route("/docs", self._docs, ["GET"])
         app.add_route("/openapi.json", self._docs, ["GET"])
 
     @contextlib.asynccontextmanager
-    async def _lifespan(self, app: FastAPI) -> AsyncIterator[None]:
+    async def _lifespan(self, app: Starlette) -> AsyncIterator[None]:
         # gRPC channels belong to the event loop that makes them.
         self._backends = Backends()
         yield
@@ -136,6 +135,9 @@ class Gateway:
     async def _docs(self, request: Request) -> Response:
         await self._admit(request)
         if request.url.path == "/docs":
+            # Slow to import, and needed only for this page.
+            from fastapi.openapi.docs import get_swagger_ui_html
+
             return get_swagger_ui_html(openapi_url="openapi.json", title="Backstay")
         return JSONResponse(openapi.describe())
 
@@ -166,6 +168,10 @@ class _McpResponse(Response):
 
         with calls.serving(self._call):
             await mcp_endpoint.handle(self._dispatcher, scope, receive, send)
+
+
+async def _health(request: Request) -> Response:
+    return JSONResponse({"status": "ok"})
 
 
 def _authorization(request: Request) -> str:
