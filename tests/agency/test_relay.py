@@ -151,7 +151,7 @@ def test_a_bad_artifact_name_is_refused_and_the_lease_is_kept(alice, hire, name)
 
 
 def test_limits_retries_metrics_and_a_crash(new_stack, tmp_path):
-    limits = {"MAX_QUEUE": 2, "MAX_ARTIFACT_BYTES": 10, "RETRY_SECONDS": 0}
+    limits = {"MAX_QUEUE": 2, "MAX_ARTIFACT_BYTES": 10, "RETRY_SECONDS": 0, "ARTIFACT_DAYS": 0}
     stack = new_stack(**{f"BACKSTAY_AGENCY_{name}": value for name, value in limits.items()})
     me = Member(tmp_path / "repo", stack.client())
     me.call("agency_publish_card", card=card("busy"))
@@ -167,3 +167,7 @@ def test_limits_retries_metrics_and_a_crash(new_stack, tmp_path):
     stack.service("agency").kill()
     assert eventually(lambda: me.finish(task)) == "closed"
     assert me.status(failing)["reason"] == "No."
+    older, newer = me.send("busy"), me.send("busy")
+    for _ in (older, newer):
+        me.finish(me.take("busy"), artifacts=[{"name": "a", "text": "x"}])
+    assert [len(me.status(task_id)["artifacts"]) for task_id in (older, newer)] == [0, 1]

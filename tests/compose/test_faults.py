@@ -1,6 +1,7 @@
 """Containers die, freeze and run out of disk under a mixed workload. Nobody steps in."""
 
 import contextlib
+import json
 import subprocess
 
 import pytest
@@ -22,6 +23,12 @@ def containers(deployed, service):
     return deployed.compose("ps", "--quiet", service).decode().split()
 
 
+def is_healthy(container):
+    """By its own check, which Docker would run only after its interval."""
+    _, *check = json.loads(docker("inspect", "--format", "{{json .Config.Healthcheck.Test}}", container))
+    return not subprocess.run(["docker", "exec", container, *check], capture_output=True).returncode
+
+
 @contextlib.contextmanager
 def killed(container):
     """From inside, as Docker takes its own `kill` for a wish that the container stay down."""
@@ -36,7 +43,7 @@ def stopped(*chosen):
     docker("kill", *chosen)
     yield
     docker("start", *chosen)
-    eventually(lambda: set(docker("inspect", "--format", "{{.State.Health.Status}}", *chosen).split()) == {"healthy"})
+    eventually(lambda: all(map(is_healthy, chosen)))
 
 
 @contextlib.contextmanager
@@ -63,7 +70,8 @@ def test_one_of_two_replicas_dies_or_freezes_under_load(deployed, tmp_path):
     scales = [f"--scale={service}=2" for service in doubled]
     first = int(deployed.url.rpartition(":")[2])
     urls = [f"http://127.0.0.1:{port}" for port in (first, first + 1)]
-    deployed.compose("up", "--detach", "--no-deps", "--wait", *scales, *doubled, BACKSTAY_PORT=f"{first}-{first + 1}")
+    deployed.compose("up", "--detach", "--no-deps", *scales, *doubled, BACKSTAY_PORT=f"{first}-{first + 1}")
+    eventually(lambda: all(is_healthy(each) for service in doubled for each in containers(deployed, service)))
     try:
         with Workload(tmp_path, urls, deployed.new_token("spread"), (*CODE, *DURABLE)) as workload:
             # Each half in turn, so that the replicas in use are among them. The gateway itself fails over.
@@ -89,7 +97,7 @@ def test_a_full_disk_is_a_clear_error_and_corrupts_nothing(deployed, remote):
     cramped = (*DURABLE, "workspace", "lsp")
     small = {"driver_opts": {"type": "tmpfs", "device": "tmpfs", "o": "size=16m,uid=10001"}}
     services = {name: {"volumes": [f"small-{name}:/data"]} for name in cramped}
-    deployed.change({"services": services, "volumes": {f"small-{name}": small for name in cramped}}, "--wait", *cramped)
+    deployed.change({"services": services, "volumes": {f"small-{name}": small for name in cramped}}, *cramped)
     deployed.wait_until_ready()
     written = [(owner, *write(remote, owner, "before")) for owner in DURABLE]
     assert remote.write({"a.py": "a = 1\n"}).verify("a.py")["verdict"] == "passed"

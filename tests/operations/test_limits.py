@@ -48,6 +48,14 @@ def test_memory_over_the_quota_is_refused_until_something_is_forgotten(frugal):
 
 
 @pytest.mark.storage
+def test_tasks_over_the_quota_are_refused(frugal):
+    for number in range(3):
+        frugal.call("orchestra_track", title=f"Task {number}", description="word " * 6000)
+    assert "quota of 100,000" in frugal.error("orchestra_track", title="More", description="word " * 6000).message
+    assert len(frugal.call("orchestra_ready")["issues"]) == 3
+
+
+@pytest.mark.storage
 def test_the_oldest_rewinds_go_at_the_quota(frugal):
     outputs = ["".join(f"Fetched {incompressible(seed * 1000 + n, 40)}" for n in range(800)) for seed in range(4)]
     hashes = [frugal.call("omni_compress", text=output)["hash"] for output in outputs]

@@ -1,5 +1,6 @@
 """Raw outputs, compressed, and a record of sizes for the statistics. Commands are never stored."""
 
+import contextlib
 import math
 import time
 import zlib
@@ -74,7 +75,8 @@ class Store:
         return zlib.decompress(rows[0].compressed).decode(), rows[0].session
 
     def count_rewind(self, session: str, text: str) -> None:
-        with writing(self._database) as connection:
+        """A statistic is no reason to withhold the text, as on a full disk."""
+        with contextlib.suppress(BackstayError), writing(self._database) as connection:
             _record(connection, session, Use.REWOUND, 0, len(text.encode()), 0)
 
     def savings(self, period: str) -> Savings:
