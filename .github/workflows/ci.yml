@@ -33,6 +33,7 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - run: pipx install hermes-agent==0.19.0
+      - run: npm install --global @anthropic-ai/claude-code@2.1.358 @openai/codex@0.177.3
       - run: make test-compose
 
   images:

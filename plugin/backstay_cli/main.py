@@ -49,6 +49,13 @@ def _no_stack(options: argparse.Namespace) -> None:
     raise BackstayError("failed_precondition", f"This is the thin client, which has no stack to run. {advice}")
 
 
+def _fail(options: argparse.Namespace, error: BackstayError) -> int:
+    if getattr(options, "json", False):
+        print(json.dumps(error.to_json(), indent=2))
+    print(f"backstay: {error.message}", file=sys.stderr)
+    return 1
+
+
 def main() -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
@@ -56,10 +63,10 @@ def main() -> int:
     try:
         return int(options.run(options) or 0)
     except BackstayError as error:
-        if getattr(options, "json", False):
-            print(json.dumps(error.to_json(), indent=2))
-        print(f"backstay: {error.message}", file=sys.stderr)
-        return 1
+        return _fail(options, error)
+    except ModuleNotFoundError as error:
+        advice = "Install the thin client with its extra: `backstay-plugin[cli]`."
+        return _fail(options, BackstayError("failed_precondition", f"This needs the library {error.name}. {advice}"))
     except BrokenPipeError:  # As under `| head`.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0

@@ -18,8 +18,9 @@ def test_the_main_job(remote):
     assert remote.call("semble_status")["mode"] == "hybrid"
 
 
-def test_the_main_job_in_hermes(deployed, remote, user):
-    assert "lsp_verify" in user.do_main_job("hermes", deployed, remote)
+@pytest.mark.parametrize("host", ["hermes", "claude", "codex"])
+def test_the_main_job_in_each_host(host, deployed, remote, user):
+    assert "lsp_verify" in str(user.do_main_job(host, deployed, remote))
 
 
 @pytest.mark.parametrize(
