@@ -19,10 +19,12 @@ BAD = "value: int = 'text'\n"
 
 
 def servers(repo, name="ty"):
-    running = repo.call("lsp_servers")["running"]
-    return [
-        psutil.Process(row["pid"]) for row in running if (row["server"], row["repository"]) == (name, str(repo.root))
-    ]
+    found = []
+    for row in repo.call("lsp_servers")["running"]:
+        if (row["server"], row["repository"]) == (name, str(repo.root)):
+            with contextlib.suppress(psutil.NoSuchProcess):  # It may be stopped just after it is listed.
+                found.append(psutil.Process(row["pid"]))
+    return found
 
 
 @pytest.fixture(scope="module")
