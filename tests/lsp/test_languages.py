@@ -138,16 +138,28 @@ def test_go_methods_are_found_by_name(repo):
     assert [result["line"] for result in repo.call("lsp_references", symbol="T.Run")["results"]] == [5, 7]
 
 
+GO_IMPORT = 'package demo\n\nimport _ "example.invalid/absent"\n'
+UNLOADABLE = {
+    "go.mod": "module demo\n\ngo 1.15\n\nrequire example.invalid/absent v1.0.0\n",
+    "go.sum": f"example.invalid/absent v1.0.0/go.mod h1:{'A' * 43}=\n",
+}
+
+
 def test_missing_go_modules_are_named_as_the_cause_once(repo):
     program("gopls")
-    user = 'package demo\n\nimport _ "example.invalid/absent"\n'
-    module = {"go.mod": "module demo\n\ngo 1.15\n\nrequire example.invalid/absent v1.0.0\n"}
-    repo.commit(module | {"go.sum": f"example.invalid/absent v1.0.0/go.mod h1:{'A' * 43}=\n"})
-    reply = repo.write({"a.go": user, "b.go": user}).call("check_change")
+    reply = repo.commit(UNLOADABLE).write({"a.go": GO_IMPORT, "b.go": GO_IMPORT}).call("check_change")
     first, second = (row["reason"] for row in reply["unchecked"])
     assert (reply["verdict"], "go mod download" in first, second) == ("inconclusive", True, "As for a.go.")
     for _ in range(3):  # It reports its failure to load a little after the first answer.
         assert "go mod download" in repo.verify("b.go")["reason"]
+
+
+def test_a_project_that_does_not_load_leaves_references_incomplete(repo):
+    program("gopls")
+    files = {f"example/{name}": text for name, text in UNLOADABLE.items()}
+    files |= {"example/a.go": GO_IMPORT + "\nfunc F() { Run() }\n", "a.go": "package demo\n\nfunc Run() { Run() }\n"}
+    reply = repo.commit(GO | files).call("lsp_references", symbol="Run")
+    assert (reply["total"], reply["complete"], "example/a.go" in reply["note"]) == (2, False, True)
 
 
 def test_a_callback_is_not_taken_for_the_function_that_it_is_given_to(repo):

@@ -107,15 +107,15 @@ def search_files(view: View, query: str, *, whole: bool, least_likelihood: int) 
     paths = [rank[-1] for rank in sorted(ranked)]
     limit, symbols, failures = view.settings.lsp_max_outlined_files, [], {}
     for path in paths[:limit]:
-        language_name = view.language(path).name
+        group = f"{view.language(path).name} files under {view.project(view.server(path), path) or '.'}"
         try:
-            symbols += outline(view, path) if language_name not in failures else []
+            symbols += outline(view, path) if group not in failures else []
         except BackstayError as error:
-            failures[language_name] = error
+            failures[group] = error
     symbols = [symbol for symbol in symbols if is_named(symbol, parts)] if whole else _resembling(symbols, parts)
     if failures and not symbols:
         raise next(iter(failures.values()))
-    notes = [f"{language} files were not searched. {error.message}" for language, error in failures.items()]
+    notes = [f"The {group} were not searched. {error.message}" for group, error in failures.items()]
     if len(paths) > limit:
         notes.append(
             f"Only the likeliest {limit} of {len(paths)} files were searched; give a longer name or `filepath`."

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from backstay.common.errors import BackstayError, Code
 
 from . import mentions
+from .connection import Refused
 from .navigation import Location, Place, ask_at, defined_at, location_of, locations
 from .pool import View
 from .text import Position, Text
@@ -25,6 +26,8 @@ class Doubts:
     possible: list[Location] = field(default_factory=list)
     # Files with mentions past the budget.
     unexamined: list[str] = field(default_factory=list)
+    # Files about which the server would not answer, with its reason.
+    refused: dict[str, str] = field(default_factory=dict)
 
     def describe(self) -> str | None:
         notes = []
@@ -36,6 +39,9 @@ class Doubts:
             notes.append(
                 f"{len(self.unexamined)} files that mention it were not examined: {_some(self.unexamined)}. {advice}"
             )
+        if self.refused:
+            reason = next(iter(self.refused.values()))
+            notes.append(f"Use grep for {_some([*self.refused])}, where it is mentioned too. {reason}")
         return " ".join(notes) or None
 
 
@@ -64,7 +70,11 @@ def everywhere(view: View, place: Place, ask: Callable[[Place], Iterable[tuple[s
             if (budget := budget - 1) < 0:
                 doubts.unexamined.append(path)
                 break
-            leads_to = defined_at(view, Place(path, position))
+            try:
+                leads_to = defined_at(view, Place(path, position))
+            except Refused as error:  # One project that does not load must not cost the answer for the others.
+                doubts.refused[path] = error.message
+                break
             if targets.intersection(leads_to):
                 covered.update(ask(Place(path, position)))
                 seen = True
