@@ -9,12 +9,12 @@ run: install ## Serve the embedded stack
 install: .venv/.installed ## Install into .venv
 
 test: .venv/.installed-dev ## The quick suite: no Docker, no hosts
-	$(BIN)/pytest -n 2 -m "not (languages or hosts or compose or servers)"
+	$(BIN)/pytest -n 2 -m "not (languages or hosts or compose or servers or slow)"
 
 test-slow: test-programs test-compose ## All the other suites
 
-test-programs: .venv/.installed-dev ## The suites that need more programs; .ci/install gets them
-	$(BIN)/pytest -n 2 -m "languages or hosts or servers"
+test-programs: .venv/.installed-dev ## The slower tests, most of which need more programs; .ci/install gets them
+	$(BIN)/pytest -n 2 -m "languages or hosts or servers or slow"
 	$(BIN)/pytest -n 2 -m storage --postgresql
 
 test-compose: .venv/.installed-dev ## The suite that needs a Docker engine

@@ -2,14 +2,18 @@
 # and `node` Hermes.
 ARG PYTHON_IMAGE=python:3.12.11-slim-bookworm
 
+# A stage of its own, so that only a change of dependencies installs them again.
+FROM ${PYTHON_IMAGE} AS needs
+COPY pyproject.toml ./
+RUN python -c "import tomllib; print(*tomllib.load(open('pyproject.toml', 'rb'))['project']['dependencies'], sep='\n')" > /needs.txt
+
 FROM ${PYTHON_IMAGE} AS libraries
 ENV PIP_NO_CACHE_DIR=1 PIP_DISABLE_PIP_VERSION_CHECK=1
 WORKDIR /src
 RUN python -m venv /opt/backstay
-# Dependencies first, so that a change of source does not install them again.
-COPY pyproject.toml constraints.txt ./
-RUN python -c "import tomllib; print(*tomllib.load(open('pyproject.toml', 'rb'))['project']['dependencies'], sep='\n')" > needs.txt \
- && /opt/backstay/bin/pip install --quiet -c constraints.txt -r needs.txt
+COPY --from=needs /needs.txt ./
+COPY constraints.txt ./
+RUN /opt/backstay/bin/pip install --quiet -c constraints.txt -r needs.txt
 
 FROM libraries AS base
 RUN useradd --uid 10001 --create-home backstay && install -d -o backstay /data /keys

@@ -150,6 +150,7 @@ def test_a_bad_artifact_name_is_refused_and_the_lease_is_kept(alice, hire, name)
     assert (error.code, alice.finish(task)) == ("invalid_argument", "closed")
 
 
+@pytest.mark.slow
 def test_limits_retries_metrics_and_a_crash(new_stack, tmp_path):
     limits = {"MAX_QUEUE": 2, "MAX_ARTIFACT_BYTES": 10, "RETRY_SECONDS": 0, "ARTIFACT_DAYS": 0}
     stack = new_stack(**{f"BACKSTAY_AGENCY_{name}": value for name, value in limits.items()})

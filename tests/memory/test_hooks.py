@@ -7,7 +7,6 @@ from hypothesis import strategies as st
 
 from backstay.common.memories import as_block, without_recalled
 from backstay.hermes.features.memory import before_turn
-from backstay.memory import recall
 from tests.support.memory import SECRET, unused_url
 
 
@@ -104,7 +103,6 @@ def test_hermes_shares_one_budget_at_the_start_and_notices_its_compaction(me, mo
     for name, value in (me.environment() | {"BACKSTAY_HOOK_TIMEOUT": "30", "BACKSTAY_RECALL_CHARS": "900"}).items():
         monkeypatch.setenv(name, value)
     monkeypatch.chdir(me.root)
-    monkeypatch.setattr(recall, "host", recall.Host())
     me.call("memory_restore", entries=[{"kind": "rule", "content": f"Rule {n} " + "x" * 60} for n in range(7)])
     me.remember("Refunds take a week")
 

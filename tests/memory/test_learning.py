@@ -237,6 +237,7 @@ def test_a_kill_while_learning_loses_no_turn_and_repeats_no_batch(me, model):
     assert [turn["text"] for each in materials if "turns" in each for turn in each["turns"]] == 2 * me.all("fact")[1:]
 
 
+@pytest.mark.slow
 def test_every_acknowledged_write_survives_a_kill_once(me):
     acknowledged, refused, lock = {}, [], threading.Lock()
 

@@ -101,6 +101,7 @@ def test_statistics_count_rewinds_and_are_each_users_own(repo, newcomer):
     assert "estimates" in after["note"]
 
 
+@pytest.mark.slow
 def test_outputs_survive_a_crash_and_go_by_size_and_age(new_stack, tmp_path):
     stack = new_stack(BACKSTAY_OMNI_RETENTION_BYTES=30_000)
     user = Repo(tmp_path, stack.client())

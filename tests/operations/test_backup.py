@@ -13,7 +13,7 @@ from tests.support.repo import Repo
 from tests.support.stack import Stack
 from tests.support.workload import DURABLE, Workload, noise, read, write
 
-pytestmark = pytest.mark.storage
+pytestmark = [pytest.mark.storage, pytest.mark.slow]
 FIRST_FORMAT = Path(__file__).with_name("format-1")
 
 

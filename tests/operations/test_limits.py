@@ -63,6 +63,7 @@ def test_the_oldest_rewinds_go_at_the_quota(frugal):
     assert frugal.call("omni_rewind", hash=hashes[-1], full=True)["text"] == outputs[-1]
 
 
+@pytest.mark.slow
 def test_old_blobs_and_idle_mirrors_are_deleted_and_no_answer_changes(new_stack, tmp_path):
     stack = new_stack(BACKSTAY_CACHE_BYTES=400_000, BACKSTAY_LSP_MIRROR_HOURS=0, BACKSTAY_LSP_IDLE_SECONDS=0.2)
     repo = Repo(tmp_path / "repo", stack.client())

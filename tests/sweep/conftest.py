@@ -2,6 +2,7 @@
 
 import json
 import os
+from pathlib import Path
 
 import pytest
 
@@ -17,6 +18,13 @@ from tests.support.outside import Searxng, Server
 from tests.support.repo import Repo
 from tests.support.stack import Stack
 from tests.sweep.shop import FILES
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if item.path.parent == Path(__file__).parent:
+            item.add_marker(pytest.mark.slow)
 
 
 def pytest_generate_tests(metafunc):
