@@ -41,7 +41,7 @@ class Backends:
                 return await self._start(address, service, method, request)
             except grpc.aio.AioRpcError as failure:
                 error = wire.error_from(service, failure)
-                if error.code != Code.UNAVAILABLE or not (workspace or repeatable or wire.was_never_sent(failure)):
+                if error.code != Code.UNAVAILABLE or not (workspace or repeatable or wire.was_never_served(failure)):
                     raise error from None
         return await self.call_at(last, service, method, request)
 
@@ -61,7 +61,7 @@ class Backends:
     async def serving(self, service: str) -> str:
         """The address of a replica that is up."""
         addresses = self.replicas[service].all()
-        checks = [asyncio.ensure_future(self._if_serving(address)) for address in addresses]
+        checks = [asyncio.ensure_future(self._if_serving(service, address)) for address in addresses]
         for check in asyncio.as_completed(checks):
             if address := await check:
                 return address
@@ -77,10 +77,11 @@ class Backends:
         call, stub = calls.current(), self._stub(self._channel(address), service, method)
         return stub(request, timeout=call.remaining(), metadata=wire.metadata(service, call))
 
-    async def _if_serving(self, address: str) -> str:
+    async def _if_serving(self, service: str, address: str) -> str:
         stub: Any = health_pb2_grpc.HealthStub(self._channel(address))
         try:
-            reply = await stub.Check(health_pb2.HealthCheckRequest(), timeout=_HEALTH_TIMEOUT_SECONDS)
+            request = health_pb2.HealthCheckRequest(service=wire.full_name(service))
+            reply = await stub.Check(request, timeout=_HEALTH_TIMEOUT_SECONDS)
         except grpc.aio.AioRpcError:
             return ""
         return address if reply.status == health_pb2.HealthCheckResponse.SERVING else ""

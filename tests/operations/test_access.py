@@ -10,6 +10,9 @@ from backstay_gateway.callers import tool_scopes
 from backstay_services.runtime import wire
 from backstay_services.runtime.settings import service_names
 from tests.support import access
+from tests.support.memory import new_token
+from tests.support.repo import Repo
+from tests.support.workload import read, write
 
 
 def test_every_route_refuses_a_missing_or_revoked_token(stack):
@@ -53,3 +56,21 @@ def test_every_rpc_wants_its_services_own_credential(service, stack):
 def test_the_listing_shows_only_what_a_token_may_call(stack):
     listed = stack.http("/v1/tools", token=stack.new_token("coder", "--scopes", "code"))[1]
     assert {catalog.find(tool["name"]).scope for tool in listed} == {"", "code"}
+
+
+def test_another_service_at_a_replicas_address_is_passed_over(stack, new_stack, tmp_path):
+    def address(service):
+        return stack.service(service).environ()["BACKSTAY_LISTEN"]
+
+    wrong, right = address("search"), address("omni")
+    settings = {
+        "BACKSTAY_OMNI_ADDRESSES": f"{wrong},{right}",
+        "BACKSTAY_AGENCY_ADDRESSES": f"{wrong},{address('agency')}",
+    }
+    other = new_stack(BACKSTAY_KEYS=stack.home / "keys", **settings)
+    # Users are spread over the replicas.
+    for user in range(6):
+        repo = Repo(tmp_path, other.client(token=new_token(other)))
+        assert all(
+            read(repo, owner, key) == text for owner in ("omni", "agency") for key, text in [write(repo, owner, user)]
+        )

@@ -1,6 +1,7 @@
 """Where a service's replicas are, and in which order to try them."""
 
 import hashlib
+import math
 import socket
 import threading
 import time
@@ -8,6 +9,8 @@ import time
 from .settings import addresses
 
 _LOOK_AGAIN_SECONDS = 2
+# Addresses outlast a short failure of DNS, but not for long, as they may be given to another container.
+_KEPT_SECONDS = 10
 
 
 class Replicas:
@@ -34,8 +37,13 @@ class Replicas:
         return found if len(found) == 1 else sorted(found, key=lambda a: hashlib.sha256(f"{key}{a}".encode()).digest())
 
     def _follow(self) -> None:
+        seen = dict.fromkeys(self._found, -math.inf)
         while True:
-            self._found = {name: _look_up(name) or known for name, known in self._found.items()}
+            for name in seen:
+                if found := _look_up(name):
+                    self._found[name], seen[name] = found, time.monotonic()
+                elif time.monotonic() - seen[name] > _KEPT_SECONDS:
+                    self._found[name] = [name]
             self._looked.set()
             time.sleep(_LOOK_AGAIN_SECONDS)
 

@@ -46,6 +46,10 @@ M = TypeVar("M", bound=Message)
 Channel = TypeVar("Channel", grpc.Channel, grpc.aio.Channel)
 
 
+def full_name(service: str) -> str:
+    return f"backstay_proto.v1.{service.capitalize()}Service"
+
+
 @functools.cache
 def descriptor(service: str) -> ServiceDescriptor:
     """The service `foo` is `FooService` in foo.proto."""
@@ -94,13 +98,17 @@ def call_from(sent: dict[str, Any], deadline: float) -> calls.Call:
     return calls.Call(user, sent.get("backstay-request-id", ""), deadline, int(sent.get("backstay-quota", 0)))
 
 
-def was_never_sent(failure: Any) -> bool:
-    """Then even a write may be given to another replica. gRPC says so only in words."""
-    return str(failure.details()).startswith("failed to connect")
+def was_never_served(failure: Any) -> bool:
+    """Then even a write may be given to another replica. That it could not connect, gRPC says only in words."""
+    return failure.code() == grpc.StatusCode.UNAUTHENTICATED or str(failure.details()).startswith("failed to connect")
 
 
 def error_from(service: str, failure: Any) -> BackstayError:
     """Turn a grpc.RpcError back into the error that the service raised, or say why the service gave none."""
+    if failure.code() == grpc.StatusCode.UNAUTHENTICATED:
+        # Not the user's token: for a moment after a restart, another service may have this one's address.
+        advice = "Try again shortly; if it lasts, give the stack's services the same BACKSTAY_KEYS."
+        return BackstayError(Code.UNAVAILABLE, f"The {service} service refused the stack's credential. {advice}")
     for key, value in tuple(failure.trailing_metadata() or ()):
         if key == ERROR_KEY:
             return BackstayError.from_json(json.loads(value))
