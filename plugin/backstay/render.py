@@ -1,6 +1,7 @@
 """Replies as text: compact JSON for models, and readable lines for people."""
 
 import json
+import re
 from typing import Any
 
 from .common.catalog import Json
@@ -8,6 +9,7 @@ from .common.catalog import Json
 _FOR_PROGRAMS = ("snapshot", "baseline", "passed", "skipped", "file_path", "untrusted")
 _BODIES = ("snippet", "patch", "contents")
 _LINE_WIDTH = 100
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
 def for_model(reply: Json) -> str:
@@ -29,7 +31,12 @@ def for_person(reply: Json) -> str:
             lines += [f"{label}:", *(f"  {item}" for item in value)]
         else:
             lines.append(f"{label}: {_inline(value)}")
-    return "\n".join(["No results."] * (reply.get("results") == []) + lines) or "Nothing to show."
+    return harmless("\n".join(["No results."] * (reply.get("results") == []) + lines)) or "Nothing to show."
+
+
+def harmless(text: str) -> str:
+    """Pages, memories and tasks are others' text, and a terminal obeys control characters."""
+    return _CONTROL.sub("?", text.replace("\r\n", "\n"))
 
 
 def _runs_together(items: list[Any]) -> bool:

@@ -108,3 +108,9 @@ def test_slash_commands(line, expected, stack, repo, monkeypatch):
     backstay.hermes.register(context)
     name, _, rest = line[1:].partition(" ")
     assert expected in commands[name](rest)
+
+
+def test_others_text_cannot_steer_the_terminal(stack, repo):
+    issue = repo.call("orchestra_track", title="Red \x1b[31m alert")["issue_id"]
+    for arguments in (["agency", "task", issue], ["board"]):
+        assert "Red ?[31m alert" in stack.cli(*arguments, cwd=repo.root).stdout

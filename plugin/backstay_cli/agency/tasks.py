@@ -8,7 +8,7 @@ from itertools import groupby
 from typing import Any
 
 from backstay.common.catalog import Json
-from backstay.render import for_person
+from backstay.render import for_person, harmless
 
 from ..client import Client
 from ..verbs import Verb, add_verbs
@@ -77,5 +77,4 @@ def _line(task: Json) -> str:
     waits = f"after {task['waits_for']}" if "waits_for" in task else ""
     details = "; ".join(filter(None, [task.get("holder") or task.get("assignee"), status, waits, task.get("reason")]))
     line = f"  {task['task_id']}  P{task['priority']}  {task['title']}" + f"  ({details})" * bool(details)
-    # Others wrote it, and a terminal obeys control characters.
-    return "".join(character if character.isprintable() else " " for character in line)
+    return harmless(line).replace("\n", " ")

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from backstay.common.catalog import Json
+from backstay.render import harmless
 
 from ..client import Client
 from ..verbs import Verb, add_group, add_verbs
@@ -66,9 +67,7 @@ def _lines(memory: Json) -> str:
 
 
 def _print(options: argparse.Namespace, reply: Json, text: str) -> None:
-    # Stored text must not steer the terminal.
-    plain = "".join(letter if letter in "\n\t" or letter > "\x9f" or " " <= letter < "\x7f" else "?" for letter in text)
-    print(json.dumps(reply, indent=2) if options.json else plain)
+    print(json.dumps(reply, indent=2) if options.json else harmless(text))
     if reply.get("note") and not options.json:
         print(reply["note"], file=sys.stderr)
 
