@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run install test test-slow test-programs test-compose lint generate bench
+.PHONY: run install test test-slow test-programs test-compose test-thorough lint generate bench
 
 run: install ## Serve the embedded stack
 	$(BIN)/backstay serve
@@ -11,14 +11,17 @@ install: .venv/.installed ## Install into .venv
 test: .venv/.installed-dev ## The quick suite: no Docker, no hosts
 	$(BIN)/pytest -n 2 -m "not (languages or hosts or compose or servers or slow)"
 
-test-slow: test-programs test-compose ## All the other suites
+test-slow: test-programs test-compose ## What CI runs after the quick suite
 
 test-programs: .venv/.installed-dev ## The slower tests, most of which need more programs; .ci/install gets them
-	$(BIN)/pytest -n 2 -m "languages or hosts or servers or slow"
-	$(BIN)/pytest -n 2 -m storage --postgresql
+	$(BIN)/pytest -n 2 -m "(languages or hosts or servers or slow) and not thorough"
+	$(BIN)/pytest -n 2 -m "storage and not thorough" --postgresql
 
 test-compose: .venv/.installed-dev ## The suite that needs a Docker engine
-	$(BIN)/pytest -m compose
+	$(BIN)/pytest -m "compose and not thorough"
+
+test-thorough: .venv/.installed-dev ## Long fault, fuzz and terminal tests; they need the programs and Docker
+	$(BIN)/pytest -m thorough
 
 lint: .venv/.installed-dev ## Style, types, import rules and generated files
 	$(BIN)/ruff check .

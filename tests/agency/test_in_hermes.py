@@ -90,6 +90,7 @@ def test_limited_trust_gets_safe_tools_and_full_trust_a_worktree(alice, member, 
     assert len(alice.git("-C", checkout, "worktree", "list").splitlines()) == 1
 
 
+@pytest.mark.thorough
 def test_a_killed_node_takes_its_agent_along_and_a_cancelled_task_stops(alice, bobs, model, tmp_path):
     agent = bobs.add_profile("patient", model)
     bobs.agency("allow", "alice", "--full")
@@ -109,6 +110,7 @@ def test_a_killed_node_takes_its_agent_along_and_a_cancelled_task_stops(alice, b
     assert alice.status(task_id)["status"] == "cancelled"
 
 
+@pytest.mark.thorough
 def test_the_orchestrator_knows_its_team_plans_with_its_model_and_keeps_the_kanban(alice, alices, bob, hire, model):
     mason = hire(bob, "masonry")
     for n in range(40):

@@ -12,6 +12,7 @@ from tests.support.stack import eventually
 pytestmark = pytest.mark.servers
 
 
+@pytest.mark.thorough
 def test_redis_carries_wake_ups_and_losing_it_only_slows_them(new_stack, postgresql, tmp_path):
     def replica(poll_seconds):
         stack = new_stack(**shared, BACKSTAY_AGENCY_POLL_SECONDS=poll_seconds)

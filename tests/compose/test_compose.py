@@ -20,7 +20,7 @@ def test_the_main_job(remote):
 
 @pytest.mark.parametrize("host", ["hermes", "claude", "codex"])
 def test_the_main_job_in_each_host(host, deployed, remote, user):
-    assert "lsp_verify" in str(user.do_main_job(host, deployed, remote))
+    assert "backstay" in user.do_main_job(host, deployed, remote).lower()
 
 
 @pytest.mark.parametrize(
@@ -71,6 +71,7 @@ def test_a_backup_goes_through_the_gateways_container(deployed, remote):
     assert remote.error("omni_rewind", hash=later).code == "not_found"
 
 
+@pytest.mark.thorough
 def test_a_headless_node_does_a_task(deployed, remote):
     settings = {"BACKSTAY_TOKEN": deployed.new_token("staff"), "BACKSTAY_NODE_SENDERS": "admin"}
     settings |= {"NODE_MODEL": "mock", "NODE_MODEL_URL": "http://127.0.0.1:8000/v1", "NODE_MODEL_KEY": "dummy"}

@@ -55,6 +55,7 @@ def paused(container):
         docker("unpause", container)
 
 
+@pytest.mark.thorough
 def test_each_container_dies_and_freezes_in_turn(deployed, tmp_path):
     with Workload(tmp_path, [deployed.url], deployed.new_token("steady")) as workload:
         for service in ("gateway", *service_names(), "redis", "web-cache"):
@@ -65,6 +66,7 @@ def test_each_container_dies_and_freezes_in_turn(deployed, tmp_path):
     assert workload.lost() == []
 
 
+@pytest.mark.thorough
 def test_one_of_two_replicas_dies_or_freezes_under_load(deployed, tmp_path):
     doubled = ("gateway", "workspace", *CODE)
     scales = [f"--scale={service}=2" for service in doubled]

@@ -23,6 +23,7 @@ def hermes(user, repo):
     return Terminal(user, repo.root, program("hermes"), "chat", "-t", "backstay,terminal")
 
 
+@pytest.mark.thorough
 def test_the_bar_at_each_width_an_approval_an_interrupt_and_the_end_of_fibers(new_stack, repo, user):
     stack = new_stack()
     repo.commit({"job.log": noisy(), "precious/notes.txt": "keep me"})

@@ -47,6 +47,7 @@ def test_hermes_works_with_the_gateway_down(repo, user):
     assert terminal["output"] == "alive"
 
 
+@pytest.mark.thorough
 def test_hermes_loads_the_thin_distribution_by_its_entry_point(stack, repo, user, tmp_path):
     program("hermes")
     install = [sys.executable, "-m", "pip", "install", "-q", "--target", tmp_path / "site"]

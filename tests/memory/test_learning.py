@@ -238,6 +238,7 @@ def test_a_kill_while_learning_loses_no_turn_and_repeats_no_batch(me, model):
 
 
 @pytest.mark.slow
+@pytest.mark.thorough
 def test_every_acknowledged_write_survives_a_kill_once(me):
     acknowledged, refused, lock = {}, [], threading.Lock()
 

@@ -17,6 +17,7 @@ SOURCE = b"def total(prices):\n    return sum(prices)\n\n\ntotal([])\n"
 EXAMPLES = 8
 
 
+@pytest.mark.thorough
 def test_no_input_causes_an_internal_error(new_stack):
     with Server() as site, Searxng(site) as searxng:
         stack, page = new_stack(SEARXNG_URL=searxng.url, BACKSTAY_WEB_ALLOW=site.address), site.serve("<p>A page</p>")

@@ -51,6 +51,7 @@ def test_sqlite_data_moves_to_postgresql(postgresql, tmp_path):
         assert write(repo, "memory", "next")[0] > forgotten
 
 
+@pytest.mark.thorough
 def test_a_database_that_dies_or_freezes_loses_nothing_and_spares_the_code_tools(tmp_path):
     @contextlib.contextmanager
     def harm(begin, end):

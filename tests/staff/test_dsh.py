@@ -74,6 +74,7 @@ def test_a_run_with_a_subagent_is_recorded(machine, model):
 
 
 @pytest.mark.hosts
+@pytest.mark.thorough
 def test_a_passing_fault_is_retried_and_a_spent_quota_is_not(machine, model):
     # The harness itself makes six tries.
     model.faults += [500] * 6
@@ -84,6 +85,7 @@ def test_a_passing_fault_is_retried_and_a_spent_quota_is_not(machine, model):
 
 
 @pytest.mark.hosts
+@pytest.mark.thorough
 def test_a_run_that_is_out_of_time_is_ended(machine, model):
     model.faults.append(None)
     error = machine.error("dsh_run", task="Go.", timeout=10)
@@ -113,6 +115,7 @@ def test_without_the_harness_each_tool_says_what_to_do(machine):
 
 
 @pytest.mark.hosts
+@pytest.mark.thorough
 def test_a_failed_install_keeps_the_copy_that_was_there(machine):
     machine.export(PIP_NO_INDEX=1)
     machine.write("state/dsh/kept", "")

@@ -94,6 +94,7 @@ def test_a_page_that_hangs_loses_only_its_tab(web, site):
     assert web.call("cloakbrowser_navigate", url=site.serve("fine"))["text"] == "fine"
 
 
+@pytest.mark.thorough
 def test_a_crash_restarts_it_and_idleness_ends_it(new_stack, site, tmp_path):
     stack = new_stack(BACKSTAY_WEB_ALLOW=site.address, BACKSTAY_WEB_IDLE_SECONDS=3)
     web, url = Repo(tmp_path, stack.client()), site.serve("fine")
@@ -104,6 +105,7 @@ def test_a_crash_restarts_it_and_idleness_ends_it(new_stack, site, tmp_path):
     eventually(lambda: not any(map(is_running, processes)))
 
 
+@pytest.mark.thorough
 def test_a_killed_stack_leaves_no_browser(new_stack, site, tmp_path):
     stack = new_stack(BACKSTAY_WEB_ALLOW=site.address)
     Repo(tmp_path, stack.client()).call("cloakbrowser_navigate", url=site.serve("fine"))
