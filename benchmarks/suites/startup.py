@@ -31,13 +31,14 @@ def run(bench):
     load = statistics.median(float(subprocess.check_output([sys.executable, "-c", REGISTER])) for _ in range(LOADS))
     bench.report("Plugin import and registration, no network", duration(load), "", "100 ms", load < 0.1)
 
-    starts, sizes = [], []
-    for n in range(ROUNDS):
-        stack = bench.stack(f"stack-{n}")
-        starts.append(timed(stack.start))
-        time.sleep(SETTLE_SECONDS)
-        sizes.append(sum(process.memory_info().rss for process in stack.processes()) / 1e6)
-        stack.stop()
-    start, size = statistics.median(starts), statistics.median(sizes)
-    bench.report("Embedded stack ready, from an empty home", duration(start), "", "5 s", start < 5)
-    bench.report("Embedded stack idle, sum of resident memory", f"{size:.0f} MB", "", "500 MB", size < 500)
+    for which in ("an empty home", "a home that has been used"):
+        starts, sizes = [], []
+        for n in range(ROUNDS):
+            stack = bench.stack(f"stack-{n}")
+            starts.append(timed(stack.start))
+            time.sleep(SETTLE_SECONDS)
+            sizes.append(sum(process.memory_info().rss for process in stack.processes()) / 1e6)
+            stack.stop()
+        start, size = statistics.median(starts), statistics.median(sizes)
+        bench.report(f"Embedded stack ready, from {which}", duration(start), "", "5 s", start < 5)
+        bench.report("Then idle: the sum of resident memory", f"{size:.0f} MB", "", "500 MB", size < 500)

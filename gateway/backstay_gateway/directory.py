@@ -29,7 +29,7 @@ class Directory:
 
     async def find(self, digest: str) -> Caller | None:
         if not self._is_remote:
-            return self._open(self).find(digest)
+            return self._open(self).find_in_file(digest)
         if self._answers:
             try:
                 async with asyncio.timeout(_ANSWER_SECONDS if self._last_listed is not None else 5 * _ANSWER_SECONDS):

@@ -1,5 +1,6 @@
 """The tokens that were handed out: stored hashed, each with a user and scopes, and revocable at once."""
 
+import functools
 import secrets
 from collections.abc import Collection
 from datetime import UTC, datetime
@@ -31,11 +32,23 @@ def _caller(row: Any) -> Caller:
 class Tokens:
     def __init__(self) -> None:
         self._database = open_database("gateway", Path(__file__).with_name("migrations"))
+        self._listed: tuple[int | None, dict[str, Caller]] = None, {}
 
     def find(self, digest: str) -> Caller | None:
         with self._database.connect() as connection:
             row = connection.execute(_lookup, {"hash": digest}).first()
         return _caller(row) if row else None
+
+    def find_in_file(self, digest: str) -> Caller | None:
+        """A query through SQLAlchemy would double the gateway's time for a call. SQLite can say if anything changed."""
+        [version] = self._watcher.execute("PRAGMA data_version").fetchone()
+        if version != self._listed[0]:
+            self._listed = version, self.live()
+        return self._listed[1].get(digest)
+
+    @functools.cached_property
+    def _watcher(self) -> Any:
+        return self._database.raw_connection()
 
     def live(self) -> dict[str, Caller]:
         """By hash."""
