@@ -40,6 +40,7 @@ class Server:
     refusals: dict[str, str] = field(default_factory=dict)
     canary: str = "\n)) ]] }} ((\n"
     silent_when_clean: bool = False
+    lags: bool = False
     whole_project: bool = False
     data: bool = False
 

@@ -3,6 +3,7 @@
 import contextlib
 import itertools
 import re
+import secrets
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
@@ -22,6 +23,7 @@ from .programs import environment_for
 from .text import Text
 
 T = TypeVar("T")
+_CANARY = "backstay_canary"
 _MOST_OPEN_FILES = 16
 # Past this, starting afresh is safer than trusting a server to digest the changes.
 _MOST_CHANGES = 500
@@ -143,12 +145,21 @@ class Session:
         return found
 
     def _diagnose_beside_canary(self, path: str, text: str) -> list[Json]:
-        """For a server whose silence or first, empty report proves nothing: a harmless fault forces a real one."""
+        """For a server whose silence or first, empty report proves nothing: a harmless fault forces a real one.
+
+        The fault is named anew each time, so that a late report on an earlier text is not taken for this one's.
+        """
+        name = f"{_CANARY}_{secrets.token_hex(4)}"
+
+        def is_about_this_text(found: list[Json]) -> bool:
+            named = [item["message"] for item in found if _CANARY in item["message"]]
+            return bool(named if self.server.lags else found) and all(name in message for message in named)
+
         try:
-            found = self._report(path, text + self.server.canary, wanted=bool)
+            found = self._report(path, text + self.server.canary.replace(_CANARY, name), wanted=is_about_this_text)
         finally:
             self._close(path)
-        return [item for item in found if "backstay_canary" not in item["message"]]
+        return [item for item in found if _CANARY not in item["message"]]
 
     def _not_looking(self, path: str) -> BackstayError:
         causes = "The project's settings may exclude it, or the server may not check this kind of file."
