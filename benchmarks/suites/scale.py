@@ -30,6 +30,7 @@ def far_away(port):
     async def carry(reader, writer):
         while data := await reader.read(2**20):
             asyncio.get_running_loop().call_later(ROUND_TRIP_SECONDS / 2, writer.write, data)
+        asyncio.get_running_loop().call_later(ROUND_TRIP_SECONDS / 2, writer.close)
 
     async def connect(reader, writer):
         other_reader, other_writer = await asyncio.open_connection("127.0.0.1", port)

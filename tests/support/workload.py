@@ -55,7 +55,11 @@ class Workload:
         self._threads = [threading.Thread(target=self._run, args=(lane,), daemon=True) for lane in self.lanes]
         for thread in self._threads:
             thread.start()
-        self.goes_on()
+        try:
+            self.goes_on()
+        except AssertionError:
+            self.__exit__()
+            raise
         return self
 
     def __exit__(self, *_):
@@ -89,7 +93,7 @@ class Workload:
             if self._stopping.wait(self.pace):
                 return
             try:
-                getattr(self, f"_{lane}", self._store)(repo, lane, f"{self.folder.name}_{number}")
+                getattr(self, f"_{lane}", self._store)(repo, lane, f"{self.folder.name}_{number}".replace("-", "_"))
                 self.successes[lane] += 1
             except Exception as error:
                 if isinstance(error, BackstayError) and error.code in OUTAGES:
