@@ -1,7 +1,7 @@
 """The whole stack's metrics. The gateway collects them, so a scraper needs one address and no service's credential."""
 
 import asyncio
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from types import SimpleNamespace
 from typing import Any
 
@@ -66,14 +66,18 @@ def main_figures(metrics: list[Metric]) -> dict[str, int]:
         return round(sum(values(name, **labels)))
 
     taken, given, rewound = (total("backstay_distiller_bytes_total", way=way) for way in ("taken", "given", "rewound"))
+    gauges: dict[str, tuple[Callable[[list[float]], float], list[float]]] = {
+        "language_servers": (sum, values("backstay_language_servers")),
+        # Every replica reports these two from the same database.
+        "learning_backlog": (max, values("backstay_learning_backlog")),
+        "tasks_waiting": (max, values("backstay_tasks", state="open")),
+    }
     return {
         "calls": total("backstay_tool_seconds_count"),
         "failed_calls": total("backstay_tool_seconds_count") - total("backstay_tool_seconds_count", code="ok"),
         **{f"verdicts_{v}": total("backstay_verdicts_total", verdict=v) for v in ("passed", "failed", "inconclusive")},
-        "language_servers": total("backstay_language_servers"),
         "tokens_saved": (taken - given - rewound) // _BYTES_PER_TOKEN,
-        # Every replica reports these two from the same database.
-        "learning_backlog": round(max(values("backstay_learning_backlog"), default=0)),
-        "tasks_waiting": round(max(values("backstay_tasks", state="open"), default=0)),
+        # One that could not be read is left out, as 0 would say that there is nothing.
+        **{name: round(join(found)) for name, (join, found) in gauges.items() if found},
         "memory_mb": (total("process_resident_memory_bytes") + total("backstay_language_server_bytes")) // 10**6,
     }

@@ -42,6 +42,8 @@ def test_status_gives_the_main_figures(new_stack, tmp_path):
     figures = json.loads(stack.cli("status", "--json").stdout)["figures"]
     assert (figures["calls"], figures["verdicts_failed"], figures["tasks_waiting"]) == (3, 1, 1)
     assert min(figures["tokens_saved"], figures["language_servers"], figures["memory_mb"]) > 0
+    stack.sql("agency", "ALTER TABLE agency_tasks RENAME TO hidden")
+    assert "tasks_waiting" not in repo.call("backstay_status", figures=True)["figures"]
 
 
 @pytest.mark.servers
