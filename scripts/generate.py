@@ -164,8 +164,9 @@ def settings_reference() -> str:
     for path in sorted(p for top in ("plugin", "gateway", "services") for p in (ROOT / top).rglob("settings.py")):
         module = importlib.import_module(".".join(path.relative_to(ROOT).with_suffix("").parts[1:]))
         for group in vars(module).values():
-            if isinstance(group, type) and group.__module__ == module.__name__ and hasattr(group, "describe"):
-                rows = [f"| `{name}` | {f'`{v}`' if v != '' else ''} | {text} |" for name, v, text in group.describe()]
+            if isinstance(group, type) and group.__module__ == module.__name__ and hasattr(group, "declared"):
+                declared = group.declared.values()
+                rows = [f"| `{name}` | {f'`{v}`' if v != '' else ''} | {text} |" for name, v, text in declared]
                 if rows:
                     lines += [
                         "",

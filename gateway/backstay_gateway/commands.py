@@ -97,8 +97,8 @@ def make_keys(options: argparse.Namespace) -> None:
 
 def move_data(options: argparse.Namespace) -> None:
     """The SQLite files stay as they are, so going back is a matter of unsetting the URL."""
-    from backstay_services.runtime.database import open_postgresql, sqlite_file
-    from backstay_services.runtime.settings import RuntimeSettings
+    from backstay_services.runtime.database import open_postgresql
+    from backstay_services.runtime.settings import RuntimeSettings, sqlite_file
     from backstay_services.runtime.transfer import Data
 
     from . import data, supervisor

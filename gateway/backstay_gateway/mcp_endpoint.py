@@ -1,6 +1,5 @@
 """/mcp: streamable HTTP, for the tools that need no working tree."""
 
-import json
 from typing import Any
 
 from mcp import types
@@ -10,6 +9,7 @@ from starlette.types import Receive, Scope, Send
 
 from backstay.common import catalog
 from backstay.common.errors import BackstayError
+from backstay.common.render import for_model
 from backstay.common.version import VERSION
 
 from .dispatch import Dispatcher, needs_client
@@ -29,7 +29,7 @@ async def handle(dispatcher: Dispatcher, scope: Scope, receive: Receive, send: S
         except BackstayError as error:
             reply, failed = error.to_json(), True
         picture = reply.pop("png_base64", None)
-        text = json.dumps(reply, ensure_ascii=False, separators=(",", ":"))
+        text = for_model(reply)
         content: list[types.ContentBlock] = [types.TextContent(type="text", text=text)]
         if picture:
             content.append(types.ImageContent(type="image", data=picture, mime_type="image/png"))

@@ -10,13 +10,13 @@ from prometheus_client.metrics_core import GaugeMetricFamily, Metric
 from prometheus_client.parser import text_string_to_metric_families
 
 from backstay.common.errors import BackstayError
+from backstay.common.units import CHARS_PER_TOKEN
 from backstay_proto.v1 import operations_pb2 as pb
 from backstay_services.runtime import calls
 
 from .backends import Backends
 
 _SCRAPE_SECONDS = 4
-_BYTES_PER_TOKEN = 4
 
 
 async def collect(backends: Backends, *, gateway: bool = True, services: bool = True) -> list[Metric]:
@@ -76,7 +76,7 @@ def main_figures(metrics: list[Metric]) -> dict[str, int]:
         "calls": total("backstay_tool_seconds_count"),
         "failed_calls": total("backstay_tool_seconds_count") - total("backstay_tool_seconds_count", code="ok"),
         **{f"verdicts_{v}": total("backstay_verdicts_total", verdict=v) for v in ("passed", "failed", "inconclusive")},
-        "tokens_saved": (taken - given - rewound) // _BYTES_PER_TOKEN,
+        "tokens_saved": (taken - given - rewound) // CHARS_PER_TOKEN,
         # One that could not be read is left out, as 0 would say that there is nothing.
         **{name: round(join(found)) for name, (join, found) in gauges.items() if found},
         "memory_mb": (total("process_resident_memory_bytes") + total("backstay_language_server_bytes")) // 10**6,

@@ -1,11 +1,8 @@
 """Settings of the gateway."""
 
-from dataclasses import dataclass
-
 from backstay.common.environment import Settings, setting
 
 
-@dataclass(frozen=True)
 class GatewaySettings(Settings):
     """Gateway."""
 

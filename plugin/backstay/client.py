@@ -2,7 +2,6 @@
 
 import contextlib
 import copy
-import dataclasses
 import functools
 import os
 import time
@@ -60,7 +59,7 @@ class Client:
 
     def observing(self) -> Self:
         """From now on, a stack that is not running stays so."""
-        self.transport.locator.settings = dataclasses.replace(self.settings, autostart=False)
+        self.transport.locator.settings = self.settings.but(autostart=False)
         return self
 
     def call(self, name: str, arguments: Mapping[str, Any] | None = None, *, timeout: float | None = None) -> Json:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import IO
 
 from .common.errors import BackstayError, Code
-from .common.files import decode, write_atomically
+from .common.files import decode, text_of, write_atomically
 
 _LOCK_SECONDS = 15
 _POLL_SECONDS = 0.01
@@ -16,7 +16,7 @@ _POLL_SECONDS = 0.01
 
 def read(path: Path) -> str:
     try:
-        return decode(path.read_bytes()).replace("\r\n", "\n").replace("\r", "\n")
+        return text_of(path.read_bytes())
     except FileNotFoundError:
         return ""
 

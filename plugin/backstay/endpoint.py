@@ -2,26 +2,26 @@
 
 import json
 import os
-import shutil
 import socket
-import subprocess
 import sys
 import time
-from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
 
 from .common.environment import home
 from .common.errors import BackstayError, Code
 from .common.files import decode, write_atomically
 from .settings import ClientSettings
 
+if TYPE_CHECKING:
+    import subprocess
+
 _POLL_SECONDS = 0.05
 # What `backstay serve` exits with when another stack holds this home.
 _ALREADY_RUNNING = 3
 
 
-@dataclass(frozen=True)
-class Endpoint:
+class Endpoint(NamedTuple):
     url: str
     token: str
 
@@ -73,6 +73,8 @@ class Locator:
 
     def executable(self) -> str | None:
         """The `backstay` command, which lives in its own environment when the plugin is a copy inside a host."""
+        import shutil
+
         candidates = (self._saved.get("executable"), str(Path(sys.executable).with_name("backstay")), "backstay")
         return next((found for candidate in candidates if candidate and (found := shutil.which(candidate))), None)
 
@@ -102,6 +104,8 @@ class Locator:
         )
 
     def _launch(self, executable: str, log: Path) -> "subprocess.Popen[bytes]":
+        import subprocess
+
         self.home.mkdir(parents=True, exist_ok=True, mode=0o700)
         with log.open("ab") as output:
             return subprocess.Popen(

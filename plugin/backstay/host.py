@@ -1,7 +1,6 @@
 """What local tools need from the program that they run in. This is the plain machine; Hermes has its own."""
 
 import contextlib
-import dataclasses
 import math
 from collections.abc import Callable
 from pathlib import Path
@@ -54,7 +53,7 @@ class Host:
 
     def shell(self, folder: Path, command: str, seconds: float) -> tuple[str, int]:
         """Return the output and the exit code."""
-        chosen = dataclasses.replace(options.load(), include_stderr_in_distillation=True)
+        chosen = options.load().but(include_stderr_in_distillation=True)
         finished = shell.run(command, folder, math.ceil(seconds), chosen, on_interrupt)
         if finished.timed_out:
             raise Timeout(f"The command was stopped after {seconds:.0f} s.", output=finished.output)

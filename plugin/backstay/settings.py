@@ -1,11 +1,8 @@
 """Settings of the client."""
 
-from dataclasses import dataclass
-
 from .common.environment import Settings, setting
 
 
-@dataclass(frozen=True)
 class ClientSettings(Settings):
     """Client."""
 

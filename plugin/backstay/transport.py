@@ -2,10 +2,9 @@
 
 import contextlib
 import errno
-import http.client
 import ipaddress
 import json
-import select
+import re
 import threading
 import time
 from collections.abc import Iterator
@@ -14,6 +13,7 @@ from urllib.parse import urlsplit
 
 from .common.catalog import Json
 from .common.errors import BackstayError, Code
+from .connection import Connection
 from .endpoint import Endpoint, Locator
 
 # The gateway's own answer at the deadline says more than a socket timeout, so wait a little longer for it.
@@ -23,34 +23,32 @@ _GRACE_SECONDS = 0.5
 class Transport:
     def __init__(self, locator: Locator) -> None:
         self.locator = locator
-        self._idle: dict[str, list[http.client.HTTPConnection]] = {}
+        self._idle: dict[str, list[Connection]] = {}
         self._lock = threading.Lock()
 
     def post(self, path: str, body: Json, deadline: float) -> Json:
-        with self.exchange("POST", path, json.dumps(body).encode(), deadline) as response:
-            text = response.read()
+        with self.exchange("POST", path, json.dumps(body).encode(), deadline) as pieces:
+            text = b"".join(pieces)
         with contextlib.suppress(ValueError):
             if isinstance(reply := json.loads(text), dict):
                 return reply
         raise _error_in(self.locator.current(), 200, b"")
 
     @contextlib.contextmanager
-    def exchange(
-        self, method: str, path: str, body: bytes | IO[bytes] | None, deadline: float
-    ) -> Iterator[http.client.HTTPResponse]:
-        """Yield a successful response, which is to be read to its end."""
+    def exchange(self, method: str, path: str, body: bytes | IO[bytes], deadline: float) -> Iterator[Iterator[bytes]]:
+        """Yield the body of a successful response, in pieces."""
         endpoint, connection = self._connect(deadline)
         try:
-            connection.sock.settimeout((seconds := _remaining(deadline)) + _GRACE_SECONDS)
-            connection.request(method, urlsplit(endpoint.url).path + path, body, _headers(endpoint.token, seconds))
-            response = connection.getresponse()
-            refusal = None if response.status == 200 else _error_in(endpoint, response.status, response.read())
+            seconds = _remaining(deadline)
+            headers = _headers(endpoint.token, seconds)
+            status, pieces = connection.request(method, path, headers, body, seconds + _GRACE_SECONDS)
+            refusal = None if status == 200 else _error_in(endpoint, status, b"".join(pieces))
             if not refusal:
-                yield response
+                yield pieces
         except BaseException as error:
             connection.close()
             # An error of the caller's own, such as a full disk, is not the network's.
-            if isinstance(error, OSError | http.client.HTTPException) and getattr(error, "errno", 0) != errno.ENOSPC:
+            if isinstance(error, OSError) and error.errno != errno.ENOSPC:
                 raise _unreachable(endpoint, error) from None
             raise
         with self._lock:
@@ -64,7 +62,7 @@ class Transport:
                 while connections:
                     connections.pop().close()
 
-    def _connect(self, deadline: float) -> tuple[Endpoint, http.client.HTTPConnection]:
+    def _connect(self, deadline: float) -> tuple[Endpoint, Connection]:
         endpoint = self.locator.current() or self.locator.start(deadline)
         if is_exposed(endpoint.url) and not self.locator.allows_http:
             advice = "Use https://, an SSH tunnel or, on a network that you trust, BACKSTAY_ALLOW_HTTP=1."
@@ -81,12 +79,12 @@ class Transport:
         except OSError as error:
             raise _unreachable(endpoint, error) from None
 
-    def _reuse(self, url: str) -> http.client.HTTPConnection | None:
+    def _reuse(self, url: str) -> Connection | None:
         with self._lock:
             idle = self._idle.get(url, [])
             while idle:
                 connection = idle.pop()
-                if connection.sock and not _closed_by_peer(connection):
+                if connection.is_usable:
                     return connection
                 connection.close()
         return None
@@ -114,33 +112,23 @@ def _headers(token: str, seconds: float) -> dict[str, str]:
     return headers | ({"Authorization": f"Bearer {token}"} if token else {})
 
 
-def _closed_by_peer(connection: http.client.HTTPConnection) -> bool:
-    """Checked before sending, as a request that was sent cannot safely be sent again."""
-    try:
-        return bool(select.select([connection.sock], [], [], 0)[0])
-    except ValueError:  # The descriptor is past what select() can watch.
-        return True
-
-
 def _remaining(deadline: float) -> float:
     if (seconds := deadline - time.monotonic()) <= 0:
         raise BackstayError(Code.DEADLINE_EXCEEDED, "The call ran out of time. Try again, or raise BACKSTAY_TIMEOUT.")
     return seconds
 
 
-def _open(url: str, deadline: float) -> http.client.HTTPConnection:
-    kinds: dict[str, type[http.client.HTTPConnection]] = {
-        "http": http.client.HTTPConnection,
-        "https": http.client.HTTPSConnection,
-    }
+def _open(url: str, deadline: float) -> Connection:
     try:
         parts = urlsplit(url)
-        connection = kinds[parts.scheme](parts.netloc, timeout=min(_remaining(deadline), 10))
-    except (KeyError, ValueError, http.client.InvalidURL):
+        is_url = parts.scheme in ("http", "https") and parts.port != 0 and not parts.username
+        is_url = is_url and bool(re.fullmatch(r"[\w:%-]{1,63}(\.[\w:%-]{1,63})*\.?", parts.hostname or ""))
+    except ValueError:
+        is_url = False
+    if not is_url:
         advice = "Set BACKSTAY_URL to one such as http://127.0.0.1:7433."
-        raise BackstayError(Code.INVALID_ARGUMENT, f"{url!r} is not a gateway's URL. {advice}") from None
-    connection.connect()
-    return connection
+        raise BackstayError(Code.INVALID_ARGUMENT, f"{url!r} is not a gateway's URL. {advice}")
+    return Connection(parts, min(_remaining(deadline), 10))
 
 
 def _unreachable(endpoint: Endpoint, error: Exception) -> BackstayError:

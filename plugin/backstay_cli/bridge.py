@@ -4,7 +4,6 @@ import base64
 import os
 import secrets
 import threading
-from dataclasses import replace
 from typing import Any
 
 import anyio
@@ -13,9 +12,9 @@ from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 
 from backstay import BackstayError, __version__
+from backstay.common.render import for_model
 from backstay.host import Host
 from backstay.local.web import saved_screenshot
-from backstay.render import for_model
 from backstay.steps.settings import EffectSettings
 
 from .client import Client
@@ -35,7 +34,7 @@ def serve() -> None:
     async def list_tools(context: Any, params: object) -> types.ListToolsResult:
         tools = client.tools()
         if not client.host.is_confined:  # Its steps can then run commands.
-            tools = [replace(tool, needs_approval=True) if tool.name == "effect_run" else tool for tool in tools]
+            tools = [tool._replace(needs_approval=True) if tool.name == "effect_run" else tool for tool in tools]
         return types.ListToolsResult(tools=[types.Tool(**tool.mcp_listing()) for tool in tools])
 
     async def call_tool(context: Any, params: types.CallToolRequestParams) -> types.CallToolResult:

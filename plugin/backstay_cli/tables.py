@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from backstay.common.catalog import Json
-from backstay.render import for_person
+from backstay.common.render import for_person
 
 
 def add_report(commands: Any, name: str, text: str, report: Callable[[argparse.Namespace], Json]) -> Any:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from backstay.common import catalog
-from backstay.render import for_person
+from backstay.common.render import for_person
 
 from .client import Client
 from .progress import call_with_progress

@@ -9,6 +9,7 @@ from backstay import BackstayError
 from backstay_services.graph import readers
 from backstay_services.graph.files import suffix_of
 from backstay_services.graph.graph import Graph
+from backstay_services.graph.resolver import Symbol
 from tests.support.repo import Repo
 from tests.support.stack import eventually
 
@@ -64,12 +65,13 @@ def test_after_every_edit_the_graph_equals_a_clean_build(seed):
         read = {path: readers.read(suffix_of(path), text.encode(), 10**6) for path, text in edit.items() if text}
         facts = {path: known for path, known in facts.items() if path not in edit} | read
         graph, clean = (
-            start.updated(dict.fromkeys(facts, ""), given, {}, lambda _: None)
+            start.updated(dict.fromkeys(facts, ""), given, edit.keys() - read.keys(), {}, lambda _: None)
             for start, given in ((graph, read), (Graph(), facts))
         )
         assert (graph.named, graph.incoming, graph.outgoing) == (clean.named, clean.incoming, clean.outgoing)
-        assert all(target in graph for target in graph.incoming)
-        most = max(most, len(graph.incoming))
+        targets = [Symbol(path, name) for path, names in graph.incoming.by_file.items() for name in names]
+        assert all(target in graph for target in targets)
+        most = max(most, len(targets))
     assert most > 10
 
 

@@ -241,6 +241,19 @@ def test_go_follows_the_types_of_receivers(repo, symbol):
     assert "note" not in reply
 
 
+def test_go_names_the_calls_that_may_come_through_an_interface_of_a_library(repo):
+    source = """
+        package web
+
+        import "net/http"
+
+        func (m *Mux) ServeHTTP() {}
+        func serve(next http.Handler) { next.ServeHTTP(); http.ServeHTTP() }
+    """
+    reply = repo.write(GO_ROUTER | {"serve.go": source}).call("codegraph_callers", symbol="Mux.ServeHTTP")
+    assert "1 call of some `ServeHTTP` on an unknown type, as at serve.go:6" in reply["note"]
+
+
 def test_a_go_method_that_moves_to_another_file_keeps_its_callers(repo):
     before = callers(repo.write(GO_ROUTER), "Mux.Use")
     assert callers(repo.write({"use.go": None, "later.go": GO_ROUTER["use.go"]}), "Mux.Use") == before != {}

@@ -89,6 +89,16 @@ def test_turns_become_facts_scenarios_and_a_persona(me, model, tmp_path):
     assert me.call("tdai_status")["learning"] == "on"
 
 
+def test_the_model_of_hermes_is_not_sent_what_other_hosts_captured(me, model):
+    for host in ("claude", "codex", "hermes"):
+        messages = [{"role": "user", "content": f"Message {number} in {host}"} for number in range(10)]
+        me.client.send("tdai_capture", {"host": host, "session_id": host, "messages": messages})
+    eventually(lambda: model.requests and me.call("tdai_status")["pending"] == 2)
+    sent = json.dumps(model.requests)
+    assert ("in hermes" in sent, "in claude" in sent, "in codex" in sent) == (True, False, False)
+    assert "TDAI_LLM_BASE_URL" in me.call("tdai_status")["note"]
+
+
 def test_a_fact_and_its_source_take_one_slot(me, model):
     model.reply = Scribe(lambda m: each_turn(m, text="Orders are kept in Postgres"))
     learn(me, "we keep the orders in postgres, ok")

@@ -83,6 +83,14 @@ def test_an_answer_is_found_by_its_question(me):
     }
 
 
+def test_a_turn_without_the_words_says_how_it_was_found(me):
+    me.say("Which broker do we use?", "RabbitMQ.")
+    assert [(found["role"], found.get("by_context")) for found in me.results("broker")] == [
+        ("user", None),
+        ("assistant", True),
+    ]
+
+
 def test_other_sessions_and_turns_after_a_long_pause_are_no_neighbours(me):
     me.say("The broker is slow", timestamp="2026-01-05T09:00:00Z")
     me.say("Something else", session_id="other", timestamp="2026-01-05T09:00:01Z")

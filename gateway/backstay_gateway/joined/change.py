@@ -3,16 +3,13 @@
 from collections.abc import Iterator
 
 from backstay.common.errors import BackstayError, Code
+from backstay.common.units import counted
 from backstay_proto.v1 import change_pb2 as pb
 from backstay_proto.v1 import graph_pb2, lsp_pb2
 
 from ..dispatch import Dispatcher
 
 _Unchecked = pb.CheckChangeResponse.Unchecked
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"
 
 
 async def check_change(dispatcher: Dispatcher, request: pb.CheckChangeRequest) -> pb.CheckChangeResponse:
@@ -39,17 +36,17 @@ async def check_change(dispatcher: Dispatcher, request: pb.CheckChangeRequest) -
     reply.test_command = changes.test_command
 
     unseen = [path for path in unchecked if path not in changes.data]
-    gap = f" {_count(len(unseen), 'source file')} could not be checked; see `unchecked`." if unseen else ""
+    gap = f" {counted(len(unseen), 'source file')} could not be checked; see `unchecked`." if unseen else ""
     gap += f" Not checked: {tree.withheld}." if tree.withheld else ""
     if problems := reply.new_problems:
         first, files = problems[0], {problem.file_path for problem in problems}
         where = f"{first.file_path}:{first.line}: {first.message.splitlines()[0][:160]}"
         reply.verdict = "failed"
-        reply.reason = f"{_count(len(problems), 'new problem')} in {_count(len(files), 'file')}.{gap} First, {where}"
+        reply.reason = f"{counted(len(problems), 'new problem')} in {counted(len(files), 'file')}.{gap} First, {where}"
     else:
         reply.verdict = "inconclusive" if gap else "passed"
         found = (
-            f"No new problems in {_count(checked, 'checked file')}." if checked or not gap else "Nothing was checked."
+            f"No new problems in {counted(checked, 'checked file')}." if checked or not gap else "Nothing was checked."
         )
         reply.reason = found + gap
         reply.reason = reply.reason if reply.changed_files or gap else "Only prose has changed."

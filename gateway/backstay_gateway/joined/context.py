@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from backstay.common.errors import BackstayError, Code
+from backstay.common.units import CHARS_PER_TOKEN
 from backstay_proto.v1 import context_pb2 as pb
 from backstay_proto.v1 import graph_pb2, search_pb2
 from backstay_services.runtime import calls
@@ -10,16 +11,14 @@ from backstay_services.runtime import calls
 from ..dispatch import Dispatcher
 from .memories import bearing_on
 
-_CHARS_PER_TOKEN = 4
 _HITS = 50
 _SNIPPET_LINES = 40
 # Long enough for an edit or a small repository; a large first build is not waited for.
 _GRAPH_WAIT_SECONDS = 8
-_OUTAGES = (Code.NOT_READY, Code.UNAVAILABLE, Code.DEADLINE_EXCEEDED, Code.CONFLICT)
 
 
 async def code_context(dispatcher: Dispatcher, request: pb.CodeContextRequest) -> graph_pb2.ContextResponse:
-    chars = request.token_budget * _CHARS_PER_TOKEN
+    chars = request.token_budget * CHARS_PER_TOKEN
     hits, note = await _search(dispatcher, request) if request.task.strip() else ([], "")
     reply = await _code(dispatcher, request, hits, chars)
     # Other sections depend on the files that were chosen. They come first, and the code makes room for them.
@@ -45,7 +44,7 @@ async def _code(
         with calls.at_most(_GRAPH_WAIT_SECONDS if hits else calls.current().remaining()):
             reply: graph_pb2.ContextResponse = await dispatcher.backends.call("graph", "Context", asked)
     except BackstayError as error:
-        if error.code not in _OUTAGES or not hits:
+        if not (hits and (error.is_outage or error.code == Code.CONFLICT)):
             raise
         return _from_search(request, hits, chars, f"From search alone, without callers or tests. {error.message}")
     if hits and not reply.text:
@@ -64,7 +63,7 @@ async def _search(dispatcher: Dispatcher, request: pb.CodeContextRequest) -> tup
     except BackstayError as error:
         if error.code == Code.INVALID_ARGUMENT:
             raise BackstayError(error.code, error.message.replace("`query`", "`task`")) from None
-        if error.code not in _OUTAGES:
+        if not error.is_outage:
             raise
         return [], f"Matched by names alone, without search. {error.message}"
 

@@ -1,11 +1,8 @@
 """Settings of a node."""
 
-from dataclasses import dataclass
-
 from ..common.environment import Settings, setting
 
 
-@dataclass(frozen=True)
 class NodeSettings(Settings):
     """Agency node."""
 

@@ -4,9 +4,8 @@ import functools
 import importlib
 import json
 import re
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from .errors import BackstayError, Code
 
@@ -14,8 +13,7 @@ Json = dict[str, Any]
 _FOLDER = Path(__file__).with_name("tools")
 
 
-@dataclass(frozen=True)
-class Tool:
+class Tool(NamedTuple):
     """See options.proto for the meaning of each field."""
 
     name: str

@@ -1,12 +1,10 @@
 """Typed, documented settings read from environment variables."""
 
-import dataclasses
 import math
 import os
 import sys
-from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, Self, TypeVar
+from typing import Any, ClassVar, NamedTuple, Self, TypeVar, cast
 
 from .errors import BackstayError, Code
 
@@ -14,23 +12,41 @@ T = TypeVar("T", str, int, float, bool)
 BOOLEANS = dict.fromkeys(("1", "true", "yes", "on"), True) | dict.fromkeys(("0", "false", "no", "off"), False)
 
 
+class Setting(NamedTuple):
+    variable: str
+    default: Any
+    meaning: str
+
+
 def setting(default: T, meaning: str, *, variable: str = "") -> T:
     """Declare a field of a settings class. Its variable is BACKSTAY_<FIELD> unless another is named."""
-    return dataclasses.field(default=default, metadata={"meaning": meaning, "variable": variable})
+    return cast(T, Setting(variable, default, meaning))
 
 
-@dataclasses.dataclass(frozen=True)
 class Settings:
-    @classmethod
-    def describe(cls) -> Iterator[tuple[str, Any, str]]:
-        """Yield each setting's variable, default and meaning."""
-        for field in dataclasses.fields(cls):
-            variable = field.metadata["variable"] or f"BACKSTAY_{field.name.upper()}"
-            yield variable, field.default, field.metadata["meaning"]
+    """Like a frozen dataclass. Importing that module would be a sixth of each hook's time."""
+
+    declared: ClassVar[dict[str, Setting]]
+
+    def __init_subclass__(cls) -> None:
+        own = {name: value for name, value in vars(cls).items() if isinstance(value, Setting)}
+        cls.declared = {name: s._replace(variable=s.variable or f"BACKSTAY_{name.upper()}") for name, s in own.items()}
+
+    def __init__(self, **values: Any) -> None:
+        vars(self).update({name: values.get(name, each.default) for name, each in self.declared.items()})
 
     @classmethod
     def load(cls) -> Self:
-        return cls(*(_parse(variable, default) for variable, default, _ in cls.describe()))
+        return cls(**{name: _parse(each.variable, each.default) for name, each in cls.declared.items()})
+
+    def but(self, **changes: Any) -> Self:
+        return type(self)(**vars(self) | changes)
+
+    def __eq__(self, other: object) -> bool:
+        return type(other) is type(self) and vars(other) == vars(self)
+
+    def __hash__(self) -> int:
+        return hash(tuple(vars(self).values()))
 
 
 def _parse(variable: str, default: Any) -> Any:

@@ -36,6 +36,7 @@ STATUS: dict[str, tuple[int, str]] = {
     Code.DEADLINE_EXCEEDED: (504, "DEADLINE_EXCEEDED"),
     Code.INTERNAL: (500, "INTERNAL"),
 }
+_OUTAGES = (Code.RATE_LIMITED, Code.NOT_READY, Code.UNAVAILABLE, Code.DEADLINE_EXCEEDED, Code.INTERNAL)
 
 
 class BackstayError(Exception):
@@ -49,6 +50,11 @@ class BackstayError(Exception):
 
     def __str__(self) -> str:
         return self.message
+
+    @property
+    def is_outage(self) -> bool:
+        """The call was in order, but the stack could not answer it now."""
+        return self.code in _OUTAGES
 
     def to_json(self) -> dict[str, Any]:
         details = {"details": self.details} if self.details else {}

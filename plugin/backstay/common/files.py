@@ -39,6 +39,15 @@ def decode(data: bytes) -> str:
     return data[len(bom) :].decode(encoding)
 
 
+def with_line_feeds(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def text_of(data: bytes) -> str:
+    """For reading only: whatever ended its lines, a line feed does now."""
+    return with_line_feeds(decode(data))
+
+
 def write_atomically(path: Path, data: bytes, mode: int = 0o600) -> None:
     path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
     draft = path.with_name(f".{os.urandom(8).hex()}.tmp")

@@ -1,11 +1,8 @@
 """Limits that client and stack both apply."""
 
-from dataclasses import dataclass
-
 from .environment import Settings, setting
 
 
-@dataclass(frozen=True)
 class SnapshotLimits(Settings):
     """Snapshots (client and stack)."""
 

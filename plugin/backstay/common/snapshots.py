@@ -1,7 +1,7 @@
 """Snapshots: manifests of path and content hash, named by their own hash."""
 
 import hashlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Mapping
 
 Manifest = Mapping[str, str]
 
@@ -10,28 +10,59 @@ TREE = "tree/"
 PYTHON_ENVIRONMENT = "env/"
 # A JSON object in a dependency snapshot: symbolic links to make, both ends relative to the working tree.
 LINKS = "links.json"
+_MOST_TOUCHED = 1000
+
+
+class _Edited(dict[str, str]):
+    """A manifest that knows where it may differ from others of its line, so comparing them costs what the edits do."""
+
+    line: object
+    touched: frozenset[str]
 
 
 def content_hash(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()
 
 
+def git_id(data: bytes) -> str:
+    """The name that git gives a file of this content."""
+    return hashlib.sha1(b"blob %d\0%b" % (len(data), data), usedforsecurity=False).hexdigest()
+
+
 def snapshot_id(manifest: Manifest) -> str:
-    return content_hash("".join([f"{path}\0{manifest[path]}\0" for path in sorted(manifest)]).encode())
+    """The hash of `path NUL hash NUL` for each file, in order. It runs at each edit, so the loops are left to C."""
+    paths = sorted(manifest)
+    parts = [""] * (2 * len(paths) + 1)
+    parts[:-1:2], parts[1::2] = paths, map(manifest.__getitem__, paths)
+    return content_hash("\0".join(parts).encode())
 
 
 def difference(old: Manifest, new: Manifest) -> tuple[dict[str, str], list[str]]:
     """Return what changed or came, and what went."""
+    if isinstance(old, _Edited) and isinstance(new, _Edited) and old.line is new.line:
+        touched = sorted(old.touched | new.touched)
+        old, new = ({path: each[path] for path in touched if path in each} for each in (old, new))
     known = old.get
     return {path: digest for path, digest in new.items() if known(path) != digest}, list(old.keys() - new.keys())
 
 
-def apply_difference(old: Manifest, changed: Manifest, removed: Iterable[str]) -> dict[str, str]:
-    new = dict(old)
+def apply_difference(old: Manifest, changed: Manifest, removed: Collection[str] = ()) -> Manifest:
+    new = _Edited(old)
     for path in removed:
         new.pop(path, None)
     new.update(changed)
+    if isinstance(old, _Edited) and len(old.touched) + len(changed) + len(removed) <= _MOST_TOUCHED:
+        new.line, new.touched = old.line, old.touched.union(changed, removed)
+    else:
+        # In order, which makes each later sort a single pass.
+        new = _Edited(sorted(new.items()))
+        new.line, new.touched = object(), frozenset()
     return new
+
+
+def recently_edited(manifest: Manifest) -> list[str]:
+    """The paths that are the likeliest to be asked for."""
+    return [path for path in manifest.touched if path in manifest] if isinstance(manifest, _Edited) else []
 
 
 def folders_of(manifest: Manifest) -> set[str]:

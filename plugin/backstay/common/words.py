@@ -1,6 +1,7 @@
 """Splits text into the words that memory is searched by: in prose, in code, and in scripts that use no spaces."""
 
 import functools
+import math
 import re
 import unicodedata
 from itertools import pairwise
@@ -66,6 +67,11 @@ def stem(word: str) -> str:
     for ending, replacement in _ENDINGS:
         word = re.sub(ending, replacement, word)
     return word
+
+
+def rarity(holders: int, total: int) -> float:
+    """BM25's weight for a word that so many of all texts hold."""
+    return math.log(1 + (max(total - holders, 0) + 0.5) / (holders + 0.5))
 
 
 def excerpt(text: str, query: str, chars: int) -> str:

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 from ..common.catalog import Json
 from ..common.errors import BackstayError, Code
 from ..common.redaction import redact
+from ..common.render import for_model
 from ..effect import Effect, TaggedError
-from ..render import for_model
 from ..sync.roots import git_root
 from ..turns.settings import TurnSettings
 from .sessions import session

@@ -6,7 +6,7 @@ import os
 from typing import TYPE_CHECKING, Any
 
 from ..common.errors import BackstayError, Code
-from ..render import for_model
+from ..common.render import for_model
 
 if TYPE_CHECKING:
     from ..client import Client

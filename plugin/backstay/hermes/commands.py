@@ -8,7 +8,7 @@ from typing import Any
 from ..common import catalog
 from ..common.catalog import Json
 from ..common.errors import BackstayError
-from ..render import for_person
+from ..common.render import for_person
 from .agent import Agent
 
 

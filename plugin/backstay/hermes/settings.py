@@ -1,11 +1,8 @@
 """Settings of what runs inside Hermes."""
 
-from dataclasses import dataclass
-
 from ..common.environment import Settings, setting
 
 
-@dataclass(frozen=True)
 class HermesSettings(Settings):
     """Inside Hermes."""
 

@@ -1,9 +1,7 @@
 """The client for calls that the agent did not ask for, in any host. It gives up early, and remembers that it did."""
 
 import contextlib
-import dataclasses
 import os
-import shutil
 import time
 from pathlib import Path
 
@@ -15,7 +13,6 @@ from ..common.errors import BackstayError, Code
 from ..common.files import write_atomically
 from .settings import HookSettings
 
-_OUTAGES = (Code.UNAVAILABLE, Code.DEADLINE_EXCEEDED, Code.INTERNAL)
 # A failure that came quicker than this cost nothing, so the next hook may try again.
 _NOTICEABLE_SECONDS = 0.5
 # Time for the embedded stack to come up, in which hooks do not start it again.
@@ -41,7 +38,8 @@ def rest_left(client: Client, service: str) -> float:
 
 
 def end_rests() -> None:
-    shutil.rmtree(_rests(), ignore_errors=True)
+    for rest in _rests().glob("*"):
+        rest.unlink(missing_ok=True)
 
 
 class HookClient(Client):
@@ -51,7 +49,7 @@ class HookClient(Client):
         super().__init__(cwd=cwd)
         self._hooks = HookSettings.load()
         self._timeout = self._hooks.hook_timeout
-        self.transport.locator.settings = dataclasses.replace(self.settings, start_timeout=0)
+        self.transport.locator.settings = self.settings.but(start_timeout=0)
 
     def send(self, name: str, arguments: Json) -> Json:
         service, started = catalog.find(name).service, time.monotonic()
@@ -62,7 +60,8 @@ class HookClient(Client):
             return super().send(name, arguments)
         except BackstayError as error:
             waited = error.code == Code.DEADLINE_EXCEEDED or time.monotonic() - started > _NOTICEABLE_SECONDS
-            if error.code in _OUTAGES and (waited or self.transport.locator.embedded):
+            # An index that is being built is no failure, and the turn's next check may find it ready.
+            if error.is_outage and error.code != Code.NOT_READY and (waited or self.transport.locator.embedded):
                 seconds = self._hooks.hook_rest if waited else min(self._hooks.hook_rest, _START_SECONDS)
                 with contextlib.suppress(OSError):
                     write_atomically(_rests() / service, f"{time.time() + seconds} {_gateway(self)}".encode())

@@ -1,11 +1,8 @@
 """Settings of the hooks."""
 
-from dataclasses import dataclass
-
 from ..common.environment import Settings, setting
 
 
-@dataclass(frozen=True)
 class HookSettings(Settings):
     """Hooks."""
 

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from .. import disk
 from ..common.catalog import Json
 from ..common.errors import BackstayError, Code
+from ..common.files import with_line_feeds
 from ..common.hermes import hermes_home
 from ..common.redaction import redact
 from ..common.words import comparable, excerpt, keywords, words
@@ -57,7 +58,7 @@ def _tool(work: Callable[[_Places, Json], Json]) -> Callable[["Client", Json], J
 def _body(arguments: Json) -> str:
     if not 0 < len(text := arguments["body"].strip()) <= _LONGEST_FACT:
         raise BackstayError(Code.INVALID_ARGUMENT, f"`body` must have 1 to {_LONGEST_FACT:,} characters.")
-    return redact(text.replace("\r\n", "\n").replace("\r", "\n"))
+    return redact(with_line_feeds(text))
 
 
 def _entry(store: str, path: Path, name: str, body: str) -> Json:

@@ -4,14 +4,12 @@ from typing import TYPE_CHECKING
 
 from ..common.catalog import Json
 from ..common.clipping import keep_ends
-from ..common.errors import BackstayError, Code
+from ..common.errors import BackstayError
 from ..common.redaction import redact
 from ..omni import options
 
 if TYPE_CHECKING:
     from ..client import Client
-
-_OUTAGES = (Code.UNAVAILABLE, Code.DEADLINE_EXCEEDED, Code.INTERNAL, Code.RATE_LIMITED)
 
 
 def compress(client: "Client", arguments: Json) -> Json:
@@ -30,7 +28,7 @@ def compress(client: "Client", arguments: Json) -> Json:
     try:
         reply = client.send("omni_compress", request)
     except BackstayError as error:
-        if error.code not in _OUTAGES or not chosen.preserve_raw_on_omni_failure:
+        if not error.is_outage or not chosen.preserve_raw_on_omni_failure:
             raise
         return {"text": keep_ends(original, budget), "hash": "", "note": f"Not distilled. {error.message}"}
     # The stack's copy has its secrets marked, and an agent may write what it gets to a file. The marks can also

@@ -14,6 +14,7 @@ from ..common.files import write_atomically
 from ..common.memories import as_block, without_recalled
 from ..common.redaction import redact
 from ..common.snapshots import content_hash
+from ..common.units import DAY_SECONDS
 from ..project import project_at
 from . import files, spool, switch
 from .settings import MemoryClientSettings
@@ -27,7 +28,7 @@ GUIDANCE = (
 _UNREACHED = "Memory could not be reached just now, so its rules are not shown here."
 _QUERY_CHARS = 4000
 _MESSAGES_PER_CAPTURE = 200
-_KEPT_SECONDS = 30 * 86400
+_KEPT_SECONDS = 30 * DAY_SECONDS
 
 
 def timestamp(seconds: float | None = None) -> str:

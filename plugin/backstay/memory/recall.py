@@ -14,7 +14,6 @@ if TYPE_CHECKING:
     from ..client import Client
 
 _SECONDS = 90
-_OUTAGES = (Code.UNAVAILABLE, Code.DEADLINE_EXCEEDED)
 
 
 @dataclass
@@ -67,7 +66,7 @@ def _on_the_stack(client: "Client", archive: _Archive, query: str) -> Json | Non
     try:
         reply = client.send("recall", {"query": query, "projects": project.keys, "history": archive.in_hermes(query)})
     except BackstayError as error:
-        if error.code not in _OUTAGES:
+        if not error.is_outage:
             raise
         archive.problems["The store"] = error
         return None

@@ -1,11 +1,8 @@
 """Settings of memory on the user's machine."""
 
-from dataclasses import dataclass
-
 from ..common.environment import Settings, setting
 
 
-@dataclass(frozen=True)
 class MemoryClientSettings(Settings):
     """Memory in hosts."""
 
@@ -20,7 +17,6 @@ class MemoryClientSettings(Settings):
     )
 
 
-@dataclass(frozen=True)
 class CrossMemorySettings(Settings):
     """Cross-memory."""
 

@@ -3,7 +3,6 @@
 A mistake in them must not cost the agent its terminal, so it is reported and the rest still applies.
 """
 
-import dataclasses
 import json
 import os
 import time
@@ -14,6 +13,7 @@ from ..common import catalog
 from ..common.catalog import Json, Tool
 from ..common.environment import BOOLEANS, home
 from ..common.files import decode, write_atomically
+from ..common.hermes import hermes_home
 from .settings import OmniOptions
 
 _RANGES = {"timeout_seconds": (1, 3600), "max_input_chars": (1000, 20_000_000), "max_output_chars": (1000, 2_000_000)}
@@ -31,8 +31,7 @@ class Configuration(NamedTuple):
 
 def config_path() -> Path:
     """The file of hermes-omni-plugin, if the user has one."""
-    hermes = Path(os.environ.get("HERMES_HOME") or Path.home() / ".hermes").expanduser()
-    inherited = hermes / "plugin-data/hermes-omni-plugin/config.json"
+    inherited = hermes_home() / "plugin-data/hermes-omni-plugin/config.json"
     return inherited if inherited.exists() else home() / "omni/config.json"
 
 
@@ -51,12 +50,11 @@ def read() -> Configuration:
         saved = {}
     except (OSError, ValueError, RecursionError) as error:
         saved, problems = {}, [f"{path} cannot be read, so none of it applies: {error}."]
-    fields = {field.name: field for field in dataclasses.fields(OmniOptions)}
-    for name in [name for name in saved if name not in fields and name not in _OBSOLETE]:
+    for name in [name for name in saved if name not in OmniOptions.declared and name not in _OBSOLETE]:
         problems.append(f"{path} has `{name}`, which is no option.")
         del saved[name]
-    for name, field in fields.items():
-        kind, variable = type(field.default), field.metadata["variable"]
+    for name, (variable, default, _) in OmniOptions.declared.items():
+        kind = type(default)
         for source, given in ((f"`{name}` in {path}", saved.get(name)), (variable, os.environ.get(variable) or None)):
             try:
                 values |= {} if given is None else {name: _convert(name, kind, given)}
@@ -76,7 +74,7 @@ def _convert(name: str, kind: type, given: Any) -> Any:
 
 
 def as_json(options: OmniOptions) -> Json:
-    return dataclasses.asdict(options) | {"dangerous_env_vars": sorted(catalog.names_in(options.dangerous_env_vars))}
+    return vars(options) | {"dangerous_env_vars": sorted(catalog.names_in(options.dangerous_env_vars))}
 
 
 def rewrite(saved: Json) -> str:

@@ -1,7 +1,5 @@
 """Options of the distiller. Each may also stand in a config.json; see options.py."""
 
-from dataclasses import dataclass
-
 from ..common.environment import Settings, setting
 
 # What makes a shell, an interpreter, the loader or git run code that the command does not name.
@@ -13,7 +11,6 @@ _RISKY = (
 )
 
 
-@dataclass(frozen=True)
 class OmniOptions(Settings):
     """Distiller (client)."""
 

@@ -1,7 +1,7 @@
 """Keeps the outputs in one reply within its size."""
 
 from ..common.catalog import Json
-from ..render import for_model
+from ..common.render import for_model
 from .settings import EffectSettings
 
 _NOTICE = "\n[{count:,} characters cut here. To see them, run this alone or narrow it.]\n"

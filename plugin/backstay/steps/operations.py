@@ -1,6 +1,5 @@
 """What a step can do: one of the built-in operations, or a Backstay tool."""
 
-import dataclasses
 import time
 from typing import TYPE_CHECKING
 
@@ -22,7 +21,7 @@ def _built_in(name: str, description: str, required: Json, optional: Json | None
     schema = {"type": "object", "properties": required | (optional or {}), "required": list(required)}
     changes = name in ("shell", "write_file", "delegate")
     model = catalog.find("effect_inspect")
-    return dataclasses.replace(model, name=name, description=description, input_schema=schema, needs_approval=changes)
+    return model._replace(name=name, description=description, input_schema=schema, needs_approval=changes)
 
 
 BUILT_IN = {

@@ -1,6 +1,5 @@
 """Checks every step of a chain before the first one runs."""
 
-import dataclasses
 import re
 from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn
 
@@ -74,7 +73,7 @@ def _checked(client: "Client", step: Json, earlier: list[Step], is_indirect: boo
     # What refers to an output has no type yet; it is checked when the step runs.
     late = {tool.argument_aliases.get(key, key) for key, value in params.items() if any(references.steps_named(value))}
     properties = tool.input_schema["properties"] | {key: {} for key in late & tool.input_schema["properties"].keys()}
-    arguments = validate(dataclasses.replace(tool, input_schema=tool.input_schema | {"properties": properties}), params)
+    arguments = validate(tool._replace(input_schema=tool.input_schema | {"properties": properties}), params)
     if tool.name in BUILT_IN:
         require_usable(client, tool.name, arguments)
     if tool.needs_approval and is_indirect:

@@ -1,11 +1,8 @@
 """Settings of the effect tools."""
 
-from dataclasses import dataclass
-
 from ..common.environment import Settings, setting
 
 
-@dataclass(frozen=True)
 class EffectSettings(Settings):
     """Effect engine."""
 

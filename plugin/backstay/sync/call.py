@@ -1,6 +1,7 @@
 """A call to a code tool: choose the workspace, scan it, make the paths relative, and send it all."""
 
 import os
+from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -116,7 +117,7 @@ class TreeCall:
         workspace = workspace_at(self.root, self._client.transport.locator.home, self._client.settings)
         with workspace.lock:
             snapshots, withheld = self._scan(workspace)
-            skipped, sent = dict(workspace.tree.skipped), workspace.sent
+            skipped, sent = dict(Counter(workspace.tree.skipped.values())), workspace.sent
         if "dependencies" in snapshots and workspace.dependencies.packages_left_out:
             skipped["packages_over_budget"] = workspace.dependencies.packages_left_out
         label = str(self.root).encode(errors="replace").decode()
@@ -171,11 +172,9 @@ class TreeCall:
 
 def _outgrown(workspace: Workspace, baseline: Snapshot) -> str:
     """The files that the baseline has and that can no longer be sent. They would pass for deleted."""
-    known = workspace.tree.files
-    paths = (
-        [path for path in known if known[path].skipped and path in baseline.manifest] if workspace.tree.skipped else []
-    )
-    return "; ".join(f"{path}, as {_WITHHELD[known[path].skipped]}" for path in sorted(paths)[:5])
+    skipped = workspace.tree.skipped
+    paths = sorted(path for path in skipped if path in baseline.manifest)
+    return "; ".join(f"{path}, as {_WITHHELD[skipped[path]]}" for path in paths[:5])
 
 
 def _as_declared(text: str, utf8: bytes) -> bytes:

@@ -22,13 +22,14 @@ class Dependencies:
         self._tree = tree
         self._settings = settings
         self._latest: tuple[_Wanted, Collector, Snapshot] | None = None
-        self._wanted: tuple[dict[str, tuple[str, ...]], _Wanted] | None = None
+        self._wanted: tuple[object, _Wanted] | None = None
 
     def scan(self, unsaved: dict[str, tuple[str, ...]]) -> Snapshot:
         """`unsaved` gives the imports of files whose text is not on disk."""
-        imports = {path: known.imports for path, known in self._tree.files.items() if known.hash} | unsaved
-        if self._wanted is None or self._wanted[0] != imports:
-            self._wanted = imports, _what_is_wanted(imports)
+        key = (self._tree.imports_version, unsaved)
+        if self._wanted is None or self._wanted[0] != key:
+            imports = {path: known.imports for path, known in self._tree.files.items() if known.hash}
+            self._wanted = key, _what_is_wanted(imports | unsaved)
         wanted = self._wanted[1]
         if self._latest is None or self._latest[0] != wanted or not self._latest[1].is_current():
             collector = self._collect(wanted)

@@ -1,13 +1,12 @@
 """Remembers each file's hash for as long as its metadata proves that it has not changed."""
 
-import hashlib
 import os
 import stat
 import time
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from ..common.snapshots import content_hash
+from ..common.snapshots import content_hash, git_id
 from .exclusions import reason_by_content
 from .imports import imported_packages
 
@@ -76,7 +75,6 @@ def take(location: str, max_bytes: int) -> Fingerprint | None:
         return None
     except OSError:
         return Fingerprint(None, skipped="unreadable")
-    git_id = hashlib.sha1(b"blob %d\0%b" % (len(data), data), usedforsecurity=False).hexdigest()
     if reason := reason_by_content(data):
-        return Fingerprint(stamp, git_id=git_id, skipped=reason)
-    return Fingerprint(stamp, content_hash(data), git_id, len(data), imports=imported_packages(location, data))
+        return Fingerprint(stamp, git_id=git_id(data), skipped=reason)
+    return Fingerprint(stamp, content_hash(data), git_id(data), len(data), imports=imported_packages(location, data))

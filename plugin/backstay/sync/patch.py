@@ -5,7 +5,7 @@ import tempfile
 from pathlib import Path
 
 from ..common.errors import BackstayError, Code
-from ..common.snapshots import is_safe_path
+from ..common.snapshots import apply_difference, is_safe_path
 from . import git
 from .exclusions import reason_by_content, reason_by_name
 from .snapshot import Snapshot
@@ -50,5 +50,4 @@ def _apply(snapshot: Snapshot, patch: bytes, folder: Path, options: tuple[str, .
     apply()
     after = {path: (folder / path).read_bytes() for path in paths if (folder / path).is_file()}
     sendable = {path: data for path, data in after.items() if not (reason_by_name(path) or reason_by_content(data))}
-    rest = {path: digest for path, digest in snapshot.manifest.items() if path not in paths}
-    return Snapshot(rest, snapshot.read).with_files(sendable)
+    return Snapshot(apply_difference(snapshot.manifest, {}, paths), snapshot.read).with_files(sendable)

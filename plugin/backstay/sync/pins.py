@@ -10,6 +10,7 @@ from pathlib import Path
 from ..common.errors import BackstayError, Code
 from ..common.files import write_atomically
 from ..common.snapshots import content_hash
+from ..common.units import DAY_SECONDS
 from .baseline import Baselines
 from .snapshot import Snapshot
 from .upload import TreeChanged
@@ -82,7 +83,7 @@ class Pins:
         return False
 
     def _forget_old(self) -> None:
-        oldest = time.time() - _KEPT_DAYS * 86_400
+        oldest = time.time() - _KEPT_DAYS * DAY_SECONDS
         for file in self._folder.iterdir():
             with contextlib.suppress(OSError):
                 if file.stat().st_mtime < oldest:

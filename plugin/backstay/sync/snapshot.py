@@ -2,19 +2,18 @@
 
 import functools
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
-from ..common.snapshots import Manifest, content_hash, snapshot_id
+from ..common.snapshots import Manifest, apply_difference, content_hash, recently_edited, snapshot_id
 
 # Given hashes, returns those contents that can still be had.
 Reader = Callable[[Sequence[str]], dict[str, bytes]]
 
 
-@dataclass(frozen=True)
 class Snapshot:
-    manifest: Manifest
-    read: Reader
+    def __init__(self, manifest: Manifest, read: Reader) -> None:
+        self.manifest = manifest
+        self.read = read
 
     @functools.cached_property
     def id(self) -> str:
@@ -28,10 +27,10 @@ class Snapshot:
     @classmethod
     def on_disk(cls, manifest: Manifest, locate: Callable[[str], str]) -> "Snapshot":
         def read(hashes: Sequence[str]) -> dict[str, bytes]:
-            found = {}
+            found, recent = {}, {manifest[path]: path for path in recently_edited(manifest)}
             for digest in hashes:
                 try:
-                    data = Path(locate(snapshot.paths[digest])).read_bytes()
+                    data = Path(locate(recent.get(digest) or snapshot.paths[digest])).read_bytes()
                 except (KeyError, OSError):
                     continue
                 if content_hash(data) == digest:
@@ -50,4 +49,4 @@ class Snapshot:
         def read(wanted: Sequence[str]) -> dict[str, bytes]:
             return underneath([d for d in wanted if d not in held]) | {d: held[d] for d in wanted if d in held}
 
-        return Snapshot({**self.manifest, **hashes}, read)
+        return Snapshot(apply_difference(self.manifest, hashes), read)

@@ -1,11 +1,11 @@
 """Scans a working tree: git's view of it, or a plain walk outside git."""
 
 import os
-from collections import Counter
 from pathlib import Path
 
 from ..common.errors import BackstayError, Code
 from ..common.settings import SnapshotLimits
+from ..common.snapshots import apply_difference
 from . import fingerprints, git
 from .exclusions import TOOL_FOLDERS, IgnoreRules, reason_by_name
 from .fingerprints import Fingerprint
@@ -21,7 +21,10 @@ class WorkingTree:
         self.files = files
         self.rules = IgnoreRules("")
         self.submodules: list[str] = []
-        self.skipped: dict[str, int] = {}
+        # Why each file that is not sent is not.
+        self.skipped: dict[str, str] = {}
+        # It grows whenever a file comes, goes or imports something else.
+        self.imports_version = 0
         self._prefix = os.path.join(root, "")
         self._max_bytes = max_bytes
         self._listing: bytes | None = None
@@ -40,21 +43,22 @@ class WorkingTree:
         suspects = fingerprints.changed(self._prefix, self.files)
         listing = git.finish(lister) if lister else b""
         rules = IgnoreRules.read(*([] if in_git else [self.root / ".gitignore"]), self.root / ".backstayignore")
-        changed = False
+        # If the scan fails half way, the next one starts from all that is known.
+        previous, self._snapshot = self._snapshot, None
+        changed: list[str] = []
         if not in_git or self.submodules or listing != self._listing or rules != self.rules.text:
             self._listing = None
             self.rules = self.rules if rules == self.rules.text else IgnoreRules(rules)
             self._listed = self._list(listing, "") if in_git else self._walk()
-            for path in self.files.keys() - self._listed:
+            for path in (changed := list(self.files.keys() - self._listed)):
                 del self.files[path]
-                changed = True
+                self.imports_version += 1
             suspects = [path for path in suspects if path in self._listed]
         if len(self._listed) != len(self.files):
             suspects += self._listed - self.files.keys()
-        previous, self._snapshot = self._snapshot, None
-        changed |= self._refresh(suspects)
+        changed += self._refresh(suspects)
         self._listing = listing
-        self._snapshot = self._build() if changed or previous is None else previous
+        self._snapshot = previous if previous and not changed else self._build(previous, changed)
         return self._snapshot
 
     def why_withheld(self, path: str) -> str:
@@ -94,8 +98,9 @@ class WorkingTree:
         advice = f"Work in one project's folder, ignore what is generated, or raise {setting}."
         return BackstayError(Code.TOO_LARGE, f"{self.root} holds more than {limit}. {advice}")
 
-    def _refresh(self, paths: list[str]) -> bool:
-        changed, size = False, 0
+    def _refresh(self, paths: list[str]) -> list[str]:
+        """Read these files again, and return those that differ."""
+        changed, size = [], 0
         real_folders: dict[str, bool] = {"": True}
         for path in paths:
             folder = path.rpartition("/")[0]
@@ -104,11 +109,13 @@ class WorkingTree:
                 real_folders[folder] = (self.root / folder).resolve() == self.root / folder
             old = self.files.pop(path, None)
             new = self._fingerprint(path) if real_folders[folder] else Fingerprint(None, skipped="symlink")
+            self.imports_version += (old and (old.skipped, old.imports)) != (new and (new.skipped, new.imports))
             if new:
                 self.files[path] = new
                 if (size := size + new.size) > self._max_bytes:
                     raise self._too_large(f"{self._max_bytes:,} bytes of text", "BACKSTAY_MAX_TREE_BYTES")
-            changed |= (old and old[1:]) != (new and new[1:])
+            if (old and old[1:]) != (new and new[1:]):
+                changed.append(path)
         return changed
 
     def _fingerprint(self, path: str) -> Fingerprint | None:
@@ -124,7 +131,10 @@ class WorkingTree:
                 return copy._replace(stamp=None) if copy else found
         return found
 
-    def _build(self) -> Snapshot:
-        self.skipped = dict(Counter(known.skipped for known in self.files.values() if known.skipped))
-        manifest = {path: known.hash for path, known in self.files.items() if known.hash}
+    def _build(self, previous: Snapshot | None, changed: list[str]) -> Snapshot:
+        looked_at = {path: self.files[path] for path in changed if path in self.files} if previous else self.files
+        still = {path: why for path, why in self.skipped.items() if path not in looked_at and path in self.files}
+        self.skipped = still | {path: known.skipped for path, known in looked_at.items() if known.skipped}
+        hashes = {path: known.hash for path, known in looked_at.items() if known.hash}
+        manifest = apply_difference(previous.manifest if previous else {}, hashes, set(changed) - hashes.keys())
         return Snapshot.on_disk(manifest, self._prefix.__add__)

@@ -88,5 +88,6 @@ class Workspace:
         tables = (
             {p: tuple(known) for p, known in table.items()} for table in (self.tree.files, self.dependencies.files)
         )
+        sent = {role: (snapshot, dict(manifest)) for role, (snapshot, manifest) in self.sent.items()}
         with contextlib.suppress(OSError):
-            write_atomically(self._cache, marshal.dumps((self._format, *tables, dict(self.sent))))
+            write_atomically(self._cache, marshal.dumps((self._format, *tables, sent)))

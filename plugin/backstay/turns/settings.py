@@ -1,11 +1,8 @@
 """Settings of the check at the end of a turn."""
 
-from dataclasses import dataclass
-
 from ..common.environment import Settings, setting
 
 
-@dataclass(frozen=True)
 class TurnSettings(Settings):
     """The check at the end of a turn."""
 

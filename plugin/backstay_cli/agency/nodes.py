@@ -6,7 +6,7 @@ from typing import Any
 
 from backstay.agency.profiles import find_profile, installed_profiles
 from backstay.agency.settings import NodeSettings
-from backstay.render import for_person
+from backstay.common.render import for_person
 
 from ..client import Client
 from ..commands.doctor import doctor

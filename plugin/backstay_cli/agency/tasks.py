@@ -8,7 +8,7 @@ from itertools import groupby
 from typing import Any
 
 from backstay.common.catalog import Json
-from backstay.render import for_person, harmless
+from backstay.common.render import for_person, harmless
 
 from ..client import Client
 from ..verbs import Verb, add_verbs

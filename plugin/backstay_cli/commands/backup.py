@@ -36,13 +36,13 @@ def register(commands: Any) -> None:
     parser.set_defaults(run=restore)
 
 
-def _request(client: Client, method: str, path: str, body: IO[bytes] | None = None) -> Any:
+def _request(client: Client, method: str, path: str, body: bytes | IO[bytes] = b"") -> Any:
     return client.transport.exchange(method, f"/v1/data{path}", body, time.monotonic() + _SECONDS)
 
 
 def _states(client: Client) -> Json:
-    with _request(client, "GET", "") as response:
-        return dict(json.load(response))
+    with _request(client, "GET", "") as pieces:
+        return dict(json.loads(b"".join(pieces)))
 
 
 def backup(options: argparse.Namespace) -> None:
@@ -52,7 +52,7 @@ def backup(options: argparse.Namespace) -> None:
     with _written(name) as file, zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
         for owner in formats:
             with _request(client, "GET", f"/{owner}") as data, archive.open(f"{owner}.db", "w", force_zip64=True) as to:
-                shutil.copyfileobj(data, to)
+                to.writelines(data)
         # Last, so that a backup that was cut short has none.
         manifest = {"format": _FORMAT, "version": __version__, "time": f"{now:%Y-%m-%dT%H:%M:%SZ}", "data": formats}
         archive.writestr(_MANIFEST, json.dumps(manifest, indent=2))
@@ -92,8 +92,8 @@ def restore(options: argparse.Namespace) -> None:
         # Tokens last, as the one in use may be among those that are replaced.
         for owner in sorted(formats, key=lambda owner: owner == "gateway"):
             path = f"/{owner}{'?replace=1' * options.replace}"
-            with archive.open(f"{owner}.db") as data, _request(client, "PUT", path, data) as response:
-                print(f"Restored {owner}: {json.load(response)['rows']:,} rows.")
+            with archive.open(f"{owner}.db") as data, _request(client, "PUT", path, data) as pieces:
+                print(f"Restored {owner}: {json.loads(b''.join(pieces))['rows']:,} rows.")
 
 
 @contextlib.contextmanager

@@ -5,7 +5,7 @@ import json
 from dataclasses import replace
 from typing import Any
 
-from backstay.render import for_person
+from backstay.common.render import for_person
 
 from .. import checks
 from ..client import Client

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from backstay.common.catalog import Json
-from backstay.render import harmless
+from backstay.common.render import harmless
 
 from ..client import Client
 from ..verbs import Verb, add_group, add_verbs

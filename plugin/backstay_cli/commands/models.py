@@ -7,6 +7,7 @@ from typing import Any
 from backstay import BackstayError
 from backstay.common.catalog import Json
 from backstay.common.errors import Code
+from backstay.common.units import counted
 from backstay.disk import read
 
 from ..staff import model_sets, models, profiles
@@ -95,7 +96,7 @@ def _use(options: argparse.Namespace) -> Json:
 def _outcome(reply: Json, details: str = "") -> Json:
     count = len(reply["changed"])
     undo = f"`backstay models restore {reply['backup']}` undoes that"
-    text = f"{details}Changed {count} profile{'s' * (count != 1)}; {undo}."
+    text = f"{details}Changed {counted(count, 'profile')}; {undo}."
     return {"text": text if count else "Nothing to change."}
 
 

@@ -5,11 +5,20 @@ import tomllib
 from collections.abc import MutableMapping
 from pathlib import Path
 
+from backstay.agency.settings import NodeSettings
+from backstay.common.settings import SnapshotLimits
+from backstay.memory.settings import CrossMemorySettings, MemoryClientSettings
 from backstay.omni.settings import OmniOptions
 from backstay.settings import ClientSettings
+from backstay.steps.settings import EffectSettings
 
 from .changes import Change, bridge_command, edited, merged, read_settings, skill
 from .hooks import hooks
+
+_READ_BY_BRIDGE = (
+    *(ClientSettings, SnapshotLimits, OmniOptions, EffectSettings),
+    *(MemoryClientSettings, CrossMemorySettings, NodeSettings),
+)
 
 
 def _settings() -> Path:
@@ -55,8 +64,8 @@ def _entry() -> dict[str, object]:
         "required": True,
         "tool_timeout_sec": int(ClientSettings().timeout) + 30,
         # Codex passes on no other variables than those named.
-        "env_vars": [variable for variable, _, _ in (*ClientSettings.describe(), *OmniOptions.describe())]
-        + ["HERMES_HOME", "VIRTUAL_ENV", "XDG_DATA_HOME"],
+        "env_vars": [each.variable for group in _READ_BY_BRIDGE for each in group.declared.values()]
+        + ["GITHUB_TOKEN", "HERMES_HOME", "VIRTUAL_ENV", "XDG_DATA_HOME"],
     }
 
 

@@ -10,7 +10,7 @@ from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
 DESCRIPTOR: _descriptor.FileDescriptor
 
 class Memory(_message.Message):
-    __slots__ = ("id", "content", "kind", "scope", "source", "time", "project", "session_id", "role", "name", "topic", "tags", "files", "hashes", "stale", "superseded", "cites", "replaces", "truncated")
+    __slots__ = ("id", "content", "kind", "scope", "source", "time", "project", "session_id", "role", "name", "topic", "tags", "files", "hashes", "stale", "superseded", "cites", "replaces", "truncated", "by_context")
     class FilesEntry(_message.Message):
         __slots__ = ("key", "value")
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -44,6 +44,7 @@ class Memory(_message.Message):
     CITES_FIELD_NUMBER: _ClassVar[int]
     REPLACES_FIELD_NUMBER: _ClassVar[int]
     TRUNCATED_FIELD_NUMBER: _ClassVar[int]
+    BY_CONTEXT_FIELD_NUMBER: _ClassVar[int]
     id: int
     content: str
     kind: str
@@ -63,7 +64,8 @@ class Memory(_message.Message):
     cites: _containers.RepeatedScalarFieldContainer[int]
     replaces: _containers.RepeatedScalarFieldContainer[int]
     truncated: bool
-    def __init__(self, id: _Optional[int] = ..., content: _Optional[str] = ..., kind: _Optional[str] = ..., scope: _Optional[str] = ..., source: _Optional[str] = ..., time: _Optional[str] = ..., project: _Optional[str] = ..., session_id: _Optional[str] = ..., role: _Optional[str] = ..., name: _Optional[str] = ..., topic: _Optional[str] = ..., tags: _Optional[_Iterable[str]] = ..., files: _Optional[_Mapping[str, str]] = ..., hashes: _Optional[_Mapping[str, str]] = ..., stale: _Optional[str] = ..., superseded: _Optional[bool] = ..., cites: _Optional[_Iterable[int]] = ..., replaces: _Optional[_Iterable[int]] = ..., truncated: _Optional[bool] = ...) -> None: ...
+    by_context: bool
+    def __init__(self, id: _Optional[int] = ..., content: _Optional[str] = ..., kind: _Optional[str] = ..., scope: _Optional[str] = ..., source: _Optional[str] = ..., time: _Optional[str] = ..., project: _Optional[str] = ..., session_id: _Optional[str] = ..., role: _Optional[str] = ..., name: _Optional[str] = ..., topic: _Optional[str] = ..., tags: _Optional[_Iterable[str]] = ..., files: _Optional[_Mapping[str, str]] = ..., hashes: _Optional[_Mapping[str, str]] = ..., stale: _Optional[str] = ..., superseded: _Optional[bool] = ..., cites: _Optional[_Iterable[int]] = ..., replaces: _Optional[_Iterable[int]] = ..., truncated: _Optional[bool] = ..., by_context: _Optional[bool] = ...) -> None: ...
 
 class MemoryResults(_message.Message):
     __slots__ = ("results", "note")

@@ -1,11 +1,9 @@
 from collections.abc import Callable
 from typing import Any
 
-from backstay.common.environment import home
-
 from ..runtime.caches import once
 from ..runtime.server import serve
-from ..runtime.settings import RuntimeSettings
+from ..runtime.settings import RuntimeSettings, sqlite_file
 from . import metrics
 from .settings import AgencySettings
 from .task import STATUSES
@@ -26,7 +24,7 @@ class OnFirstUse:
         metrics.watch_tasks(self._count_tasks)
 
     def _count_tasks(self) -> dict[str, int]:
-        may_have_tasks = RuntimeSettings.load().database_url or (home() / "data/agency.db").exists()
+        may_have_tasks = RuntimeSettings.load().database_url or sqlite_file("agency").exists()
         return dict.fromkeys(STATUSES, 0) | (_servicer(self._settings).count_tasks() if may_have_tasks else {})
 
     def __getattr__(self, rpc: str) -> Callable[[Any], Any]:

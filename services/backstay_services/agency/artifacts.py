@@ -9,6 +9,7 @@ import sqlalchemy as sa
 from backstay.common.agency import MOST_ARTIFACTS, RESULT_FILE, artifact_name_fault
 from backstay.common.catalog import Json
 from backstay.common.errors import BackstayError, Code
+from backstay.common.units import DAY_SECONDS
 
 from .settings import AgencySettings
 from .store import Ledger
@@ -42,7 +43,7 @@ def decoded(given: Iterable[tuple[str, str, str]], settings: AgencySettings) -> 
 
 
 def replace(ledger: Ledger, task: Task, files: Mapping[str, bytes]) -> None:
-    is_old = artifacts.c.at < ledger.now - ledger.settings.agency_artifact_days * 86400
+    is_old = artifacts.c.at < ledger.now - ledger.settings.agency_artifact_days * DAY_SECONDS
     ledger.execute(artifacts.delete().where((artifacts.c.task == task.number) | is_old))
     for name, content in files.items():
         row = {"task": task.number, "name": name, "size": len(content), "owner": ledger.user, "at": ledger.now}

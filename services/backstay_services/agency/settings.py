@@ -1,11 +1,8 @@
 """Settings of the agency service."""
 
-from dataclasses import dataclass
-
 from backstay.common.environment import Settings, setting
 
 
-@dataclass(frozen=True)
 class AgencySettings(Settings):
     """Agency (stack)."""
 

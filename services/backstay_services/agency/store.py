@@ -2,7 +2,6 @@
 
 import contextlib
 import dataclasses
-import threading
 import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -87,8 +86,6 @@ class Store:
     def __init__(self, settings: AgencySettings) -> None:
         self._settings = settings
         self._engine = open_database("agency", Path(__file__).with_name("migrations"))
-        # The database allows one writer anyway, but SQLite makes the others sleep and look again.
-        self._turn = threading.Lock()
         self._usage = Usage("tasks and artifacts", "Wait for old artifacts to expire")
         self.wakeups = Wakeups(settings)
 
@@ -99,7 +96,7 @@ class Store:
 
     @contextlib.contextmanager
     def writing(self, origin: Origin) -> Iterator[Ledger]:
-        with calls.holding(self._turn, "The task store"), writing(self._engine) as connection:
+        with writing(self._engine) as connection:
             yield (ledger := Ledger(connection, self._settings, origin))
             self._usage.require(ledger.added_bytes, ledger.bytes_of_user)
         self.wakeups.announce(ledger.news)

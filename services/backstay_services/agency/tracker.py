@@ -111,6 +111,15 @@ def set_status(ledger: Ledger, task: Task, status: str, note: str = "", agent: s
     return leases.move(ledger, task, status, by_holder=by_holder, **changes)
 
 
+def report(ledger: Ledger, task: Task, status: str, note: str, agent: str, fence: int) -> Task:
+    """A new status with its note, or a note alone."""
+    if status:
+        return set_status(ledger, task, status, note, agent, fence)
+    if note:
+        ledger.record(task, "note", note)
+    return task
+
+
 def _fresh_start(ledger: Ledger, task: Task) -> dict[str, Any]:
     ledger.execute(offers.update().where(offers.c.task == task.number), {"declined": False})
     if task.relayed and not leases.offered_to(ledger, task):

@@ -8,11 +8,11 @@ from collections.abc import Mapping
 
 from backstay.common.snapshots import Manifest
 
+from ..runtime.paths import folders_above
 from . import walks
 from .answers import Row
 from .files import family_of, is_test_file
 from .graph import Graph
-from .modules import folders_above
 from .resolver import Symbol
 
 _DEPTH = 4
@@ -58,7 +58,7 @@ def tests_for(old: Graph, new: Graph, symbols: list[Symbol], changed: list[str])
 def _is_helper(graph: Graph, path: str) -> bool:
     """It lies among tests without a test's name, and others import it."""
     is_unmarked = _stem(path) == posixpath.splitext(posixpath.basename(path))[0]
-    return family_of(path) == "javascript" and is_unmarked and Symbol(path) in graph.incoming
+    return family_of(path) == "javascript" and is_unmarked and bool(graph.incoming[Symbol(path)])
 
 
 def command_for(tests: list[str], files: Manifest, configuration: Mapping[str, str]) -> str:

@@ -57,7 +57,3 @@ def described(graph: Graph, symbol: Symbol) -> Row:
 
 def use_site(edge: Edge, **more: Any) -> Row:
     return Row(label(edge.source), edge.source.path, edge.line, confidence=edge.confidence, **more)
-
-
-def count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"

@@ -55,7 +55,7 @@ class Dependents:
             self._ties[path] = min(tie, self._ties.get(path, tie))
 
     def _uses(self, symbol: Symbol) -> list[Edge]:
-        return [edge for graph in (self._old, self._new) for edge in graph.incoming.get(symbol, ())]
+        return [edge for graph in (self._old, self._new) for edge in graph.incoming[symbol]]
 
     def _note_definition(self, symbol: Symbol, edit: str) -> None:
         old, new = self._old, self._new
@@ -113,10 +113,10 @@ class Dependents:
         graph = self._old
         if family_of(path) == "c":
             return {file.path for file in walks.spread([Symbol(path)], self._included_by)}
-        return {*graph.modules.find(path, "."), *(edge.source.path for edge in graph.incoming.get(Symbol(path), ()))}
+        return {*graph.modules.find(path, "."), *(edge.source.path for edge in graph.incoming[Symbol(path)])}
 
     def _included_by(self, file: Symbol) -> list[tuple[Symbol, Edge]]:
-        return [(Symbol(edge.source.path), edge) for edge in self._old.incoming.get(file, ())]
+        return [(Symbol(edge.source.path), edge) for edge in self._old.incoming[file]]
 
     def _follow_types(self) -> None:
         """Add the users of whatever takes its type from a changed definition, at any distance."""

@@ -3,24 +3,27 @@
 import functools
 import threading
 from collections import defaultdict
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from backstay.common.errors import BackstayError, Code
+from backstay.common.files import text_of
 from backstay.common.snapshots import Manifest, difference
 
 from ..runtime.caches import Recent
 from ..runtime.calls import Tree
 from ..runtime.jobs import Jobs, Progress
+from ..runtime.per_file import PerFile, Work
+from ..runtime.selection import Selection
 from ..runtime.snapshots import Snapshots
 from . import readers
 from .facts import Definition, Facts
-from .files import language_of
+from .files import language_of, suffix_of
 from .graph import Graph
 from .modules import is_configuration
 from .settings import GraphSettings
-from .store import FileCache
+from .version import code_version
 
 _KEPT_TEXTS = 128
 _UNREADABLE = Facts({"": Definition("file", 1, 1)}, problem="not read: its parser failed")
@@ -29,6 +32,7 @@ _UNREADABLE = Facts({"": Definition("file", 1, 1)}, problem="not read: its parse
 @dataclass(frozen=True)
 class _Held:
     snapshot: str
+    selection: Selection
     graph: Graph
 
 
@@ -36,12 +40,18 @@ def _read_packed(max_bytes: int, suffix: str, data: bytes) -> bytes:
     return readers.read(suffix, data, max_bytes).pack()
 
 
+def _if_read(path: str) -> str | None:
+    return path if language_of(path) or is_configuration(path) else None
+
+
 class GraphEngine:
     def __init__(self, folder: Path, snapshots: Snapshots) -> None:
         self.settings = GraphSettings.load()
         self.snapshots = snapshots
         limit = self.settings.graph_max_file_bytes
-        self._facts = FileCache(folder / "facts.db", snapshots, functools.partial(_read_packed, limit), limit)
+        version = code_version("readers", "facts.py", "files.py")
+        self._reading = Work(functools.partial(_read_packed, limit), f"{version}:{limit}")
+        self._facts = PerFile(folder / "facts.db", snapshots, suffix_of)
         # By workspace. A baseline's graph shares nearly all with the working tree's, so it is cheap to keep.
         self._held: Recent[str, _Held] = Recent(self.settings.graphs)
         self._baselines: Recent[str, _Held] = Recent(self.settings.graphs)
@@ -64,9 +74,7 @@ class GraphEngine:
 
     def lines(self, graph: Graph, path: str) -> list[str]:
         digest = graph.files[path]
-        return self._texts.get(digest) or self._texts.put(
-            digest, readers.text_of(self.snapshots.blob(digest)).split("\n")
-        )
+        return self._texts.get(digest) or self._texts.put(digest, text_of(self.snapshots.blob(digest)).split("\n"))
 
     def _at(self, kept: Recent[str, _Held], workspace: str, snapshot: str) -> Graph:
         for held in (kept.get(workspace), self._held.get(workspace)):
@@ -81,32 +89,32 @@ class GraphEngine:
         def build(progress: Progress) -> Graph:
             # An edit made during a first build waits for that build, rather than repeating it.
             with self._writers[workspace]:
+                progress.check = check
                 check()
                 own = self._held.get(workspace)
                 manifest = self.snapshots.manifest(snapshot, near=own.snapshot if own else "")
-                files = {p: digest for p, digest in manifest.items() if language_of(p) or is_configuration(p)}
-                start = own.graph if own else _nearest((held.graph for _, held in self._held.items()), files)
-                return kept.put(workspace, _Held(snapshot, self._advance(start, files, progress, check))).graph
+                selection = (own.selection if own else Selection()).moved_to(manifest, _if_read)
+                start = own.graph if own else _nearest((held.graph for _, held in self._held.items()), selection.files)
+                graph = self._advance(start, selection.files, progress)
+                return kept.put(workspace, _Held(snapshot, selection, graph)).graph
 
         return self._jobs.run((workspace, snapshot, kept is self._held), "Building the code graph", build)
 
-    def _advance(self, graph: Graph, files: Manifest, progress: Progress, check: Callable[[], None]) -> Graph:
+    def _advance(self, graph: Graph, files: Manifest, progress: Progress) -> Graph:
         changed, removed = difference(graph.files, files)
         if not changed and not removed:
-            return graph
+            # Its files may be another checkout's, and so slow to compare with the next.
+            return replace(graph, files=files)
         sources = {path: digest for path, digest in changed.items() if language_of(path)}
-        packed = self._facts.load(sources, progress, check)
+        packed = self._facts.load(self._reading, sources, progress)
         read = {path: Facts.unpack(packed.pop(path)) if path in packed else _UNREADABLE for path in sources}
         texts = dict(self.snapshots.blobs(digest for path, digest in changed.items() if path not in sources))
         configuration = {path: text for path, text in graph.configuration.items() if path in files}
-        configuration |= {path: readers.text_of(texts[changed[path]]) for path in changed.keys() - sources.keys()}
+        configuration |= {path: text_of(texts[changed[path]]) for path in changed.keys() - sources.keys()}
         progress.step, progress.done = "Linking the code graph", 0
-
-        def tick(total: int) -> None:
-            progress.done, progress.total = progress.done + 1, total
-            check()
-
-        return graph.updated(files, read, configuration, tick)
+        return graph.updated(
+            files, read, removed, configuration, lambda total: progress.reach(progress.done + 1, total)
+        )
 
 
 def _nearest(graphs: Iterable[Graph], files: Manifest) -> Graph:

@@ -55,7 +55,7 @@ def suffix_of(path: str) -> str:
     return posixpath.splitext(path)[1][1:].lower()
 
 
-@functools.lru_cache(maxsize=2**16)
+@functools.lru_cache(maxsize=2**18)
 def language_of(path: str) -> str:
     return _LANGUAGES.get(suffix_of(path), "")
 
@@ -64,7 +64,7 @@ def family_of(path: str) -> str:
     return _FAMILIES.get(language := language_of(path), language)
 
 
-@functools.lru_cache(maxsize=2**16)
+@functools.lru_cache(maxsize=2**18)
 def is_test_code(path: str) -> bool:
     """A test, or a helper that lies among tests."""
     return bool(_TEST_FILE.search(path) or _TEST_FOLDER.search(path))

@@ -1,7 +1,6 @@
 """An immutable graph. An edit makes a new one that links only the files which it can affect, and shares the rest."""
 
 import functools
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from operator import attrgetter
@@ -10,12 +9,13 @@ from typing import TypeVar
 from backstay.common.snapshots import Manifest
 
 from .facts import Definition, Facts, last_name
-from .linker import Edge, Linker, Links
+from .guesser import Guesser
+from .indexes import EdgeIndex, reindexed
+from .linker import Linker, Links
 from .modules import Modules
 from .resolver import Symbol
 
-K = TypeVar("K")
-V = TypeVar("V", Edge, Symbol)
+T = TypeVar("T")
 _NO_FACTS = Facts()
 
 
@@ -29,8 +29,10 @@ class Graph:
     links: Mapping[str, Links] = field(default_factory=dict)
     # By name without its containers. Here and below, each tuple is sorted.
     named: Mapping[str, tuple[Symbol, ...]] = field(default_factory=dict)
-    incoming: Mapping[Symbol, tuple[Edge, ...]] = field(default_factory=dict)
-    outgoing: Mapping[Symbol, tuple[Edge, ...]] = field(default_factory=dict)
+    incoming: EdgeIndex = field(default_factory=EdgeIndex)
+    outgoing: EdgeIndex = field(default_factory=EdgeIndex)
+    # Why each file that was not read in full was not.
+    problems: Mapping[str, str] = field(default_factory=dict)
 
     def __getitem__(self, symbol: Symbol) -> Definition:
         return self.facts[symbol.path].definitions[symbol.name]
@@ -52,44 +54,50 @@ class Graph:
         """Where a method of this name is called on something of unknown type."""
         return sorted((path, line) for path, links in self.links.items() for line in links.unresolved.get(name, ()))
 
-    @functools.cached_property
-    def problems(self) -> dict[str, str]:
-        return dict(sorted((path, facts.problem) for path, facts in self.facts.items() if facts.problem))
-
     def updated(
-        self, files: Manifest, read: Mapping[str, Facts], configuration: Mapping[str, str], tick: Callable[[int], None]
+        self,
+        files: Manifest,
+        read: Mapping[str, Facts],
+        removed: Iterable[str],
+        configuration: Mapping[str, str],
+        tick: Callable[[int], None],
     ) -> "Graph":
         """`read` has the facts of the files that changed or came. `tick` hears of each file linked, and of how many."""
-        gone = self.facts.keys() - files.keys()
-        facts = {path: known for path, known in self.facts.items() if path not in gone} | dict(read)
-        same_modules = facts.keys() == self.facts.keys() and configuration == self.configuration
+        gone = {path for path in removed if path in self.facts}
+        touched, facts = {*read, *gone}, _without(self.facts, gone)
+        facts.update(read)
+        same_modules = not gone and len(facts) == len(self.facts) and configuration == self.configuration
         modules = self.modules if same_modules else Modules(facts, configuration)
-        old_symbols = self.symbols(self.facts.keys() & {*read, *gone})
+        old_symbols = self.symbols(path for path in touched if path in self.facts)
         new_symbols = [Symbol(path, name) for path in read for name in read[path].definitions if name]
-        named = _reindexed(self.named, old_symbols, new_symbols, lambda symbol: last_name(symbol.name))
+        named = reindexed(self.named, old_symbols, new_symbols, lambda symbol: last_name(symbol.name))
+        problems = _without(self.problems, touched)
+        problems |= {path: each.problem for path, each in read.items() if each.problem}
 
-        stale = {*read, *self.readers_of(changed_names(self.facts, facts, {*read, *gone}))}
+        stale = {*read, *self.readers_of(changed_names(self.facts, facts, touched))}
         if not same_modules:
             stale |= self.misled_by(modules)
-        links = {path: known for path, known in self.links.items() if path not in gone}
-        relinked = sorted(stale - gone)
+        links, relinked, guesser = _without(self.links, gone), sorted(stale - gone), Guesser(facts, named)
         for path in relinked:
             tick(len(relinked))
-            links[path] = Linker(path, facts, modules, named).link()
-        old = [edge for path in (stale | gone) & self.links.keys() for edge in self.links[path].edges]
+            links[path] = Linker(path, facts, modules, guesser).link()
+        old = [edge for path in stale | gone if path in self.links for edge in self.links[path].edges]
         new = [edge for path in relinked for edge in links[path].edges]
-        incoming = _reindexed(self.incoming, old, new, attrgetter("target"))
-        outgoing = _reindexed(self.outgoing, old, new, attrgetter("source"))
-        return Graph(files, configuration, modules, facts, links, named, incoming, outgoing)
+        incoming = self.incoming.updated(old, new, attrgetter("target"))
+        outgoing = self.outgoing.updated(old, new, attrgetter("source"))
+        return Graph(
+            files, configuration, modules, facts, links, named, incoming, outgoing, dict(sorted(problems.items()))
+        )
 
     def readers_of(self, changed: Mapping[str, set[str]], *, guessers: bool = True) -> set[str]:
         """The files whose links depend on one of these names, which are given by file."""
         anywhere = {name for names in changed.values() for name in names} if guessers else set()
+        edited = frozenset(changed)
         return {
             path
-            for path, links in self.links.items()
+            for path, links in (self.links.items() if changed else ())
             if not anywhere.isdisjoint(links.guessed)
-            or any(not changed[other].isdisjoint(links.names) for other in links.files.intersection(changed))
+            or (not edited.isdisjoint(links.files) and _looks_up(links, changed))
         }
 
     def misled_by(self, modules: Modules) -> set[str]:
@@ -109,16 +117,13 @@ def changed_names(old: Mapping[str, Facts], new: Mapping[str, Facts], paths: Ite
     return {path: {str(meaning[0]) for meaning in difference} for path, difference in changed.items() if difference}
 
 
-def _reindexed(
-    index: Mapping[K, tuple[V, ...]], old: list[V], new: list[V], key: Callable[[V], K]
-) -> dict[K, tuple[V, ...]]:
-    removed: set[V] = set(old).difference(new) if old else set()
-    added: defaultdict[K, list[V]] = defaultdict(list, {key(item): [] for item in removed})
-    for item in set(new).difference(old) if old else new:
-        added[key(item)].append(item)
-    result = dict(index)
-    for each, items in added.items():
-        items += [item for item in result.pop(each, ()) if item not in removed]
-        if items:
-            result[each] = tuple(sorted(items))
-    return result
+def _looks_up(links: Links, changed: Mapping[str, set[str]]) -> bool:
+    return any(not changed[other].isdisjoint(links.names) for other in links.files.intersection(changed))
+
+
+def _without(by_path: Mapping[str, T], paths: Iterable[str]) -> dict[str, T]:
+    """Copying all and then deleting is many times quicker than choosing."""
+    copy = dict(by_path)
+    for path in paths:
+        copy.pop(path, None)
+    return copy

@@ -1,10 +1,5 @@
 """Turns one file's uses into edges."""
 
-import collections
-import io
-import logging
-import pathlib
-import re
 import sys
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -20,31 +15,18 @@ from .facts import (
     SUPER,
     TYPES,
     UNKNOWN,
-    WORD,
     Chain,
     Facts,
     container,
     last_name,
 )
-from .files import family_of, is_test_code
+from .files import family_of
+from .guesser import BUILT_IN, Guesser
 from .modules import Modules, Paths
-from .resolver import ITSELF, LOST, Resolver, Symbol, Value
+from .resolver import FOREIGN, ITSELF, LOST, Resolver, Symbol, Value
 
 # By scope and imports; through the type of a receiver or variable; by name alone.
 CONFIDENCES = CERTAIN, INFERRED, GUESSED = "certain", "inferred", "guessed"
-# On a receiver of unknown type, these names more likely belong to the language's own types.
-_BUILT_IN = {
-    name
-    for kind in (str, bytes, list, dict, set, collections.deque, io.StringIO, re.Pattern, re.Match, pathlib.Path)
-    for name in dir(kind)
-} | {
-    *dir(logging.Logger),
-    *WORD.findall(
-        "push shift unshift slice splice concat map forEach reduce some every includes indexOf has delete then catch "
-        "test exec trim toString toJSON valueOf bind call apply entries on emit next len size length String Error "
-        "equals hashCode put contains isEmpty new clone unwrap iter collect into begin end each to_s"
-    ),
-}
 
 
 class Edge(NamedTuple):
@@ -80,13 +62,10 @@ _NO_RECEIVER = Symbol("")
 
 
 class Linker:
-    def __init__(
-        self, path: str, facts: Mapping[str, Facts], modules: Modules, named: Mapping[str, tuple[Symbol, ...]]
-    ) -> None:
+    def __init__(self, path: str, facts: Mapping[str, Facts], modules: Modules, guesser: Guesser) -> None:
         self._path = path
         self._facts = facts[path]
-        self._all_facts = facts
-        self._named = named
+        self._guesser = guesser
         self._resolver = Resolver(facts, modules)
         self._is_typed = family_of(path) in ("python", "javascript", "go")
         self._guessed: set[str] = set()
@@ -140,6 +119,9 @@ class Linker:
         # A library's generic container can hand back one of our own types.
         if before and (LOST[0] in found or not found or (not targets and CALL in before)):
             self._loose.add(sys.intern(step[1:]))
+        # In Go, a value of a library's interface type can be one of ours, without a word to say so.
+        if found == FOREIGN and relation == "calls" and SEPARATOR in before and family_of(self._path) == "go":
+            return None
         if targets or not (LOST[0] in found or not found) or relation == "imports":
             return targets
         if relation == "references" and (self._is_typed or before):
@@ -165,20 +147,10 @@ class Linker:
     def _guess(self, name: str, receiver: Chain, relation: str) -> list[_Target] | None:
         """Link by name alone, when just one definition could be meant."""
         self._guessed.add(name)
-        family, in_test = family_of(self._path), is_test_code(self._path)
-        kinds = ("method",) if receiver else ("function", *TYPES)
-        candidates = [
-            symbol
-            for symbol in self._named.get(name, ())
-            if family_of(symbol.path) == family and (in_test or not is_test_code(symbol.path))
-        ]
-        candidates = [s for s in candidates if self._all_facts[s.path].definitions[s.name].kind in kinds]
-        if not self._is_typed and receiver and not receiver.startswith(UNKNOWN):
-            # Rust and C++ define a type's methods in any file.
-            owner = receiver.partition(SEPARATOR)[0].lstrip("#")
-            candidates = [symbol for symbol in candidates if container(symbol.name) == owner]
-            if len(candidates) == 1:
-                return [(candidates[0], relation, INFERRED, _NO_RECEIVER)]
-        if len(candidates) == 1 and not (receiver and name in _BUILT_IN):
-            return [(candidates[0], relation, GUESSED, _NO_RECEIVER)]
+        # Rust and C++ define a type's methods in any file.
+        has_owner = not self._is_typed and bool(receiver) and not receiver.startswith(UNKNOWN)
+        owner = receiver.partition(SEPARATOR)[0].lstrip("#") if has_owner else None
+        candidates = self._guesser.candidates(self._path, name, is_method=bool(receiver), owner=owner)
+        if len(candidates) == 1 and (has_owner or not (receiver and name in BUILT_IN)):
+            return [(candidates[0], relation, INFERRED if has_owner else GUESSED, _NO_RECEIVER)]
         return None if candidates else []

@@ -1,7 +1,6 @@
 """From what a caller writes to the symbols that it may mean."""
 
 import difflib
-import fnmatch
 import posixpath
 import re
 from collections.abc import Callable, Sequence
@@ -10,6 +9,7 @@ from dataclasses import replace
 from backstay.common.errors import BackstayError, Code
 
 from ..runtime.calls import Tree
+from ..runtime.paths import is_under
 from .answers import Answer, address, described
 from .facts import VALUES, container, inside, last_name
 from .files import family_of, is_test_code
@@ -39,12 +39,6 @@ def files_named(graph: Graph, text: str) -> list[str]:
 
 
 def files_under(graph: Graph, tree: Tree, patterns: Sequence[str] = ()) -> list[str]:
-    def is_under(path: str, pattern: str) -> bool:
-        folder = pattern.removeprefix("./").rstrip("/")
-        return (
-            not folder or f"{path}/".startswith(f"{folder}/") or fnmatch.fnmatchcase(path, folder.replace("**/", "*"))
-        )
-
     return [
         path
         for path in sorted(graph.facts)
@@ -60,7 +54,7 @@ def at_line(graph: Graph, path: str, line: int) -> Symbol:
 
 def prominence(graph: Graph, symbol: Symbol) -> tuple[bool, bool, int, Symbol]:
     """Sorts what is most likely meant first."""
-    return is_test_code(symbol.path), graph[symbol].kind in VALUES, -len(graph.incoming.get(symbol, ())), symbol
+    return is_test_code(symbol.path), graph[symbol].kind in VALUES, -len(graph.incoming[symbol]), symbol
 
 
 def _checked(text: str) -> str:
@@ -95,7 +89,7 @@ def _inherited(graph: Graph, dotted: str) -> list[Symbol]:
     for owner in owners:
         if (member := Symbol(owner.path, inside(owner.name, last_name(dotted)))) in graph:
             return [member]
-        bases = (edge.target for edge in graph.outgoing.get(owner, ()) if edge.relation == "inherits")
+        bases = (edge.target for edge in graph.outgoing[owner] if edge.relation == "inherits")
         owners += [base for base in bases if base not in owners]
     return []
 

@@ -8,6 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
+from ..runtime.paths import folders_above
 from .files import family_of
 
 Paths = tuple[str, ...]
@@ -25,12 +26,6 @@ def is_configuration(path: str) -> bool:
 def _join(*parts: str) -> str:
     joined = posixpath.normpath(posixpath.join(*parts))
     return "" if joined == "." else joined
-
-
-def folders_above(path: str) -> Iterator[str]:
-    """Nearest first; the root is ""."""
-    while path:
-        yield (path := path.rpartition("/")[0])
 
 
 def _strings_in(value: object) -> Iterator[str]:
@@ -98,13 +93,17 @@ class Modules:
         return tuple(path for path in self._by_folder.get(folder, ()) if family_of(path) == family_of(importer))
 
     @functools.cached_property
-    def _python_roots(self) -> list[str]:
-        """The folders that hold top-level packages, shallowest first."""
+    def _python_roots(self) -> dict[str, list[str]]:
+        """By top-level name, the folders of packages that have it, shallowest first."""
         packages = {posixpath.dirname(path) for path in self._by_name.get("__init__.py", ())}
-        roots = {posixpath.dirname(package) for package in packages} | {"src"}
-        return sorted(
-            (root for root in roots if packages.isdisjoint(folders_above(f"{root}/"))), key=lambda r: (len(r), r)
-        )
+        parents = {posixpath.dirname(package) for package in packages} | {"src"}
+        roots = {root for root in parents if packages.isdisjoint(folders_above(f"{root}/"))}
+        entries = {*self._by_folder, *self._python_folders, *(p for r in roots for p in self._by_folder.get(r, ()))}
+        by_name = defaultdict(list)
+        for root, name in sorted(map(posixpath.split, entries), key=lambda entry: (len(entry[0]), entry)):
+            if root in roots:
+                by_name[name.partition(".")[0]].append(root)
+        return by_name
 
     def _python(self, importer: str, folder: str, module: str) -> Paths:
         name = module.lstrip(".")
@@ -112,7 +111,7 @@ class Modules:
             roots = [_join(folder, *[".."] * (dots - 1))]
         else:
             roots = [above for above in folders_above(importer) if _join(above, "__init__.py") not in self._paths]
-            roots += self._python_roots
+            roots += self._python_roots.get(name.partition(".")[0], ())
         stems = [_join(root, name.replace(".", "/")) for root in roots]
         files = (
             path for s in stems for path in (_join(s, "__init__.py"), f"{s}.py", _join(s, "__init__.pyi"), f"{s}.pyi")

@@ -3,8 +3,10 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
+from backstay.common.units import counted
+
 from . import lookup, walks
-from .answers import Answer, Row, address, count, defined, described, label, use_site
+from .answers import Answer, Row, address, defined, described, label, use_site
 from .facts import TYPES, VALUES, container, last_name
 from .files import is_test_code
 from .graph import Graph
@@ -31,12 +33,12 @@ def callers(graph: Graph, symbol: Symbol) -> Callers:
         indirect=[use_site(edge, via=edge.target.name) for edge in calls if edge.target != symbol],
     )
     if others := {edge[:2] for edge in edges if edge.relation in ("references", "inherits")} - {e[:2] for e in calls}:
-        answer = answer.noting(f"It is also used, not called, in {count(len(others), 'place')}; see codegraph_node.")
+        answer = answer.noting(f"It is also used, not called, in {counted(len(others), 'place')}; see codegraph_node.")
     name = last_name(symbol.name)
     if graph[symbol].kind == "method" and (unsure := graph.unresolved(name)):
         shown = ", ".join(f"{path}:{line}" for path, line in sorted(unsure, key=lambda at: is_test_code(at[0]))[:5])
         answer = answer.noting(
-            f"Not listed: {count(len(unsure), 'call')} of some `{name}` on an unknown type, as at {shown}."
+            f"Not listed: {counted(len(unsure), 'call')} of some `{name}` on an unknown type, as at {shown}."
         )
     return answer
 
@@ -49,7 +51,7 @@ def all_callers(graph: Graph, symbol: Symbol) -> Answer:
 
 def callees(graph: Graph, symbol: Symbol) -> Answer:
     sources = [symbol, *(graph.members(symbol) if symbol.name else ())]
-    calls = [edge for source in sources for edge in graph.outgoing.get(source, ()) if edge.relation == "calls"]
+    calls = [edge for source in sources for edge in graph.outgoing[source] if edge.relation == "calls"]
     return Answer([defined(graph, e.target, confidence=e.confidence) for e in walks.surest(calls, lambda e: e.target)])
 
 
@@ -106,7 +108,7 @@ def _path(graph: Graph, source: Symbol, target: Symbol, hops: int) -> Answer:
     for steps in ((out, back), (back, out), (both, both)):
         if (way := walks.shortest(source, target, *steps, hops)) is not None:
             return _way(graph, source, way)
-    return Answer(note=f"No path of at most {count(hops, 'hop')} leads to {address(target)}.")
+    return Answer(note=f"No path of at most {counted(hops, 'hop')} leads to {address(target)}.")
 
 
 def call_chain(graph: Graph, source: Symbol, to: str, depth: int) -> Answer:
@@ -146,7 +148,7 @@ def variable_scope(graph: Graph, name: str) -> Answer:
     rows = []
     for symbol in lookup.meanings(graph, name):
         rows.append(replace(described(graph, symbol), relation="defined in", via=container(symbol.name) or "<module>"))
-        uses = walks.surest(graph.incoming.get(symbol, ()), lambda edge: edge[:2])
+        uses = walks.surest(graph.incoming[symbol], lambda edge: edge[:2])
         rows += [use_site(edge, relation=edge.relation, via=symbol.name) for edge in uses]
     return Answer(rows, "Local variables are not in the graph; lsp_references finds those.")
 
@@ -181,7 +183,7 @@ def explain(graph: Graph, symbol: Symbol, lines_of: Callable[[Graph, str], list[
     known = graph[symbol]
     source = "\n".join(lines_of(graph, symbol.path)[known.line - 1 : known.end_line])
     incoming = walks.surest(walks.uses_of(graph, symbol), lambda edge: (edge.source, edge.relation))
-    outgoing = walks.surest(graph.outgoing.get(symbol, ()), lambda edge: (edge.target, edge.relation))
+    outgoing = walks.surest(graph.outgoing[symbol], lambda edge: (edge.target, edge.relation))
     incoming.sort(key=lambda edge: (is_test_code(edge.source.path), edge.relation == "imports"))
     members = [member for member in graph.members(symbol) if container(member.name) == symbol.name]
     answer = Explanation(

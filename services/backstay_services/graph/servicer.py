@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
+from backstay.common.units import CHARS_PER_TOKEN
 from backstay_proto.v1 import graph_pb2 as pb
 
 from ..runtime.calls import Tree
@@ -23,7 +24,6 @@ from .graph import Graph
 
 _DEFAULT_LIMIT = 100
 _MOST_COMPLEX = 100
-_CHARS_PER_TOKEN = 4
 
 
 def _cut(request: Any, answer: Answer, limit: int) -> Answer:
@@ -157,7 +157,7 @@ class GraphServicer:
         return pb.CypherResponse(results=rows, note=note, snapshot=tree.snapshot)
 
     def query(self, request: pb.QueryRequest) -> pb.ContextResponse:
-        (graph, paths), chars = self._paths(request), request.token_budget * _CHARS_PER_TOKEN
+        (graph, paths), chars = self._paths(request), request.token_budget * CHARS_PER_TOKEN
         page = outlines.around_question(graph, request.question, paths, request.depth, chars)
         return message_from(pb.ContextResponse, page, snapshot=request.tree.snapshot)
 

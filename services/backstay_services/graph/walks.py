@@ -21,7 +21,7 @@ class Reached(NamedTuple):
 
 
 def targets(graph: Graph, symbol: Symbol, relation: str) -> list[Symbol]:
-    return list(dict.fromkeys(edge.target for edge in graph.outgoing.get(symbol, ()) if edge.relation == relation))
+    return list(dict.fromkeys(edge.target for edge in graph.outgoing[symbol] if edge.relation == relation))
 
 
 def ancestors(graph: Graph, symbol: Symbol, relation: str) -> list[Symbol]:
@@ -31,17 +31,17 @@ def ancestors(graph: Graph, symbol: Symbol, relation: str) -> list[Symbol]:
 
 def uses_of(graph: Graph, symbol: Symbol) -> tuple[Edge, ...]:
     """The edges to a symbol. Those of a method include calls of one that it overrides, if they can end up here."""
-    edges = graph.incoming.get(symbol, ())
+    edges = graph.incoming[symbol]
     if "." in symbol.name and graph[symbol].kind in ("method", "property") and targets(graph, symbol, "overrides"):
         classes = set(ancestors(graph, Symbol(symbol.path, container(symbol.name)), "inherits"))
         edges += tuple(
             edge._replace(confidence=INFERRED)
             for base in ancestors(graph, symbol, "overrides")
-            for edge in graph.incoming.get(base, ())
+            for edge in graph.incoming[base]
             if edge.receiver in classes
         )
     if "." in symbol.name and family_of(symbol.path) == "go":
-        edges += tuple(edge for method in _interface_methods(graph, symbol) for edge in graph.incoming.get(method, ()))
+        edges += tuple(edge for method in _interface_methods(graph, symbol) for edge in graph.incoming[method])
     return edges
 
 
@@ -65,7 +65,7 @@ def _interface_methods(graph: Graph, method: Symbol) -> Iterator[Symbol]:
 
 
 def forward(graph: Graph, *relations: str) -> Steps:
-    return lambda at: [(e.target, e) for e in graph.outgoing.get(at, ()) if not relations or e.relation in relations]
+    return lambda at: [(e.target, e) for e in graph.outgoing[at] if not relations or e.relation in relations]
 
 
 def backward(graph: Graph, *relations: str) -> Steps:

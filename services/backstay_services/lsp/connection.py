@@ -12,11 +12,11 @@ from typing import IO, Any
 
 import psutil
 
+from backstay.common.catalog import Json
 from backstay.common.errors import BackstayError, Code
 
 from ..runtime import calls
 
-Json = dict[str, Any]
 # The server's answer would be out of date, and it wants the request again.
 _TRY_AGAIN = (-32800, -32801, -32802)
 _TRIES = 20

@@ -5,16 +5,16 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
+from backstay.common.catalog import Json
 from backstay.common.errors import BackstayError, Code
 
 from . import navigation, uses
-from .connection import Json
 from .navigation import Place
 from .patches import Edit, patch_for
-from .pool import View
 from .problems import Problem, find_problems
 from .session import path_of
 from .text import Position
+from .view import View
 
 Edits = dict[str, list[Edit]]
 _MOST_PROBLEMS_FIXED = 50

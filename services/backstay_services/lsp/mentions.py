@@ -4,8 +4,8 @@ import posixpath
 import re
 from collections.abc import Iterable, Iterator
 
-from .pool import View
 from .text import Block, Text, word_pattern
+from .view import View
 
 _INTRODUCES = r"(?:def|class|function\*?|func(?:\s*\([^)]*\))?|fn|interface|type|enum|struct|trait|const|let|var|val)"
 # A definition by keyword, an unindented assignment, or a member or function with its type or body following.

@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from backstay.common.errors import BackstayError, Code
 
 from . import mentions
-from .pool import View
 from .session import path_of
 from .symbols import Symbol, is_named, name_parts, outline, search_files, source_files
 from .text import Position, Text
+from .view import View
 
 _MOST_CANDIDATES_NAMED = 12
 _MOST_ANCESTORS = 12

@@ -7,15 +7,16 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from backstay.common.catalog import Json
 from backstay.common.errors import BackstayError, Code
 from backstay.common.files import decode
 
 from ..runtime.calls import Tree
 from . import names, symbols
-from .connection import Json
-from .pool import Pool, View
+from .pool import Pool
 from .session import path_of
 from .text import Position, Text, utf16_length
+from .view import View
 
 # In the protocol's order, from 1.
 _COMPLETION_KINDS = (

@@ -2,7 +2,6 @@
 
 import base64
 import difflib
-import hashlib
 import re
 import string
 import zlib
@@ -10,6 +9,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from backstay.common.files import decode, detect_encoding
+from backstay.common.snapshots import git_id
 
 from .text import Position, Text
 
@@ -57,9 +57,8 @@ def _quoted(name: str) -> str:
 
 def _binary(old: bytes, new: bytes) -> str:
     """A reply is UTF-8, so a file in another encoding can be patched only in git's binary form."""
-    ids = [hashlib.sha1(b"blob %d\0%b" % (len(data), data), usedforsecurity=False).hexdigest() for data in (old, new)]
     packed, lines = zlib.compress(new), []
     for start in range(0, len(packed), _BINARY_LINE_BYTES):
         chunk = packed[start : start + _BINARY_LINE_BYTES]
         lines.append(string.ascii_letters.swapcase()[len(chunk) - 1] + base64.b85encode(chunk, pad=True).decode())
-    return f"index {ids[0]}..{ids[1]}\nGIT binary patch\nliteral {len(new)}\n" + "\n".join(lines) + "\n\n"
+    return f"index {git_id(old)}..{git_id(new)}\nGIT binary patch\nliteral {len(new)}\n" + "\n".join(lines) + "\n\n"

@@ -1,32 +1,28 @@
 """The mirrors and their running servers, kept within the limits on count, memory and idle time."""
 
 import contextlib
-import posixpath
-import re
 import threading
 import time
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Generator, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeVar
 
 import psutil
 
 from backstay.common.environment import home
-from backstay.common.errors import BackstayError, Code
 
 from ..runtime import calls, metrics
 from ..runtime.calls import Tree
 from ..runtime.folders import clear_abandoned, own_folder
 from ..runtime.jobs import Jobs
 from ..runtime.snapshots import Snapshots
-from .languages import Language, Server, Table, load_table
+from .languages import Server, Table, load_table
 from .mirror import Mirror
 from .programs import Programs
 from .session import Session
 from .settings import LspSettings
+from .view import View
 
-T = TypeVar("T")
 _SWEEP_SECONDS = 10
 
 
@@ -67,7 +63,7 @@ class Pool:
         return load_table(Path(self.settings.lsp_languages or home() / "languages.toml"))
 
     @contextlib.contextmanager
-    def view(self, tree: Tree, *, baseline: bool = False) -> Iterator["View"]:
+    def view(self, tree: Tree, *, baseline: bool = False) -> Iterator[View]:
         """Hold a mirror at the call's snapshot or baseline. Each has its own, so neither disturbs the other."""
         name, snapshot = (f"{tree.workspace}-base", tree.baseline) if baseline else (tree.workspace, tree.snapshot)
         with self._lock:
@@ -85,7 +81,7 @@ class Pool:
             self._move(mirror, snapshot, tree.dependencies)
             yield View(self, mirror)
 
-    def other_views(self, tree: Tree) -> Generator["View", None, None]:
+    def other_views(self, tree: Tree) -> Generator[View, None, None]:
         """The caller's other workspaces that are free, each as it was last synced."""
         with self._lock:
             others = [m for name, m in self._mirrors.items() if name != tree.workspace and not name.endswith("-base")]
@@ -175,67 +171,3 @@ def _if_free(mirror: Mirror) -> Iterator[bool]:
     finally:
         if free:
             mirror.lock.release()
-
-
-class View:
-    """A mirror that is being held at one snapshot, and the servers for its files."""
-
-    def __init__(self, pool: Pool, mirror: Mirror) -> None:
-        self.mirror = mirror
-        self.settings = pool.settings
-        self.table = pool.table
-        self._pool = pool
-        self._chosen: dict[tuple[str, str], Server] = {}
-
-    def language(self, path: str) -> Language:
-        if language := self.table.language_of(path):
-            return language
-        advice = "Add a row for it to languages.toml in the stack's BACKSTAY_HOME."
-        raise BackstayError(Code.FAILED_PRECONDITION, f"No language server is known for {path}. {advice}")
-
-    def server(self, path: str) -> Server:
-        """The first of the language's servers that the project asks for, if it must, and that can be had."""
-        language, programs = self.language(path), self._pool.programs
-        key = (language.name, posixpath.dirname(path))
-        if key not in self._chosen:
-            rows = [self.table.servers[name] for name in language.servers]
-            rows = [row for row in rows if not row.when or self._is_asked_for(row, path)] or rows
-            usable = (row for row in rows if len(rows) == 1 or programs.can_install(row) or programs.find(row))
-            self._chosen[key] = next(usable, rows[0])
-        return self._chosen[key]
-
-    def checkers(self, path: str) -> list[Server]:
-        return [self.server(path), *(self.table.servers[name] for name in self.language(path).linters)]
-
-    def project(self, server: Server, path: str) -> str:
-        """The nearest folder that one of the server's root files marks, else the repository's root."""
-        files = self.mirror.files
-        if server.when and (asking := self._is_asked_for(server, path)):
-            return posixpath.dirname(asking)
-        marked = (folder for folder in _folders_above(path) if any(folder + name in files for name in server.roots))
-        # A package's own setup.py marks no project.
-        return next((folder.rstrip("/") for folder in marked if f"{folder}__init__.py" not in files), "")
-
-    def using(self, path: str, work: Callable[[Session], T], server: Server | None = None) -> T:
-        """Run `work` with the file's server, and once more with a new one if that one crashes."""
-        server = server or self.server(path)
-        session = self._pool.session(self.mirror, server, self.project(server, path))
-        try:
-            return work(session)
-        except BackstayError as error:
-            if error.code != Code.UNAVAILABLE or session.connection.alive:
-                raise
-        return work(self._pool.session(self.mirror, server, session.project))
-
-    def _is_asked_for(self, server: Server, path: str) -> str | None:
-        """The nearest settings file that asks for this server."""
-        nearby = ((folder + name, pattern) for folder in _folders_above(path) for name, pattern in server.when.items())
-        present = (pair for pair in nearby if pair[0] in self.mirror.files)
-        return next((file for file, pattern in present if re.search(pattern, self.mirror.text(file).content)), None)
-
-
-def _folders_above(path: str) -> Iterator[str]:
-    """Nearest first, each with its closing slash; the root is empty."""
-    while path:
-        path = posixpath.dirname(path)
-        yield f"{path}/".lstrip("/")

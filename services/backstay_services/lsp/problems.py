@@ -3,13 +3,13 @@
 import re
 from dataclasses import dataclass, field
 
+from backstay.common.catalog import Json
 from backstay.common.errors import BackstayError, Code
 from backstay.common.files import declared_encoding, detect_encoding
 
-from .connection import Json
 from .languages import Server
-from .pool import View
 from .text import Position, Text
+from .view import View
 
 SEVERITIES = ("error", "warning", "information", "hint")
 _LONGEST_MESSAGE = 600

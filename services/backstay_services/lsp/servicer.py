@@ -13,9 +13,10 @@ from ..runtime.settings import cache_folder
 from ..runtime.snapshots import Snapshots
 from ..runtime.wire import message_from, tree_from
 from . import edits, navigation, symbols, unresolved, uses
-from .pool import Pool, View, memory_of
+from .pool import Pool, memory_of
 from .problems import SEVERITIES, find_problems
 from .verify import Verdict, Verifier, require_sent
+from .view import View
 
 
 def _verification(verdict: Verdict, tree: calls.Tree) -> pb.Verification:

@@ -12,11 +12,12 @@ from pathlib import Path
 from typing import Any, TypeVar
 from urllib.parse import unquote, urlsplit
 
+from backstay.common.catalog import Json
 from backstay.common.errors import BackstayError, Code
 
 from ..runtime import calls
 from . import handshake
-from .connection import Connection, Json, Refused
+from .connection import Connection, Refused
 from .languages import Server, Table
 from .mirror import Changes, Mirror
 from .programs import environment_for

@@ -1,11 +1,8 @@
 """Settings of the lsp service."""
 
-from dataclasses import dataclass
-
 from backstay.common.environment import Settings, setting
 
 
-@dataclass(frozen=True)
 class LspSettings(Settings):
     """Language servers."""
 

@@ -5,12 +5,12 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from backstay.common.catalog import Json
 from backstay.common.errors import BackstayError, Code
 
 from . import mentions
-from .connection import Json
-from .pool import View
 from .text import Position, Text
+from .view import View
 
 # In the protocol's order, from 1.
 _KINDS = (

@@ -4,9 +4,9 @@ import posixpath
 import re
 from collections.abc import Iterable
 
-from .pool import View
 from .problems import Problem
 from .text import Text
+from .view import View
 
 _WORD = re.compile(r"[^\W\d][\w$]*|\$[\w$]*")
 _KEYWORDS = frozenset(("import", "from", "as", "type", "const", "let", "var", "require", "export", "default", "await"))

@@ -12,8 +12,8 @@ from backstay.common.errors import BackstayError, Code
 from . import mentions
 from .connection import Refused
 from .navigation import Location, Place, ask_at, defined_at, location_of, locations
-from .pool import View
 from .text import Position, Text
+from .view import View
 
 _MOST_NAMED = 8
 # With an `f` before it, it can hold code.

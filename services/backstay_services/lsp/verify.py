@@ -8,15 +8,17 @@ from pathlib import Path
 from backstay.common.errors import BackstayError, Code
 from backstay.common.files import decode
 from backstay.common.snapshots import Manifest, content_hash
+from backstay.common.units import counted
 from backstay.common.version import VERSION
 
 from ..runtime.caches import DiskCache
 from ..runtime.calls import Tree
 from . import mentions, unresolved
 from .novelty import new_problems
-from .pool import Pool, View
+from .pool import Pool
 from .problems import Problem, find_problems
 from .text import Block, Text, compare
+from .view import View
 
 _MOST_RENAME_CANDIDATES = 50
 _LEAST_SHARED_LINES = 0.5
@@ -42,10 +44,6 @@ class _History:
     path: str | None
     text: Text
     blocks: list[Block]
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"
 
 
 def _could_not_look(path: str, error: BackstayError) -> Verdict:
@@ -107,7 +105,10 @@ class Verifier:
 
         if errors and not spreads:
             noun = "syntax error" if syntax else "new problem" if tree.baseline else "problem"
-            verdict, reason = "failed", f"{_count(len(errors), noun)}; line {errors[0].line}: {errors[0].message[:160]}"
+            verdict, reason = (
+                "failed",
+                f"{counted(len(errors), noun)}; line {errors[0].line}: {errors[0].message[:160]}",
+            )
         elif blind:
             verdict, errors = "inconclusive", []
             reason = (
@@ -175,7 +176,7 @@ class Verifier:
         unchecked = len(dependents) - sum(other.verdict != "inconclusive" for other in checked)
         reason = verdict.reason
         if elsewhere:
-            reason += f" Warning: {_count(len(elsewhere), 'new error')} in other files that use it; see `elsewhere`."
+            reason += f" Warning: {counted(len(elsewhere), 'new error')} in other files that use it; see `elsewhere`."
         if unchecked:
-            reason += f" {_count(unchecked, 'other file')} that may use the changed definitions went unchecked."
+            reason += f" {counted(unchecked, 'other file')} that may use the changed definitions went unchecked."
         return replace(verdict, reason=reason, elsewhere=elsewhere)

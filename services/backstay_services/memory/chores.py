@@ -1,6 +1,7 @@
 """The queue of work for the model. A chore is added in the transaction that makes it necessary."""
 
 import time
+from collections.abc import Collection
 from dataclasses import dataclass
 
 import sqlalchemy as sa
@@ -9,6 +10,10 @@ from .tables import chores
 
 # The subject is a thread's id, a topic, or nothing.
 FACTS, SCENARIO, PERSONA = "facts", "scenario", "persona"
+# The same as FACTS, for a conversation that Hermes's model has not seen, and so must not be sent unasked.
+FACTS_ELSEWHERE = "facts elsewhere"
+OTHER_HOSTS = ("claude", "codex")
+JOBS = (FACTS, FACTS_ELSEWHERE, SCENARIO, PERSONA)
 
 
 @dataclass(frozen=True)
@@ -29,8 +34,9 @@ def add(connection: sa.Connection, job: str, space: int, subject: str, wait: flo
         connection.execute(chores.insert().values(**key, due=due, failures=0))
 
 
-def first(connection: sa.Connection) -> Chore | None:
-    row = connection.execute(sa.select(chores).order_by(chores.c.due).limit(1)).mappings().first()
+def first(connection: sa.Connection, jobs: Collection[str]) -> Chore | None:
+    query = sa.select(chores).where(chores.c.job.in_(jobs)).order_by(chores.c.due)
+    row = connection.execute(query.limit(1)).mappings().first()
     return Chore(**row) if row else None
 
 
@@ -46,6 +52,6 @@ def postpone(connection: sa.Connection, chore: Chore, seconds: float) -> None:
     connection.execute(query.values(due=time.time() + seconds, failures=chore.failures + 1))
 
 
-def count(connection: sa.Connection, spaces: list[int] | None = None) -> int:
-    query = sa.select(sa.func.count()).select_from(chores)
+def count(connection: sa.Connection, jobs: Collection[str], spaces: list[int] | None = None) -> int:
+    query = sa.select(sa.func.count()).where(chores.c.job.in_(jobs))
     return connection.execute(query if spaces is None else query.where(chores.c.space.in_(spaces))).scalar_one()

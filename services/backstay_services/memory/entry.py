@@ -56,6 +56,7 @@ class Entry:
     slot: int = 0
     fingerprint: str = ""
     stale: str = ""
+    by_context: bool = False
 
     @property
     def home(self) -> tuple[str, str, bool]:

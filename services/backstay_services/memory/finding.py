@@ -163,7 +163,7 @@ class Finder:
             spaces = _ids(reader.spaces(viewer, all_projects=True))
             query = sa.select(entries.c.kind, sa.func.count()).where(entries.c.space.in_(spaces), ~entries.c.superseded)
             by_kind = dict(reader.connection.execute(query.group_by(entries.c.kind)).all())
-            return by_kind, chores.count(reader.connection, spaces)
+            return by_kind, chores.count(reader.connection, chores.JOBS, spaces)
 
     @staticmethod
     def _personas(reader: Reader, viewer: Viewer) -> list[Entry]:

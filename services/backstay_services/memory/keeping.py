@@ -60,7 +60,7 @@ class Keeper:
         admitted = self._admit([replace(turn, hashes=files_named(turn.content, hashes)) for turn in turns])
         with self._store.writing() as writer:
             stored = _add_all(writer, admitted, skip_forgotten=by_hook)
-            _plan_learning(writer, self._settings.memory_learn_after if by_hook else _BURST_SECONDS)
+            _plan_learning(writer, admitted, self._settings.memory_learn_after if by_hook else _BURST_SECONDS)
         return stored
 
     def restore(self, given: Sequence[Entry], *, learn: bool, skip_forgotten: bool) -> Stored:
@@ -71,7 +71,7 @@ class Keeper:
                     _check_link(entry, writer.get(entry.author, linked, to_change=True))
             stored = _add_all(writer, admitted, skip_forgotten=skip_forgotten)
             if learn:
-                _plan_learning(writer, _BURST_SECONDS)
+                _plan_learning(writer, admitted, _BURST_SECONDS)
             else:
                 for thread in writer.grown.values():
                     thread.learned = thread.length
@@ -136,7 +136,9 @@ def _add_all(writer: Writer, admitted: list[Entry], *, skip_forgotten: bool) -> 
     return Stored(created, len(added) - created, [each.id for each in added])
 
 
-def _plan_learning(writer: Writer, wait: float) -> None:
+def _plan_learning(writer: Writer, added: list[Entry], wait: float) -> None:
+    elsewhere = {entry.session_id for entry in added if entry.source in chores.OTHER_HOSTS}
     for thread in writer.grown.values():
+        job = chores.FACTS_ELSEWHERE if thread.session_id in elsewhere else chores.FACTS
         enough = thread.length - thread.learned >= _TURNS_WORTH_LEARNING
-        chores.add(writer.connection, chores.FACTS, thread.space, str(thread.id), 0 if enough else wait)
+        chores.add(writer.connection, job, thread.space, str(thread.id), 0 if enough else wait)

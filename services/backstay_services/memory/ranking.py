@@ -4,14 +4,13 @@ The first stage scores slots from the index alone, with BM25 in which a turn als
 an answer seldom repeats its question. The second loads the best and weighs who spoke and what kind of turn it is.
 """
 
-import math
 import re
 from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 import numpy.typing as npt
 
-from backstay.common.words import comparable
+from backstay.common.words import comparable, rarity
 
 from . import postings, terms
 from .entry import POSITION_BITS, TURN, Entry
@@ -80,15 +79,16 @@ def rank(
     for batch in _best_first(slots, scores):
         for entry in reader.select(entries.c.slot.in_(batch), ~entries.c.superseded):
             if accept(entry):
-                scored, text = (
-                    (batch[entry.slot] * _weight(entry, speakers, asks_when), entry),
-                    comparable(entry.content),
-                )
-                pool[text] = max(scored, pool.get(text, scored), key=lambda pair: (pair[1].kind != TURN, pair[0]))
+                scored = batch[entry.slot] * _weight(entry, speakers, asks_when), entry
+                known = pool.get(key := comparable(entry.content), scored)
+                pool[key] = max(scored, known, key=lambda pair: (pair[1].kind != TURN, pair[0]))
         if len(pool) >= max(_POOL // 2, 2 * limit):
             break
     ranked = [entry for _, entry in sorted(pool.values(), key=lambda pair: (-pair[0], -pair[1].id))]
-    return one_slot_each(reader.with_links(ranked[: 2 * limit]))[:limit]
+    best = one_slot_each(reader.with_links(ranked[: 2 * limit]))[:limit]
+    for entry in best:
+        entry.by_context = not matches[np.searchsorted(slots, entry.slot)]
+    return best
 
 
 def one_slot_each(ranked: list[Entry]) -> list[Entry]:
@@ -118,15 +118,14 @@ def _score(words: list[Slots], labels: list[Slots], size: int) -> tuple[Slots, S
             continue
         places = np.searchsorted(slots, found)
         counts = np.bincount(places, minlength=len(slots)).astype(np.float64)
-        holders = int(np.count_nonzero(counts))
-        rarity = math.log(1 + (max(size - holders, 0) + 0.5) / (holders + 0.5))
+        weight = rarity(int(np.count_nonzero(counts)), size)
         if number < len(words):
             matches += counts > 0
             if len(near):
                 in_thread = np.bincount(threads[places[places >= lasting] - lasting], minlength=len(by_thread))
-                by_thread += rarity * _saturated(in_thread)
+                by_thread += weight * _saturated(in_thread)
                 counts[lasting:] = np.convolve(counts[lasting:], _SPREAD, "same")
-        scores += rarity * _saturated(counts)
+        scores += weight * _saturated(counts)
     scores[lasting:] += _THREAD_WEIGHT * by_thread[threads] * (scores[lasting:] > 0)
     scores[:lasting] *= _LASTING
     return slots, scores, matches

@@ -18,7 +18,7 @@ from .entry import PROJECT, SUMMARY, TURN, USER, Entry, Viewer, utc
 from .finding import Finder, scenario_path
 from .keeping import RULES_HEADING, Keeper, scope_for, summary_text
 from .learning.chat import chat
-from .learning.learner import NO_MODEL, Learner
+from .learning.learner import Learner
 from .settings import MemorySettings
 from .store import Store
 from .vault import engine as vault
@@ -111,7 +111,7 @@ class MemoryServicer:
 
     def search_facts(self, request: pb.FactQuery) -> pb.MemoryResults:
         found = self.search(request, turns=False, label=request.type)
-        return found if found.results or found.note else pb.MemoryResults(note=self._why_nothing_is_learned())
+        return found if found.results or found.note else pb.MemoryResults(note=self._learner.hindrance())
 
     def recall_layers(self, request: pb.MemoryQuery) -> pb.MemoryLayers:
         found, viewer = self.search(request), _viewer(request)
@@ -165,7 +165,7 @@ class MemoryServicer:
             message_from(pb.Scenario, each, path=scenario_path(each), content=each.content.partition("\n")[0])
             for each in self._finder.scenarios(_viewer(request))
         ]
-        return pb.Scenarios(results=found, note=None if found else self._why_nothing_is_learned())
+        return pb.Scenarios(results=found, note=None if found else self._learner.hindrance())
 
     def read_scenario(self, request: pb.ReadScenarioRequest) -> pb.Scenario:
         scenario = self._finder.scenario(_viewer(request), request.path)
@@ -174,7 +174,7 @@ class MemoryServicer:
     def read_persona(self, request: pb.ReadPersonaRequest) -> pb.Persona:
         texts = [persona.content for persona in self._finder.personas(Viewer(calls.current().user))]
         if not texts:
-            return pb.Persona(note=self._why_nothing_is_learned())
+            return pb.Persona(note=self._learner.hindrance())
         return pb.Persona(content=texts[0], learned=texts[1] if texts[1:] else None)
 
     def status(self, request: pb.MemoryPlace) -> pb.MemoryStatus:
@@ -187,11 +187,8 @@ class MemoryServicer:
             learning="off" if not endpoint else "failing" if self._learner.problem else "on",
             model=str(endpoint) if endpoint else None,
             pending=pending,
-            note=self._why_nothing_is_learned(),
+            note=self._learner.hindrance(),
         )
-
-    def _why_nothing_is_learned(self) -> str | None:
-        return (self._learner.problem or None) if self._learner.endpoint() else NO_MODEL
 
     def search_vault(self, request: vault_pb2.VaultQuery) -> vault_pb2.VaultHits:
         hits = self._vaults.index(tree_from(request.tree)).search(request.query, request.limit)

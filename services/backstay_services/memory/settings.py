@@ -1,11 +1,8 @@
 """Settings of the memory service."""
 
-from dataclasses import dataclass
-
 from backstay.common.environment import Settings, setting
 
 
-@dataclass(frozen=True)
 class MemorySettings(Settings):
     """Memory."""
 
@@ -16,7 +13,7 @@ class MemorySettings(Settings):
     llm_model: str = setting("", "The model to ask there.", variable="TDAI_LLM_MODEL")
     llm_fallback: bool = setting(
         True,
-        "Without that endpoint, use the one in Hermes's `config.yaml` on the stack's machine.",
+        "Without that endpoint, use the one in Hermes's `config.yaml`, for conversations in Hermes.",
         variable="HERMES_TDAI_LLM_FALLBACK",
     )
     memory_model_timeout: float = setting(120.0, "Seconds that the model may take over one step of learning.")

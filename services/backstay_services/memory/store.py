@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ..runtime import calls
-from ..runtime.database import alone_at, open_database, writing
+from ..runtime.database import alone_at, in_turn, open_database, writing
 from ..runtime.quota import Usage
 from . import postings
 from .reader import Reader
@@ -16,8 +16,6 @@ from .writer import Writer
 class Store:
     def __init__(self) -> None:
         self._database = open_database("memory", Path(__file__).with_name("migrations"))
-        # SQLite's own waiting is by sleeping and trying again, which starves some of many writers.
-        self._turn = threading.Lock()
         self._usage = Usage("memories", "Forget some with `backstay memory forget`")
         self.changed = threading.Event()
 
@@ -29,13 +27,12 @@ class Store:
     @contextlib.contextmanager
     def writing(self, *, erases: bool = False) -> Iterator[Writer]:
         """All is on disk when the block ends. With `erases`, what was deleted is no longer in the files."""
-        with calls.holding(self._turn, "Memory"):
-            with writing(self._database) as connection:
-                writer = Writer(connection)
-                yield writer
-                writer.flush()
-                self._usage.require(writer.added_bytes, lambda: writer.bytes_of(calls.current().user))
-            if erases:
+        with writing(self._database) as connection:
+            yield (writer := Writer(connection))
+            writer.flush()
+            self._usage.require(writer.added_bytes, lambda: writer.bytes_of(calls.current().user))
+        if erases:
+            with in_turn(self._database):
                 postings.empty_log(self._database)
         self.changed.set()
 

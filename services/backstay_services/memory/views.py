@@ -23,9 +23,8 @@ def whole(entry: Entry, viewer: Viewer) -> Json:
     else:
         # The caller's file of the same name is another file.
         view.pop("hashes", None)
-    return (
-        view | ({"name": entry.author} if entry.scope == TEAM else {}) | ({"stale": entry.stale} if entry.stale else {})
-    )
+    marks = {"name": entry.scope == TEAM and entry.author, "stale": entry.stale, "by_context": entry.by_context}
+    return view | {name: mark for name, mark in marks.items() if mark}
 
 
 def _shortened(view: Json, query: str) -> Json:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum, auto
 from typing import NamedTuple, Self
 
-_BYTES_PER_TOKEN = 4
+from backstay.common.units import CHARS_PER_TOKEN
 
 
 class Use(StrEnum):
@@ -35,7 +35,7 @@ class Savings:
     estimated_output_tokens: int
     estimated_tokens_saved: int
     average_latency_ms: float
-    note: str = f"Tokens are estimates, at {_BYTES_PER_TOKEN} bytes each. Rewinds count against the savings."
+    note: str = f"Tokens are estimates, at {CHARS_PER_TOKEN} bytes each. Rewinds count against the savings."
 
     @classmethod
     def of(cls, totals: Mapping[Use, Totals]) -> Self:
@@ -52,8 +52,8 @@ class Savings:
             rewound_bytes=rewound.bytes_out,
             bytes_saved=saved,
             percent_saved=round(100 * saved / max(taken, 1), 1),
-            estimated_input_tokens=taken // _BYTES_PER_TOKEN,
-            estimated_output_tokens=given // _BYTES_PER_TOKEN,
-            estimated_tokens_saved=saved // _BYTES_PER_TOKEN,
+            estimated_input_tokens=taken // CHARS_PER_TOKEN,
+            estimated_output_tokens=given // CHARS_PER_TOKEN,
+            estimated_tokens_saved=saved // CHARS_PER_TOKEN,
             average_latency_ms=round(1000 * (cut.seconds + passed.seconds) / max(commands, 1), 1),
         )

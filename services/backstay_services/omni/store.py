@@ -10,9 +10,10 @@ import prometheus_client
 import sqlalchemy as sa
 
 from backstay.common.errors import BackstayError, Code
+from backstay.common.units import DAY_SECONDS
 
 from ..runtime import calls
-from ..runtime.database import open_database, writing
+from ..runtime.database import open_database, table, writing
 from .engine.distiller import Distilled
 from .savings import Savings, Totals, Use
 from .settings import OmniSettings
@@ -20,12 +21,9 @@ from .settings import OmniSettings
 BYTES = prometheus_client.Counter(
     "backstay_distiller_bytes", "Output that was `taken`, `given` back and `rewound`.", ["way"]
 )
-_DAY = 86_400
 _PERIOD_DAYS = {"today": 1, "week": 7, "month": 30}
-_outputs = sa.table("omni_outputs", *map(sa.column, ("user", "hash", "session", "at", "size", "compressed")))
-_events = sa.table(
-    "omni_events", *map(sa.column, ("user", "session", "at", "kind", "bytes_in", "bytes_out", "seconds"))
-)
+_outputs = table("omni_outputs", "user hash session at size compressed")
+_events = table("omni_events", "user session at kind bytes_in bytes_out seconds")
 
 
 class Store:
@@ -46,11 +44,13 @@ class Store:
             self._expire(connection, sparing=distilled.hash)
 
     def _oldest_kept(self) -> float:
-        return time.time() - self._settings.omni_retention_days * _DAY
+        return time.time() - self._settings.omni_retention_days * DAY_SECONDS
 
     def _expire(self, connection: sa.Connection, sparing: str) -> None:
         """The output whose hash is about to be shown stays, whatever its size."""
-        connection.execute(sa.delete(_events).where(_events.c.at < time.time() - self._settings.omni_stats_days * _DAY))
+        connection.execute(
+            sa.delete(_events).where(_events.c.at < time.time() - self._settings.omni_stats_days * DAY_SECONDS)
+        )
         own, others = _outputs.c.user == calls.current().user, _outputs.c.hash != sparing
         connection.execute(sa.delete(_outputs).where(others, _outputs.c.at < self._oldest_kept()))
         limit = min(self._settings.omni_retention_bytes, calls.current().quota or math.inf)
@@ -88,7 +88,7 @@ class Store:
             latest = latest.order_by(_events.c.at.desc()).limit(1).correlate(None)
             query = query.where(_events.c.session == latest.scalar_subquery())
         elif days := _PERIOD_DAYS.get(period):
-            query = query.where(_events.c.at >= time.time() - days * _DAY)
+            query = query.where(_events.c.at >= time.time() - days * DAY_SECONDS)
         with self._database.connect() as connection:
             return Savings.of({Use(kind): Totals(*totals) for kind, *totals in connection.execute(query)})
 

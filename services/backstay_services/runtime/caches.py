@@ -9,13 +9,13 @@ from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 from backstay.common.errors import BackstayError, Code
+from backstay.common.units import DAY_SECONDS
 
 from .settings import RuntimeSettings
 
 K = TypeVar("K", bound=Hashable)
 V = TypeVar("V")
 _KEYS_PER_QUERY = 500
-_DAY = 86_400
 
 
 def once(make: Callable[[K], V]) -> Callable[[K], V]:
@@ -81,7 +81,7 @@ class DiskCache:
         if not entries:
             return
         now = time.time()
-        self._run("DELETE FROM cached WHERE at < ?", [(now - self._settings.cache_days * _DAY,)])
+        self._run("DELETE FROM cached WHERE at < ?", [(now - self._settings.cache_days * DAY_SECONDS,)])
         rows = [(key, owner, len(value), now, value) for key, value in entries.items()]
         self._run("REPLACE INTO cached VALUES (?, ?, ?, ?, ?)", rows)
         [(size,)] = self._run("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size")

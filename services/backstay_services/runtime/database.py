@@ -7,6 +7,7 @@ writer at a time, whichever replica it is in.
 import contextlib
 import fcntl
 import threading
+import weakref
 import zlib
 from collections.abc import Iterator
 from contextlib import AbstractContextManager
@@ -15,16 +16,17 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from backstay.common.environment import home
 from backstay.common.errors import BackstayError, Code
 
-from .settings import RuntimeSettings
+from . import calls
+from .settings import RuntimeSettings, sqlite_file
 
 _WAIT_SECONDS = 30
 # Without these, a database that has vanished would hold a call for a quarter of an hour.
 _CONNECTION_LIMITS = {"connect_timeout": 5, "keepalives_idle": 10, "tcp_user_timeout": 20_000}
 _TOO_LONG_FOR_AN_INDEX = "54000"
 _migrating = threading.Lock()
+_turns: weakref.WeakKeyDictionary[sa.Engine, threading.Lock] = weakref.WeakKeyDictionary()
 
 
 def open_database(owner: str, migrations: Path) -> sa.Engine:
@@ -33,8 +35,9 @@ def open_database(owner: str, migrations: Path) -> sa.Engine:
     return open_postgresql(url, owner, migrations) if url else open_sqlite(sqlite_file(owner), owner, migrations)
 
 
-def sqlite_file(owner: str) -> Path:
-    return home() / "data" / f"{owner}.db"
+def table(name: str, plain: str, **typed: type[sa.types.TypeEngine[Any]]) -> sa.TableClause:
+    """For queries; migrations define the table. Only columns whose values need converting are `typed`."""
+    return sa.table(name, *(sa.column(column, typed.get(column)) for column in dict.fromkeys([*plain.split(), *typed])))
 
 
 def open_sqlite(path: Path, owner: str, migrations: Path) -> sa.Engine:
@@ -91,9 +94,16 @@ def open_postgresql(url: str, owner: str, migrations: Path) -> sa.Engine:
     return engine
 
 
-def writing(engine: sa.Engine) -> AbstractContextManager[sa.Connection]:
+def in_turn(engine: sa.Engine) -> AbstractContextManager[None]:
+    """Queue behind this process's writers. SQLite's own waiting is by sleeping, which starves some of many."""
+    return calls.holding(_turns.setdefault(engine, threading.Lock()), "The database")
+
+
+@contextlib.contextmanager
+def writing(engine: sa.Engine) -> Iterator[sa.Connection]:
     """A transaction that takes the write lock at once, so that it waits for other writers instead of failing."""
-    return engine.execution_options(writes=True).begin()
+    with in_turn(engine), engine.execution_options(writes=True).begin() as connection:
+        yield connection
 
 
 def is_sqlite(database: sa.Engine | sa.Connection) -> bool:

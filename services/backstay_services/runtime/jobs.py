@@ -19,6 +19,12 @@ class Progress:
     step: str
     done: int = 0
     total: int = 0
+    # It may raise, to stop the work.
+    check: Callable[[], None] = lambda: None
+
+    def reach(self, done: int, total: int) -> None:
+        self.done, self.total = done, total
+        self.check()
 
 
 @dataclass
@@ -44,7 +50,8 @@ class Jobs(Generic[T]):
             progress = job.progress
             count = f" ({progress.done} of {progress.total} files)" if progress.total else ""
             message = f"{progress.step} is still under way{count}. It goes on; call again shortly."
-            raise BackstayError(Code.NOT_READY, message, vars(progress)) from None
+            details = {"step": progress.step, "done": progress.done, "total": progress.total}
+            raise BackstayError(Code.NOT_READY, message, details) from None
 
     def _work(self, key: Hashable, job: _Job[T], work: Callable[[Progress], T], call: calls.Call) -> None:
         try:

@@ -2,7 +2,6 @@
 
 import os
 import secrets
-from dataclasses import dataclass
 from pathlib import Path
 
 from backstay.common import catalog
@@ -13,7 +12,6 @@ from backstay.common.files import write_atomically
 MAX_MESSAGE_BYTES = 128 * 2**20
 
 
-@dataclass(frozen=True)
 class RuntimeSettings(Settings):
     """Every service."""
 
@@ -63,6 +61,10 @@ def service_key(service: str) -> str:
 def ensure_service_key(service: str) -> None:
     if not _key_file(service).exists():
         write_atomically(_key_file(service), secrets.token_urlsafe(32).encode())
+
+
+def sqlite_file(owner: str) -> Path:
+    return home() / "data" / f"{owner}.db"
 
 
 def cache_folder(service: str) -> Path:

@@ -1,5 +1,6 @@
 """Keeps an index per workspace in step with its snapshots, and answers from it."""
 
+import functools
 import threading
 from collections import defaultdict
 from dataclasses import dataclass, replace
@@ -9,11 +10,13 @@ from semble.index.files import get_extensions
 from semble.types import ContentType
 
 from backstay.common.errors import BackstayError, Code
+from backstay.common.units import counted
 
 from ..runtime import calls
 from ..runtime.caches import Recent
 from ..runtime.calls import Tree
 from ..runtime.jobs import Jobs, Progress
+from ..runtime.selection import Selection
 from ..runtime.snapshots import Snapshots
 from . import ranking
 from .facts import FactStore, language_of
@@ -50,6 +53,7 @@ class Held:
     user: str
     label: str
     snapshot: str
+    selection: Selection
     index: Index
 
 
@@ -103,20 +107,19 @@ class SearchEngine:
         if held and (held.snapshot, held.index.model) == (tree.snapshot, model) and not afresh:
             return held.index
 
+        def name_of(path: str) -> str | None:
+            kind, folder = _content_of(path), _folder(tree)
+            return path.removeprefix(folder) if kind and content in (kind, "all") and path.startswith(folder) else None
+
         def build(progress: Progress) -> Index:
             # An edit made during a first build waits for that build, rather than repeating it.
             with self._writers[key]:
                 manifest = self._snapshots.manifest(tree.snapshot, near=held.snapshot if held else "")
-                kinds = ("code", "docs", "config") if content == "all" else (content,)
-                folder = _folder(tree)
-                files = {
-                    p.removeprefix(folder): digest
-                    for p, digest in manifest.items()
-                    if p.startswith(folder) and _content_of(p) in kinds
-                }
+                selection = (held.selection if held else Selection()).moved_to(manifest, name_of)
                 near = [other.index for _, other in self._held.items() if other.index.model == model and not afresh]
-                index = Index.build(files, model, lambda f: self._facts.load(f, model, progress, afresh=afresh), near)
-                return self._held.put(key, Held(user, tree.label, tree.snapshot, index)).index
+                load = functools.partial(self._facts.load, model=model, progress=progress, afresh=afresh)
+                index = Index.build(selection.files, model, load, near)
+                return self._held.put(key, Held(user, tree.label, tree.snapshot, selection, index)).index
 
         return self._jobs.run((key, tree.snapshot, model, afresh), "Indexing", build)
 
@@ -146,6 +149,9 @@ class SearchEngine:
         if not allowed.any():
             languages = ", ".join(index.chunks_by_language()) or "none"
             note = f"No file matches the filters and `content`, so nothing was searched. Languages here: {languages}."
+        if unread := index.unread:
+            named = ", ".join(_folder(tree) + path for path in unread[:5])
+            note = f"{counted(len(unread), 'file')} could not be indexed, as {named}. {note or ''}".strip()
         return Found(hits, index.mode, note)
 
 

@@ -1,10 +1,11 @@
 """An immutable index. An edit makes a new one that shares the bulk of the old, so readers never wait."""
 
 import functools
-import math
-from collections import Counter
+import itertools
+from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from pathlib import PurePosixPath
 
 import numpy as np
 import numpy.typing as npt
@@ -13,12 +14,14 @@ from semble.tokens import tokenize
 from semble.types import Chunk
 
 from backstay.common.snapshots import Manifest, difference
+from backstay.common.words import rarity
 
 from .facts import Facts, language_of, term_id
 from .model import Model, Vectors
 
 Scores = npt.NDArray[np.float64]
 Mask = npt.NDArray[np.bool_]
+Rows = npt.NDArray[np.integer]
 # BM25's usual constants, as in semble.
 _SATURATION = 1.5
 _LENGTH_WEIGHT = 0.75
@@ -32,13 +35,16 @@ class Segment:
     def __init__(self, files: Manifest, facts: Mapping[str, Facts]) -> None:
         self.files = files
         self.chunks: list[Chunk] = []
-        self.rows: dict[str, slice] = {}
-        nothing: npt.NDArray[np.integer] = np.empty(0, np.int32)
+        self.unread = files.keys() - facts.keys()
+        self.rows = dict.fromkeys(self.unread, slice(0, 0))
+        self.by_stem: defaultdict[str, list[str]] = defaultdict(list)
+        nothing: Rows = np.empty(0, np.int32)
         rows, terms, counts = [nothing], [nothing], [nothing]
-        for path in sorted(files):
+        for path in sorted(facts):
             first, language, known = len(self.chunks), language_of(path), facts[path]
             self.chunks += [Chunk(text, path, start, end, language) for start, end, text in known.chunks]
             self.rows[path] = slice(first, len(self.chunks))
+            self.by_stem[PurePosixPath(path).stem.lower().replace("_", "").rstrip("s")].append(path)
             # The words of the path count as words of each chunk.
             words = Counter(map(term_id, tokenize(enrich_for_bm25(Chunk("", path, 0, 0)))))
             own_rows = np.arange(first, len(self.chunks), dtype=np.int32)
@@ -50,11 +56,13 @@ class Segment:
         self._terms, self._rows = all_terms[order], np.concatenate(rows)[order]
         self._counts = np.concatenate(counts, dtype=np.int32)[order]
         self.lengths = np.bincount(self._rows, self._counts, len(self.chunks))
-        self._vectors = np.concatenate([facts[path].vectors for path in self.rows]) if files else None
+        self._vectors = np.concatenate([facts[path].vectors for path in sorted(facts)]) if facts else None
 
-    def occurrences(self, term: int) -> Scores:
+    def occurrences(self, term: int) -> tuple[Rows, Scores]:
+        """The rows that hold a term, and how often each does."""
         start, end = np.searchsorted(self._terms, term, "left"), np.searchsorted(self._terms, term, "right")
-        return np.bincount(self._rows[start:end], self._counts[start:end], len(self.chunks)).astype(np.float64)
+        rows, places = np.unique(self._rows[start:end], return_inverse=True)
+        return rows, np.bincount(places, self._counts[start:end]).astype(np.float64)
 
     def similarities(self, vector: Vectors) -> Scores:
         if self._vectors is None:
@@ -90,9 +98,15 @@ class Index:
     @functools.cached_property
     def live(self) -> Mask:
         live = np.ones(len(self.chunks), np.bool_)
-        for path in [*self.recent.files, *(self.bulk.files.keys() - self.files.keys())]:
+        for path in itertools.chain(*difference(self.bulk.files, self.files)):
             live[self.bulk.rows.get(path, slice(0))] = False
         return live
+
+    @property
+    def unread(self) -> list[str]:
+        """The files on which the chunker failed."""
+        still = {path for path in self.bulk.unread if self.files.get(path) == self.bulk.files[path]}
+        return sorted(still | self.recent.unread)
 
     @property
     def mode(self) -> str:
@@ -115,17 +129,25 @@ class Index:
             mask[self.rows_of(path)] = True
         return mask
 
+    def named_in(self, text: str, allowed: Mask) -> list[Chunk]:
+        """The chunks of the files whose name, less its plural and underscores, occurs in the text."""
+        plain, stems = text.lower().replace("_", ""), [*self.bulk.by_stem.items(), *self.recent.by_stem.items()]
+        paths = {path for stem, each in stems if stem in plain for path in each if path in self.files}
+        spans = (self.rows_of(path) for path in sorted(paths))
+        return [chunk for rows in spans for chunk in itertools.compress(self.chunks[rows], allowed[rows])]
+
     def keyword_scores(self, text: str) -> Scores:
         """BM25 over the live chunks."""
         scores, total = np.zeros(len(self.chunks)), int(self.live.sum())
         lengths = np.concatenate([self.bulk.lengths, self.recent.lengths])
         if not (total_length := lengths[self.live].sum()):
             return scores
-        damping = _SATURATION * (1 - _LENGTH_WEIGHT + _LENGTH_WEIGHT * lengths * total / total_length)
         for term, repeats in Counter(map(term_id, tokenize(text))).items():
-            counts = np.concatenate([self.bulk.occurrences(term), self.recent.occurrences(term)]) * self.live
-            holders = np.count_nonzero(counts)
-            scores += repeats * math.log(1 + (total - holders + 0.5) / (holders + 0.5)) * counts / (counts + damping)
+            (old_rows, old_counts), (new_rows, new_counts) = self.bulk.occurrences(term), self.recent.occurrences(term)
+            rows = np.concatenate([old_rows, new_rows + len(self.bulk.chunks)])
+            rows, counts = rows[self.live[rows]], np.concatenate([old_counts, new_counts])[self.live[rows]]
+            damping = _SATURATION * (1 - _LENGTH_WEIGHT + _LENGTH_WEIGHT * lengths[rows] * total / total_length)
+            scores[rows] += repeats * rarity(len(rows), total) * counts / (counts + damping)
         return scores
 
     def similarities(self, vector: Vectors) -> Scores:

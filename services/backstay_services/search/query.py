@@ -1,8 +1,9 @@
 """What narrows a search, besides its text."""
 
-import fnmatch
 from collections.abc import Sequence
 from dataclasses import dataclass
+
+from ..runtime.paths import is_under
 
 _MOST_RESULTS = 50
 
@@ -20,10 +21,4 @@ class Query:
         return max(1, min(self.top_k, _MOST_RESULTS))
 
     def admits(self, path: str) -> bool:
-        return not self.paths or any(_is_under(path, pattern) for pattern in self.paths)
-
-
-def _is_under(path: str, pattern: str) -> bool:
-    folder = pattern.removeprefix("./").rstrip("/")
-    globs = (folder, f"{folder}/*", folder.replace("**/", ""))
-    return not folder or f"{path}/".startswith(f"{folder}/") or any(fnmatch.fnmatchcase(path, glob) for glob in globs)
+        return not self.paths or any(is_under(path, pattern) for pattern in self.paths)

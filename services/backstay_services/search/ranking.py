@@ -1,7 +1,5 @@
 """Fuses keyword and embedding ranks, then lets semble rerank. Ties break by place, so answers are repeatable."""
 
-import itertools
-
 import numpy as np
 from semble.ranking import apply_query_boost, boost_multi_chunk_files, rerank_topk, resolve_alpha
 from semble.tokens import tokenize
@@ -40,8 +38,8 @@ def search(index: Index, query: str, allowed: Mask, top_k: int, *, is_code: bool
     if not is_code:
         return sorted(fused.items(), key=lambda hit: -hit[1])[:top_k]
     boost_multi_chunk_files(fused)
-    # semble also promotes definitions that neither signal found; showing it only the allowed chunks keeps filters.
-    boosted = apply_query_boost(fused, query, list(itertools.compress(index.chunks, allowed.tolist())))
+    # semble also promotes definitions that neither signal found, in files that are named like the query.
+    boosted = apply_query_boost(fused, query, index.named_in(query, allowed))
     return rerank_topk(dict(sorted(boosted.items(), key=lambda hit: _place(hit[0]))), top_k, penalise_paths=True)
 
 

@@ -6,10 +6,10 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
-from typing import Any
 
 import httpx2
 
+from backstay.common.catalog import Json
 from backstay.common.errors import BackstayError, Code
 from backstay.common.snapshots import content_hash
 
@@ -18,7 +18,6 @@ from .cache import ResultCache
 from .engines import EngineHealth
 from .settings import WebSettings
 
-Json = dict[str, Any]
 _LONGEST_QUERY = 2000
 _LONGEST_SNIPPET = 300
 _PROBE_QUERY = "open source software"

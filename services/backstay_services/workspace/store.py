@@ -40,7 +40,7 @@ _MOST_MISSING_NAMED = 50_000
 class Delta:
     id: str
     base: str
-    changed: dict[str, str]
+    changed: Manifest
     removed: list[str]
 
 

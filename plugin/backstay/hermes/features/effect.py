@@ -5,7 +5,7 @@ import json
 from typing import Any
 
 from ...common.catalog import Json
-from ...render import for_person
+from ...common.render import for_person
 from ..agent import Agent
 from ..commands import add_command
 

@@ -11,8 +11,8 @@ from ...common.arguments import validate
 from ...common.catalog import Json
 from ...common.distilled import hash_in
 from ...common.errors import BackstayError, Code
+from ...common.render import for_model, for_person
 from ...omni import options
-from ...render import for_model, for_person
 from ..agent import Agent
 
 _USAGE = "status|stats [today|week|month|session]|doctor [--fix]|config-path|reset-config"

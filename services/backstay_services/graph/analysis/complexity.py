@@ -1,16 +1,21 @@
 """Cyclomatic complexity, by lizard. It is slower than the graph's own readers, so it runs only when asked for."""
 
+import functools
 import marshal
 from pathlib import Path
 
+from backstay.common.files import text_of
+from backstay.common.units import counted
+
 from ...runtime.jobs import Jobs
+from ...runtime.per_file import PerFile, Work
 from ...runtime.snapshots import Snapshots
-from ..answers import Answer, Row, count
+from ..answers import Answer, Row
 from ..facts import FUNCTIONS
+from ..files import suffix_of
 from ..graph import Graph
-from ..readers import text_of
 from ..resolver import Symbol
-from ..store import FileCache
+from ..version import code_version
 
 
 def _measure(suffix: str, data: bytes) -> bytes:
@@ -26,7 +31,7 @@ def _measure(suffix: str, data: bytes) -> bytes:
 
 class Complexity:
     def __init__(self, folder: Path, snapshots: Snapshots) -> None:
-        self._cache = FileCache(folder / "complexity.db", snapshots, _measure)
+        self._cache = PerFile(folder / "complexity.db", snapshots, suffix_of)
         self._jobs: Jobs[dict[str, bytes]] = Jobs()
 
     def of_symbol(self, graph: Graph, symbol: Symbol) -> Answer:
@@ -35,7 +40,8 @@ class Complexity:
 
     def of_files(self, graph: Graph, paths: list[str]) -> Answer:
         files = {path: graph.files[path] for path in paths if not graph.facts[path].problem.startswith("not read")}
-        packed = self._jobs.run(tuple(files.items()), "Measuring complexity", lambda p: self._cache.load(files, p))
+        load = functools.partial(self._cache.load, Work(_measure, code_version()), files)
+        packed = self._jobs.run(tuple(files.items()), "Measuring complexity", load)
         measured = {path: found for path, data in packed.items() if (found := marshal.loads(data)) is not None}
         rows = []
         for path, functions in measured.items():
@@ -44,4 +50,4 @@ class Complexity:
             rows += [Row(names.get(line, name), path, line, complexity=value) for name, line, value in functions]
         rows.sort(key=lambda row: (-(row.complexity or 0), row.file_path, row.line))
         missed = len(paths) - len(measured)
-        return Answer(rows, f"{count(missed, 'file')} could not be measured." if missed else None)
+        return Answer(rows, f"{counted(missed, 'file')} could not be measured." if missed else None)

@@ -18,7 +18,7 @@ from ..facts import FUNCTIONS, VALUES, container, last_name
 from ..graph import Graph
 from ..linker import CERTAIN
 from ..resolver import Symbol
-from ..store import code_version
+from ..version import code_version
 from . import cypher_process
 
 _KEPT_DATABASES = 4
@@ -44,7 +44,7 @@ def _tables(graph: Graph) -> dict[str, list[tuple[object, ...]]]:
             " ".join(text.split()) for text in (name, symbol.name or name, known.kind, symbol.path, known.signature)
         )
         tables[table].append((number, *texts, known.line, known.end_line))
-        edges = [(symbol, e.relation, e.target, e.line, e.confidence) for e in graph.outgoing.get(symbol, ())]
+        edges = [(symbol, e.relation, e.target, e.line, e.confidence) for e in graph.outgoing[symbol]]
         edges += [(Symbol(symbol.path, container(symbol.name)), "contains", symbol, known.line, CERTAIN)] * bool(
             symbol.name
         )

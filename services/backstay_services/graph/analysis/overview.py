@@ -45,7 +45,7 @@ def file_row(graph: Graph, path: str) -> Row:
 
 def users(graph: Graph, symbol: Symbol) -> int:
     """How many definitions in other files use it, tests aside."""
-    sources = {edge.source for edge in graph.incoming.get(symbol, ())}
+    sources = {edge.source for edge in graph.incoming[symbol]}
     return sum(source.path != symbol.path and not is_test_code(source.path) for source in sources)
 
 
@@ -53,8 +53,8 @@ def hubs(graph: Graph, paths: list[str], most: int) -> Answer:
     """By distinct neighbours. Tests count neither as hubs nor as neighbours, or assertion helpers would lead."""
 
     def degree(symbol: Symbol) -> int:
-        ends = {edge.source for edge in graph.incoming.get(symbol, ())}
-        ends |= {edge.target for edge in graph.outgoing.get(symbol, ())}
+        ends = {edge.source for edge in graph.incoming[symbol]}
+        ends |= {edge.target for edge in graph.outgoing[symbol]}
         return sum(not is_test_code(end.path) for end in ends)
 
     symbols = graph.symbols(path for path in paths if not is_test_code(path))

@@ -3,9 +3,11 @@
 import posixpath
 from collections import Counter
 
+from backstay.common.units import counted
+
 from .. import walks
 from ..analysis.overview import users
-from ..answers import count, label
+from ..answers import label
 from ..files import is_test_code, language_of
 from ..graph import Graph
 from ..linker import GUESSED
@@ -38,7 +40,7 @@ def repository_map(graph: Graph, paths: list[str], chars: int) -> Page:
     """The largest folders, then the most used definitions, grouped by file."""
     page, sources = Page(chars), [path for path in paths if not is_test_code(path)]
     languages = ", ".join(f"{n} {name}" for name, n in Counter(map(language_of, paths)).most_common(5))
-    page.add(f"{count(len(paths), 'source file')} ({languages}), {len(paths) - len(sources)} of them for tests.")
+    page.add(f"{counted(len(paths), 'source file')} ({languages}), {len(paths) - len(sources)} of them for tests.")
     depth = posixpath.commonpath([posixpath.dirname(path) for path in paths] or [""]).count("/") + 2
     folders = Counter("/".join(path.split("/")[:-1][:depth]) or "." for path in sources)
     page.add("Folders: " + ", ".join(f"{name} ({n})" for name, n in folders.most_common(max(chars // 400, 3))))

@@ -92,7 +92,7 @@ def _by_words(graph: Graph, task: str) -> dict[Symbol, float]:
             if graph[symbol].kind not in VALUES:
                 around = wanted & (_terms(container(symbol.name)) | _terms(symbol.path)) - shared
                 covered = math.fsum(weights[term] for term in shared) + math.fsum(weights[term] for term in around) / 2
-                use = 1 + math.log(1 + len(graph.incoming.get(symbol, ()))) / 10
+                use = 1 + math.log(1 + len(graph.incoming[symbol])) / 10
                 scores[symbol] = covered * (len(shared) / len(_terms(name))) ** 0.5 * use
     best = max(scores.values(), default=1)
     return {symbol: (score / best) ** 2 for symbol, score in scores.items() if score > best / 3}
@@ -110,6 +110,6 @@ def _named_in(graph: Graph, task: str) -> list[Symbol]:
             or (_IDENTIFIER.fullmatch(word) and not starts_sentence)
         ):
             same = [s for s in graph.named.get(last_name(word), ()) if f".{s.name}".endswith(f".{word}")]
-            same.sort(key=lambda s: (is_test_code(s.path), graph[s].kind == "field", -len(graph.incoming.get(s, ()))))
+            same.sort(key=lambda s: (is_test_code(s.path), graph[s].kind == "field", -len(graph.incoming[s])))
             found += same[:_MOST_NAMESAKES]
     return found

@@ -73,7 +73,7 @@ class TaskContext:
     def _add_neighbours(self, place: int, symbol: Symbol, scores: dict[Symbol, float]) -> None:
         graph = self._graph
         using = walks.spread([symbol], walks.dependents(graph), 2, 500)
-        edges = [edge for edge in graph.outgoing.get(symbol, ()) if edge.confidence != GUESSED]
+        edges = [edge for edge in graph.outgoing[symbol] if edge.confidence != GUESSED]
         groups = {
             "used by": [s for s, step in using.items() if step.depth == 1 and s.name and not is_test_code(s.path)],
             "uses": [e.target for e in edges if e.relation in ("calls", "inherits") and e.target.name],

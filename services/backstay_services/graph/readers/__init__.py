@@ -3,17 +3,13 @@
 import re
 import zlib
 
-from backstay.common.files import decode
+from backstay.common.files import text_of
 
 from ..facts import WORD, Definition, Facts
 from ..files import language_of
 
 _MINIFIED_LINE = 1000
 _SCRIPT = re.compile(r"<script\b[^>]*>(.*?)</script>|\A---\n(.*?)\n---", re.DOTALL)
-
-
-def text_of(data: bytes) -> str:
-    return decode(data).replace("\r\n", "\n").replace("\r", "\n")
 
 
 def read(suffix: str, data: bytes, max_bytes: int) -> Facts:

@@ -5,7 +5,8 @@ import tempfile
 import zlib
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+
+from backstay.common.catalog import Json
 
 from ..facts import (
     DEFINED,
@@ -28,7 +29,6 @@ from ..facts import (
 from ..files import family_of
 from .base import checksum
 
-Json = dict[str, Any]
 _RELATIONS = {"inherits": "inherits", "implements": "inherits", "embeds": "inherits", "mixes_in": "inherits"}
 _RELATIONS |= {"calls": "calls", "references": "references", "uses": "references", "instantiates": "calls"}
 _TYPE_KEYWORD = re.compile(r"\b(class|struct|interface|trait|enum|record|object|module|defmodule|type|impl|protocol)\b")

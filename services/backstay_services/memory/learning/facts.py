@@ -68,7 +68,7 @@ def learn(store: Store, chore: chores.Chore, ask: Ask) -> None:
         if length is None:
             return
         if length > batch.end and batch.end - batch.start == _BATCH:
-            chores.add(writer.connection, chores.FACTS, chore.space, chore.subject)
+            chores.add(writer.connection, chore.job, chore.space, chore.subject)
         for claim in claims:
             _keep(writer, claim, batch)
 

@@ -6,9 +6,10 @@ import time
 
 from backstay.common.errors import BackstayError
 
-from ...runtime import metrics
+from ...runtime import calls, metrics
 from ...runtime.server import explain
 from .. import chores
+from ..entry import Viewer
 from ..settings import MemorySettings
 from ..store import Store
 from . import digests, facts
@@ -16,7 +17,8 @@ from .chat import chat
 from .endpoint import Endpoint, find_endpoint
 
 log = logging.getLogger(__name__)
-NO_MODEL = "No model is set up, so no facts, scenarios or persona are learned. Set TDAI_LLM_BASE_URL on the stack."
+_NO_MODEL = "No model is set up, so no facts, scenarios or persona are learned. Set TDAI_LLM_BASE_URL on the stack."
+_HELD_BACK = "With Hermes's model, other hosts' conversations are not learned from. Set TDAI_LLM_BASE_URL on the stack."
 _LOOK_AGAIN_SECONDS = 30
 _LONGEST_WAIT_SECONDS = 3600
 _LONGEST_REST_SECONDS = 300
@@ -25,6 +27,7 @@ _LONGEST_REST_SECONDS = 300
 class Learner:
     def __init__(self, store: Store, settings: MemorySettings) -> None:
         self._store, self._settings = store, settings
+        self._jobs = [job for job in chores.JOBS if settings.llm_url or job != chores.FACTS_ELSEWHERE]
         # Why the last chore failed, if it did.
         self.problem = ""
         self._failures_in_a_row = 0
@@ -33,6 +36,15 @@ class Learner:
 
     def endpoint(self) -> Endpoint | None:
         return find_endpoint(self._settings)
+
+    def hindrance(self) -> str | None:
+        """Why something of the caller's is not being learned."""
+        if not self.endpoint():
+            return _NO_MODEL
+        with self._store.reading() as reader:
+            own = [space.id for space in reader.spaces(Viewer(calls.current().user), all_projects=True)]
+            held_back = chores.count(reader.connection, {*chores.JOBS} - {*self._jobs}, own)
+        return self.problem or (_HELD_BACK if held_back else None)
 
     def _run(self) -> None:
         while True:
@@ -47,7 +59,7 @@ class Learner:
         # Two replicas would otherwise both pay the model for the same chore.
         with self._store.alone_at("learning") as alone:
             with self._store.reading() as reader:
-                chore = chores.first(reader.connection) if alone else None
+                chore = chores.first(reader.connection, self._jobs) if alone else None
             wait = chore.due - time.time() if chore else _LOOK_AGAIN_SECONDS
             if chore and wait <= 0 and (endpoint := self.endpoint()):
                 self._attempt(chore, endpoint)
@@ -60,7 +72,7 @@ class Learner:
     def _backlog(self) -> int:
         """Without a model, chores are kept for the day that there is one, but nothing is late."""
         with self._store.reading() as reader:
-            return chores.count(reader.connection) if self.endpoint() else 0
+            return chores.count(reader.connection, self._jobs) if self.endpoint() else 0
 
     def _attempt(self, chore: chores.Chore, endpoint: Endpoint) -> None:
         def ask(instructions: str, material: str) -> str:
@@ -68,7 +80,8 @@ class Learner:
             return str(chat(endpoint, messages, [], self._settings.memory_model_timeout)["content"])
 
         try:
-            (facts.learn if chore.job == chores.FACTS else digests.rewrite)(self._store, chore, ask)
+            do = digests.rewrite if chore.job in (chores.SCENARIO, chores.PERSONA) else facts.learn
+            do(self._store, chore, ask)
             self.problem, self._failures_in_a_row = "", 0
         except Exception as failure:
             self._back_off(chore, explain("Learning", failure))

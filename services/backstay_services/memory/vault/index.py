@@ -2,13 +2,12 @@
 
 import difflib
 import functools
-import math
 import posixpath
 from collections import defaultdict
 from dataclasses import dataclass
 
 from backstay.common.errors import BackstayError, Code
-from backstay.common.words import excerpt
+from backstay.common.words import excerpt, rarity
 
 from ..terms import query_terms, terms
 from .notes import Parsed, folded, link_target
@@ -90,7 +89,7 @@ class Index:
         rarities = {}
         for term in query_terms(query)[:_MOST_TERMS]:
             holders = [p for p, note in self.notes.items() if term in note.counts or term in self._name_terms[p]]
-            rarities[term] = math.log(1 + (len(self.notes) - len(holders) + 0.5) / (len(holders) + 0.5))
+            rarities[term] = rarity(len(holders), len(self.notes))
             for path in holders:
                 note = self.notes[path]
                 count = note.counts[term] / (1 - _LENGTH_SHARE + _LENGTH_SHARE * note.length / usual_length)

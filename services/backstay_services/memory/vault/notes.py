@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 from urllib.parse import unquote
 
-from backstay.common.files import decode
+from backstay.common.files import text_of
 
 from ..terms import terms
 
@@ -51,7 +51,7 @@ def link_target(link: str) -> str:
 
 
 def parse(data: bytes) -> Parsed:
-    text = decode(data).replace("\r\n", "\n").replace("\r", "\n")
+    text = text_of(data)
     header = _FRONT_MATTER.match(text[:_LONGEST_FRONT_MATTER])
     fields = _fields(header[1]) if header else {}
     # Front matter that cannot be read stays in the body, where it is still found.

@@ -4,15 +4,23 @@ import json
 import re
 from typing import Any
 
-from .common.catalog import Json
+from .catalog import Json
 
 _FOR_PROGRAMS = ("snapshot", "baseline", "passed", "skipped", "file_path", "untrusted")
 _BODIES = ("snippet", "patch", "contents")
+_ID_CHARS = 12
 _LINE_WIDTH = 100
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
+def _is_id(name: str, value: object) -> bool:
+    return name in ("snapshot", "baseline") and isinstance(value, str) and len(value) == 64
+
+
 def for_model(reply: Json) -> str:
+    """Every field stays, as programs read this too. A whole hash would be a third of a short reply's tokens."""
+    if isinstance(reply, dict):
+        reply = {name: value[:_ID_CHARS] if _is_id(name, value) else value for name, value in reply.items()}
     return json.dumps(reply, ensure_ascii=False, separators=(",", ":"))
 
 

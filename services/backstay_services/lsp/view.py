@@ -1,0 +1,78 @@
+"""What a call sees of the pool: one mirror, and the choice of a server for each of its files."""
+
+import itertools
+import posixpath
+import re
+from collections.abc import Callable
+from typing import TYPE_CHECKING, TypeVar
+
+from backstay.common.errors import BackstayError, Code
+
+from ..runtime.paths import folders_above
+from .languages import Language, Server
+from .mirror import Mirror
+from .session import Session
+
+if TYPE_CHECKING:
+    from .pool import Pool
+
+T = TypeVar("T")
+
+
+class View:
+    """A mirror that is being held at one snapshot, and the servers for its files."""
+
+    def __init__(self, pool: "Pool", mirror: Mirror) -> None:
+        self.mirror = mirror
+        self.settings = pool.settings
+        self.table = pool.table
+        self._pool = pool
+        self._chosen: dict[tuple[str, str], Server] = {}
+
+    def language(self, path: str) -> Language:
+        if language := self.table.language_of(path):
+            return language
+        advice = "Add a row for it to languages.toml in the stack's BACKSTAY_HOME."
+        raise BackstayError(Code.FAILED_PRECONDITION, f"No language server is known for {path}. {advice}")
+
+    def server(self, path: str) -> Server:
+        """The first of the language's servers that the project asks for, if it must, and that can be had."""
+        language, programs = self.language(path), self._pool.programs
+        key = (language.name, posixpath.dirname(path))
+        if key not in self._chosen:
+            rows = [self.table.servers[name] for name in language.servers]
+            rows = [row for row in rows if not row.when or self._is_asked_for(row, path)] or rows
+            usable = (row for row in rows if len(rows) == 1 or programs.can_install(row) or programs.find(row))
+            self._chosen[key] = next(usable, rows[0])
+        return self._chosen[key]
+
+    def checkers(self, path: str) -> list[Server]:
+        return [self.server(path), *(self.table.servers[name] for name in self.language(path).linters)]
+
+    def project(self, server: Server, path: str) -> str:
+        """The nearest folder that one of the server's root files marks, else the repository's root."""
+        files = self.mirror.files
+        if server.when and (asking := self._is_asked_for(server, path)):
+            return posixpath.dirname(asking)
+        marked = (each for each in folders_above(path) if any(posixpath.join(each, n) in files for n in server.roots))
+        # A package's own setup.py marks no project.
+        return next((folder for folder in marked if posixpath.join(folder, "__init__.py") not in files), "")
+
+    def using(self, path: str, work: Callable[[Session], T], server: Server | None = None) -> T:
+        """Run `work` with the file's server, and once more with a new one if that one crashes."""
+        server = server or self.server(path)
+        session = self._pool.session(self.mirror, server, self.project(server, path))
+        try:
+            return work(session)
+        except BackstayError as error:
+            if error.code != Code.UNAVAILABLE or session.connection.alive:
+                raise
+        return work(self._pool.session(self.mirror, server, session.project))
+
+    def _is_asked_for(self, server: Server, path: str) -> str | None:
+        """The nearest settings file that asks for this server."""
+        for folder, (name, pattern) in itertools.product(folders_above(path), server.when.items()):
+            file = posixpath.join(folder, name)
+            if file in self.mirror.files and re.search(pattern, self.mirror.text(file).content):
+                return file
+        return None
