@@ -3,24 +3,33 @@
 import asyncio
 import contextlib
 import itertools
+import statistics
 import subprocess
 import threading
+from functools import partial
+from typing import NamedTuple
 
 from backstay import Client
 from benchmarks.graph_peers import Meter
-from benchmarks.harness import duration, median_time
+from benchmarks.harness import duration, timed
 from tests.support.repo import Repo
 from tests.support.servers import free_port, is_listening
 from tests.support.stack import eventually
 
 EDITED, CALLEE = "django/db/models/query.py", "prefetch_related_objects"
-ROUND_TRIP_SECONDS, COPIES, ROUNDS, PATIENCE = 0.05, 10, 7, 1500
+ROUND_TRIP_SECONDS, COPIES, ROUNDS, PATIENCE = 0.05, 10, 15, 1500
 QUESTIONS = {
     "search": ("semble_search", lambda name: {"query": name}),
     "graph": ("codegraph_callers", lambda name: {"symbol": f"{EDITED}:{CALLEE}"}),
     "lsp": ("lsp_verify", lambda name: {"filepath": EDITED}),
 }
 edits = itertools.count()
+
+
+class Warm(NamedTuple):
+    edited: float
+    unchanged: float
+    edit: float
 
 
 @contextlib.contextmanager
@@ -67,15 +76,23 @@ def cold(stack, root):
 
 
 def warm(client):
+    """For each tool, the time of a call with nothing changed, and that of an edit and the call."""
+
+    def ask(tool, arguments, name=CALLEE):
+        return str(client.call(tool, arguments(name), timeout=PATIENCE))
+
     def edit_and_ask(tool, arguments):
         name = f"added_just_now_{next(edits)}"
         with (client.cwd / EDITED).open("a") as file:
             file.write(f"\n\ndef {name}():\n    return {CALLEE}([]), no_{name}\n")
-        assert name in str(client.call(tool, arguments(name), timeout=PATIENCE))
+        assert name in ask(tool, arguments, name)
 
-    times = {"A call with nothing changed": median_time(lambda _: client.call("semble_stats"), ROUNDS)}
-    for tool, arguments in QUESTIONS.values():
-        times[f"Edit to `{tool}`"] = median_time(lambda _, t=tool, a=arguments: edit_and_ask(t, a), ROUNDS)
+    times = {}
+    for question in QUESTIONS.values():
+        # In turns, as the scan's time drifts by more than an edit costs.
+        pairs = [(timed(partial(edit_and_ask, *question)), timed(partial(ask, *question))) for _ in range(ROUNDS)]
+        edited, unchanged = map(statistics.median, zip(*pairs, strict=True))
+        times[question[0]] = Warm(edited, unchanged, statistics.median(a - b for a, b in pairs))
     return times
 
 
@@ -84,10 +101,10 @@ def run(bench):
     with bench.stack() as stack, far_away(stack.port) as url:
         small_cold, small = cold(stack, root), warm(stack.client(root))
         far = warm(Client(url, stack.token, root))
-    for measure, seconds in far.items():
-        trips = (seconds - small[measure]) / ROUND_TRIP_SECONDS
-        figure = f"{duration(seconds)} ({trips:.1f} round trips more)"
-        bench.report(f"{measure}, 50 ms away", figure, f"on loopback {duration(small[measure])}", "1", trips < 1.5)
+    for tool, times in far.items():
+        trips = (times.edited - small[tool].edited) / ROUND_TRIP_SECONDS
+        figure, near = f"{duration(times.edited)} ({trips:.1f} round trips more)", duration(small[tool].edited)
+        bench.report(f"Edit to `{tool}`, 50 ms away", figure, f"on loopback {near}", "1", trips < 1.5)
 
     root = multiplied(bench)
     with bench.stack("large") as stack:
@@ -97,8 +114,7 @@ def run(bench):
         growth = ours.seconds / theirs.seconds, ours.megabytes / theirs.megabytes
         figure = f"{ours} ({growth[0]:.1f} and {growth[1]:.1f} times)"
         bench.report(f"Cold {service}, tenfold tree", figure, f"Django {theirs}", "10 times", max(growth) <= COPIES)
-    (scan, large_scan), small_scan = next(iter(large.items())), next(iter(small.values()))
-    bench.report(f"{scan}, tenfold tree", duration(large_scan), f"Django {duration(small_scan)}")
-    for measure in list(large)[1:]:
-        beyond = large[measure] - large_scan, small[measure] - small_scan
-        bench.compare(f"{measure}, less the scan, tenfold tree", beyond[0], "Django", beyond[1], 2)
+    for tool, times in large.items():
+        measure = f"`{tool}` with nothing changed, which is mostly the scan, tenfold tree"
+        bench.report(measure, duration(times.unchanged), f"Django {duration(small[tool].unchanged)}")
+        bench.compare("What an edit adds to that", times.edit, "Django", small[tool].edit, 2)

@@ -276,3 +276,15 @@ def test_files_as_people_save_them(repo):
     for path, caller in zip(saved, "abcd", strict=True):
         [row] = repo.call("codegraph_callers", symbol=f"{path}:café")["results"]
         assert (row["name"], row["line"]) == (caller, 5)
+
+
+def test_a_conditional_type_is_either_of_its_branches(repo):
+    source = """
+        class Yes { run() {} }
+        class No { run() {} }
+        class Other { run() {} }
+        declare function pick<T>(given: T): T extends Other ? Yes : No;
+        function use() { pick(1).run(); }
+    """
+    repo.write({"a.ts": source})
+    assert [set(callers(repo, f"{name}.run")) for name in ("Yes", "No", "Other")] == [{"use"}, {"use"}, set()]

@@ -172,3 +172,24 @@ def test_a_repeated_pytest_failure_leaves_no_stray_code_and_a_new_place_keeps_it
     text = distil(output, "pytest", 1).text
     assert text.count("return net(self.amount)") == text.count("shop/cart.py:7") == 2
     assert "E   TypeError: no amount\n\nshop/net.py:9: TypeError" in text
+
+
+def test_a_log_stays_only_under_a_test_that_failed():
+    def run(name, verdict):
+        return f"=== RUN   {name}\n    a_test.go:{len(name)}: {verdict} says {name}\n--- {verdict}: {name} (0.00s)\n"
+
+    text = distil("".join(run(name, "PASS") for name in NAMES) + run("last", "FAIL"), "go test -v", 1).text
+    assert ("FAIL says last" in text, "PASS says" in text) == (True, False)
+
+
+def test_complaints_about_a_library_fold_sooner_than_those_about_the_project():
+    def shown(folder):
+        output = "".join(f"Sourcemap for {folder}/{name}.js points to missing files\n" for name in NAMES[:20])
+        return distil(PASSES + output, "npm test", 1).text.count("Sourcemap")
+
+    assert (shown("node_modules/kit"), shown("src/kit")) == (4, 20)
+
+
+def test_a_long_command_is_shown_once():
+    command = "cc " + " ".join(f"{name}.o" for name in NAMES)
+    assert distil(f"{PASSES}[9/9] {command}\nFAILED: shop\n{command}\nld: error\n", "ninja", 1).text.count(command) == 1

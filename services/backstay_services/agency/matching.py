@@ -4,11 +4,11 @@ import math
 from collections.abc import Sequence
 
 import sqlalchemy as sa
-import Stemmer  # type: ignore[import-not-found]
 
 from backstay.common.errors import BackstayError, Code
 from backstay.common.words import comparable, keywords
 
+from ..runtime.stems import stem
 from . import registry
 from .registry import Agent
 from .store import Ledger
@@ -18,8 +18,7 @@ _LABEL_WEIGHT = 3
 
 
 def _stems(text: str) -> frozenset[str]:
-    # A stemmer must not be shared between threads.
-    return frozenset(Stemmer.Stemmer("english").stemWords(keywords(text)))
+    return frozenset(map(stem, keywords(text)))
 
 
 def _labels(agent: Agent) -> list[str]:

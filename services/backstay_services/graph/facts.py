@@ -59,6 +59,9 @@ class Definition(NamedTuple):
     shape: int = 0
     result: int = 0
     body: int = 0
+    # How its comment or docstring starts, and the lines that comments and decorators take above `line`.
+    summary: str = ""
+    lines_above: int = 0
 
 
 @dataclass

@@ -1,16 +1,13 @@
 """The terms under which a text is indexed, and those that a query asks for."""
 
-import functools
 import re
-import threading
 from collections import Counter
 from collections.abc import Iterable
 from datetime import UTC, datetime, timedelta
 
-import Stemmer  # type: ignore[import-not-found]
-
 from backstay.common.words import keywords, words
 
+from ..runtime.stems import stem
 from .entry import Entry
 
 # Saying a word more often than this makes a text no more about it.
@@ -27,8 +24,6 @@ _IRREGULAR = """
     write wrote written
 """
 _BASES = {form: forms.split()[0] for forms in _IRREGULAR.split(",") for form in forms.split()[1:]}
-_ENGLISH, _RUSSIAN = Stemmer.Stemmer("english", 0), Stemmer.Stemmer("russian", 0)
-_stemming = threading.Lock()
 
 _MONTHS = "january|february|march|april|may|june|july|august|september|october|november|december"
 _DAY = r"(\d\d?)(?:st|nd|rd|th)?"
@@ -36,18 +31,16 @@ _WRITTEN_DATE = re.compile(rf"\b(in )?(?:{_DAY} (?:of )?)?({_MONTHS})\b(?: {_DAY
 _NUMERIC_DATE = re.compile(r"\b(\d{4})-(\d\d)(?:-(\d\d))?")
 
 
-@functools.lru_cache(maxsize=50_000)
-def stem(word: str) -> str:
-    with _stemming:
-        return str((_RUSSIAN if "\u0430" <= word[0] <= "\u044f" else _ENGLISH).stemWord(_BASES.get(word, word)))
+def _term(word: str) -> str:
+    return stem(_BASES.get(word, word))
 
 
 def terms(text: str) -> list[str]:
-    return [stem(word) for word in words(text)]
+    return [_term(word) for word in words(text)]
 
 
 def query_terms(query: str) -> list[str]:
-    return list(dict.fromkeys(map(stem, keywords(query))))
+    return list(dict.fromkeys(map(_term, keywords(query))))
 
 
 def speaker_label(term: str) -> str:

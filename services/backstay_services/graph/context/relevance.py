@@ -1,23 +1,28 @@
-"""Ranks definitions for a task, by search hits and by the words of their names."""
+"""Ranks definitions for a task: by what search found, and by the words of their names, comments and code."""
 
-import functools
+import heapq
 import math
 import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Protocol
 
-from ..facts import FUNCTIONS, VALUES, container, last_name
+from ..facts import FUNCTIONS, TYPES, VALUES, container, last_name
 from ..files import is_test_code
 from ..graph import Graph
 from ..resolver import Symbol
+from .terms import Wanted, terms_in
 
-_PART = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\d_A-Z]+")
-_FILLER = re.compile(
-    "a|an|and|are|do|doe|for|from|how|in|is|it|of|on|or|that|the|thi|to|what|when|where|which|why|with"
-)
-_IDENTIFIER = re.compile(r".*([a-z][A-Z]|_|\w\.\w).*|[A-Z]\w*")
+# What each sign counts for, beside how much of the task a definition's name and summary cover.
+_HIT, _FILE, _NAME, _BODY = 0.6, 0.2, 0.4, 0.5
+# An identifier in a task is what it asks about; a word with a capital, such as `URL`, may be just a word.
+_SPELLED_OUT, _CAPITALISED = 2.0, 0.3
+_VALUE, _TEST = 0.7, 0.3
+_MOST_NAMES = 200
+_MOST_BODIES = 20
+_BODY_LINES = 80
 _MOST_NAMESAKES = 3
+_IDENTIFIER = re.compile(r".*([a-z][A-Z]|_|\w\.\w).*")
 
 
 class Hit(Protocol):
@@ -26,31 +31,37 @@ class Hit(Protocol):
     end_line: int
 
 
-@functools.lru_cache(maxsize=2**17)
-def _terms(text: str) -> frozenset[str]:
-    """Words, cut so that `signing`, `signed` and `sign` meet."""
-    words = (part.lower() for part in _PART.findall(text))
-    stems = (re.sub(r"(?<=...)(ations?|ing|ed|ers?|e?s|e)$", "", word) for word in words if not _FILLER.fullmatch(word))
-    return frozenset(stems)
+def ranked(
+    graph: Graph,
+    task: str,
+    hits: Sequence[Hit],
+    paths: Sequence[str],
+    lines_of: Callable[[str], list[str]] | None = None,
+) -> dict[Symbol, float]:
+    """Best first. A file stands for itself when search found it and it defines nothing."""
+    wanted, allowed = Wanted(task, graph.named), set(paths)
+    found = _found(graph, [hit for hit in hits if hit.file_path in allowed])
+    alike = [symbol for name in heapq.nlargest(_MOST_NAMES, wanted.names, wanted.fit) for symbol in graph.named[name]]
+    spelled = dict(_spelled_out(graph, task))
+    candidates = (*found, *(symbol for symbol in alike if graph[symbol].kind not in VALUES), *spelled)
+    worded = {symbol: _by_words(graph, wanted, symbol) for symbol in candidates if symbol.path in allowed}
+    # Like search's ranks, words count against the best that there is: most of a task's may be nowhere in the code.
+    best = max(worded.values(), default=0) or 1
+    signs = {symbol: found.get(symbol, 0) + words / best for symbol, words in worded.items()}
 
+    def scores() -> dict[Symbol, float]:
+        each = {s: sign * _standing(graph, s) + spelled.get(s, 0) for s, sign in signs.items()}
+        if "test" not in wanted.terms:
+            each = {symbol: score * (_TEST if is_test_code(symbol.path) else 1) for symbol, score in each.items()}
+        return dict(sorted(each.items(), key=lambda item: (-item[1], item[0])))
 
-def ranked(graph: Graph, task: str, hits: Sequence[Hit], paths: Sequence[str]) -> dict[Symbol, float]:
-    """Best first. A file stands for a hit outside all of its definitions."""
-    scores: defaultdict[Symbol, float] = defaultdict(float)
-    for rank, hit in enumerate(hit for hit in hits if hit.file_path in graph.facts):
-        for symbol, share in _shares(graph, hit).items():
-            scores[symbol] = max(scores[symbol], share / (1 + rank / 3)) + scores[symbol] / 4
-    allowed = set(paths)
-    for symbol, score in _by_words(graph, task).items():
-        if symbol.path in allowed:
-            scores[symbol] += score * (0.6 if symbol in scores else 0.4)
-    for symbol in _named_in(graph, task):
-        if symbol.path in allowed:
-            scores[symbol] += 2
-    wants_tests = "test" in _terms(task)
-    for symbol in scores:
-        scores[symbol] *= 0.3 if is_test_code(symbol.path) and not wants_tests else 1
-    return dict(sorted(scores.items(), key=lambda item: (-item[1], item[0])))
+    # Reading code is slow, so it only decides among the best.
+    for symbol in list(scores())[:_MOST_BODIES]:
+        known = graph[symbol]
+        lines = lines_of(symbol.path) if lines_of and not _has_methods(graph, symbol) else []
+        body = " ".join([symbol.name, known.summary, *lines[known.line - 1 : known.end_line][:_BODY_LINES]])
+        signs[symbol] += _BODY * wanted.share(wanted.terms & terms_in(body))
+    return scores()
 
 
 def varied(scores: dict[Symbol, float]) -> list[Symbol]:
@@ -63,53 +74,57 @@ def varied(scores: dict[Symbol, float]) -> list[Symbol]:
     return sorted(weighed, key=lambda symbol: -weighed[symbol])
 
 
-def _shares(graph: Graph, hit: Hit) -> dict[Symbol, float]:
-    """The definitions under a hit, by how much of it each has. A method takes its lines from its class."""
-    owners = dict.fromkeys(range(hit.start_line, hit.end_line + 1), Symbol(hit.file_path))
-    for symbol in sorted(graph.symbols([hit.file_path]), key=lambda symbol: graph[symbol].line):
-        known, owner = graph[symbol], Symbol(symbol.path, container(symbol.name))
-        if known.kind != "field" and not (owner in graph and graph[owner].kind in FUNCTIONS):
-            owners |= dict.fromkeys(
-                range(max(known.line, hit.start_line), min(known.end_line, hit.end_line) + 1), symbol
-            )
-    lines: defaultdict[Symbol, float] = defaultdict(float)
-    for symbol in owners.values():
-        lines[symbol] += 1 if symbol.name else 0.05
-    return {symbol: (n / max(lines.values())) ** 0.5 * (1 if symbol.name else 0.3) for symbol, n in lines.items()}
-
-
-def _by_words(graph: Graph, task: str) -> dict[Symbol, float]:
-    """From 0 to 1: how much of the task a name covers, rare words counting more, and how little else it has."""
-    wanted = _terms(task)
-    matches = {name: shared for name in graph.named if (shared := wanted & _terms(name))}
-    weights = {
-        term: math.log(1 + len(graph.named) / (1 + sum(term in shared for shared in matches.values())))
-        for term in wanted
+def _found(graph: Graph, hits: Sequence[Hit]) -> dict[Symbol, float]:
+    """Each definition in a file that search found, by the rank of that file and of the best hit on the definition."""
+    by_file: defaultdict[str, list[tuple[float, Hit]]] = defaultdict(list)
+    for rank, hit in enumerate(hits):
+        by_file[hit.file_path].append((1 / (1 + rank / 3), hit))
+    return {
+        symbol: _FILE * own[0][0] + _HIT * max(weight * _overlap(hit, *lines) for weight, hit in own)
+        for path, own in by_file.items()
+        for symbol, lines in (_extents(graph, path) or {Symbol(path): (0, 0)}).items()
     }
-    scores = {}
-    for name, shared in matches.items():
-        for symbol in graph.named[name]:
-            if graph[symbol].kind not in VALUES:
-                around = wanted & (_terms(container(symbol.name)) | _terms(symbol.path)) - shared
-                covered = math.fsum(weights[term] for term in shared) + math.fsum(weights[term] for term in around) / 2
-                use = 1 + math.log(1 + len(graph.incoming[symbol])) / 10
-                scores[symbol] = covered * (len(shared) / len(_terms(name))) ** 0.5 * use
-    best = max(scores.values(), default=1)
-    return {symbol: (score / best) ** 2 for symbol, score in scores.items() if score > best / 3}
 
 
-def _named_in(graph: Graph, task: str) -> list[Symbol]:
-    """The definitions that the task spells out, as identifiers rather than as words."""
-    words, found = [word.strip(".") for word in re.findall(r"[\w$.]+", task)], []
+def _extents(graph: Graph, path: str) -> dict[Symbol, tuple[int, int]]:
+    """The first and last line of each, its comment included. A class ends where its methods begin."""
+    extents: dict[Symbol, tuple[int, int]] = {}
+    for symbol in sorted(graph.symbols([path]), key=lambda symbol: graph[symbol].line):
+        known, owner = graph[symbol], Symbol(path, container(symbol.name))
+        if known.kind != "field" and not (owner in graph and graph[owner].kind in FUNCTIONS):
+            extents[symbol] = top, _ = known.line - known.lines_above, known.end_line
+            if owner in extents and extents[owner][1] >= top:
+                extents[owner] = extents[owner][0], max(top - 1, extents[owner][0])
+    return extents
+
+
+def _overlap(hit: Hit, first: int, last: int) -> float:
+    shared = min(last, hit.end_line) - max(first, hit.start_line) + 1
+    return math.sqrt(max(shared, 0) / (min(hit.end_line - hit.start_line, last - first) + 1))
+
+
+def _has_methods(graph: Graph, symbol: Symbol) -> bool:
+    return graph[symbol].kind in TYPES and any(graph[each].kind in FUNCTIONS for each in graph.members(symbol))
+
+
+def _by_words(graph: Graph, wanted: Wanted, symbol: Symbol) -> float:
+    known, name = graph[symbol], last_name(symbol.name)
+    own = wanted.shared(name) | wanted.shared(known.summary)
+    around = wanted.shared(container(symbol.name)) | wanted.shared(symbol.path) | wanted.shared(known.signature)
+    return wanted.share(own) + wanted.share(around - own) / 2 + _NAME * wanted.fit(name)
+
+
+def _standing(graph: Graph, symbol: Symbol) -> float:
+    """Whatever the task, code that is much used is likelier to be meant, and a constant less so."""
+    return (_VALUE if graph[symbol].kind in VALUES else 1) + math.log(1 + len(graph.incoming[symbol])) / 20
+
+
+def _spelled_out(graph: Graph, task: str) -> Iterator[tuple[Symbol, float]]:
+    """The definitions that the task names as identifiers, rather than in words."""
+    words = [word.strip(".") for word in re.findall(r"[\w$.]+", task)]
     for position, word in enumerate(words):
-        starts_sentence = position == 0 and word.istitle() and len(words) > 1
-        if (
-            len(words) == 1
-            or f"`{word}" in task
-            or f"{word}(" in task
-            or (_IDENTIFIER.fullmatch(word) and not starts_sentence)
-        ):
+        is_code = len(words) == 1 or f"`{word}" in task or f"{word}(" in task or _IDENTIFIER.fullmatch(word)
+        if is_code or (word[:1].isupper() and position):
             same = [s for s in graph.named.get(last_name(word), ()) if f".{s.name}".endswith(f".{word}")]
             same.sort(key=lambda s: (is_test_code(s.path), graph[s].kind == "field", -len(graph.incoming[s])))
-            found += same[:_MOST_NAMESAKES]
-    return found
+            yield from ((symbol, _SPELLED_OUT if is_code else _CAPITALISED) for symbol in same[:_MOST_NAMESAKES])

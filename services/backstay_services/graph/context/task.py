@@ -33,7 +33,7 @@ class TaskContext:
         self._shown_lines: defaultdict[str, set[int]] = defaultdict(set)
 
     def write(self, task: str, hits: Sequence[relevance.Hit], paths: list[str]) -> Page:
-        scores = relevance.ranked(self._graph, task, hits, paths)
+        scores = relevance.ranked(self._graph, task, hits, paths, self._lines_of)
         order = relevance.varied(scores)
         shown = self._add_sources([s for s in order if s.name and scores[s] >= _LEAST_SCORE * scores[order[0]]], hits)
         for place, symbol in enumerate(shown):

@@ -7,6 +7,7 @@ from backstay.common.files import text_of
 
 from ..facts import WORD, Definition, Facts
 from ..files import language_of
+from .comments import add_summaries
 
 _MINIFIED_LINE = 1000
 _SCRIPT = re.compile(r"<script\b[^>]*>(.*?)</script>|\A---\n(.*?)\n---", re.DOTALL)
@@ -26,6 +27,7 @@ def read(suffix: str, data: bytes, max_bytes: int) -> Facts:
             _fill(facts, suffix, text)
         except RecursionError:
             facts.problem = "partly read: nested too deeply"
+        add_summaries(facts, text)
     return facts
 
 

@@ -52,6 +52,9 @@ class ExpressionReader(Reader):
             return instance_of(self.scope.this)
         if node.type == "type_query":
             return self.last_of(node)
+        if node.type == "conditional_type":
+            *_, if_so, otherwise = [self._type(part) for part in node.named_children if part.type != "comment"]
+            return either([if_so, otherwise])
         if node.type == "predefined_type":
             return ANYTHING if text(node) in ("any", "unknown", "object") else LIBRARY
         if node.type == "generic_type":

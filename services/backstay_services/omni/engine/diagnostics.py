@@ -4,15 +4,20 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from .kinds import ARROW, PLACE, Kind, positions
+from .kinds import ARROW, LIBRARY, PLACE, Kind, positions
 from .lines import Lines
 from .templates import repetitions
 from .traces import extent_of
 
 # How often one message may come before it is folded.
 _MOST = {Kind.ERROR: 50, Kind.WARNING: 20, Kind.SUMMARY: 20, Kind.LABEL: 20}
+# Of those that are about a library's files, and name no place in them.
+_MOST_OF_LIBRARIES = 5
 _COPIES = 2
+# A line this long is not worth seeing twice, as when a build shows a command and then shows it again as failed.
+_LONG_LINE = 500
 _EXAMPLES = 3
+_IN_LIBRARY = "library"
 _QUOTED = re.compile(r""""[^"]*"|'[^']*'|`[^`]*`|‘[^’]*’""")  # noqa: RUF001
 
 
@@ -28,6 +33,16 @@ def copies(lines: Lines, kinds: Sequence[Kind]) -> Iterator[int]:
                 yield from extent_of(lines.shapes, kinds, index) if kinds[index] is Kind.FRAME else [index]
 
 
+def echoes(lines: Lines) -> Iterator[int]:
+    """Long lines that the long line before holds whole."""
+    previous = ""
+    for index, text in enumerate(lines.texts):
+        if text and len(text) > _LONG_LINE:
+            if previous.endswith(text):
+                yield index
+            previous = text
+
+
 def floods(lines: Lines, kinds: Sequence[Kind]) -> Iterator[int]:
     """Of a message that floods the output, all but a few examples and the first error in each file."""
     placed: defaultdict[tuple[Kind, str], list[tuple[str, range]]] = defaultdict(list)
@@ -39,7 +54,7 @@ def floods(lines: Lines, kinds: Sequence[Kind]) -> Iterator[int]:
             continue
         line = lines.shapes[index].lstrip()
         if not (place := PLACE.match(line)):
-            messages[kind, ""].append(index)
+            messages[kind, _IN_LIBRARY if LIBRARY.search(line) else ""].append(index)
             continue
         if place["file"] and not line.startswith((ARROW, "[")):
             # One statement that prints again and again, as `t.Logf` does, is a log.
@@ -57,8 +72,8 @@ def floods(lines: Lines, kinds: Sequence[Kind]) -> Iterator[int]:
                 if level is Kind.WARNING or file in files:
                     yield from extent
                 files.add(file)
-    for (kind, _), indexes in messages.items():
-        if len(indexes) > _MOST[kind]:
-            for members in repetitions(lines, indexes):
-                if len(members) > _MOST[kind]:
-                    yield from members[_EXAMPLES:-1]
+    for (kind, source), indexes in messages.items():
+        most = _MOST_OF_LIBRARIES if source == _IN_LIBRARY else _MOST[kind]
+        for members in repetitions(lines, indexes) if len(indexes) > most else ():
+            if len(members) > most:
+                yield from members[_EXAMPLES:-1]

@@ -36,6 +36,8 @@ class Selection:
         lines, shapes, kinds = self._lines, self._shapes, self._kinds
         for index in list(traces.quoted_source(shapes, kinds)):
             kinds[index] = Kind.EXCERPT
+        for index in list(traces.logs_of_passed_tests(lines, kinds)):
+            kinds[index] = Kind.PASSED
         self._set(self._indexes(*_DECORATION), False)
         self._cut_routine()
         self._set(traces.library_frames(shapes, kinds), False)
@@ -46,6 +48,7 @@ class Selection:
         self._cut_spare_titles()
         self._keep_ends_of_traces()
         self._keep_context()
+        self._set(diagnostics.echoes(lines), False)
         self._keep_data_and_ending()
 
     def _indexes(self, *kinds: Kind) -> list[int]:

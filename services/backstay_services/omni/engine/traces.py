@@ -1,10 +1,11 @@
-"""The parts of stack traces and source excerpts that do not help: libraries' frames, and code that is in the files."""
+"""The parts of a report that do not help: libraries' frames, code that is in the files, and passing tests' logs."""
 
+import itertools
 import re
 from collections.abc import Iterator, Sequence
 
 from .kinds import LIBRARY, Kind, positions
-from .lines import indentation
+from .lines import Lines, indentation
 
 # Go and Rust name the function on the line before its place.
 _AFTER_ITS_FUNCTION = re.compile(r"\s*(?:at \S+\.rs:|\S+\.(?:go|s):0)")
@@ -73,3 +74,12 @@ def flagged_source(kinds: Sequence[Kind]) -> Iterator[int]:
             yield from (index - 1, index)
             if (shown := shown + 1) == _SHOWN_SOURCE_LINES:
                 return
+
+
+def logs_of_passed_tests(lines: Lines, kinds: Sequence[Kind]) -> Iterator[int]:
+    """What is indented between the line that starts a test and the next, which says that the same test passed."""
+    for start, end in itertools.pairwise(positions(kinds, Kind.PASSED)):
+        if end > start + 1 and lines.shapes[start].startswith("=== RUN") and lines.shapes[end].startswith("--- PASS"):
+            started, passed = ((lines.texts[index] or "").split()[2:3] for index in (start, end))
+            if started == passed and all(shape.startswith("    ") for shape in lines.shapes[start + 1 : end]):
+                yield from range(start + 1, end)
