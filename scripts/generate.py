@@ -1,4 +1,4 @@
-"""Write every generated file: protobuf code, the tool catalog, the two references and the dashboards.
+"""Write every generated file: protobuf code, the tool catalog, the two references, the dashboards and the chart.
 
 With --check, write nothing and fail if a committed file differs.
 """
@@ -13,6 +13,7 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
+import chart
 import dashboards
 from google.protobuf import descriptor_pb2, descriptor_pool, message_factory
 from google.protobuf.descriptor import Descriptor, FieldDescriptor, MethodDescriptor
@@ -188,6 +189,7 @@ def main() -> None:
     wanted[CATALOG.with_suffix(".json")] = catalog_index(tools)
     wanted[ROOT / "docs/tools.md"] = tool_reference(tools)
     wanted[ROOT / "docs/settings.md"] = settings_reference()
+    wanted[ROOT / "docs/benchmarks.svg"] = chart.draw((ROOT / "docs/benchmarks.md").read_text("utf-8"))
     for name in dashboards.DASHBOARDS:
         wanted[ROOT / f"deploy/grafana/dashboards/{name}.json"] = dashboards.as_json(name)
 

@@ -6,7 +6,7 @@ import subprocess
 from benchmarks.harness import duration, median_time
 
 EDITED = "django/db/models/query.py"
-SYMBOLS = ("slugify", "QuerySet.bulk_create", "get_object_or_404", "HttpResponseRedirect", "Model.full_clean")
+SYMBOLS = ("parse_datetime", "QuerySet.bulk_create", "get_object_or_404", "HttpResponseRedirect", "Model.full_clean")
 TASKS = (
     "where are session cookies expired",
     "how a form validates its fields",

@@ -2,7 +2,6 @@
 
 import contextlib
 import fcntl
-import http.client
 import logging
 import os
 import re
@@ -17,7 +16,9 @@ import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from urllib.parse import urlsplit
 
+from backstay.common.connection import Connection
 from backstay.common.environment import home
 from backstay.common.errors import BackstayError, Code
 from backstay.common.files import write_atomically
@@ -190,12 +191,11 @@ def _children(listener: socket.socket, sockets: Path) -> list[Child]:
 
 
 def _is_ready(port: int) -> bool:
-    with contextlib.closing(http.client.HTTPConnection("127.0.0.1", port, timeout=5)) as connection:
-        try:
-            connection.request("GET", "/readyz")
-            return connection.getresponse().status == 200
-        except (OSError, http.client.HTTPException):
-            return False
+    try:
+        with contextlib.closing(Connection(urlsplit(f"http://127.0.0.1:{port}"), 5)) as connection:
+            return connection.request("GET", "/readyz", {}, b"", 5)[0] == 200
+    except OSError:
+        return False
 
 
 def _stop(children: list[Child]) -> None:

@@ -12,8 +12,8 @@ from typing import IO
 from urllib.parse import urlsplit
 
 from .common.catalog import Json
+from .common.connection import Connection
 from .common.errors import BackstayError, Code
-from .connection import Connection
 from .endpoint import Endpoint, Locator
 
 # The gateway's own answer at the deadline says more than a socket timeout, so wait a little longer for it.

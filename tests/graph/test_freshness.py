@@ -9,6 +9,7 @@ from backstay import BackstayError
 from backstay_services.graph import readers
 from backstay_services.graph.files import suffix_of
 from backstay_services.graph.graph import Graph
+from backstay_services.graph.modules import Modules, clue
 from backstay_services.graph.resolver import Symbol
 from tests.support.repo import Repo
 from tests.support.stack import eventually
@@ -73,6 +74,21 @@ def test_after_every_edit_the_graph_equals_a_clean_build(seed):
         assert all(target in graph for target in targets)
         most = max(most, len(targets))
     assert most > 10
+
+
+def test_an_import_that_leads_elsewhere_has_a_clue_among_those_of_the_change():
+    names = ["a.py", "b.py", "b.pyi", "__init__.py", "a.ts", "b.js", "index.ts", "a.d.ts", "b.test.ts", "a.go", "a.h"]
+    paths = [folder + name for folder in ("", "a/", "a/b/", "b/", "src/", "src/a/") for name in names]
+    imports = {"py": "a b a.b . .. .a ..b .a.b src.a", "ts": ". .. ./a ../b ./a.js ./b.test a", "go": ".", "h": "a.h"}
+    chance, moved = random.Random(1), []
+    for _ in range(1500):
+        files = set(chance.sample(paths, chance.randrange(5, 40)))
+        old, new = Modules(files, {}), Modules(files ^ set(chance.sample(paths, 2)), {})
+        if (clues := new.clues_since(old)) is not None:
+            asked = [(path, module) for path in files for module in imports.get(suffix_of(path), "").split()]
+            moved += [clue(*each) in clues for each in asked if old.find(*each) != new.find(*each)]
+    assert len(moved) > 100
+    assert all(moved)
 
 
 def everything(repo):

@@ -24,3 +24,13 @@ def test_a_token_without_the_scope_gets_the_code_alone(stack, me, colleague):
     finally:
         colleague.call("hermes_codex_forget", id=shared)
     assert [("is frozen" in text, "def total_price" in text) for text in texts] == [(True, True), (False, True)]
+
+
+def test_it_says_when_memory_could_not_be_asked(new_stack, tmp_path):
+    stack = new_stack()
+    me = Person(stack, tmp_path / "shop").write({"prices.py": "def total_price():\n    pass\n"})
+    (memory := stack.service("memory")).suspend()
+    reply = me.call("code_context", task="total_price")
+    memory.resume()
+    assert "def total_price" in reply["text"]
+    assert "Memory could not be reached" in reply["note"]

@@ -1,5 +1,7 @@
 """`code_context`: search finds the places, and the graph lays out what stands there and around it."""
 
+import asyncio
+import contextlib
 from collections.abc import Sequence
 
 from backstay.common.errors import BackstayError, Code
@@ -19,17 +21,27 @@ _GRAPH_WAIT_SECONDS = 8
 
 async def code_context(dispatcher: Dispatcher, request: pb.CodeContextRequest) -> graph_pb2.ContextResponse:
     chars = request.token_budget * CHARS_PER_TOKEN
-    hits, note = await _search(dispatcher, request) if request.task.strip() else ([], "")
+    preparing = asyncio.ensure_future(_prepare_graph(dispatcher, request))
+    try:
+        hits, note = await _search(dispatcher, request) if request.task.strip() else ([], "")
+    finally:
+        preparing.cancel()
     reply = await _code(dispatcher, request, hits, chars)
-    # Other sections depend on the files that were chosen. They come first, and the code makes room for them.
-    sections = [await bearing_on(dispatcher, request.tree, request.projects, request.task, reply.files, chars // 4)]
-    preface = "".join(f"{section}\n\n" for section in sections if section)
+    # Memories depend on the files that were chosen. They come first, and the code makes room for them.
+    memories, lack = await bearing_on(dispatcher, request.tree, request.projects, request.task, reply.files, chars // 4)
+    preface = f"{memories}\n\n".lstrip()
     if len(preface + reply.text) > chars:
         reply = await _code(dispatcher, request, hits, chars - len(preface))
     reply.text = (preface + reply.text).strip()
-    if note:
-        reply.note = f"{note} {reply.note}".strip()
+    if note or lack:
+        reply.note = " ".join(filter(None, [note, reply.note, lack]))
     return reply
+
+
+async def _prepare_graph(dispatcher: Dispatcher, request: pb.CodeContextRequest) -> None:
+    """While search takes in an edit, so can the graph. It goes on when this is cancelled, and fails again if asked."""
+    with contextlib.suppress(BackstayError):
+        await dispatcher.backends.call("graph", "Prepare", graph_pb2.GraphRequest(tree=request.tree))
 
 
 async def _code(

@@ -21,14 +21,14 @@ async def bearing_on(
     task: str,
     files: Sequence[str],
     chars: int,
-) -> str:
-    """The rules and memories for a task, in at most `chars`. Code answers must not depend on memory being there."""
+) -> tuple[str, str]:
+    """The rules and memories for a task, in at most `chars`, and why if they could not be had."""
     if not dispatcher.caller.may(catalog.find("recall").scope):
-        return ""
+        return "", ""
     request = memory_pb2.MemoryTaskRequest(tree=tree, projects=projects, task=task, files=files)
     try:
         with calls.at_most(_PATIENCE_SECONDS):
             reply = await dispatcher.backends.call("memory", "BearingOn", request)
     except BackstayError:
-        return ""
-    return as_block(messages.to_json(reply)["results"], task, chars)[0]
+        return "", "Memory could not be reached, so its rules are not shown."
+    return as_block(messages.to_json(reply)["results"], task, chars)[0], ""

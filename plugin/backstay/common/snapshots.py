@@ -33,7 +33,8 @@ def snapshot_id(manifest: Manifest) -> str:
     """The hash of `path NUL hash NUL` for each file, in order. It runs at each edit, so the loops are left to C."""
     paths = sorted(manifest)
     parts = [""] * (2 * len(paths) + 1)
-    parts[:-1:2], parts[1::2] = paths, map(manifest.__getitem__, paths)
+    parts[:-1:2] = paths
+    parts[1::2] = manifest.values() if paths == list(manifest) else map(manifest.__getitem__, paths)
     return content_hash("\0".join(parts).encode())
 
 

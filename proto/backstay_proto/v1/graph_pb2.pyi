@@ -332,6 +332,10 @@ class GraphStats(_message.Message):
     snapshot: str
     def __init__(self, files: _Optional[int] = ..., nodes: _Optional[int] = ..., edges: _Optional[int] = ..., languages: _Optional[_Mapping[str, int]] = ..., relations: _Optional[_Mapping[str, int]] = ..., confidence: _Optional[_Mapping[str, int]] = ..., communities: _Optional[int] = ..., problems: _Optional[_Iterable[_Union[Row, _Mapping]]] = ..., note: _Optional[str] = ..., snapshot: _Optional[str] = ...) -> None: ...
 
+class PrepareResponse(_message.Message):
+    __slots__ = ()
+    def __init__(self) -> None: ...
+
 class CancelResponse(_message.Message):
     __slots__ = ("cancelled",)
     CANCELLED_FIELD_NUMBER: _ClassVar[int]

@@ -102,8 +102,13 @@ class Graph:
 
     def misled_by(self, modules: Modules) -> set[str]:
         """The files that depend on an import which now leads elsewhere."""
-        find = functools.cache(modules.find)
-        return {path for path, links in self.links.items() if any(find(*key) != found for key, found in links.imports)}
+        find, clues = functools.cache(modules.find), modules.clues_since(self.modules)
+        return {
+            path
+            for path, links in self.links.items()
+            if (clues is None or not clues.isdisjoint(links.clues))
+            and any(find(*key) != found for key, found in links.imports)
+        }
 
 
 def changed_names(old: Mapping[str, Facts], new: Mapping[str, Facts], paths: Iterable[str]) -> dict[str, set[str]]:

@@ -22,7 +22,7 @@ from .facts import (
 )
 from .files import family_of
 from .guesser import BUILT_IN, Guesser
-from .modules import Modules, Paths
+from .modules import Modules, Paths, clue
 from .resolver import FOREIGN, ITSELF, LOST, Resolver, Symbol, Value
 
 # By scope and imports; through the type of a receiver or variable; by name alone.
@@ -55,6 +55,8 @@ class Links:
     names: tuple[str, ...]
     guessed: frozenset[str]
     imports: tuple[tuple[tuple[str, str], Paths], ...]
+    # Those of `imports`.
+    clues: tuple[str, ...]
 
 
 _Target = tuple[Symbol, str, str, Symbol]
@@ -91,6 +93,7 @@ class Linker:
             tuple(map(sys.intern, resolver.names)),
             frozenset(self._guessed),
             tuple(resolver.imports.items()),
+            tuple({sys.intern(clue(*key)) for key in resolver.imports}),
         )
 
     def _overrides(self, sources: Mapping[str, Symbol]) -> list[Edge]:

@@ -39,11 +39,8 @@ def files_named(graph: Graph, text: str) -> list[str]:
 
 
 def files_under(graph: Graph, tree: Tree, patterns: Sequence[str] = ()) -> list[str]:
-    return [
-        path
-        for path in sorted(graph.facts)
-        if is_under(path, tree.folder) and any(is_under(path, pattern) for pattern in patterns or [""])
-    ]
+    paths = [path for path in graph.facts if is_under(path, tree.folder)] if tree.folder else list(graph.facts)
+    return sorted((path for path in paths if any(is_under(path, each) for each in patterns)) if patterns else paths)
 
 
 def at_line(graph: Graph, path: str, line: int) -> Symbol:

@@ -56,6 +56,20 @@ def _mapped(name: str, table: object) -> Iterator[str]:
             yield from (target.replace("*", "".join(found.groups())) for target in _strings_in(targets))
 
 
+def _stem(path: str) -> str:
+    return posixpath.basename(path).partition(".")[0]
+
+
+def clue(importer: str, module: str) -> str:
+    """Which plain files can make an import lead elsewhere by coming or going: those of a name, or of a `*family`."""
+    family, folder = family_of(importer), posixpath.dirname(importer)
+    if family == "python":
+        return module.rpartition(".")[2] or _stem(_join(folder, *[".."] * (len(module) - 1)))
+    if family == "javascript" and module.startswith("."):
+        return _stem(_join(folder, module))
+    return "*" if family == "c" else f"*{family}"
+
+
 class Modules:
     """Depends only on which files there are, and on the configuration files among them."""
 
@@ -69,7 +83,16 @@ class Modules:
             folder, name = posixpath.split(path)
             self._by_name[name].append(path)
             self._by_folder[folder].append(path)
-        self._python_folders = {f for path in self._paths if path.endswith(".py") for f in folders_above(path)}
+        holding = {path.rpartition("/")[0] for path in self._paths if path.endswith(".py")}
+        self._python_folders = {above for folder in holding for above in folders_above(f"{folder}/")}
+
+    def clues_since(self, old: "Modules") -> set[str] | None:
+        """The clues of the imports that may lead elsewhere now. None means all: more than plain files have changed."""
+        paths = self._paths ^ old._paths
+        stems, is_alike = set(map(_stem, paths)), self._python_folders == old._python_folders
+        if not is_alike or self._configuration != old._configuration or stems & {"__init__", "index"}:
+            return None
+        return stems | {"*"} | {f"*{family_of(path)}" for path in paths}
 
     def find(self, importer: str, module: str) -> Paths:
         """A Python package without `__init__.py` is found as the file that it lacks."""

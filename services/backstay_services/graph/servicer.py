@@ -109,6 +109,10 @@ class GraphServicer:
             diagram = pictures.subsystems(*self._communities.require(tree, graph))
         return message_from(pb.Diagram, diagram, snapshot=tree.snapshot)
 
+    def prepare(self, request: pb.GraphRequest) -> pb.PrepareResponse:
+        self._open(request)
+        return pb.PrepareResponse()
+
     def cancel(self, request: pb.GraphRequest) -> pb.CancelResponse:
         return pb.CancelResponse(cancelled=self._engine.cancel(tree_from(request.tree)))
 

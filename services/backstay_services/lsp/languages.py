@@ -42,6 +42,7 @@ class Server:
     silent_when_clean: bool = False
     lags: bool = False
     whole_project: bool = False
+    one_file: bool = False
     data: bool = False
 
     def is_configured_by(self, path: str) -> bool:

@@ -22,8 +22,8 @@ def files_like(view: View, path: str) -> list[str]:
 
 def files_mentioning(view: View, name: str, paths: list[str]) -> Iterator[tuple[str, str]]:
     pattern, needle = word_pattern(name), name.encode()
-    for path in paths:
-        if needle in (data := view.mirror.read(path)) and pattern.search(content := data.decode()):
+    for path, data in view.mirror.holding(name, paths):
+        if needle in data and pattern.search(content := data.decode()):
             yield path, content
 
 
@@ -71,12 +71,8 @@ def likely_dependents(view: View, path: str, names: set[str]) -> list[str]:
     """Files that mention one of the names and either this file's module or its package, the former first."""
     folder, file = posixpath.split(path)
     module, package = file.partition(".")[0], posixpath.basename(folder)
-    pattern = re.compile("|".join(word_pattern(name).pattern for name in names))
-    needles = [name.encode() for name in names]
-    ranked = []
-    for other in files_like(view, path):
-        data = view.mirror.read(other)
-        if other != path and any(needle in data for needle in needles) and pattern.search(content := data.decode()):
-            nearness = 2 * (module in content) + (package in content or posixpath.dirname(other) == folder)
-            ranked.append((-nearness, other))
+    others, ranked = [other for other in files_like(view, path) if other != path], set()
+    for other, content in (found for name in names for found in files_mentioning(view, name, others)):
+        nearness = 2 * (module in content) + (package in content or posixpath.dirname(other) == folder)
+        ranked.add((-nearness, other))
     return [other for nearness, other in sorted(ranked) if nearness]

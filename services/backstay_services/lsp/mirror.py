@@ -3,10 +3,12 @@
 import contextlib
 import json
 import os
+import re
 import shutil
 import threading
 import time
 from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -14,8 +16,13 @@ from backstay.common.errors import BackstayError, Code
 from backstay.common.files import decode
 from backstay.common.snapshots import LINKS, TREE, Manifest, difference, folders_of, is_safe_path
 
+from ..runtime.caches import Recent
 from ..runtime.snapshots import Snapshots
 from .text import Text
+
+_KEPT_TEXTS = 32
+# Lower case for the ASCII characters of names, and a space for every other byte.
+_TO_WORDS = re.sub(rb"[^\w]", b" ", bytes(range(256))).lower()
 
 
 @dataclass
@@ -48,6 +55,10 @@ class Mirror:
         self._links: list[Path] = []
         self._intact = False
         self._clock = 0
+        # By content hash.
+        self._texts: Recent[str, Text] = Recent(_KEPT_TEXTS)
+        # By path, for the files that have been searched.
+        self._words: dict[str, bytes] = {}
 
     def move_to(self, snapshot: str, dependencies: str) -> Changes:
         """The one way that a mirror changes. If it fails half way, the next move starts from nothing."""
@@ -61,6 +72,8 @@ class Mirror:
             self.clear()
             self.root.mkdir(parents=True)
         changed, removed = difference(self.files, files)
+        for path in (*changed, *removed):
+            self._words.pop(path, None)
         changes = Changes(deleted=removed, everything=lost or dependencies != self.dependencies)
         for path in changed:
             (changes.modified if path in self.files else changes.created).append(path)
@@ -90,10 +103,22 @@ class Mirror:
 
     def clear(self) -> None:
         shutil.rmtree(self.folder, ignore_errors=True)
-        self.files, self.dependency_files, self._intact = {}, {}, False
+        self.files, self.dependency_files, self._words, self._intact = {}, {}, {}, False
+        self._texts = Recent(_KEPT_TEXTS)
 
     def text(self, path: str) -> Text:
-        return Text(self.read(path).decode())
+        if not (digest := self.files.get(path)):
+            return Text(self.read(path).decode())
+        return self._texts.get(digest) or self._texts.put(digest, Text(self.read(path).decode()))
+
+    def holding(self, name: str, paths: Iterable[str]) -> Iterator[tuple[str, bytes]]:
+        """The files that may hold a name, in any case, with their contents. The others are read only once."""
+        needle = max(_words_in(name.encode()), key=len, default=b"")
+        for path in paths:
+            if (words := self._words.get(path)) is None:
+                words = self._words[path] = b" ".join(_words_in(self.read(path)))
+            if needle in words:
+                yield path, self.read(path)
 
     def read(self, path: str) -> bytes:
         try:
@@ -135,6 +160,10 @@ class Mirror:
                 link.parent.mkdir(parents=True, exist_ok=True)
                 link.symlink_to(self.root / target)
                 self._links.append(link)
+
+
+def _words_in(data: bytes) -> set[bytes]:
+    return set(data.translate(_TO_WORDS).split())
 
 
 def _laid_out(files: Manifest, dependency_files: Manifest) -> Manifest:

@@ -71,10 +71,14 @@ def locations(view: View, answer: Any) -> list[Location]:
         start = Position.start_of(item.get("targetSelectionRange") or item["range"])
         path, origin = _describe(view, file)
         if path not in texts:
-            texts[path] = Text(decode(file.read_bytes()) if file.is_file() else "")
+            texts[path] = _text_outside(file) if origin else view.mirror.text(path)
         line = texts[path].line(start.line).strip()[:_LONGEST_LINE]
         found.append(Location(path, start.line + 1, texts[path].column(start) + 1, line, origin))
     return list(dict.fromkeys(found))
+
+
+def _text_outside(file: Path) -> Text:
+    return Text(decode(file.read_bytes()) if file.is_file() else "")
 
 
 def defined_at(view: View, place: Place) -> list[Location]:

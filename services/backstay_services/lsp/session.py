@@ -98,7 +98,8 @@ class Session:
             self._close(path)
         kinds = ((_CREATED, changes.created), (_MODIFIED, changes.modified), (_DELETED, changes.deleted))
         events = [{"uri": self._uri(path), "type": kind} for kind, changed in kinds for path in changed]
-        self.connection.notify("workspace/didChangeWatchedFiles", {"changes": events})
+        if not self.server.one_file:
+            self.connection.notify("workspace/didChangeWatchedFiles", {"changes": events})
         for path in self._open.keys() & changes.modified:
             # A server that pushes would start on the new text unasked, and its answer could be taken for a later one.
             self._show(path, texts[path]) if self._pulls and path in texts else self._close(path)

@@ -95,8 +95,7 @@ def search_files(view: View, query: str, *, whole: bool, least_likelihood: int) 
     if not parts:
         raise BackstayError(Code.INVALID_ARGUMENT, f"{query[:80]!r} is not a name; give one such as `Parser.parse`.")
     name, ranked = parts[-1], []
-    for path in source_files(view):
-        data = view.mirror.read(path)
+    for path, data in view.mirror.holding(name, source_files(view)):
         found = name.encode() in data if whole else name.lower().encode() in data.lower()
         likelihood = mentions.likelihood_of_defining(content := data.decode(), name, whole=whole) if found else -1
         if likelihood >= least_likelihood:

@@ -2,12 +2,15 @@
 
 import difflib
 import functools
+import itertools
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]*\Z")
+# With an `f` before it, it can hold code.
+_LONG_STRING = re.compile(r'([fF][rR]?)?""".*?"""', re.DOTALL)
 
 
 @dataclass(frozen=True, order=True)
@@ -39,6 +42,18 @@ class Text:
         """With their endings. Unlike str.splitlines, a form feed ends no line."""
         return _LINE.findall(self.content)
 
+    @functools.cached_property
+    def _starts(self) -> list[int]:
+        return [0, *itertools.accumulate(map(len, self.lines))]
+
+    @functools.cached_property
+    def _docstrings(self) -> list[range]:
+        return [range(*found.span()) for found in _LONG_STRING.finditer(self.content) if not found[1]]
+
+    def is_in_docstring(self, position: Position) -> bool:
+        offset = self.offset(position)
+        return any(offset in span for span in self._docstrings)
+
     def line(self, number: int) -> str:
         return self.lines[number].rstrip("\r\n") if 0 <= number < len(self.lines) else ""
 
@@ -48,7 +63,7 @@ class Text:
         return len(before.decode("utf-16-le", "ignore"))
 
     def offset(self, position: Position) -> int:
-        return sum(map(len, self.lines[: position.line])) + self.column(position)
+        return self._starts[min(position.line, len(self.lines))] + self.column(position)
 
     def word_at(self, position: Position) -> str:
         column = self.column(position)

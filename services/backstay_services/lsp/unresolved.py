@@ -2,7 +2,8 @@
 
 import posixpath
 import re
-from collections.abc import Iterable
+
+from backstay.common.snapshots import Manifest, difference
 
 from .problems import Problem
 from .text import Text
@@ -17,7 +18,7 @@ _TAKES_TYPE = re.compile(r"([\w$]+)\s*(?::[^=,]*)?=(?![=>])(.*)|([\w$]+)\??:\s([
 _LONGEST_IMPORT = 60
 
 
-def is_outside(view: View, problem: Problem, old_files: Iterable[str]) -> bool:
+def is_outside(view: View, problem: Problem, old_files: Manifest) -> bool:
     """Whether a failed import names a package from outside, rather than a part of the project that is missing."""
     module, language = problem.unresolved, view.language(problem.file_path).name
     if not module or module.startswith((".", "/")):
@@ -35,8 +36,11 @@ def is_outside(view: View, problem: Problem, old_files: Iterable[str]) -> bool:
         roots = ["/".join([*folders[:depth], ""]) for depth in range(len(folders) + 1)]
         files = view.mirror.files
         starts = [f"{root}{src}{top}" for root in roots if f"{root}__init__.py" not in files for src in ("", "src/")]
+        if any(f"{start}.py" in files or any((view.mirror.root / start).rglob("*.py")) for start in starts):
+            return False
         own_paths = tuple(start + end for start in starts for end in ("/", ".py"))
-        return not any(p.startswith(own_paths) and p.endswith(".py") for each in (files, old_files) for p in each)
+        gone = difference(old_files, files)[1] if old_files else []
+        return not any(path.startswith(own_paths) and path.endswith(".py") for path in gone)
     return True
 
 

@@ -3,7 +3,6 @@
 A server answers only for the projects that it has loaded and the types that it can infer, and does not say so.
 """
 
-import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
@@ -16,8 +15,6 @@ from .text import Position, Text
 from .view import View
 
 _MOST_NAMED = 8
-# With an `f` before it, it can hold code.
-_LONG_STRING = re.compile(r'([fF][rR]?)?""".*?"""', re.DOTALL)
 
 
 @dataclass
@@ -60,8 +57,8 @@ def everywhere(view: View, place: Place, ask: Callable[[Place], Iterable[tuple[s
     paths = mentions.files_like(view, place.path)
     if server.whole_project and not is_member:
         paths = [path for path in paths if view.project(server, path) != project]
-    for path, content in mentions.files_mentioning(view, name, paths):
-        text = Text(content)
+    for path, _ in mentions.files_mentioning(view, name, paths):
+        text = view.mirror.text(path)
         seen = path in dict(covered) or (server.whole_project and view.project(server, path) == project)
         for position in text.mentions(name):
             on_a_value = is_member and _follows_a_dot(text, position)
@@ -78,7 +75,7 @@ def everywhere(view: View, place: Place, ask: Callable[[Place], Iterable[tuple[s
             if targets.intersection(leads_to):
                 covered.update(ask(Place(path, position)))
                 seen = True
-            elif on_a_value and not leads_to and not _is_in_docstring(text, position):
+            elif on_a_value and not leads_to and not text.is_in_docstring(position):
                 doubts.possible.append(location_of(view, Place(path, position)))
     return doubts
 
@@ -90,11 +87,6 @@ def _is_indented(view: View, at: Location) -> bool:
 def _follows_a_dot(text: Text, position: Position) -> bool:
     before = text.line(position.line)[: text.column(position)]
     return before.endswith((".", "->")) and not before.lstrip().startswith(("#", "//", "*"))
-
-
-def _is_in_docstring(text: Text, position: Position) -> bool:
-    offset = text.offset(position)
-    return any(not found[1] and found.start() < offset < found.end() for found in _LONG_STRING.finditer(text.content))
 
 
 def references(view: View, place: Place) -> tuple[list[Location], Doubts]:

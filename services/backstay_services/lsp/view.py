@@ -28,6 +28,7 @@ class View:
         self.table = pool.table
         self._pool = pool
         self._chosen: dict[tuple[str, str], Server] = {}
+        self._projects: dict[tuple[str, str], str] = {}
 
     def language(self, path: str) -> Language:
         if language := self.table.language_of(path):
@@ -51,12 +52,10 @@ class View:
 
     def project(self, server: Server, path: str) -> str:
         """The nearest folder that one of the server's root files marks, else the repository's root."""
-        files = self.mirror.files
-        if server.when and (asking := self._is_asked_for(server, path)):
-            return posixpath.dirname(asking)
-        marked = (each for each in folders_above(path) if any(posixpath.join(each, n) in files for n in server.roots))
-        # A package's own setup.py marks no project.
-        return next((folder for folder in marked if posixpath.join(folder, "__init__.py") not in files), "")
+        if (key := (server.name, posixpath.dirname(path))) not in self._projects:
+            asking = self._is_asked_for(server, path) if server.when else None
+            self._projects[key] = posixpath.dirname(asking) if asking else self._marked_folder(server, path)
+        return self._projects[key]
 
     def using(self, path: str, work: Callable[[Session], T], server: Server | None = None) -> T:
         """Run `work` with the file's server, and once more with a new one if that one crashes."""
@@ -68,6 +67,14 @@ class View:
             if error.code != Code.UNAVAILABLE or session.connection.alive:
                 raise
         return work(self._pool.session(self.mirror, server, session.project))
+
+    def _marked_folder(self, server: Server, path: str) -> str:
+        def has(folder: str, name: str) -> bool:
+            return posixpath.join(folder, name) in self.mirror.files
+
+        marked = (folder for folder in folders_above(path) if any(has(folder, name) for name in server.roots))
+        # A package's own setup.py marks no project.
+        return next((folder for folder in marked if not has(folder, "__init__.py")), "")
 
     def _is_asked_for(self, server: Server, path: str) -> str | None:
         """The nearest settings file that asks for this server."""

@@ -1,5 +1,6 @@
 """OmniService: converts requests for the engine and the store, and their answers back."""
 
+import importlib
 import threading
 import time
 from typing import TYPE_CHECKING
@@ -16,8 +17,8 @@ from .settings import OmniSettings
 if TYPE_CHECKING:
     from .store import Store
 
-# Opening the store would slow the stack's start, but left to the first call it would make a hook give up.
-_OPEN_AFTER_SECONDS = 2.0
+# Importing the store would slow the stack's start, but left to the first call it would make a hook give up.
+_IMPORT_AFTER_SECONDS = 2.0
 _SESSION_CHARS = 200
 
 
@@ -31,7 +32,7 @@ def _store(settings: OmniSettings) -> "Store":
 class OmniServicer:
     def __init__(self) -> None:
         self._settings = OmniSettings.load()
-        threading.Timer(_OPEN_AFTER_SECONDS, _store, [self._settings]).start()
+        threading.Timer(_IMPORT_AFTER_SECONDS, importlib.import_module, [f"{__package__}.store"]).start()
 
     def compress(self, request: pb.CompressRequest) -> pb.CompressResponse:
         started, output, limit = time.monotonic(), request.text, self._settings.omni_max_text_chars

@@ -3,7 +3,7 @@
 import functools
 import threading
 
-import Stemmer
+import Stemmer  # type: ignore[import-not-found]
 
 _ENGLISH, _RUSSIAN = Stemmer.Stemmer("english", 0), Stemmer.Stemmer("russian", 0)
 _stemming = threading.Lock()

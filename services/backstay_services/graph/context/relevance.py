@@ -19,6 +19,7 @@ _HIT, _FILE, _NAME, _BODY = 0.6, 0.2, 0.4, 0.5
 _SPELLED_OUT, _CAPITALISED = 2.0, 0.3
 _VALUE, _TEST = 0.7, 0.3
 _MOST_NAMES = 200
+_MOST_RANKED = 600
 _MOST_BODIES = 20
 _BODY_LINES = 80
 _MOST_NAMESAKES = 3
@@ -47,21 +48,23 @@ def ranked(
     worded = {symbol: _by_words(graph, wanted, symbol) for symbol in candidates if symbol.path in allowed}
     # Like search's ranks, words count against the best that there is: most of a task's may be nowhere in the code.
     best = max(worded.values(), default=0) or 1
-    signs = {symbol: found.get(symbol, 0) + words / best for symbol, words in worded.items()}
-
-    def scores() -> dict[Symbol, float]:
-        each = {s: sign * _standing(graph, s) + spelled.get(s, 0) for s, sign in signs.items()}
-        if "test" not in wanted.terms:
-            each = {symbol: score * (_TEST if is_test_code(symbol.path) else 1) for symbol, score in each.items()}
-        return dict(sorted(each.items(), key=lambda item: (-item[1], item[0])))
-
+    scores, wants_tests = {}, "test" in wanted.terms
+    for symbol, words in worded.items():
+        score = (found.get(symbol, 0) + words / best) * _standing(graph, symbol) + spelled.get(symbol, 0)
+        scores[symbol] = score * (1 if wants_tests or not is_test_code(symbol.path) else _TEST)
+    scores = _best_first(scores)
     # Reading code is slow, so it only decides among the best.
-    for symbol in list(scores())[:_MOST_BODIES]:
-        known = graph[symbol]
-        lines = lines_of(symbol.path) if lines_of and not _has_methods(graph, symbol) else []
-        body = " ".join([symbol.name, known.summary, *lines[known.line - 1 : known.end_line][:_BODY_LINES]])
-        signs[symbol] += _BODY * wanted.share(wanted.terms & terms_in(body))
-    return scores()
+    for symbol in list(scores)[:_MOST_BODIES]:
+        if wants_tests or not is_test_code(symbol.path):
+            known = graph[symbol]
+            lines = lines_of(symbol.path) if lines_of and not _has_methods(graph, symbol) else []
+            body = " ".join([symbol.name, known.summary, *lines[known.line - 1 : known.end_line][:_BODY_LINES]])
+            scores[symbol] += _BODY * wanted.share(wanted.terms & terms_in(body)) * _standing(graph, symbol)
+    return _best_first(scores)
+
+
+def _best_first(scores: dict[Symbol, float]) -> dict[Symbol, float]:
+    return dict(heapq.nsmallest(_MOST_RANKED, scores.items(), key=lambda item: (-item[1], item[0])))
 
 
 def varied(scores: dict[Symbol, float]) -> list[Symbol]:
