@@ -41,6 +41,7 @@ $(BIN)/pip:
 	$(PYTHON) -m venv .venv
 
 .venv/.installed: pyproject.toml constraints.txt | $(BIN)/pip
+	@echo "Installing into .venv. The first time takes a minute or two."
 	$(BIN)/pip install --quiet -c constraints.txt -e .
 	@$(BIN)/python -m compileall -q proto services gateway plugin
 	@touch $@

@@ -22,6 +22,7 @@ from grpc_tools import protoc
 ROOT = Path(__file__).resolve().parent.parent
 CODE = ROOT / "proto/backstay_proto/v1"
 CATALOG = ROOT / "plugin/backstay/common/tools"
+CODEX_SERVERS = ROOT / "plugin/.codex-plugin/mcp.json"
 JSON_TYPES = {
     FieldDescriptor.CPPTYPE_STRING: "string",
     FieldDescriptor.CPPTYPE_BOOL: "boolean",
@@ -180,6 +181,15 @@ def settings_reference() -> str:
     return "\n".join(lines) + "\n"
 
 
+def with_variables(manifest: Path) -> str:
+    """The Codex plugin passes on the same settings as `backstay connect codex` does."""
+    from backstay_cli.hosts.codex import PASSED_ON
+
+    servers = json.loads(manifest.read_bytes())
+    servers["mcpServers"]["backstay"]["env_vars"] = PASSED_ON
+    return json.dumps(servers, indent=2) + "\n"
+
+
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         tools = Catalog(compile_protos(Path(folder))).tools()
@@ -190,6 +200,7 @@ def main() -> None:
     wanted[ROOT / "docs/tools.md"] = tool_reference(tools)
     wanted[ROOT / "docs/settings.md"] = settings_reference()
     wanted[ROOT / "docs/benchmarks.svg"] = chart.draw((ROOT / "docs/benchmarks.md").read_text("utf-8"))
+    wanted[CODEX_SERVERS] = with_variables(CODEX_SERVERS)
     for name in dashboards.DASHBOARDS:
         wanted[ROOT / f"deploy/grafana/dashboards/{name}.json"] = dashboards.as_json(name)
 

@@ -124,7 +124,9 @@ def create_token(options: argparse.Namespace) -> None:
 
     scopes = names_in(options.scopes) or tool_scopes()
     token_id, secret = Tokens().create(options.user, scopes, options.rate_limit, options.quota)
-    print(f"Token {token_id} for {options.user}; it cannot be shown again:", file=sys.stderr)
+    print(
+        f"Token {token_id} for {options.user}, on the stack that runs here; it cannot be shown again:", file=sys.stderr
+    )
     print(secret)
 
 

@@ -4,6 +4,7 @@ import contextlib
 import errno
 import ipaddress
 import json
+import os
 import re
 import threading
 import time
@@ -135,10 +136,12 @@ def _unreachable(endpoint: Endpoint, error: Exception) -> BackstayError:
     if isinstance(error, TimeoutError):
         message = f"The gateway at {endpoint.url} did not answer in time. Try again, or run `backstay doctor`."
         return BackstayError(Code.DEADLINE_EXCEEDED, message)
+    is_from_shell = bool(os.environ.get("BACKSTAY_URL"))
+    other = "correct BACKSTAY_URL" if is_from_shell else "name another with `backstay connect HOST --url`"
     return BackstayError(
         Code.UNAVAILABLE,
         f"Cannot reach the Backstay gateway at {endpoint.url} ({error}). Start it with `backstay serve` or "
-        "`docker compose up -d`, or correct BACKSTAY_URL; `backstay doctor` checks the rest.",
+        f"`docker compose up -d`, or {other}; `backstay doctor` checks the rest.",
     )
 
 

@@ -71,7 +71,7 @@ def main() -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
     except OSError as error:
-        print(f"backstay: {error}", file=sys.stderr)
+        print(f"backstay: {f'{error.filename}: {error.strerror}.' if error.filename else error}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         return _INTERRUPTED

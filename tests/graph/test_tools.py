@@ -205,3 +205,19 @@ def test_pictures_are_self_contained_and_kept_out_of_git(repo, stack):
     assert not any(mark in page for mark in ("<b>", "<script", "http"))
     assert repo.read(".gitignore") == "*.log\r\n*.tmp\r\n/backstay-out/\r\n"
     assert "2 files, most in mail" in stack.cli("graph", "--format", "mermaid", cwd=repo.root).stdout
+
+
+def test_a_comment_speaks_for_the_definition_under_it(repo):
+    source = """
+        package web
+
+        // Handler is what a route leads to.
+        type Handler struct{}
+
+        // Recoverer catches a panic in a handler, and answers with status 500.
+        func Recoverer() {}
+
+        func equalHandlers() {}
+    """
+    text = repo.write({"web.go": source}).call("code_context", task="catch a panic in a handler")["text"]
+    assert text.startswith("## web.go:8 Recoverer")

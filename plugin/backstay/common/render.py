@@ -8,6 +8,8 @@ from .catalog import Json
 
 _FOR_PROGRAMS = ("snapshot", "baseline", "passed", "skipped", "file_path", "untrusted")
 _BODIES = ("snippet", "patch", "contents")
+# In a row, these would pass for the name of the row itself.
+_NEEDS_LABEL = ("via", "waits_for", "holder", "assignee")
 _ID_CHARS = 12
 _LINE_WIDTH = 100
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
@@ -68,8 +70,8 @@ def _row(item: Json) -> str:
         rest["message"], *more = rest["message"].split("\n")
         body = "".join(f"\n      {line.strip()}" for line in more if line.strip()) + body
     cells = [
-        value if isinstance(value, str) else f"{key.replace('_', ' ')} {_inline(value)}"
+        value if isinstance(value, str) and key not in _NEEDS_LABEL else f"{key.replace('_', ' ')} {_inline(value)}"
         for key, value in rest.items()
-        if key != "end_line"
+        if key != "end_line" and value not in ("", [], {})
     ]
     return "  " + "  ".join(filter(None, [place, *cells])) + body

@@ -87,7 +87,7 @@ def restore(options: argparse.Namespace) -> None:
             message = f"This backup is from a newer release ({manifest.get('version')}). Upgrade Backstay first"
             raise BackstayError(Code.FAILED_PRECONDITION, f"{message}; nothing was changed.")
         if not options.replace and (taken := [owner for owner in formats if not states[owner]["empty"]]):
-            message = f"The stack has {' and '.join(taken)} data already; nothing was changed."
+            message = f"The stack has data already ({', '.join(taken)}); nothing was changed."
             raise BackstayError(Code.CONFLICT, f"{message} Restore into an empty stack, or use --replace.")
         # Tokens last, as the one in use may be among those that are replaced.
         for owner in sorted(formats, key=lambda owner: owner == "gateway"):

@@ -36,12 +36,15 @@ def register(commands: Any) -> None:
 
 def connect(options: argparse.Namespace) -> None:
     changes, connection = HOSTS[options.host].connect(), _connection(options)
+    is_move = connection.get("url") != saved_connection(home()).get("url")
     if not options.dry_run:
         save_connection(connection)
     _apply(changes, options.dry_run)
     if options.dry_run:
         return
     print(f"Connected {options.host} to {connection.get('url', 'the embedded stack')}. Restart it to load Backstay.")
+    if is_move and "url" in connection:
+        print("Every host on this machine uses that stack now; `--url embedded` goes back to the local one.")
     for finding in rivals.in_host(options.host):
         print(f"Warning: {finding.message}")
     if "url" in connection:

@@ -15,7 +15,6 @@ from ..verbs import Verb, add_group, add_verbs
 
 VERBS = {
     "remember": Verb("remember", ("content",)),
-    "forget": Verb("hermes_codex_forget", ("id",)),
     "status": Verb("tdai_status", ()),
 }
 VAULT_VERBS = {
@@ -46,6 +45,7 @@ def register(commands: Any) -> None:
         parser.add_argument("--limit", type=int)
         parser.add_argument("--all-projects", action="store_true")
     verb("show", "show a memory and where it came from", show).add_argument("id", type=int)
+    verb("forget", "delete a memory, and what was derived from it", forget).add_argument("id", type=int)
     verb("skill", "draft a SKILL.md from your rules", skill).add_argument("query", nargs="*")
     parser = verb("export", "write all that you stored as JSON lines", export)
     parser.add_argument("file", nargs="?", default="-", help="default: stdout")
@@ -100,6 +100,11 @@ def show(options: argparse.Namespace) -> None:
     for name in ("sources", "history", "replaced_by", "conversation"):
         lines += [f"\n{name.replace('_', ' ').capitalize()}:", *map(_lines, reply[name])] if reply[name] else []
     _print(options, reply, "\n".join(lines))
+
+
+def forget(options: argparse.Namespace) -> None:
+    reply = Client().call("hermes_codex_forget", {"id": options.id})
+    _print(options, reply, f"Forgot {', '.join(f'#{each}' for each in [reply['id'], *reply['derived']])}.")
 
 
 def skill(options: argparse.Namespace) -> None:

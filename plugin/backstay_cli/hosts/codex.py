@@ -19,6 +19,9 @@ _READ_BY_BRIDGE = (
     *(ClientSettings, SnapshotLimits, OmniOptions, EffectSettings),
     *(MemoryClientSettings, CrossMemorySettings, NodeSettings),
 )
+# Codex gives the bridge no other variables than these.
+PASSED_ON = [each.variable for group in _READ_BY_BRIDGE for each in group.declared.values()]
+PASSED_ON += ["GITHUB_TOKEN", "HERMES_HOME", "VIRTUAL_ENV", "XDG_DATA_HOME"]
 
 
 def _settings() -> Path:
@@ -63,9 +66,7 @@ def _entry() -> dict[str, object]:
         # Otherwise Codex sends its first requests without waiting for the tools.
         "required": True,
         "tool_timeout_sec": int(ClientSettings().timeout) + 30,
-        # Codex passes on no other variables than those named.
-        "env_vars": [each.variable for group in _READ_BY_BRIDGE for each in group.declared.values()]
-        + ["GITHUB_TOKEN", "HERMES_HOME", "VIRTUAL_ENV", "XDG_DATA_HOME"],
+        "env_vars": PASSED_ON,
     }
 
 
