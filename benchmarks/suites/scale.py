@@ -33,11 +33,12 @@ class Warm(NamedTuple):
 
 
 @contextlib.contextmanager
-def far_away(port):
-    """A port that leads to the other, with half of the round trip added each way."""
+def far_away(port, requests):
+    """A port that leads to the other, with half of the round trip added each way. It notes each request."""
 
     async def carry(reader, writer):
         while data := await reader.read(2**20):
+            requests.extend([data[:80]] * data.startswith(b"POST "))
             asyncio.get_running_loop().call_later(ROUND_TRIP_SECONDS / 2, writer.write, data)
         asyncio.get_running_loop().call_later(ROUND_TRIP_SECONDS / 2, writer.close)
 
@@ -98,13 +99,14 @@ def warm(client):
 
 def run(bench):
     root = bench.checkout("django-5.2.20")
-    with bench.stack() as stack, far_away(stack.port) as url:
+    requests = []
+    with bench.stack() as stack, far_away(stack.port, requests) as url:
         small_cold, small = cold(stack, root), warm(stack.client(root))
         far = warm(Client(url, stack.token, root))
     for tool, times in far.items():
-        trips = (times.edited - small[tool].edited) / ROUND_TRIP_SECONDS
-        figure, near = f"{duration(times.edited)} ({trips:.1f} round trips more)", duration(small[tool].edited)
-        bench.report(f"Edit to `{tool}`, 50 ms away", figure, f"on loopback {near}", "1", trips < 1.5)
+        bench.report(f"Edit to `{tool}`, 50 ms away", duration(times.edited), f"near {duration(small[tool].edited)}")
+    trips = len(requests) / (2 * ROUNDS * len(QUESTIONS))
+    bench.report("Round trips for a call, with an edit or without", f"{trips:.2f}", "", "1", trips == 1)
 
     root = multiplied(bench)
     with bench.stack("large") as stack:

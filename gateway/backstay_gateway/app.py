@@ -20,7 +20,7 @@ from backstay.common import catalog
 from backstay.common.catalog import Json
 from backstay.common.errors import STATUS, BackstayError, Code
 from backstay_services.runtime import calls
-from backstay_services.runtime.server import explain
+from backstay_services.runtime.failures import explain
 
 from . import data, monitoring, openapi
 from .backends import Backends

@@ -14,7 +14,7 @@ from backstay.common.errors import BackstayError, Code
 from backstay.common.snapshots import content_hash
 from backstay_proto.v1 import workspace_pb2
 from backstay_services.runtime import metrics, wire
-from backstay_services.runtime.server import explain
+from backstay_services.runtime.failures import explain
 
 from . import limits, messages
 from .backends import Backends

@@ -29,8 +29,7 @@ async def handle(dispatcher: Dispatcher, scope: Scope, receive: Receive, send: S
         except BackstayError as error:
             reply, failed = error.to_json(), True
         picture = reply.pop("png_base64", None)
-        text = for_model(reply)
-        content: list[types.ContentBlock] = [types.TextContent(type="text", text=text)]
+        content: list[types.ContentBlock] = [types.TextContent(type="text", text=for_model(reply))]
         if picture:
             content.append(types.ImageContent(type="image", data=picture, mime_type="image/png"))
         return types.CallToolResult(content=content, is_error=failed)

@@ -10,13 +10,11 @@ from typing import Any
 import sqlalchemy as sa
 
 from backstay.common.errors import BackstayError, Code
-from backstay_services.runtime.database import open_database, writing
+from backstay_services.runtime.database import open_database, table, writing
 
 from .callers import ADMIN, METRICS, Caller, hash_of, new_secret, tool_scopes
 
-_tokens = sa.table(
-    "tokens", *map(sa.column, ("id", "hash", "user", "scopes", "created", "revoked", "rate_limit", "quota"))
-)
+_tokens = table("tokens", "id hash user scopes created revoked rate_limit quota")
 _live = sa.select(_tokens).where(_tokens.c.revoked.is_(None))
 _lookup = _live.where(_tokens.c.hash == sa.bindparam("hash"))
 

@@ -288,3 +288,8 @@ def test_a_conditional_type_is_either_of_its_branches(repo):
     """
     repo.write({"a.ts": source})
     assert [set(callers(repo, f"{name}.run")) for name in ("Yes", "No", "Other")] == [{"use"}, {"use"}, set()]
+
+
+def test_stubs_in_a_package_without_an_init_file_are_found(repo):
+    repo.write({"src/ns/sub/y.pyi": "def f(): ...\n", "app/m.py": "from ns.sub.y import f\ndef use(): f()\n"})
+    assert callers(repo, "f") == {"use": "certain"}

@@ -220,4 +220,10 @@ def test_a_comment_speaks_for_the_definition_under_it(repo):
         func equalHandlers() {}
     """
     text = repo.write({"web.go": source}).call("code_context", task="catch a panic in a handler")["text"]
-    assert text.startswith("## web.go:8 Recoverer")
+    assert text.startswith("## web.go:7 Recoverer")
+
+
+def test_names_elsewhere_do_not_crowd_out_those_of_the_folder_asked_about(repo):
+    many = "".join(f"def get_{chr(97 + n // 26)}x{chr(97 + n % 26)}(): ...\n" for n in range(650))
+    repo.write({"big/a.py": many, "small/b.py": "def get_user_record(): ...\n"})
+    assert "get_user_record" in repo.call("graphify_query", question="get something", repo="small")["text"]

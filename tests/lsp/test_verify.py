@@ -144,6 +144,13 @@ def test_a_change_of_configuration_alone_changes_the_verdict(repo):
     assert repo.write({"ty.toml": ""}).verify("a.py")["verdict"] == "failed"
 
 
+def test_settings_that_the_linter_extends_are_read_anew(repo):
+    repo.write({"a.py": "import os\n", "ruff.toml": 'extend = "base.toml"\n'})
+    repo.write({"base.toml": '[lint.per-file-ignores]\n"a.py" = ["F401"]\n'})
+    assert repo.verify("a.py")["warnings"] == []
+    assert [warning["code"] for warning in repo.write({"base.toml": ""}).verify("a.py")["warnings"]] == ["F401"]
+
+
 @pytest.mark.parametrize(("path", "settings"), [("old/a.py", '[src]\nexclude = ["old"]\n'), ("dist/a.py", "")])
 def test_a_file_that_the_server_would_skip_does_not_pass(path, settings, repo):
     assert repo.commit({"ty.toml": settings}).write({path: BAD}).verify(path)["verdict"] != "passed"

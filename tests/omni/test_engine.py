@@ -190,6 +190,15 @@ def test_complaints_about_a_library_fold_sooner_than_those_about_the_project():
     assert (shown("node_modules/kit"), shown("src/kit")) == (4, 20)
 
 
+@pytest.mark.parametrize(
+    "line",
+    ["/usr/lib/gcc/ld: undefined reference to `{}'", "Error: cannot open '/app/node_modules/{}/index.js'"],
+)
+def test_errors_that_mention_a_library_are_all_kept(line):
+    lines = [line.format(name) for name in NAMES[:8]]
+    assert set(lines) <= set(distil(PASSES + "\n".join([*lines, "Done"]), "make", 1).text.splitlines())
+
+
 def test_a_long_command_is_shown_once():
     command = "cc " + " ".join(f"{name}.o" for name in NAMES)
     assert distil(f"{PASSES}[9/9] {command}\nFAILED: shop\n{command}\nld: error\n", "ninja", 1).text.count(command) == 1

@@ -26,8 +26,8 @@ def forbidden(world):
 
 @pytest.fixture
 def searxng(world):
+    yield world[2]
     world[2].down, world[2].json_on = set(), True
-    return world[2]
 
 
 @pytest.fixture(scope="session")

@@ -40,7 +40,7 @@ async def code_context(dispatcher: Dispatcher, request: pb.CodeContextRequest) -
 
 async def _prepare_graph(dispatcher: Dispatcher, request: pb.CodeContextRequest) -> None:
     """While search takes in an edit, so can the graph. It goes on when this is cancelled, and fails again if asked."""
-    with contextlib.suppress(BackstayError):
+    with contextlib.suppress(BackstayError), calls.at_most(_GRAPH_WAIT_SECONDS):
         await dispatcher.backends.call("graph", "Prepare", graph_pb2.GraphRequest(tree=request.tree))
 
 
@@ -71,7 +71,8 @@ async def _search(dispatcher: Dispatcher, request: pb.CodeContextRequest) -> tup
     try:
         # The graph needs some of the time, should it have to answer alone.
         with calls.at_most(calls.current().remaining() * 0.7):
-            return (await dispatcher.backends.call("search", "Search", asked)).results, ""
+            found = await dispatcher.backends.call("search", "Search", asked)
+        return found.results, found.note
     except BackstayError as error:
         if error.code == Code.INVALID_ARGUMENT:
             raise BackstayError(error.code, error.message.replace("`query`", "`task`")) from None

@@ -121,7 +121,8 @@ class Modules:
         packages = {posixpath.dirname(path) for path in self._by_name.get("__init__.py", ())}
         parents = {posixpath.dirname(package) for package in packages} | {"src"}
         roots = {root for root in parents if packages.isdisjoint(folders_above(f"{root}/"))}
-        entries = {*self._by_folder, *self._python_folders, *(p for r in roots for p in self._by_folder.get(r, ()))}
+        entries = {above for folder in self._by_folder for above in folders_above(f"{folder}/")}
+        entries.update(path for root in roots for path in self._by_folder.get(root, ()))
         by_name = defaultdict(list)
         for root, name in sorted(map(posixpath.split, entries), key=lambda entry: (len(entry[0]), entry)):
             if root in roots:

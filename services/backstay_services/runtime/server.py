@@ -21,6 +21,7 @@ from backstay.common.catalog import snake_case
 from backstay.common.errors import STATUS, BackstayError, Code
 
 from . import calls, lifeline, logs, metrics, wire
+from .failures import explain
 from .operations import OperationsServicer
 from .settings import RuntimeSettings, service_key
 
@@ -118,14 +119,3 @@ def _serving(service: str, method: str, context: grpc.ServicerContext) -> Iterat
 def _abort(context: grpc.ServicerContext, error: BackstayError) -> Any:
     context.set_trailing_metadata(((wire.ERROR_KEY, json.dumps(error.to_json()).encode()),))
     context.abort(grpc.StatusCode[STATUS[error.code][1]], error.code)
-
-
-def explain(where: str, failure: Exception) -> BackstayError:
-    """The error that a caller sees for any exception. Unexpected ones are logged."""
-    if isinstance(failure, BackstayError):
-        return failure
-    log.error("unexpected error", exc_info=failure)
-    if isinstance(failure, OSError) and failure.strerror:
-        return BackstayError(Code.UNAVAILABLE, f"{where} hit a system error: {failure.strerror}. Check its machine.")
-    advice = f"Its log has the details under request {calls.current().request_id}."
-    return BackstayError(Code.INTERNAL, f"{where} failed unexpectedly ({type(failure).__name__}). {advice}")

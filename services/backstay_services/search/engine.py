@@ -92,6 +92,8 @@ class SearchEngine:
         if inner not in index.files or not path.startswith(_folder(tree)):
             reason = tree.withheld or "search does not read this kind of file, or it lies outside `repo`"
             raise BackstayError(Code.FAILED_PRECONDITION, f"{path} is not indexed: {reason}.")
+        if inner in index.unread:
+            raise BackstayError(Code.FAILED_PRECONDITION, f"{path} could not be indexed. semble_reindex tries again.")
         chunks = index.chunks[index.rows_of(inner)]
         chunk = next((chunk for chunk in chunks if line <= chunk.end_line), None)
         if chunk is None:

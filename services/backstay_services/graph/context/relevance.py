@@ -1,6 +1,7 @@
 """Ranks definitions for a task: by what search found, and by the words of their names, comments and code."""
 
 import heapq
+import itertools
 import math
 import re
 from collections import Counter, defaultdict
@@ -18,7 +19,7 @@ _HIT, _FILE, _NAME, _BODY = 0.6, 0.2, 0.4, 0.5
 # An identifier in a task is what it asks about; a word with a capital, such as `URL`, may be just a word.
 _SPELLED_OUT, _CAPITALISED = 2.0, 0.3
 _VALUE, _TEST = 0.7, 0.3
-_MOST_NAMES = 200
+_MOST_BY_NAME = 600
 _MOST_RANKED = 600
 _MOST_BODIES = 20
 _BODY_LINES = 80
@@ -42,9 +43,10 @@ def ranked(
     """Best first. A file stands for itself when search found it and it defines nothing."""
     wanted, allowed = Wanted(task, graph.named), set(paths)
     found = _found(graph, [hit for hit in hits if hit.file_path in allowed])
-    alike = [symbol for name in heapq.nlargest(_MOST_NAMES, wanted.names, wanted.fit) for symbol in graph.named[name]]
+    names = sorted(wanted.names, key=lambda name: (-wanted.fit(name), name))
+    alike = (s for name in names for s in graph.named[name] if s.path in allowed and graph[s].kind not in VALUES)
     spelled = dict(_spelled_out(graph, task))
-    candidates = (*found, *(symbol for symbol in alike if graph[symbol].kind not in VALUES), *spelled)
+    candidates = (*found, *itertools.islice(alike, _MOST_BY_NAME), *spelled)
     worded = {symbol: _by_words(graph, wanted, symbol) for symbol in candidates if symbol.path in allowed}
     # Like search's ranks, words count against the best that there is: most of a task's may be nowhere in the code.
     best = max(worded.values(), default=0) or 1

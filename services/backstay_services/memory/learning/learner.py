@@ -7,7 +7,7 @@ import time
 from backstay.common.errors import BackstayError
 
 from ...runtime import calls, metrics
-from ...runtime.server import explain
+from ...runtime.failures import explain
 from .. import chores
 from ..entry import Viewer
 from ..settings import MemorySettings

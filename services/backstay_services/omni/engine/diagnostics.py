@@ -11,13 +11,12 @@ from .traces import extent_of
 
 # How often one message may come before it is folded.
 _MOST = {Kind.ERROR: 50, Kind.WARNING: 20, Kind.SUMMARY: 20, Kind.LABEL: 20}
-# Of those that are about a library's files, and name no place in them.
 _MOST_OF_LIBRARIES = 5
 _COPIES = 2
 # A line this long is not worth seeing twice, as when a build shows a command and then shows it again as failed.
 _LONG_LINE = 500
 _EXAMPLES = 3
-_IN_LIBRARY = "library"
+_GRAVE = re.compile(r"(?i)err(?:or|!)|fail|fatal|exception")
 _QUOTED = re.compile(r""""[^"]*"|'[^']*'|`[^`]*`|‘[^’]*’""")  # noqa: RUF001
 
 
@@ -54,7 +53,7 @@ def floods(lines: Lines, kinds: Sequence[Kind]) -> Iterator[int]:
             continue
         line = lines.shapes[index].lstrip()
         if not (place := PLACE.match(line)):
-            messages[kind, _IN_LIBRARY if LIBRARY.search(line) else ""].append(index)
+            messages[kind, ""].append(index)
             continue
         if place["file"] and not line.startswith((ARROW, "[")):
             # One statement that prints again and again, as `t.Logf` does, is a log.
@@ -72,8 +71,19 @@ def floods(lines: Lines, kinds: Sequence[Kind]) -> Iterator[int]:
                 if level is Kind.WARNING or file in files:
                     yield from extent
                 files.add(file)
-    for (kind, source), indexes in messages.items():
-        most = _MOST_OF_LIBRARIES if source == _IN_LIBRARY else _MOST[kind]
-        for members in repetitions(lines, indexes) if len(indexes) > most else ():
-            if len(members) > most:
+    for (kind, _), indexes in messages.items():
+        for members in repetitions(lines, indexes) if len(indexes) > _MOST[kind] else ():
+            if len(members) > _MOST[kind]:
                 yield from members[_EXAMPLES:-1]
+
+
+def about_libraries(lines: Lines, kinds: Sequence[Kind]) -> Iterator[int]:
+    """Of a complaint that is no error by name, and is the same for many of a library's files, all but a few."""
+    alike: defaultdict[tuple[str, ...], list[int]] = defaultdict(list)
+    for index in positions(kinds, Kind.ERROR, Kind.WARNING):
+        if LIBRARY.search(shape := lines.shapes[index]) and not _GRAVE.search(shape):
+            words = (lines.texts[index] or "").split()
+            alike[tuple(word for word in words if not LIBRARY.search(word))].append(index)
+    for indexes in alike.values():
+        if len(indexes) > _MOST_OF_LIBRARIES:
+            yield from indexes[_EXAMPLES:-1]

@@ -44,6 +44,7 @@ class Selection:
         self._set(diagnostics.copies(lines, kinds), False)
         self._set(traces.flagged_source(kinds), True)
         self._set(diagnostics.floods(lines, kinds), False)
+        self._set(diagnostics.about_libraries(lines, kinds), False)
         self._cut_repetition()
         self._cut_spare_titles()
         self._keep_ends_of_traces()
