@@ -1,4 +1,4 @@
-"""The calls that an agent makes all day, each after an edit of Django, beside `git status`."""
+"""The calls that an agent makes all day, each after an edit of Django, beside `git status`, and what they hold."""
 
 import itertools
 import subprocess
@@ -35,12 +35,23 @@ def edit_and_call(client, tool, arguments):
     return client.call(tool, arguments, timeout=600)
 
 
+def footprint(stack, service):
+    process = stack.service(service)
+    memory = sum(each.memory_info().rss for each in (process, *process.children(recursive=True)))
+    folders = stack.home.glob(f"*/{service}")
+    disk = sum(file.lstat().st_size for folder in folders for file in folder.rglob("*"))
+    return f"{memory / 1e6:.0f} MB, {disk / 1e6:.0f} MB"
+
+
 def run(bench):
     root = bench.checkout("django-5.2.20")
-    status = median_time(lambda _: subprocess.run(["git", "-C", root, "status"], capture_output=True), len(TASKS))
+    git_status = ["git", "-C", root, "status"]
     with bench.stack() as stack:
         client = stack.client(root)
         for tool, arguments in CALLS.items():
             edit_and_call(client, tool, {"task": "log in"} if tool == "code_context" else arguments(0))
             ours = median_time(lambda n, t=tool, a=arguments: edit_and_call(client, t, a(n)), len(TASKS))
+            status = median_time(lambda _: subprocess.run(git_status, capture_output=True), len(TASKS))
             bench.report(f"Edit to `{tool}`", f"{duration(ours)} (ratio {ours / status:.1f})", duration(status))
+        for service in ("lsp", "search", "graph", "workspace"):
+            bench.report(f"Then the memory and disk of {service}", footprint(stack, service))

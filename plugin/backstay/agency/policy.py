@@ -1,9 +1,8 @@
 """What the owner of this machine allows, from agency.toml. It is read anew for each decision."""
 
 import os
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import Any, NamedTuple, NoReturn
 
 from ..common.catalog import Json
 from ..common.environment import home
@@ -19,8 +18,7 @@ _OF_A_PROFILE = {"allow_remote_tasks": bool, "runner": str, "repositories": list
 _OF_THE_MACHINE = _OF_A_PROFILE | {"orchestrator": str, "workflows": dict, "profiles": dict}
 
 
-@dataclass(frozen=True)
-class Policy:
+class Policy(NamedTuple):
     allow_remote_tasks: bool
     senders: dict[str, str]
     repositories: list[Path]

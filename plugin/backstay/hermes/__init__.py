@@ -2,7 +2,7 @@
 
 import functools
 import importlib
-import pkgutil
+from pathlib import Path
 from typing import Any
 
 from ..agency.listing import tools_of_profile
@@ -18,9 +18,10 @@ def register(ctx: Any) -> None:
             continue
         schema = {"name": tool.name, "description": tool.description, "parameters": tool.input_schema}
         ctx.register_tool(tool.name, "backstay", schema, functools.partial(agent.call_tool, tool.name))
-    for feature in pkgutil.iter_modules(features.__path__):
+    # pkgutil would import `inspect`, which takes a quarter of the time to load.
+    for feature in sorted(Path(features.__file__).parent.glob("[a-z]*.py")):
         # One that fails on a later Hermes must not take the others with it.
-        guarded(f"feature {feature.name}", _add_feature)(feature.name, GuardedContext(ctx), agent)
+        guarded(f"feature {feature.stem}", _add_feature)(feature.stem, GuardedContext(ctx), agent)
 
 
 def _add_feature(name: str, ctx: GuardedContext, agent: Agent) -> None:

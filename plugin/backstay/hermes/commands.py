@@ -2,8 +2,7 @@
 
 import functools
 from collections.abc import Callable
-from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..common import catalog
 from ..common.catalog import Json
@@ -12,16 +11,14 @@ from ..common.render import for_person
 from .agent import Agent
 
 
-@dataclass(frozen=True)
-class Verb:
+class Verb(NamedTuple):
     tool: str
     # The arguments that the rest of the line fills, word by word; the last takes all that is left.
     takes: str = ""
-    arguments: Json = field(default_factory=dict)
+    arguments: Json | None = None
 
 
-@dataclass(frozen=True)
-class Command:
+class Command(NamedTuple):
     description: str
     # The first is the default.
     verbs: dict[str, Verb]
@@ -54,7 +51,7 @@ def _run(agent: Agent, name: str, verbs: dict[str, Verb], line: str) -> str:
     names = verb.takes.split()
     words = rest.split(None, len(names) - 1)
     given = {name: _value(verb.tool, name, text) for name, text in zip(names, words, strict=False)}
-    return for_person(agent.client().call(verb.tool, verb.arguments | given))
+    return for_person(agent.client().call(verb.tool, (verb.arguments or {}) | given))
 
 
 def _value(tool: str, argument: str, text: str) -> str | list[str]:
