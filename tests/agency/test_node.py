@@ -1,8 +1,10 @@
 """Real nodes, as far as they go without running an agent."""
 
+import threading
 from unittest.mock import Mock
 
 from backstay.hermes import register
+from backstay_cli.node.worker import Worker
 from tests.support.stack import BACKSTAY, eventually
 
 
@@ -60,6 +62,30 @@ def test_one_process_serves_the_profiles_that_its_environment_names(alice, bobs,
         failed = ended(alice, alice.send(second, max_attempts=1))
         assert (failed["status"], "`hermes` is not on the node's PATH" in failed["reason"]) == ("dead_letter", True)
     assert online() == set()
+
+
+def test_a_call_for_work_that_arrives_after_the_goodbye_leaves_the_agent_offline(bob, bobs, monkeypatch):
+    agent, call = bobs.add_profile("leaving"), bob.client.call
+    monkeypatch.setenv("HERMES_HOME", str(bobs.home / ".hermes"))
+    monkeypatch.setenv("BACKSTAY_NODE_SENDERS", "alice")
+    asking, said_goodbye = threading.Event(), threading.Event()
+
+    def call_late(tool, *arguments, **options):
+        if tool == "agency_next_task":
+            asking.set()
+            said_goodbye.wait()
+        reply = call(tool, *arguments, **options)
+        if tool == "agency_set_agent":
+            said_goodbye.set()
+        return reply
+
+    monkeypatch.setattr(bob.client, "call", call_late)
+    worker = Worker(bob.client, agent)
+    (serving := threading.Thread(target=worker.serve)).start()
+    assert asking.wait(60)
+    worker.stop()
+    serving.join()
+    assert agent not in {peer["name"] for peer in bob.call("agency_list_peers")["agents"]}
 
 
 def test_the_verbs_keep_the_owners_file_as_it_was_saved(bobs):

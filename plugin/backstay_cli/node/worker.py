@@ -23,6 +23,7 @@ _PAUSE_SECONDS = 0.5
 _LONGEST_PAUSE_SECONDS = 10
 # Also how soon a cancelled task stops.
 _HEARTBEAT_SECONDS = 3
+_MOST_GOODBYES = 5
 _REFUSALS = (Code.INVALID_ARGUMENT, Code.TOO_LARGE, Code.FAILED_PRECONDITION)
 Work = Callable[[Client, str, Json, threading.Event], Json]
 
@@ -41,6 +42,7 @@ class Worker:
         # What to tell the relay if the node dies now.
         self._report = control.folder_of(profile) / "report.json"
         self._stopping, self._task_stopped = threading.Event(), threading.Event()
+        self._has_left = threading.Event()
         self._busy = threading.Lock()
         self._last_said = ""
 
@@ -58,6 +60,7 @@ class Worker:
                 self._say(str(error), logging.WARNING)
                 self._stopping.wait(pause)
                 pause = min(pause * 1.5, _LONGEST_PAUSE_SECONDS)
+        self._has_left.set()
 
     def interrupt(self) -> None:
         self._stopping.set()
@@ -66,11 +69,22 @@ class Worker:
     def stop(self) -> None:
         """Give back the task in hand, and leave."""
         self.interrupt()
-        with self._busy, self._lock, contextlib.suppress(BackstayError):
+        with self._busy:
             # Saying goodbye is no reason to start a stack.
-            if self._client.transport.locator.current():
-                self._client.call("agency_set_agent", {"name": self.profile, "state": "offline"}, timeout=2)
+            is_reachable = bool(self._client.transport.locator.current())
+        with self._lock, contextlib.suppress(BackstayError):
+            if is_reachable:
+                self._say_goodbye()
         self._say("stopped")
+
+    def _say_goodbye(self) -> None:
+        """A call for work that is under way would mark the agent online again. A goodbye ends that call's wait."""
+        for _ in range(_MOST_GOODBYES):
+            is_last_word = self._has_left.is_set()
+            self._client.call("agency_set_agent", {"name": self.profile, "state": "offline"}, timeout=2)
+            if is_last_word:
+                return
+            self._has_left.wait(_PAUSE_SECONDS)
 
     def _say(self, text: str, level: int = logging.INFO) -> None:
         if text != self._last_said:
