@@ -8,7 +8,8 @@ import schemathesis
 from hypothesis import HealthCheck, Phase, given, settings
 
 from backstay.common import catalog
-from backstay.common.snapshots import content_hash, snapshot_id
+from backstay.common.manifest import Manifest
+from backstay.common.snapshots import content_hash
 from backstay_gateway.dispatch import needs_client
 from tests.support.outside import Searxng, Server
 
@@ -22,7 +23,7 @@ def test_no_input_causes_an_internal_error(new_stack):
     with Server() as site, Searxng(site) as searxng:
         stack, page = new_stack(SEARXNG_URL=searxng.url, BACKSTAY_WEB_ALLOW=site.address), site.serve("<p>A page</p>")
         manifest = {"a.py": content_hash(SOURCE)}
-        snapshot, blob = snapshot_id(manifest), base64.b64encode(zlib.compress(SOURCE)).decode()
+        snapshot, blob = Manifest.of(manifest).id, base64.b64encode(zlib.compress(SOURCE)).decode()
         sync = {"snapshots": [{"id": snapshot, "changed": manifest}], "blobs": {manifest["a.py"]: blob}}
         assert stack.http("/v1/sync", sync)[0] == 200
         tree = {"_tree": {"workspace": "fuzz", "snapshot": snapshot, "baseline": snapshot}}

@@ -5,7 +5,6 @@ import shutil
 
 import pytest
 
-from backstay.common.snapshots import apply_difference, content_hash, difference, snapshot_id
 from tests.support.repo import Repo
 
 WORDS = ["login", "invoice", "remove", "parse", "cache", "retry", "token", "route"]
@@ -61,16 +60,3 @@ def test_incremental_equals_clean(seed, stack, repo, tmp_path):
         shutil.rmtree(clean.root)
         clean.write({str(path): data for path, data in files_in(repo.root).items()}).call("semble_reindex")
         assert clean.call("semble_search", query=query, top_k=20) == answer
-
-
-@pytest.mark.parametrize("seed", range(3))
-def test_manifests_of_one_line_compare_as_plain_ones_do(seed):
-    chance, manifests = random.Random(seed), [apply_difference({}, {})]
-    for _ in range(150):
-        paths = [str(chance.randrange(1500)) for _ in range(chance.choice([1, 2, 3, 600]))]
-        changed = {path: chance.choice("ab") for path in paths[::2]}
-        manifests.append(new := apply_difference(chance.choice(manifests[-3:]), changed, paths[1::2]))
-        old = chance.choice(manifests[-6:])
-        (came, went), (plainly_came, plainly_went) = difference(old, new), difference(dict(old), dict(new))
-        assert (came, sorted(went)) == (plainly_came, sorted(plainly_went))
-    assert snapshot_id(new) == content_hash("".join(f"{path}\0{new[path]}\0" for path in sorted(new)).encode())

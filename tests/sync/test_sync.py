@@ -7,7 +7,8 @@ import zlib
 import pytest
 
 from backstay import Client
-from backstay.common.snapshots import content_hash, snapshot_id
+from backstay.common.manifest import Manifest
+from backstay.common.snapshots import content_hash
 from backstay.sync.exclusions import IgnoreRules
 from tests.support.repo import Repo
 
@@ -49,7 +50,7 @@ def test_a_committed_secret_is_not_sent_with_the_baseline(stack, repo):
     secret = "TOKEN=only-in-history\n"
     repo.commit({".env": secret, "a.py": "x = y\n"}).write({".env": None}).append("a.py", "z = w\n").verify("a.py")
     digest = content_hash(secret.encode())
-    delta = {"id": snapshot_id({"a": digest}), "changed": {"a": digest}}
+    delta = {"id": Manifest.of({"a": digest}).id, "changed": {"a": digest}}
     assert stack.http("/v1/sync", {"snapshots": [delta]})[1]["error"]["details"]["blobs"] == [digest]
 
 
@@ -85,10 +86,12 @@ def test_a_home_folder_and_a_huge_tree_are_refused(stack, repo, monkeypatch):
     assert (error.code, "BACKSTAY_MAX_FILES" in error.message) == ("too_large", True)
 
 
-@pytest.mark.parametrize("path", ["../a", "/etc/a", "a/../../b", "a//b", "./a", ".git/config", "a\0b", "", "x" * 256])
+@pytest.mark.parametrize(
+    "path", ["../a", "/etc/a", "a/../../b", "a//b", "./a", ".git/config", "a\0b", "", "x" * 256, "a/" * 100 + "b"]
+)
 def test_unsafe_paths_are_refused(path, stack):
     manifest = {path: content_hash(b"")}
-    status, body = stack.http("/v1/sync", {"snapshots": [{"id": snapshot_id(manifest), "changed": manifest}]})
+    status, body = stack.http("/v1/sync", {"snapshots": [{"id": Manifest.of(manifest).id, "changed": manifest}]})
     assert (status, body["error"]["code"]) == (400, "invalid_argument")
 
 
@@ -101,7 +104,7 @@ def test_wrong_hashes_clashes_and_bombs_are_refused(stack):
     assert stack.http("/v1/sync", blob(empty, b"other"))[0] == 400
     assert stack.http("/v1/sync", blob(content_hash(bomb), bomb))[0] == 413
     assert stack.http("/v1/sync", {"snapshots": [{"id": empty, "changed": {"a": empty}}]})[0] == 400
-    assert stack.http("/v1/sync", {"snapshots": [{"id": snapshot_id(clash), "changed": clash}]})[0] == 400
+    assert stack.http("/v1/sync", {"snapshots": [{"id": Manifest.of(clash).id, "changed": clash}]})[0] == 400
 
 
 def test_ignore_rules_agree_with_git(repo):

@@ -70,4 +70,4 @@ class Baselines:
             from_disk = current.read([digest for digest in wanted if digest not in stored])
             return from_disk | {digest: blobs[stored[digest]] for digest in wanted if digest in stored}
 
-        return Snapshot(manifest, read)
+        return Snapshot(current.manifest.moved_to(manifest), read)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from ..common.catalog import Json, Tool
 from ..common.errors import BackstayError, Code
 from ..common.files import decode, detect_encoding
-from ..common.snapshots import difference
+from ..common.manifest import difference
 from . import git
 from .exclusions import reason_by_content, reason_by_name
 from .imports import imported_packages
@@ -32,7 +32,7 @@ _WITHHELD = {
     "too_large": "it is larger than BACKSTAY_MAX_FILE_BYTES",
     "symlink": "it is a link that leaves the repository",
     "unreadable": "it cannot be read",
-    "unusable_name": "its name is not valid UTF-8, or is reserved",
+    "unusable_name": "its path is not valid UTF-8, is too long or deep, or is reserved",
 }
 
 

@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable
 from pathlib import Path
 
+from ..common.manifest import Manifest
 from ..common.snapshots import is_safe_path
 from . import fingerprints
 from .fingerprints import Fingerprint, Stamp
@@ -62,7 +63,7 @@ class Collector:
         return {name for known in found.values() for name in known.imports}
 
     def snapshot(self) -> Snapshot:
-        manifest = {path: self.files[location].hash for path, location in self._locations.items()}
+        manifest = Manifest.of({path: self.files[location].hash for path, location in self._locations.items()})
         return Snapshot.on_disk(manifest, self._locations.__getitem__).with_files(self.generated)
 
     def _fingerprint(self, location: str) -> Fingerprint | None:

@@ -5,7 +5,7 @@ import tempfile
 from pathlib import Path
 
 from ..common.errors import BackstayError, Code
-from ..common.snapshots import apply_difference, is_safe_path
+from ..common.snapshots import is_safe_path
 from . import git
 from .exclusions import reason_by_content, reason_by_name
 from .snapshot import Snapshot
@@ -40,7 +40,7 @@ def _apply(snapshot: Snapshot, patch: bytes, folder: Path, options: tuple[str, .
     # In reverse, it lists the old names of renamed files.
     rows = (apply("--numstat", "-z") + apply("--numstat", "-z", "-R")).split(b"\0")
     paths = {path for row in rows if is_safe_path(path := os.fsdecode(row.split(b"\t", 2)[-1]))}
-    present = {path: snapshot.manifest[path] for path in paths & snapshot.manifest.keys()}
+    present = {path: snapshot.manifest[path] for path in paths if path in snapshot.manifest}
     blobs = snapshot.read(list(present.values()))
     for path, digest in present.items():
         if digest not in blobs:
@@ -50,4 +50,4 @@ def _apply(snapshot: Snapshot, patch: bytes, folder: Path, options: tuple[str, .
     apply()
     after = {path: (folder / path).read_bytes() for path in paths if (folder / path).is_file()}
     sendable = {path: data for path, data in after.items() if not (reason_by_name(path) or reason_by_content(data))}
-    return Snapshot(apply_difference(snapshot.manifest, {}, paths), snapshot.read).with_files(sendable)
+    return Snapshot(snapshot.manifest.edited({}, paths), snapshot.read).with_files(sendable)

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from ..common.errors import BackstayError, Code
 from ..common.files import write_atomically
+from ..common.manifest import Manifest
 from ..common.snapshots import content_hash
 from ..common.units import DAY_SECONDS
 from .baseline import Baselines
@@ -32,6 +33,8 @@ class Pins:
     def __init__(self, folder: Path, baselines: Baselines) -> None:
         self._folder = folder
         self._baselines = baselines
+        # The pin that was read last, as saved and unpacked: each edit of a turn is compared with the same one.
+        self._latest: tuple[bytes, Manifest, str | None, list[str]] | None = None
 
     def _file(self, name: str) -> Path:
         return self._folder / f"{content_hash(name.encode())}.pin"
@@ -50,15 +53,19 @@ class Pins:
                 raise TreeChanged
             for digest, data in blobs.items():
                 write_atomically(self._folder / digest, data)
-        write_atomically(self._file(name), marshal.dumps((dict(current.manifest), tree_id, own)))
+        write_atomically(self._file(name), marshal.dumps((current.manifest.flat(), tree_id, own)))
         self._forget_old()
 
     def load(self, name: str, current: Snapshot) -> Snapshot:
         try:
-            manifest, tree_id, own = marshal.loads(self._file(name).read_bytes())
+            saved = self._file(name).read_bytes()
+            if self._latest is None or self._latest[0] != saved:
+                files, tree_id, own = marshal.loads(saved)
+                self._latest = saved, current.manifest.moved_to(files), tree_id, own
         except (OSError, ValueError, TypeError, EOFError):
             raise LostPin(name) from None
-        copies = Snapshot.on_disk({digest: digest for digest in own}, lambda digest: str(self._folder / digest))
+        _, manifest, tree_id, own = self._latest
+        copies = Snapshot.on_disk(Manifest.of({digest: digest for digest in own}), lambda d: str(self._folder / d))
 
         def read(wanted: Sequence[str]) -> dict[str, bytes]:
             mine = [digest for digest in wanted if digest in snapshot.paths]

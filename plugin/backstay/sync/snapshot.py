@@ -1,10 +1,11 @@
 """A snapshot on the client: its manifest, and the means to read any blob that the stack asks for."""
 
 import functools
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 
-from ..common.snapshots import Manifest, apply_difference, content_hash, recently_edited, snapshot_id
+from ..common.manifest import Manifest
+from ..common.snapshots import content_hash
 
 # Given hashes, returns those contents that can still be had.
 Reader = Callable[[Sequence[str]], dict[str, bytes]]
@@ -15,9 +16,9 @@ class Snapshot:
         self.manifest = manifest
         self.read = read
 
-    @functools.cached_property
+    @property
     def id(self) -> str:
-        return snapshot_id(self.manifest)
+        return self.manifest.id
 
     @functools.cached_property
     def paths(self) -> dict[str, str]:
@@ -25,9 +26,12 @@ class Snapshot:
         return {digest: path for path, digest in self.manifest.items()}
 
     @classmethod
-    def on_disk(cls, manifest: Manifest, locate: Callable[[str], str]) -> "Snapshot":
+    def on_disk(cls, manifest: Manifest, locate: Callable[[str], str], edited: Iterable[str] = ()) -> "Snapshot":
+        """The `edited` files are the likeliest to be asked for, and are found without going through the manifest."""
+        recent = {manifest[path]: path for path in edited}
+
         def read(hashes: Sequence[str]) -> dict[str, bytes]:
-            found, recent = {}, {manifest[path]: path for path in recently_edited(manifest)}
+            found = {}
             for digest in hashes:
                 try:
                     data = Path(locate(recent.get(digest) or snapshot.paths[digest])).read_bytes()
@@ -49,4 +53,4 @@ class Snapshot:
         def read(wanted: Sequence[str]) -> dict[str, bytes]:
             return underneath([d for d in wanted if d not in held]) | {d: held[d] for d in wanted if d in held}
 
-        return Snapshot(apply_difference(self.manifest, hashes), read)
+        return Snapshot(self.manifest.edited(hashes), read)

@@ -4,8 +4,8 @@ import os
 from pathlib import Path
 
 from ..common.errors import BackstayError, Code
+from ..common.manifest import Manifest
 from ..common.settings import SnapshotLimits
-from ..common.snapshots import apply_difference
 from . import fingerprints, git
 from .exclusions import TOOL_FOLDERS, IgnoreRules, reason_by_name
 from .fingerprints import Fingerprint
@@ -136,5 +136,7 @@ class WorkingTree:
         still = {path: why for path, why in self.skipped.items() if path not in looked_at and path in self.files}
         self.skipped = still | {path: known.skipped for path, known in looked_at.items() if known.skipped}
         hashes = {path: known.hash for path, known in looked_at.items() if known.hash}
-        manifest = apply_difference(previous.manifest if previous else {}, hashes, set(changed) - hashes.keys())
-        return Snapshot.on_disk(manifest, self._prefix.__add__)
+        if previous is None:
+            return Snapshot.on_disk(Manifest.of(hashes), self._prefix.__add__)
+        manifest = previous.manifest.edited(hashes, set(changed) - hashes.keys())
+        return Snapshot.on_disk(manifest, self._prefix.__add__, hashes)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from ..common.catalog import Json
 from ..common.errors import BackstayError, Code
-from ..common.snapshots import Manifest, difference
+from ..common.manifest import Hashes, difference
 from .snapshot import Snapshot
 
 if TYPE_CHECKING:
@@ -34,7 +34,7 @@ class Upload:
         self._snapshots = snapshots
         self._deadline = deadline
 
-    def post(self, path: str, body: Json, sent: dict[str, tuple[str, Manifest]]) -> Json:
+    def post(self, path: str, body: Json, sent: dict[str, tuple[str, Hashes]]) -> Json:
         """`sent` is what the stack is believed to have, by role."""
         blobs: dict[str, str] | None = None
         for _ in range(_ROUNDS):
@@ -52,7 +52,7 @@ class Upload:
         advice = "Check its free disk space and BACKSTAY_CACHE_BYTES."
         raise BackstayError(Code.UNAVAILABLE, f"The stack keeps losing the files that it is sent. {advice}")
 
-    def _deltas(self, sent: dict[str, tuple[str, Manifest]]) -> Iterator[Json]:
+    def _deltas(self, sent: dict[str, tuple[str, Hashes]]) -> Iterator[Json]:
         known = {snapshot_id for snapshot_id, _ in sent.values()}
         for role, snapshot in self._snapshots.items():
             if snapshot.id not in known:

@@ -4,11 +4,13 @@ import contextlib
 import marshal
 import platform
 import threading
+from collections.abc import Mapping
 from pathlib import Path
 
 from ..common.files import write_atomically
+from ..common.manifest import Hashes
 from ..common.settings import SnapshotLimits
-from ..common.snapshots import Manifest, content_hash
+from ..common.snapshots import content_hash
 from ..common.version import VERSION
 from ..settings import ClientSettings
 from .baseline import Baselines
@@ -64,17 +66,17 @@ class Workspace:
                 self._save()
         return snapshot
 
-    def mark_sent(self, snapshots: dict[str, tuple[str, Manifest]]) -> None:
+    def mark_sent(self, snapshots: Mapping[str, tuple[str, Hashes]]) -> None:
         with self.lock:
             new_roles = snapshots.keys() - self.sent.keys()
             if all(self.sent.get(role, ("",))[0] == sent[0] for role, sent in snapshots.items()):
                 return
-            self.sent = self.sent | snapshots
+            self.sent = {**self.sent, **snapshots}
             if new_roles or self._changes % _SAVE_EVERY == 0:
                 self._save()
             self._changes += 1
 
-    def _load(self) -> tuple[dict[str, Fingerprint], dict[str, Fingerprint], dict[str, tuple[str, Manifest]]]:
+    def _load(self) -> tuple[dict[str, Fingerprint], dict[str, Fingerprint], dict[str, tuple[str, Hashes]]]:
         try:
             saved_format, *tables, sent = marshal.loads(self._cache.read_bytes())
             if saved_format == self._format:
@@ -88,6 +90,6 @@ class Workspace:
         tables = (
             {p: tuple(known) for p, known in table.items()} for table in (self.tree.files, self.dependencies.files)
         )
-        sent = {role: (snapshot, dict(manifest)) for role, (snapshot, manifest) in self.sent.items()}
+        sent = {role: (snapshot, dict(manifest.items())) for role, (snapshot, manifest) in self.sent.items()}
         with contextlib.suppress(OSError):
             write_atomically(self._cache, marshal.dumps((self._format, *tables, sent)))

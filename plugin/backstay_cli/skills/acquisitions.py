@@ -17,7 +17,7 @@ from backstay.common.errors import Code
 from backstay.common.files import write_atomically
 from backstay.common.hermes import hermes_home
 from backstay.common.redaction import redact
-from backstay.common.snapshots import content_hash, snapshot_id
+from backstay.common.snapshots import content_hash
 from backstay.disk import locked, read
 
 from .library import MAIN_FILE, Skill, read_files
@@ -82,7 +82,7 @@ def _records() -> Path:
 
 
 def _hash(files: Mapping[str, bytes]) -> str:
-    return snapshot_id({name: content_hash(data) for name, data in files.items()})
+    return content_hash("".join(f"{name}\0{content_hash(files[name])}\0" for name in sorted(files)).encode())
 
 
 def _id_for(token: str) -> str:

@@ -6,7 +6,7 @@ import shlex
 from collections import Counter
 from collections.abc import Mapping
 
-from backstay.common.snapshots import Manifest
+from backstay.common.manifest import Hashes
 
 from ..runtime.paths import folders_above
 from . import walks
@@ -61,7 +61,7 @@ def _is_helper(graph: Graph, path: str) -> bool:
     return family_of(path) == "javascript" and is_unmarked and bool(graph.incoming[Symbol(path)])
 
 
-def command_for(tests: list[str], files: Manifest, configuration: Mapping[str, str]) -> str:
+def command_for(tests: list[str], files: Hashes, configuration: Mapping[str, str]) -> str:
     by_family: dict[str, list[str]] = {}
     for path in tests[:_MOST_IN_COMMAND]:
         by_family.setdefault(family_of(path), []).append(path)
@@ -69,7 +69,7 @@ def command_for(tests: list[str], files: Manifest, configuration: Mapping[str, s
     return " && ".join(shlex.join(command) for command in commands if command)
 
 
-def _command(family: str, paths: list[str], files: Manifest, configuration: Mapping[str, str]) -> list[str]:
+def _command(family: str, paths: list[str], files: Hashes, configuration: Mapping[str, str]) -> list[str]:
     names = [posixpath.splitext(posixpath.basename(path))[0] for path in paths]
     # No file's name may read as an option.
     arguments = [f"./{path}" if path.startswith("-") else path for path in paths]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from backstay.common.snapshots import Manifest, difference
+from backstay.common.manifest import Manifest, difference
 
 from . import walks
 from .affected_tests import command_for, tests_for

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from backstay.common.errors import BackstayError, Code
 from backstay.common.files import text_of
-from backstay.common.snapshots import Manifest, difference
+from backstay.common.manifest import Manifest, difference
 
 from ..runtime.caches import Recent
 from ..runtime.calls import Tree

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from operator import attrgetter
 from typing import TypeVar
 
-from backstay.common.snapshots import Manifest
+from backstay.common.manifest import Manifest
 
 from .facts import Definition, Facts, last_name
 from .guesser import Guesser
@@ -22,7 +22,7 @@ _NO_FACTS = Facts()
 @dataclass(frozen=True, eq=False)
 class Graph:
     # Source files, and the configuration files that decide where imports lead.
-    files: Manifest = field(default_factory=dict)
+    files: Manifest = field(default_factory=Manifest)
     configuration: Mapping[str, str] = field(default_factory=dict)
     modules: Modules = field(default_factory=lambda: Modules((), {}))
     facts: Mapping[str, Facts] = field(default_factory=dict)

@@ -14,7 +14,8 @@ from pathlib import Path
 
 from backstay.common.errors import BackstayError, Code
 from backstay.common.files import decode
-from backstay.common.snapshots import LINKS, TREE, Manifest, difference, folders_of, is_safe_path
+from backstay.common.manifest import Hashes, Manifest, difference
+from backstay.common.snapshots import LINKS, TREE, is_safe_path
 
 from ..runtime.caches import Recent
 from ..runtime.snapshots import Snapshots
@@ -49,8 +50,7 @@ class Mirror:
         self.lock = threading.Lock()
         self.used = time.monotonic()
         self.snapshot = self.dependencies = ""
-        self.files: Manifest = {}
-        self.dependency_files: Manifest = {}
+        self.files = self.dependency_files = Manifest()
         self._snapshots = snapshots
         self._links: list[Path] = []
         self._intact = False
@@ -74,17 +74,11 @@ class Mirror:
         changed, removed = difference(self.files, files)
         for path in (*changed, *removed):
             self._words.pop(path, None)
-        changes = Changes(deleted=removed, everything=lost or dependencies != self.dependencies)
+        # Servers remember that a folder was missing, so they must hear of folders too.
+        came, went = files.folders_since(self.files)
+        changes = Changes(came, [], removed + went, everything=lost or dependencies != self.dependencies)
         for path in changed:
             (changes.modified if path in self.files else changes.created).append(path)
-
-        if changes.created or removed:
-            # Servers remember that a folder was missing, so they must hear of folders too.
-            old_folders, folders = folders_of(self.files), folders_of(files)
-            changes.created[:0], changes.deleted = (
-                sorted(folders - old_folders),
-                removed + sorted(old_folders - folders),
-            )
 
         self._intact = False
         # No file may be written through a link.
@@ -103,7 +97,8 @@ class Mirror:
 
     def clear(self) -> None:
         shutil.rmtree(self.folder, ignore_errors=True)
-        self.files, self.dependency_files, self._words, self._intact = {}, {}, {}, False
+        self.files = self.dependency_files = Manifest()
+        self._words, self._intact = {}, False
         self._texts = Recent(_KEPT_TEXTS)
 
     def text(self, path: str) -> Text:
@@ -132,7 +127,7 @@ class Mirror:
         """The file as the user saved it."""
         return self._snapshots.blob(self.files[path])
 
-    def _write(self, changed: Manifest, removed: list[str]) -> None:
+    def _write(self, changed: Hashes, removed: list[str]) -> None:
         for path in removed:
             (self.folder / path).unlink(missing_ok=True)
             # An empty folder would still import as a Python package.
@@ -166,5 +161,5 @@ def _words_in(data: bytes) -> set[bytes]:
     return set(data.translate(_TO_WORDS).split())
 
 
-def _laid_out(files: Manifest, dependency_files: Manifest) -> Manifest:
-    return {**dependency_files, **{TREE + path: digest for path, digest in files.items()}}
+def _laid_out(files: Manifest, dependency_files: Manifest) -> Hashes:
+    return dependency_files.flat() | {TREE + path: digest for path, digest in files.items()}

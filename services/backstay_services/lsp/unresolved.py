@@ -3,7 +3,7 @@
 import posixpath
 import re
 
-from backstay.common.snapshots import Manifest, difference
+from backstay.common.manifest import Hashes, difference
 
 from .problems import Problem
 from .text import Text
@@ -18,7 +18,7 @@ _TAKES_TYPE = re.compile(r"([\w$]+)\s*(?::[^=,]*)?=(?![=>])(.*)|([\w$]+)\??:\s([
 _LONGEST_IMPORT = 60
 
 
-def is_outside(view: View, problem: Problem, old_files: Manifest) -> bool:
+def is_outside(view: View, problem: Problem, old_files: Hashes) -> bool:
     """Whether a failed import names a package from outside, rather than a part of the project that is missing."""
     module, language = problem.unresolved, view.language(problem.file_path).name
     if not module or module.startswith((".", "/")):

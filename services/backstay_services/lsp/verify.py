@@ -7,7 +7,8 @@ from pathlib import Path
 
 from backstay.common.errors import BackstayError, Code
 from backstay.common.files import decode
-from backstay.common.snapshots import Manifest, content_hash
+from backstay.common.manifest import Manifest, difference
+from backstay.common.snapshots import content_hash
 from backstay.common.units import counted
 from backstay.common.version import VERSION
 
@@ -134,7 +135,7 @@ class Verifier:
     def _renamed_from(self, view: View, old_files: Manifest, path: str, text: Text) -> str | None:
         """A file that has gone and that shares most of its lines with this one."""
         digest, suffix = view.mirror.files[path], posixpath.splitext(path)[1]
-        gone = [old for old in old_files.keys() - view.mirror.files.keys() if old.endswith(suffix)]
+        gone = [old for old in difference(old_files, view.mirror.files)[1] if old.endswith(suffix)]
         gone.sort(key=lambda old: (old_files[old] != digest, posixpath.basename(old) != posixpath.basename(path), old))
         paths = {old_files[old]: old for old in reversed(gone[:_MOST_RENAME_CANDIDATES])}
         lines, shares = {line.strip() for line in text.lines}, []

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from backstay.common.errors import BackstayError, Code
-from backstay.common.snapshots import Manifest
+from backstay.common.manifest import Hashes
 
 from .caches import DiskCache
 from .jobs import Progress
@@ -50,7 +50,7 @@ class PerFile:
         # Parsers keep state in their modules.
         self._in_process = threading.Lock()
 
-    def load(self, work: Work, files: Manifest, progress: Progress, *, afresh: bool = False) -> dict[str, bytes]:
+    def load(self, work: Work, files: Hashes, progress: Progress, *, afresh: bool = False) -> dict[str, bytes]:
         """By path, less the files on which the work fails or its worker dies."""
         keys = {path: f"{work.version}:{self._kind_of(path)}:{digest}" for path, digest in files.items()}
         distinct = set(keys.values())

@@ -8,7 +8,7 @@ from typing import Any
 import grpc
 
 from backstay.common.errors import BackstayError, Code
-from backstay.common.snapshots import Manifest, apply_difference
+from backstay.common.manifest import Manifest
 from backstay_proto.v1 import workspace_pb2
 
 from . import calls, wire
@@ -29,12 +29,12 @@ class Snapshots:
     def manifest(self, snapshot: str, near: str = "") -> Manifest:
         """`near` names a similar snapshot that was read before, so that only the difference travels."""
         if not snapshot:
-            return {}
+            return Manifest()
         if (known := self._manifests.get(snapshot)) is not None:
             return known
-        base = self._manifests.get(near) or {}
+        base = self._manifests.get(near) or Manifest()
         delta = self._call("GetSnapshot", workspace_pb2.GetSnapshotRequest(id=snapshot, base=near if base else ""))
-        return self._manifests.put(snapshot, apply_difference(base if delta.base else {}, delta.changed, delta.removed))
+        return self._manifests.put(snapshot, (base if delta.base else Manifest()).edited(delta.changed, delta.removed))
 
     def blobs(self, hashes: Iterable[str]) -> Iterator[tuple[str, bytes]]:
         """Yield each hash once with its content, holding only one batch in memory."""

@@ -15,7 +15,7 @@ from semble.index.files import detect_language
 from semble.tokens import tokenize
 
 from backstay.common.files import text_of
-from backstay.common.snapshots import Manifest
+from backstay.common.manifest import Hashes
 
 from ..runtime.jobs import Progress
 from ..runtime.per_file import PerFile, Work
@@ -87,7 +87,7 @@ class FactStore:
     def __init__(self, folder: Path, snapshots: Snapshots) -> None:
         self._files = PerFile(folder / "facts.db", snapshots, language_of)
 
-    def load(self, files: Manifest, model: Model | None, progress: Progress, *, afresh: bool) -> dict[str, Facts]:
+    def load(self, files: Hashes, model: Model | None, progress: Progress, *, afresh: bool) -> dict[str, Facts]:
         """By path, less the files that could not be read."""
         work = Work(functools.partial(_extract, model), f"{_FORMAT}:{model.fingerprint if model else ''}")
         packed = self._files.load(work, files, progress, afresh=afresh)

@@ -13,7 +13,7 @@ from semble.index.sparse import enrich_for_bm25
 from semble.tokens import tokenize
 from semble.types import Chunk
 
-from backstay.common.snapshots import Manifest, difference
+from backstay.common.manifest import Hashes, Manifest, difference
 from backstay.common.words import rarity
 
 from .facts import Facts, language_of, term_id
@@ -32,10 +32,10 @@ _MOST_RECENT_FILES = 200
 class Segment:
     """The chunks of some files, in path order, with their postings sorted by term."""
 
-    def __init__(self, files: Manifest, facts: Mapping[str, Facts]) -> None:
+    def __init__(self, files: Hashes, facts: Mapping[str, Facts]) -> None:
         self.files = files
         self.chunks: list[Chunk] = []
-        self.unread = files.keys() - facts.keys()
+        self.unread = set(files) - facts.keys()
         self.rows = dict.fromkeys(self.unread, slice(0, 0))
         self.by_stem: defaultdict[str, list[str]] = defaultdict(list)
         nothing: Rows = np.empty(0, np.int32)
@@ -81,7 +81,7 @@ class Index:
 
     @classmethod
     def build(
-        cls, files: Manifest, model: Model | None, load: Callable[[Manifest], Mapping[str, Facts]], near: list["Index"]
+        cls, files: Manifest, model: Model | None, load: Callable[[Hashes], Mapping[str, Facts]], near: list["Index"]
     ) -> "Index":
         """`near` are indexes with the same model whose bulk may be reused."""
         for bulk in dict.fromkeys(index.bulk for index in near):

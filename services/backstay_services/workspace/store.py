@@ -10,16 +10,9 @@ from pathlib import Path
 import prometheus_client
 
 from backstay.common.errors import BackstayError, Code
+from backstay.common.manifest import Hashes, Manifest, difference
 from backstay.common.settings import SnapshotLimits
-from backstay.common.snapshots import (
-    Manifest,
-    apply_difference,
-    content_hash,
-    difference,
-    folders_of,
-    is_safe_path,
-    snapshot_id,
-)
+from backstay.common.snapshots import content_hash, is_safe_path
 
 from ..runtime import calls
 from ..runtime.caches import DiskCache, Recent
@@ -40,7 +33,7 @@ _MOST_MISSING_NAMED = 50_000
 class Delta:
     id: str
     base: str
-    changed: Manifest
+    changed: Hashes
     removed: list[str]
 
 
@@ -119,23 +112,23 @@ class Store:
     def _put_snapshot(self, delta: Delta) -> None:
         for path, digest in delta.changed.items():
             if not is_safe_path(path) or not _HASH.fullmatch(digest):
-                advice = "Paths are relative, without `..` or `.git`, and hashes are SHA-256 in hex."
+                advice = "Paths are relative, at most 100 deep, without `..` or `.git`; hashes are SHA-256 in hex."
                 raise BackstayError(Code.INVALID_ARGUMENT, f"The manifest entry {path[:200]!r} is refused. {advice}")
-        base = self._find(delta.base) if delta.base else ({}, -1)
+        base = self._find(delta.base) if delta.base else (Manifest(), -1)
         if base is None:
             raise _lacking(snapshots=[delta.base])
-        manifest = apply_difference(base[0], delta.changed, delta.removed)
+        manifest = base[0].edited(delta.changed, delta.removed)
         if len(manifest) > self._limits.max_files:
             message = f"The snapshot has more than {self._limits.max_files:,} files; raise BACKSTAY_MAX_FILES."
             raise BackstayError(Code.TOO_LARGE, message)
-        if snapshot_id(manifest) != delta.id:
-            raise BackstayError(Code.INVALID_ARGUMENT, "The snapshot's id is not the hash of its sorted manifest.")
-        if any(path not in base[0] for path in delta.changed) and (clashes := folders_of(manifest) & manifest.keys()):
+        if manifest.id != delta.id:
+            raise BackstayError(Code.INVALID_ARGUMENT, "The snapshot's id is not the hash of its manifest.")
+        if clashes := manifest.clashes_since(base[0]):
             raise BackstayError(Code.INVALID_ARGUMENT, f"The manifest has {min(clashes)!r} as a file and a folder.")
         # Storing a known snapshot again could make it its own ancestor.
         if self._find(delta.id) is None:
             depth = (base[1] + 1) % _LONGEST_CHAIN
-            stored = delta if depth else Delta(delta.id, "", manifest, [])
+            stored = delta if depth else Delta(delta.id, "", manifest.flat(), [])
             self._snapshots.put_many({delta.id: json.dumps(vars(stored)).encode()})
             self._manifests.put(delta.id, (manifest, depth))
 
@@ -149,7 +142,7 @@ class Store:
                 return None
             chain.append(Delta(**json.loads(stored)))
             link = chain[-1].base
-        manifest: Manifest = {}
+        manifest = Manifest()
         for delta in reversed(chain):
-            manifest = apply_difference(manifest, delta.changed, delta.removed)
+            manifest = manifest.edited(delta.changed, delta.removed)
         return self._manifests.put(snapshot, (manifest, len(chain) - 1))
