@@ -70,22 +70,26 @@ def test_after_every_edit_the_graph_equals_a_clean_build(seed):
             for start, given in ((graph, read), (Graph(), facts))
         )
         assert (graph.named, graph.incoming, graph.outgoing) == (clean.named, clean.incoming, clean.outgoing)
+        assert (graph.readers, graph.guessers, graph.importers) == (clean.readers, clean.guessers, clean.importers)
         targets = [Symbol(path, name) for path, names in graph.incoming.by_file.items() for name in names]
         assert all(target in graph for target in targets)
         most = max(most, len(targets))
     assert most > 10
 
 
-def test_an_import_that_leads_elsewhere_has_a_clue_among_those_of_the_change():
+def test_imports_lead_where_they_would_afresh_and_each_that_moved_has_a_clue_of_the_change():
     names = ["a.py", "b.py", "b.pyi", "__init__.py", "a.ts", "b.js", "index.ts", "a.d.ts", "b.test.ts", "a.go", "a.h"]
     paths = [folder + name for folder in ("", "a/", "a/b/", "b/", "src/", "src/a/") for name in names]
     imports = {"py": "a b a.b . .. .a ..b .a.b src.a", "ts": ". .. ./a ../b ./a.js ./b.test a", "go": ".", "h": "a.h"}
     chance, moved = random.Random(1), []
     for _ in range(1500):
         files = set(chance.sample(paths, chance.randrange(5, 40)))
-        old, new = Modules(files, {}), Modules(files ^ set(chance.sample(paths, 2)), {})
+        moving = set(chance.sample(paths, 2))
+        old, clean = (Modules().edited([*each], [], {}) for each in (files, files ^ moving))
+        new = old.edited([*moving - files], [*moving & files], {})
+        asked = [(path, module) for path in files for module in imports.get(suffix_of(path), "").split()]
+        assert [new.find(*each) for each in asked] == [clean.find(*each) for each in asked]
         if (clues := new.clues_since(old)) is not None:
-            asked = [(path, module) for path in files for module in imports.get(suffix_of(path), "").split()]
             moved += [clue(*each) in clues for each in asked if old.find(*each) != new.find(*each)]
     assert len(moved) > 100
     assert all(moved)

@@ -151,7 +151,7 @@ class TreeCall:
             unsaved_imports = {path: imported_packages(path, blobs[digest]) for path, digest in changed.items()}
         snapshots = {"snapshot": current}
         if "dependencies" in self._tool.needs:
-            snapshots["dependencies"] = workspace.dependencies.scan(unsaved_imports)
+            snapshots["dependencies"] = workspace.dependencies.scan(current.manifest, unsaved_imports)
         revision = self._arguments.get("baseline", "HEAD")
         if "baseline" in self._tool.needs and (baseline := workspace.baseline(revision, on_disk)):
             snapshots["baseline"] = baseline

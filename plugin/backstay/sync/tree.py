@@ -23,8 +23,6 @@ class WorkingTree:
         self.submodules: list[str] = []
         # Why each file that is not sent is not.
         self.skipped: dict[str, str] = {}
-        # It grows whenever a file comes, goes or imports something else.
-        self.imports_version = 0
         self._prefix = os.path.join(root, "")
         self._max_bytes = max_bytes
         self._listing: bytes | None = None
@@ -52,7 +50,6 @@ class WorkingTree:
             self._listed = self._list(listing, "") if in_git else self._walk()
             for path in (changed := list(self.files.keys() - self._listed)):
                 del self.files[path]
-                self.imports_version += 1
             suspects = [path for path in suspects if path in self._listed]
         if len(self._listed) != len(self.files):
             suspects += self._listed - self.files.keys()
@@ -109,7 +106,6 @@ class WorkingTree:
                 real_folders[folder] = (self.root / folder).resolve() == self.root / folder
             old = self.files.pop(path, None)
             new = self._fingerprint(path) if real_folders[folder] else Fingerprint(None, skipped="symlink")
-            self.imports_version += (old and (old.skipped, old.imports)) != (new and (new.skipped, new.imports))
             if new:
                 self.files[path] = new
                 if (size := size + new.size) > self._max_bytes:

@@ -43,7 +43,7 @@ class Dependents:
 
     def ranked(self) -> list[str]:
         for graph in (self._old, self._new):
-            self._add(graph.readers_of(self._names, guessers=False), Tie.LOOKS_UP)
+            self._add(graph.readers_of(self._names), Tie.LOOKS_UP)
         if self._old.modules is not self._new.modules:
             self._add(self._old.misled_by(self._new.modules), Tie.USES)
         self._follow_types()
@@ -62,7 +62,7 @@ class Dependents:
         graph, owner = old if edit == REMOVED else new, Symbol(symbol.path, container(symbol.name))
         self._add((edge.source.path for edge in self._uses(symbol)), Tie.USES)
         if symbol.name == "__all__":
-            self._add(self._readers(symbol.path), Tie.MENTIONS)
+            self._add(old.readers.of([symbol.path]), Tie.MENTIONS)
         if symbol.path.endswith(".d.ts"):
             # It may declare globals, which no import leads to.
             scripts = (path for path in new.facts if family_of(path) == "javascript")
@@ -100,13 +100,10 @@ class Dependents:
         self._names[path] |= {key for key in keys if key in old.aliases or key.startswith((EXPORT, REEXPORTED))}
         # When it is unclear what the file now holds, all that look into it are checked.
         if old.problem != new.problem or "not read" in new.problem or WHOLE_EXPORT in keys:
-            self._add(self._readers(path), Tie.THROUGH_TYPES)
+            self._add(self._old.readers.of([path]), Tie.THROUGH_TYPES)
         # graphify leaves out constants, macros and prototypes, so any edit outside functions counts as one of them.
         if len({facts.definitions[""].shape if facts.definitions else 0 for facts in (old, new)}) > 1:
             self._add(self._importers(path), Tie.MENTIONS)
-
-    def _readers(self, path: str) -> list[str]:
-        return [other for other, links in self._old.links.items() if path in links.files]
 
     def _importers(self, path: str) -> set[str]:
         """With the rest of its package and, for a header, whatever includes it at any distance."""
@@ -135,14 +132,8 @@ class Dependents:
         members = [each for each in self._members | self._retyped if "." in each.name and each in self._old]
         if not (names := {last_name(member.name) for member in members} - set(CONSTRUCTORS)):
             return
-        readers = defaultdict(list)
-        for path, links in self._new.links.items():
-            for other in links.files:
-                readers[other].append(path)
-        reached = {member.path for member in members}
-        pending = list(reached)
-        while pending:
-            fresh = set(readers[pending.pop()]) - reached
+        fresh = {member.path for member in members}
+        reached = set(fresh)
+        while fresh := self._new.readers.of(fresh) - reached:
             self._add((path for path in fresh if not names.isdisjoint(self._new.links[path].loose)), Tie.MENTIONS)
             reached |= fresh
-            pending += fresh

@@ -10,10 +10,11 @@ from backstay.common.manifest import Manifest
 
 from .facts import Definition, Facts, last_name
 from .guesser import Guesser
-from .indexes import EdgeIndex, reindexed
+from .indexes import EdgeIndex, FileIndex
 from .linker import Linker, Links
 from .modules import Modules
 from .resolver import Symbol
+from .tables import reindexed
 
 T = TypeVar("T")
 _NO_FACTS = Facts()
@@ -24,13 +25,17 @@ class Graph:
     # Source files, and the configuration files that decide where imports lead.
     files: Manifest = field(default_factory=Manifest)
     configuration: Mapping[str, str] = field(default_factory=dict)
-    modules: Modules = field(default_factory=lambda: Modules((), {}))
+    modules: Modules = field(default_factory=Modules)
     facts: Mapping[str, Facts] = field(default_factory=dict)
     links: Mapping[str, Links] = field(default_factory=dict)
     # By name without its containers. Here and below, each tuple is sorted.
     named: Mapping[str, tuple[Symbol, ...]] = field(default_factory=dict)
     incoming: EdgeIndex = field(default_factory=EdgeIndex)
     outgoing: EdgeIndex = field(default_factory=EdgeIndex)
+    # By a file that they looked into, by a name that they guessed, and by the clue of an import.
+    readers: FileIndex = field(default_factory=FileIndex)
+    guessers: FileIndex = field(default_factory=FileIndex)
+    importers: FileIndex = field(default_factory=FileIndex)
     # Why each file that was not read in full was not.
     problems: Mapping[str, str] = field(default_factory=dict)
 
@@ -63,52 +68,57 @@ class Graph:
         tick: Callable[[int], None],
     ) -> "Graph":
         """`read` has the facts of the files that changed or came. `tick` hears of each file linked, and of how many."""
-        gone = {path for path in removed if path in self.facts}
+        gone = [path for path in removed if path in self.facts]
         touched, facts = {*read, *gone}, _without(self.facts, gone)
         facts.update(read)
-        same_modules = not gone and len(facts) == len(self.facts) and configuration == self.configuration
-        modules = self.modules if same_modules else Modules(facts, configuration)
+        modules = self.modules.edited([path for path in read if path not in self.facts], gone, configuration)
         old_symbols = self.symbols(path for path in touched if path in self.facts)
         new_symbols = [Symbol(path, name) for path in read for name in read[path].definitions if name]
         named = reindexed(self.named, old_symbols, new_symbols, lambda symbol: last_name(symbol.name))
         problems = _without(self.problems, touched)
         problems |= {path: each.problem for path, each in read.items() if each.problem}
 
-        stale = {*read, *self.readers_of(changed_names(self.facts, facts, touched))}
-        if not same_modules:
+        changed = changed_names(self.facts, facts, touched)
+        stale = {*read, *self.readers_of(changed), *self.guessers.of(set().union(*changed.values()))}
+        if modules is not self.modules:
             stale |= self.misled_by(modules)
-        links, relinked, guesser = _without(self.links, gone), sorted(stale - gone), Guesser(facts, named)
+        relinked, guesser, new = sorted(stale.difference(gone)), Guesser(facts, named), {}
         for path in relinked:
             tick(len(relinked))
-            links[path] = Linker(path, facts, modules, guesser).link()
-        old = [edge for path in stale | gone if path in self.links for edge in self.links[path].edges]
-        new = [edge for path in relinked for edge in links[path].edges]
-        incoming = self.incoming.updated(old, new, attrgetter("target"))
-        outgoing = self.outgoing.updated(old, new, attrgetter("source"))
+            new[path] = Linker(path, facts, modules, guesser).link()
+        old = {path: self.links[path] for path in stale.union(gone) if path in self.links}
+        old_edges, new_edges = ([edge for links in side.values() for edge in links.edges] for side in (old, new))
+        links = _without(self.links, gone)
+        links.update(new)
         return Graph(
-            files, configuration, modules, facts, links, named, incoming, outgoing, dict(sorted(problems.items()))
+            files,
+            configuration,
+            modules,
+            facts,
+            links,
+            named,
+            self.incoming.updated(old_edges, new_edges, attrgetter("target")),
+            self.outgoing.updated(old_edges, new_edges, attrgetter("source")),
+            self.readers.updated(old, new, attrgetter("files")),
+            self.guessers.updated(old, new, attrgetter("guessed")),
+            self.importers.updated(old, new, attrgetter("clues")),
+            dict(sorted(problems.items())),
         )
 
-    def readers_of(self, changed: Mapping[str, set[str]], *, guessers: bool = True) -> set[str]:
-        """The files whose links depend on one of these names, which are given by file."""
-        anywhere = {name for names in changed.values() for name in names} if guessers else set()
-        edited = frozenset(changed)
+    def readers_of(self, changed: Mapping[str, set[str]]) -> set[str]:
+        """The files that looked up one of these names, which are given by file."""
         return {
-            path
-            for path, links in (self.links.items() if changed else ())
-            if not anywhere.isdisjoint(links.guessed)
-            or (not edited.isdisjoint(links.files) and _looks_up(links, changed))
+            reader
+            for path, names in changed.items()
+            for reader in self.readers.of([path])
+            if not names.isdisjoint(self.links[reader].names)
         }
 
     def misled_by(self, modules: Modules) -> set[str]:
         """The files that depend on an import which now leads elsewhere."""
         find, clues = functools.cache(modules.find), modules.clues_since(self.modules)
-        return {
-            path
-            for path, links in self.links.items()
-            if (clues is None or not clues.isdisjoint(links.clues))
-            and any(find(*key) != found for key, found in links.imports)
-        }
+        suspects = self.links if clues is None else self.importers.of(clues)
+        return {path for path in suspects if any(find(*key) != found for key, found in self.links[path].imports)}
 
 
 def changed_names(old: Mapping[str, Facts], new: Mapping[str, Facts], paths: Iterable[str]) -> dict[str, set[str]]:
@@ -120,10 +130,6 @@ def changed_names(old: Mapping[str, Facts], new: Mapping[str, Facts], paths: Ite
 
     changed = {path: meanings(old.get(path, _NO_FACTS)) ^ meanings(new.get(path, _NO_FACTS)) for path in paths if old}
     return {path: {str(meaning[0]) for meaning in difference} for path, difference in changed.items() if difference}
-
-
-def _looks_up(links: Links, changed: Mapping[str, set[str]]) -> bool:
-    return any(not changed[other].isdisjoint(links.names) for other in links.files.intersection(changed))
 
 
 def _without(by_path: Mapping[str, T], paths: Iterable[str]) -> dict[str, T]:

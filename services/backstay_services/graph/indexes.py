@@ -1,31 +1,14 @@
-"""Immutable indexes whose values are sorted tuples. An update shares what it does not touch."""
+"""Immutable indexes of a graph's links. An update shares what it does not touch."""
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import TypeVar
 
-from .linker import Edge
+from .linker import Edge, Links
 from .resolver import Symbol
+from .tables import reindexed
 
-K = TypeVar("K")
-V = TypeVar("V", Edge, Symbol)
 _NO_EDGES: Mapping[str, tuple[Edge, ...]] = {}
-
-
-def reindexed(
-    index: Mapping[K, tuple[V, ...]], old: list[V], new: list[V], key: Callable[[V], K]
-) -> dict[K, tuple[V, ...]]:
-    removed: set[V] = set(old).difference(new) if old else set()
-    added: defaultdict[K, list[V]] = defaultdict(list, {key(item): [] for item in removed})
-    for item in set(new).difference(old) if old else new:
-        added[key(item)].append(item)
-    result = dict(index)
-    for each, items in added.items():
-        items += [item for item in result.pop(each, ()) if item not in removed]
-        if items:
-            result[each] = tuple(sorted(items))
-    return result
 
 
 @dataclass(frozen=True)
@@ -47,3 +30,30 @@ class EdgeIndex:
             if table := reindexed(by_file.pop(path, _NO_EDGES), before, after, lambda edge: end(edge).name):
                 by_file[path] = table
         return EdgeIndex(by_file)
+
+
+@dataclass(frozen=True)
+class FileIndex:
+    """Files by what their links depend on."""
+
+    by_key: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+
+    def of(self, keys: Iterable[str]) -> set[str]:
+        return {path for key in keys for path in self.by_key.get(key, ())}
+
+    def updated(
+        self, old: Mapping[str, Links], new: Mapping[str, Links], keys: Callable[[Links], Collection[str]]
+    ) -> "FileIndex":
+        """`old` and `new` hold only the files that were linked again, came or went."""
+        moved: defaultdict[str, list[str]] = defaultdict(list)
+        for path in old.keys() | new.keys():
+            before, after = (keys(side[path]) if path in side else () for side in (old, new))
+            for key in set(before).symmetric_difference(after):
+                moved[key].append(path)
+        if not moved:
+            return self
+        by_key = dict(self.by_key)
+        for key, paths in moved.items():
+            if files := set(by_key.pop(key, ())).symmetric_difference(paths):
+                by_key[key] = tuple(sorted(files))
+        return FileIndex(by_key)

@@ -4,12 +4,14 @@ import functools
 import json
 import posixpath
 import re
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
 from typing import Any
 
 from ..runtime.paths import folders_above
 from .files import family_of
+from .python_layout import PythonLayout
+from .tables import reindexed
 
 Paths = tuple[str, ...]
 _CONFIGURATION = re.compile(r"(^|/)([tj]sconfig[\w.-]*\.json|package\.json|go\.mod)$")
@@ -70,26 +72,32 @@ def clue(importer: str, module: str) -> str:
     return "*" if family == "c" else f"*{family}"
 
 
+@dataclass(frozen=True, eq=False)
 class Modules:
     """Depends only on which files there are, and on the configuration files among them."""
 
-    def __init__(self, paths: Iterable[str], configuration: Mapping[str, str]) -> None:
-        self._paths = set(paths)
-        self._configuration = configuration
-        self._known: dict[tuple[str, str, str], Paths] = {}
-        self._by_name: defaultdict[str, list[str]] = defaultdict(list)
-        self._by_folder: defaultdict[str, list[str]] = defaultdict(list)
-        for path in sorted(self._paths):
-            folder, name = posixpath.split(path)
-            self._by_name[name].append(path)
-            self._by_folder[folder].append(path)
-        holding = {path.rpartition("/")[0] for path in self._paths if path.endswith(".py")}
-        self._python_folders = {above for folder in holding for above in folders_above(f"{folder}/")}
+    _paths: frozenset[str] = frozenset()
+    _configuration: Mapping[str, str] = field(default_factory=dict)
+    _by_name: Mapping[str, Paths] = field(default_factory=dict)
+    _by_folder: Mapping[str, Paths] = field(default_factory=dict)
+    _layout: PythonLayout = field(default_factory=lambda: PythonLayout({}))
+    _known: dict[tuple[str, str, str], Paths] = field(default_factory=dict)
+
+    def edited(self, came: list[str], gone: list[str], configuration: Mapping[str, str]) -> "Modules":
+        if not came and not gone and configuration == self._configuration:
+            return self
+        by_name = reindexed(self._by_name, gone, came, posixpath.basename)
+        by_folder = reindexed(self._by_folder, gone, came, posixpath.dirname)
+        is_alike = by_folder.keys() == self._by_folder.keys() and all(
+            self._layout.survives(path, by_folder[posixpath.dirname(path)]) for path in (*came, *gone)
+        )
+        layout = self._layout if is_alike else PythonLayout(by_folder)
+        return Modules(self._paths.symmetric_difference([*came, *gone]), configuration, by_name, by_folder, layout)
 
     def clues_since(self, old: "Modules") -> set[str] | None:
         """The clues of the imports that may lead elsewhere now. None means all: more than plain files have changed."""
         paths = self._paths ^ old._paths
-        stems, is_alike = set(map(_stem, paths)), self._python_folders == old._python_folders
+        stems, is_alike = set(map(_stem, paths)), self._layout.folders == old._layout.folders
         if not is_alike or self._configuration != old._configuration or stems & {"__init__", "index"}:
             return None
         return stems | {"*"} | {f"*{family_of(path)}" for path in paths}
@@ -115,32 +123,18 @@ class Modules:
     def _package(self, importer: str, folder: str) -> Paths:
         return tuple(path for path in self._by_folder.get(folder, ()) if family_of(path) == family_of(importer))
 
-    @functools.cached_property
-    def _python_roots(self) -> dict[str, list[str]]:
-        """By top-level name, the folders of packages that have it, shallowest first."""
-        packages = {posixpath.dirname(path) for path in self._by_name.get("__init__.py", ())}
-        parents = {posixpath.dirname(package) for package in packages} | {"src"}
-        roots = {root for root in parents if packages.isdisjoint(folders_above(f"{root}/"))}
-        entries = {above for folder in self._by_folder for above in folders_above(f"{folder}/")}
-        entries.update(path for root in roots for path in self._by_folder.get(root, ()))
-        by_name = defaultdict(list)
-        for root, name in sorted(map(posixpath.split, entries), key=lambda entry: (len(entry[0]), entry)):
-            if root in roots:
-                by_name[name.partition(".")[0]].append(root)
-        return by_name
-
     def _python(self, importer: str, folder: str, module: str) -> Paths:
         name = module.lstrip(".")
         if dots := len(module) - len(name):
             roots = [_join(folder, *[".."] * (dots - 1))]
         else:
             roots = [above for above in folders_above(importer) if _join(above, "__init__.py") not in self._paths]
-            roots += self._python_roots.get(name.partition(".")[0], ())
+            roots += self._layout.roots_of.get(name.partition(".")[0], ())
         stems = [_join(root, name.replace(".", "/")) for root in roots]
         files = (
             path for s in stems for path in (_join(s, "__init__.py"), f"{s}.py", _join(s, "__init__.pyi"), f"{s}.pyi")
         )
-        bare = [_join(stem, "__init__.py") for stem in stems if stem in self._python_folders]
+        bare = [_join(stem, "__init__.py") for stem in stems if stem in self._layout.folders]
         return self._first(files) or tuple(bare[:1])
 
     def _json(self, path: str) -> dict[str, Any]:
