@@ -122,6 +122,14 @@ def test_installed_packages_are_checked_against_and_followed_when_they_change(re
     )
 
 
+def test_a_package_is_sent_for_as_long_as_any_file_imports_it(repo):
+    misuse = "import maths\nmaths.double('s')\n"
+    repo.commit({".gitignore": ".venv\n"}).write({f"{SITE}/maths/__init__.py": GOOD, "a.py": "", "b.py": ""})
+    assert outcome(repo.verify("a.py")) == ("passed", [])
+    assert outcome(repo.write({"a.py": misuse, "b.py": misuse}).verify("a.py")) == ("failed", [2])
+    assert outcome(repo.write({"a.py": ""}).verify("b.py")) == ("failed", [2])
+
+
 @pytest.mark.parametrize(
     ("added", "verdict"),
     [("grpc.anything()\n", "inconclusive"), ("channel.typo()\n", "inconclusive"), (GOOD, "passed"), (BAD, "failed")],

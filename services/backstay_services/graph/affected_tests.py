@@ -1,5 +1,6 @@
 """The tests worth running after a change, and a command that runs them."""
 
+import functools
 import posixpath
 import re
 import shlex
@@ -25,6 +26,11 @@ def _stem(path: str) -> str:
     return _TEST_WORDS.sub("", posixpath.splitext(posixpath.basename(path))[0])
 
 
+@functools.lru_cache(maxsize=2**18)
+def _stem_and_family(path: str) -> tuple[str, str]:
+    return _stem(path), family_of(path)
+
+
 def tests_for(old: Graph, new: Graph, symbols: list[Symbol], changed: list[str]) -> list[Row]:
     """Changed tests first; then by how near and how often a file's tests come to the change, and by its name."""
     nearness: dict[str, Counter[int]] = {}
@@ -38,19 +44,14 @@ def tests_for(old: Graph, new: Graph, symbols: list[Symbol], changed: list[str])
                 rows.setdefault(symbol.path, Row(name, symbol.path, step.edge.line, reason=reason))
     scores = {path: sum(n**0.5 / 4**depth for depth, n in found.items()) for path, found in nearness.items()}
     sources = {path for path in changed if path in new.facts}
-    stems = {(_stem(path), family_of(path)) for path in sources}
-    for path in filter(is_test_file, new.facts):
-        named_alike = (_stem(path), family_of(path)) in stems and _stem(path) not in ("tests", "__init__", "index")
-        imports = not symbols and not sources.isdisjoint(new.links[path].files)
-        if path in sources or named_alike or imports:
-            scores[path] = scores.get(path, 0) + (1000 if path in sources else 0.2 if named_alike else 0.01)
-            reason = (
-                "changed"
-                if path in sources
-                else "named like a changed file"
-                if named_alike
-                else "imports a changed file"
-            )
+    stems = {_stem_and_family(path) for path in sources if _stem(path) not in ("tests", "__init__", "index")}
+    alike = [path for path in new.facts if _stem_and_family(path) in stems]
+    importers = set() if symbols else new.readers.of(sources)
+    ties = dict.fromkeys(importers, (0.01, "imports a changed file"))
+    ties |= dict.fromkeys(alike, (0.2, "named like a changed file")) | dict.fromkeys(sources, (1000, "changed"))
+    for path, (score, reason) in ties.items():
+        if is_test_file(path):
+            scores[path] = scores.get(path, 0) + score
             rows.setdefault(path, Row(posixpath.basename(path), path, reason=reason))
     return [rows[path] for path in sorted(scores, key=lambda path: (-scores[path], path)) if not _is_helper(new, path)]
 

@@ -29,6 +29,7 @@ class View:
         self._pool = pool
         self._chosen: dict[tuple[str, str], Server] = {}
         self._projects: dict[tuple[str, str], str] = {}
+        self._marked: dict[tuple[str, str], bool] = {}
 
     def language(self, path: str) -> Language:
         if language := self.table.language_of(path):
@@ -54,7 +55,8 @@ class View:
         """The nearest folder that one of the server's root files marks, else the repository's root."""
         if (key := (server.name, posixpath.dirname(path))) not in self._projects:
             asking = self._is_asked_for(server, path) if server.when else None
-            self._projects[key] = posixpath.dirname(asking) if asking else self._marked_folder(server, path)
+            marked = (folder for folder in folders_above(path) if self._is_marked(server, folder))
+            self._projects[key] = posixpath.dirname(asking) if asking else next(marked, "")
         return self._projects[key]
 
     def using(self, path: str, work: Callable[[Session], T], server: Server | None = None) -> T:
@@ -68,13 +70,12 @@ class View:
                 raise
         return work(self._pool.session(self.mirror, server, session.project))
 
-    def _marked_folder(self, server: Server, path: str) -> str:
-        def has(folder: str, name: str) -> bool:
-            return posixpath.join(folder, name) in self.mirror.files
-
-        marked = (folder for folder in folders_above(path) if any(has(folder, name) for name in server.roots))
-        # A package's own setup.py marks no project.
-        return next((folder for folder in marked if not has(folder, "__init__.py")), "")
+    def _is_marked(self, server: Server, folder: str) -> bool:
+        """A package's own setup.py marks no project."""
+        if (key := (server.name, folder)) not in self._marked:
+            prefix, files = f"{folder}/".lstrip("/"), self.mirror.files
+            self._marked[key] = f"{prefix}__init__.py" not in files and any(prefix + n in files for n in server.roots)
+        return self._marked[key]
 
     def _is_asked_for(self, server: Server, path: str) -> str | None:
         """The nearest settings file that asks for this server."""
