@@ -19,9 +19,9 @@ from tests.support.stack import eventually
 EDITED, CALLEE = "django/db/models/query.py", "prefetch_related_objects"
 ROUND_TRIP_SECONDS, COPIES, ROUNDS, PATIENCE = 0.05, 10, 15, 1500
 QUESTIONS = {
-    "search": ("semble_search", lambda name: {"query": name}),
-    "graph": ("codegraph_callers", lambda name: {"symbol": f"{EDITED}:{CALLEE}"}),
-    "lsp": ("lsp_verify", lambda name: {"filepath": EDITED}),
+    "search": ("semble_search", lambda name, path: {"query": name}),
+    "graph": ("codegraph_callers", lambda name, path: {"symbol": f"{EDITED}:{CALLEE}"}),
+    "lsp": ("lsp_verify", lambda name, path: {"filepath": path}),
 }
 edits = itertools.count()
 
@@ -72,21 +72,23 @@ def cold(stack, root):
     for service, (tool, arguments) in QUESTIONS.items():
         process = stack.service(service)
         with Meter(lambda process=process: [process, *process.children(recursive=True)]) as meters[service]:
-            stack.client(root).call(tool, arguments(CALLEE), timeout=PATIENCE)
+            stack.client(root).call(tool, arguments(CALLEE, EDITED), timeout=PATIENCE)
     return meters
 
 
-def warm(client):
+def warm(client, *, in_new_files=False):
     """For each tool, the time of a call with nothing changed, and that of an edit and the call."""
 
-    def ask(tool, arguments, name=CALLEE):
-        return str(client.call(tool, arguments(name), timeout=PATIENCE))
+    def ask(tool, arguments, name=CALLEE, path=EDITED):
+        return str(client.call(tool, arguments(name, path), timeout=PATIENCE))
 
     def edit_and_ask(tool, arguments):
         name = f"added_just_now_{next(edits)}"
-        with (client.cwd / EDITED).open("a") as file:
+        path = EDITED.replace("query", name) if in_new_files else EDITED
+        with (client.cwd / path).open("a") as file:
+            file.write(f"from .query import {CALLEE}\n" * in_new_files)
             file.write(f"\n\ndef {name}():\n    return {CALLEE}([]), no_{name}\n")
-        assert name in ask(tool, arguments, name)
+        assert name in ask(tool, arguments, name, path)
 
     times = {}
     for question in QUESTIONS.values():
@@ -97,12 +99,18 @@ def warm(client):
     return times
 
 
+def cold_again(bench, copy):
+    with bench.stack(f"stack{copy}") as stack:
+        return cold(stack, bench.checkout("django-5.2.20", copy))
+
+
 def run(bench):
     root = bench.checkout("django-5.2.20")
     requests = []
     with bench.stack() as stack, far_away(stack.port, requests) as url:
         small_cold, small = cold(stack, root), warm(stack.client(root))
         far = warm(Client(url, stack.token, root))
+        small_added = warm(stack.client(root), in_new_files=True)
     for tool, times in far.items():
         bench.report(f"Edit to `{tool}`, 50 ms away", duration(times.edited), f"near {duration(small[tool].edited)}")
     trips = len(requests) / (2 * ROUNDS * len(QUESTIONS))
@@ -111,8 +119,11 @@ def run(bench):
     root = multiplied(bench)
     with bench.stack("large") as stack:
         large_cold, large = cold(stack, root), warm(stack.client(root))
+        large_added = warm(stack.client(root), in_new_files=True)
+    # One short run is at the mercy of a shared machine, so the baseline is the middle one of three.
+    small_colds = [small_cold, cold_again(bench, "-second"), cold_again(bench, "-third")]
     for service, ours in large_cold.items():
-        theirs = small_cold[service]
+        theirs = sorted((each[service] for each in small_colds), key=lambda meter: meter.seconds)[1]
         growth = ours.seconds / theirs.seconds, ours.megabytes / theirs.megabytes
         figure = f"{ours} ({growth[0]:.1f} and {growth[1]:.1f} times)"
         bench.report(f"Cold {service}, tenfold tree", figure, f"Django {theirs}", "10 times", max(growth) <= COPIES)
@@ -120,3 +131,5 @@ def run(bench):
         measure = f"`{tool}` with nothing changed, which is mostly the scan, tenfold tree"
         bench.report(measure, duration(times.unchanged), f"Django {duration(small[tool].unchanged)}")
         bench.compare("What an edit adds to that", times.edit, "Django", small[tool].edit, 2)
+        added = duration(large_added[tool].edit)
+        bench.report("What a new file adds to that", added, f"Django {duration(small_added[tool].edit)}")
