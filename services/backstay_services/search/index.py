@@ -27,10 +27,11 @@ _SATURATION = 1.5
 _LENGTH_WEIGHT = 0.75
 # Past this many changed files, and a tenth of the tree, the two segments become one again.
 _MOST_RECENT_FILES = 200
+_BUCKETS = 2**16
 
 
 class Segment:
-    """The chunks of some files, in path order, with their postings sorted by term."""
+    """The chunks of some files, in path order, with their postings in buckets by the last 16 bits of the term."""
 
     def __init__(self, files: Hashes, facts: Mapping[str, Facts]) -> None:
         self.files = files
@@ -52,7 +53,10 @@ class Segment:
             terms += [known.postings[:, 1], np.tile(np.array(list(words), np.int64), len(own_rows))]
             counts += [known.postings[:, 2], np.tile(np.array(list(words.values()), np.int32), len(own_rows))]
         all_terms = np.concatenate(terms)
-        order = np.argsort(all_terms)
+        # numpy sorts 16-bit keys by radix, in linear time; sorting whole terms grows faster than the tree.
+        buckets = all_terms.astype(np.uint16)
+        self._bucket_starts = np.append(0, np.bincount(buckets, minlength=_BUCKETS).cumsum())
+        order = np.argsort(buckets, kind="stable")
         self._terms, self._rows = all_terms[order], np.concatenate(rows)[order]
         self._counts = np.concatenate(counts, dtype=np.int32)[order]
         self.lengths = np.bincount(self._rows, self._counts, len(self.chunks))
@@ -60,9 +64,10 @@ class Segment:
 
     def occurrences(self, term: int) -> tuple[Rows, Scores]:
         """The rows that hold a term, and how often each does."""
-        start, end = np.searchsorted(self._terms, term, "left"), np.searchsorted(self._terms, term, "right")
-        rows, places = np.unique(self._rows[start:end], return_inverse=True)
-        return rows, np.bincount(places, self._counts[start:end]).astype(np.float64)
+        start, end = self._bucket_starts[term % _BUCKETS :][:2]
+        postings = start + np.flatnonzero(self._terms[start:end] == term)
+        rows, places = np.unique(self._rows[postings], return_inverse=True)
+        return rows, np.bincount(places, self._counts[postings]).astype(np.float64)
 
     def similarities(self, vector: Vectors) -> Scores:
         if self._vectors is None:
