@@ -79,21 +79,24 @@ def cold(stack, root):
 def warm(client, *, in_new_files=False):
     """For each tool, the time of a call with nothing changed, and that of an edit and the call."""
 
-    def ask(tool, arguments, name=CALLEE, path=EDITED):
-        return str(client.call(tool, arguments(name, path), timeout=PATIENCE))
+    def ask(tool, arguments, name, path):
+        assert name in str(client.call(tool, arguments(name, path), timeout=PATIENCE))
 
-    def edit_and_ask(tool, arguments):
-        name = f"added_just_now_{next(edits)}"
-        path = EDITED.replace("query", name) if in_new_files else EDITED
+    def edit_and_ask(tool, arguments, name, path):
         with (client.cwd / path).open("a") as file:
             file.write(f"from .query import {CALLEE}\n" * in_new_files)
             file.write(f"\n\ndef {name}():\n    return {CALLEE}([]), no_{name}\n")
-        assert name in ask(tool, arguments, name, path)
+        ask(tool, arguments, name, path)
+
+    def edit_then_repeat(question):
+        name = f"added_just_now_{next(edits)}"
+        path = EDITED.replace("query", name) if in_new_files else EDITED
+        return [timed(partial(step, *question, name, path)) for step in (edit_and_ask, ask)]
 
     times = {}
     for question in QUESTIONS.values():
         # In turns, as the scan's time drifts by more than an edit costs.
-        pairs = [(timed(partial(edit_and_ask, *question)), timed(partial(ask, *question))) for _ in range(ROUNDS)]
+        pairs = [edit_then_repeat(question) for _ in range(ROUNDS)]
         edited, unchanged = map(statistics.median, zip(*pairs, strict=True))
         times[question[0]] = Warm(edited, unchanged, statistics.median(a - b for a, b in pairs))
     return times
