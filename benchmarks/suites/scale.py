@@ -63,6 +63,8 @@ def multiplied(bench):
         copy.parent.mkdir(parents=True, exist_ok=True)
         data = (root / name).read_bytes().replace(b"django", b"django%d" % number)
         copy.write_bytes(data + (b"\n# %d\n" % number if name.endswith(".py") else b"\n" * number))
+    # So large a commit makes git repack, which would otherwise go on beside the first measure.
+    subprocess.run(["git", "-C", root, "config", "gc.autoDetach", "false"], check=True)
     Repo(root, Client()).commit()
     return root
 
