@@ -24,7 +24,7 @@ from backstay_services.runtime.failures import explain
 
 from . import data, monitoring, openapi
 from .backends import Backends
-from .callers import ADMIN, METRICS, Authenticator
+from .callers import ADMIN, METRICS, Authenticator, tool_scopes
 from .dispatch import Dispatcher
 from .limits import RateLimiter
 from .settings import GatewaySettings
@@ -45,6 +45,8 @@ class Gateway:
         app.add_route("/v1/tools/{name}", self._call_tool, ["POST"])
         app.add_route("/v1/tools", self._list_tools, ["GET"])
         app.add_route("/v1/sync", self._sync, ["POST"])
+        app.add_route("/v1/tokens", self._tokens, ["GET", "POST"])
+        app.add_route("/v1/tokens/revoke", self._tokens, ["POST"])
         app.add_route("/v1/data", self._describe_data, ["GET"])
         app.add_route("/v1/data/{owner}", self._move_data, ["GET", "PUT"])
         app.add_route("/v1/{rest:path}", self._unknown, ["GET", "POST", "PUT", "PATCH", "DELETE"])
@@ -113,6 +115,20 @@ class Gateway:
         with calls.serving(self._call(request, dispatcher)):
             await dispatcher.sync(await self._body(request))
         return JSONResponse({})
+
+    async def _tokens(self, request: Request) -> Response:
+        await self._admit(request, ADMIN)
+        from .tokens import Tokens
+
+        tokens, body = await asyncio.to_thread(Tokens), await self._body(request)
+        if request.url.path.endswith("/revoke"):
+            await asyncio.to_thread(tokens.revoke, str(body.get("id")))
+            return JSONResponse({})
+        if request.method != "POST":
+            return JSONResponse({"tokens": await asyncio.to_thread(tokens.all)})
+        user, scopes = str(body.get("user", "")), body.get("scopes") or tool_scopes()
+        made = await asyncio.to_thread(tokens.create, user, scopes, body.get("rate_limit"), body.get("quota"))
+        return JSONResponse({"id": made[0], "token": made[1]})
 
     async def _describe_data(self, request: Request) -> Response:
         with calls.serving(self._call(request, await self._admit(request, ADMIN))):
