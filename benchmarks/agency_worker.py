@@ -5,7 +5,7 @@ import sys
 import time
 
 from backstay import Client
-from backstay_cli.node.worker import Worker
+from backstay_cli.features.agency.node.worker import Worker
 
 LONGEST_WORK_SECONDS = 0.05
 

@@ -13,9 +13,9 @@ from mcp.server.stdio import stdio_server
 
 from backstay import BackstayError, __version__
 from backstay.common.render import for_model
-from backstay.host import Host
-from backstay.local.web import saved_screenshot
-from backstay.steps.settings import EffectSettings
+from backstay.features.chains.settings import EffectSettings
+from backstay.features.local_tools import plain_machine
+from backstay.features.web.tools import saved_screenshot
 
 from .client import Client
 
@@ -29,11 +29,12 @@ _INSTRUCTIONS = (
 def serve() -> None:
     client = Client(cwd=os.environ.get("CLAUDE_PROJECT_DIR"))
     client.conversation = secrets.token_hex(8)
-    client.host = Host(is_confined=not EffectSettings.load().effect_shell)
+    is_confined = not EffectSettings.load().effect_shell
+    client.host = plain_machine(is_confined=is_confined)
 
     async def list_tools(context: Any, params: object) -> types.ListToolsResult:
         tools = client.tools()
-        if not client.host.is_confined:  # Its steps can then run commands.
+        if not is_confined:  # Its steps can then run commands.
             tools = [tool._replace(needs_approval=True) if tool.name == "effect_run" else tool for tool in tools]
         return types.ListToolsResult(tools=[types.Tool(**tool.mcp_listing()) for tool in tools])
 

@@ -7,26 +7,37 @@ import json
 import os
 import sys
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
 
 from backstay import BackstayError, __version__
 
-from . import commands as own
-
 _INTERRUPTED = 130
+_MODULES = [
+    "doctor.commands",
+    "features.calling.commands",
+    "features.code.commands",
+    "features.code.graph",
+    "features.connect.commands",
+    "features.memory.commands",
+    "features.omni.commands",
+    "features.web.commands",
+    "features.admin.backup",
+    "features.calling.inventory",
+    "features.steering.commands",
+    "features.dsh.commands",
+    "features.agency.commands",
+    "features.agency.staff.commands",
+    "features.agency.staff.model_commands",
+    "features.agency.specs.commands",
+]
 
 
 def _modules(wanted: str) -> Iterator[Any]:
-    """Those whose source names the wanted command come first."""
-    sources = {path.stem: path.read_text("utf-8") for path in sorted(Path(own.__path__[0]).glob("[a-z]*.py"))}
-    likely = sorted((name for name in sources if f'"{wanted}"' in sources[name]), key=lambda name: name != wanted)
-    yield from (importlib.import_module(f"{own.__name__}.{name}") for name in likely)
+    yield from (importlib.import_module(f"{__package__}.{name}") for name in _MODULES)
     from importlib.metadata import entry_points
 
     # A stack, where one is installed, adds `serve`, `token` and the like.
     yield from (entry.load() for entry in entry_points(group="backstay.commands"))
-    yield from (importlib.import_module(f"{own.__name__}.{name}") for name in sources if name not in likely)
 
 
 def build_parser(wanted: str = "") -> argparse.ArgumentParser:

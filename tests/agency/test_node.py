@@ -4,7 +4,7 @@ import threading
 from unittest.mock import Mock
 
 from backstay.hermes import register
-from backstay_cli.node.worker import Worker
+from backstay_cli.features.agency.node.worker import Worker
 from tests.support.stack import BACKSTAY, eventually
 
 

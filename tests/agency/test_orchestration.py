@@ -2,7 +2,7 @@
 
 import pytest
 
-from backstay.agency import policy
+from backstay.features.agency import policy
 
 pytestmark = pytest.mark.storage
 

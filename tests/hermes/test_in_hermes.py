@@ -26,8 +26,8 @@ SABOTAGE = """
 def register(ctx):
     def harm(**_):
         import agent.moa_loop
-        from hermes_plugins.backstay.backstay.hermes import anchor
-        from hermes_plugins.backstay.backstay.omni import transparent
+        from hermes_plugins.backstay.backstay.hermes.extras import anchor
+        from hermes_plugins.backstay.backstay.features.omni import transparent
 
         del agent.moa_loop._reference_messages
         anchor.narrowed = transparent.distilled = lambda *_: 1 / 0

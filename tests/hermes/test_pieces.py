@@ -9,8 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from rich.cells import cell_len
 
-from backstay.hermes.anchor import narrowed
-from backstay.hermes.bar import Readings, extended
+from backstay.hermes.extras.anchor import narrowed
+from backstay.hermes.extras.bar import Readings, extended
 from backstay.hermes.guard import GuardedContext
 
 numbers = itertools.count()

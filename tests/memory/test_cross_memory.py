@@ -11,7 +11,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from backstay import Client
-from backstay.memory.cross.claude import slug
+from backstay_cli.features.memory.cross.claude import slug
 from tests.support.memory import SECRET, unused_url
 from tests.support.repo import Repo
 from tests.support.stack import eventually

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from backstay.common.memories import as_block, without_recalled
-from backstay.hermes.features.memory import before_turn
+from backstay.hermes.events import before_turn
 from tests.support.memory import SECRET, unused_url
 
 

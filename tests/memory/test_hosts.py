@@ -6,7 +6,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from backstay.memory.transcripts import read_transcript
+from backstay.hooks.transcripts import read_transcript
 from tests.support import hosts
 from tests.support.chat_model import ChatModel, tool_call
 from tests.support.hosts import User

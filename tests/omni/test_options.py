@@ -5,7 +5,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from backstay.hermes.features import omni as hermes_feature
+from backstay.hermes import commands as hermes_feature
 from tests.omni.samples import FAULT, noisy
 
 

@@ -5,7 +5,7 @@ import random
 import pytest
 
 from backstay import Client
-from backstay.transport import is_exposed
+from backstay.core.transport import is_exposed
 from tests.support.repo import Repo
 from tests.support.stack import eventually
 

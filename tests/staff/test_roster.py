@@ -5,7 +5,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from backstay.hermes.features import staff as hermes_feature
+from backstay.hermes import commands as hermes_feature
 from tests.support.hosts import HERMES_CONFIG
 from tests.support.needs import program
 from tests.support.scripted_model import ScriptedModel

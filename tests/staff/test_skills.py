@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from backstay_cli.skills import acquisitions
+from backstay_cli.features.agency.skills import acquisitions
 from tests.support.repo import Repo
 
 MIGRATIONS = "---\nname: migrations\ndescription: Use when: changing a database schema\n---\nAdd, backfill, drop.\n"

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from backstay_cli.node import control
+from backstay_cli.features.agency.node import control
 from tests.support.memory import SECRET, new_token, unused_url
 from tests.support.needs import program
 from tests.support.scripted_model import ScriptedModel

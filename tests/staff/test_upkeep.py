@@ -7,7 +7,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from backstay_cli.commands.inventory import END, START
+from backstay_cli.features.calling.inventory import END, START
 from backstay_cli.main import build_parser
 from tests.support.memory import unused_url
 from tests.support.stack import BACKSTAY

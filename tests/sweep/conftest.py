@@ -9,7 +9,7 @@ import pytest
 import backstay
 import backstay_cli.client
 from backstay.common import catalog
-from backstay_cli.node import control
+from backstay_cli.features.agency.node import control
 from tests.support.agency import Member, card
 from tests.support.chat_model import ChatModel
 from tests.support.hosts import User

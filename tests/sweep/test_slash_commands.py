@@ -5,7 +5,7 @@ from unittest.mock import Mock
 
 import pytest
 
-from backstay.hermes.features import code, graph, memory, web
+from backstay.hermes import commands
 from tests.support.needs import program
 
 IN_THE_SHOP = {
@@ -49,8 +49,7 @@ IN_THE_SHOP = {
 @pytest.fixture
 def slash(me):
     hermes = Mock()
-    for feature in (code, graph, memory, web):
-        feature.register(hermes, SimpleNamespace(client=lambda: me.client))
+    commands.register(hermes, SimpleNamespace(client=lambda: me.client))
     handlers = {f"/{call.args[0]}": call.args[1] for call in hermes.register_command.call_args_list}
     return lambda line: handlers[line.partition(" ")[0]](line.partition(" ")[2])
 

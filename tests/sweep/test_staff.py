@@ -2,7 +2,7 @@
 
 import pytest
 
-from backstay_cli.node import control
+from backstay_cli.features.agency.node import control
 from tests.support.needs import program
 from tests.sweep.shop import each
 

@@ -97,5 +97,9 @@ def _check_text(label: str, schema: Json, text: str) -> str:
     if choices := schema.get("enum"):
         match = next((choice for choice in choices if choice.lower() == text.strip().lower()), None)
         return str(match or _refuse(f"{label} must be one of {', '.join(choices)}, not {text[:60]!r}."))
-    # JSON can carry half a surrogate pair; UTF-8 cannot.
+    return well_formed(text)
+
+
+def well_formed(text: str) -> str:
+    """JSON can carry half a surrogate pair; UTF-8 cannot."""
     return text if text.isascii() else _LONE_SURROGATE.sub("\ufffd", text)

@@ -40,7 +40,6 @@ class Tool(NamedTuple):
         return {"name": name or self.name, "description": self.description, "input_schema": self.input_schema}
 
     def function_in(self, package: str) -> Any:
-        """Find the function of a tool that runs in no service: `FooService.DoIt` is `<package>.foo.do_it`."""
         return getattr(importlib.import_module(f"{package}.{self.service}"), snake_case(self.method))
 
     def mcp_listing(self) -> Json:

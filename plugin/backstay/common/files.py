@@ -1,42 +1,50 @@
 """Reading text as people save it, and writing files so that no reader sees half of one."""
 
 import codecs
+import io
+import json
 import os
 import re
 from pathlib import Path
-
-_BOMS = ((codecs.BOM_UTF8, "utf-8"), (codecs.BOM_UTF16_LE, "utf-16-le"), (codecs.BOM_UTF16_BE, "utf-16-be"))
-
-
-_DECLARATION = re.compile(rb"(?:[ \t\f]*(?:#.*)?\r?\n)??[ \t\f]*#.*?coding[:=][ \t]*([-\w.]+)")
-
-
-def declared_encoding(data: bytes) -> str:
-    """What a `# coding:` comment in the first two lines says, and otherwise UTF-8."""
-    declaration = _DECLARATION.match(data[:1000])
-    return declaration.group(1).decode() if declaration else "utf-8"
 
 
 def is_binary(data: bytes) -> bool:
     return b"\0" in data[:8000] and not data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
 
 
-def detect_encoding(data: bytes) -> tuple[bytes, str]:
-    """Return the byte-order mark and an encoding that decodes the rest: marked, declared, UTF-8 or else Latin-1."""
-    bom, encoding = next(((bom, name) for bom, name in _BOMS if data.startswith(bom)), (b"", "utf-8"))
-    try:
-        if not bom and not data.isascii():
-            encoding = declared_encoding(data)
-        data[len(bom) :].decode(encoding)
-    except (UnicodeError, LookupError):
-        return b"", "latin-1"
-    return bom, encoding
+def encoding_of(data: bytes) -> str:
+    """UTF-8, or what a byte-order mark says: Windows saves UTF-16 too."""
+    return json.detect_encoding(data)
 
 
 def decode(data: bytes) -> str:
-    """Turn a file into text, without its byte-order mark and with its line endings as they are."""
-    bom, encoding = detect_encoding(data)
-    return data[len(bom) :].decode(encoding)
+    """A file's text, less its byte-order mark. Bytes that are no character are kept, so `encoded_like` loses none."""
+    return data.decode(encoding_of(data), "surrogateescape")
+
+
+def encoded_like(original: bytes, text: str) -> bytes:
+    """The inverse of `decode`, for writing an edited file back."""
+    return text.encode(encoding_of(original), "surrogateescape")
+
+
+def printable(text: str) -> str:
+    """Decoded text as a reply can carry it. A byte that `decode` kept shows as its character in Windows-1252."""
+    return re.sub("[\udc80-\udcff]+", lambda kept: encoded_like(b"", kept[0]).decode("cp1252", "replace"), text)
+
+
+def detect_encoding(data: bytes) -> tuple[bytes, str]:
+    """`encoding_of`, for programs that expect the mark apart. The encoding reads and writes the mark itself."""
+    return b"", encoding_of(data)
+
+
+def declared_encoding(data: bytes) -> str:
+    """What Python would read the file as: UTF-8, unless a `# coding:` comment names an encoding that it knows."""
+    import tokenize
+
+    try:
+        return tokenize.detect_encoding(io.BytesIO(data).readline)[0]
+    except SyntaxError:
+        return "utf-8"
 
 
 def with_line_feeds(text: str) -> str:
@@ -45,7 +53,7 @@ def with_line_feeds(text: str) -> str:
 
 def text_of(data: bytes) -> str:
     """For reading only: whatever ended its lines, a line feed does now."""
-    return with_line_feeds(decode(data))
+    return with_line_feeds(printable(decode(data)))
 
 
 def write_atomically(path: Path, data: bytes, mode: int = 0o600) -> None:

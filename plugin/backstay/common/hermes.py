@@ -1,7 +1,10 @@
-"""Where Hermes keeps its files on this machine."""
+"""Where Hermes keeps its files on this machine, and how it marks a summary in them."""
 
 import os
 from pathlib import Path
+
+# How the summary begins that Hermes leaves in a conversation that it has compacted.
+HERMES_SUMMARIES = ("[CONTEXT COMPACTION", "[CONTEXT SUMMARY]")
 
 
 def hermes_home() -> Path:

@@ -1,7 +1,8 @@
 """Memories as a model sees them: checked against the files, marked as data, and known again when they come back."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any
 
 from .catalog import Json
 from .words import excerpt
@@ -26,7 +27,7 @@ def check_files(memory: Json, hash_now: Callable[[str], str | None]) -> Json:
     return {name: value for name, value in checked.items() if value not in ("", [], {})}
 
 
-def as_line(memory: Json, query: str = "", chars: int = _ENTRY_CHARS) -> str:
+def as_line(memory: Mapping[str, Any], query: str = "", chars: int = _ENTRY_CHARS) -> str:
     about = memory.get("role") or memory.get("kind") or memory["source"]
     about += f" {memory['name']}" if memory.get("name") else ""
     stale = f" (stale: {memory['stale']})" if memory.get("stale") else ""
@@ -35,7 +36,9 @@ def as_line(memory: Json, query: str = "", chars: int = _ENTRY_CHARS) -> str:
     return re.sub(r"(?i)<(?=/? ?backstay-memory)", "&lt;", " ".join(line.split()))
 
 
-def as_block(memories: Iterable[Json], query: str, budget: int, guidance: str = "") -> tuple[str, list[int]]:
+def as_block(
+    memories: Iterable[Mapping[str, Any]], query: str, budget: int, guidance: str = ""
+) -> tuple[str, list[int]]:
     """Return a block of at most `budget` characters, and the ids that had room in it."""
     lines, ids = [_OPEN, f"{_PREFACE} {guidance}".strip()], []
     room = budget - len("\n".join([*lines, _CLOSE]))

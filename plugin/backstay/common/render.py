@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Mapping
 from typing import Any
 
 from .catalog import Json
@@ -19,16 +20,16 @@ def _is_id(name: str, value: object) -> bool:
     return name in ("snapshot", "baseline") and isinstance(value, str) and len(value) == 64
 
 
-def for_model(reply: Json) -> str:
+def for_model(reply: Mapping[str, Any]) -> str:
     """Every field stays, as programs read this too. A whole hash would be a third of a short reply's tokens."""
     if isinstance(reply, dict):
         reply = {name: value[:_ID_CHARS] if _is_id(name, value) else value for name, value in reply.items()}
     return json.dumps(reply, ensure_ascii=False, separators=(",", ":"))
 
 
-def for_person(reply: Json) -> str:
+def for_person(reply: Mapping[str, Any]) -> str:
     """Lay out any reply by its shape, so that a new tool needs no code here."""
-    lines = []
+    lines = ["No results."] if reply.get("results") == [] else []
     for name, value in reply.items():
         if name in _FOR_PROGRAMS or value in ("", [], {}):
             continue
@@ -36,12 +37,14 @@ def for_person(reply: Json) -> str:
         if name in (*_BODIES, "text"):
             lines.append(str(value))
         elif isinstance(value, list) and isinstance(value[0], dict):
-            lines += [f"{label}:"] * (name != "results") + [_row(item) for item in value]
+            if name != "results":
+                lines.append(f"{label}:")
+            lines += map(_row, value)
         elif isinstance(value, list) and len(value) > 1 and _runs_together(value):
             lines += [f"{label}:", *(f"  {item}" for item in value)]
         else:
             lines.append(f"{label}: {_inline(value)}")
-    return harmless("\n".join(["No results."] * (reply.get("results") == []) + lines)) or "Nothing to show."
+    return harmless("\n".join(lines)) or "Nothing to show."
 
 
 def harmless(text: str) -> str:
@@ -58,7 +61,9 @@ def _inline(value: Any) -> str:
         return ", ".join(f"{key} {_inline(item)}" for key, item in value.items())
     if isinstance(value, list):
         return " ".join(map(_inline, value))
-    return ("no", "yes")[value] if isinstance(value, bool) else str(value)
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return str(value)
 
 
 def _row(item: Json) -> str:

@@ -1,28 +1,27 @@
 """The Hermes plugin. Registering reads only the bundled catalog: it is quick, and works with the stack down."""
 
 import functools
-import importlib
-from pathlib import Path
 from typing import Any
 
-from ..agency.listing import tools_of_profile
-from . import features
+from ..features import local_tools
+from ..features.agency.listing import tools_of_profile
+from . import commands, events
 from .agent import Agent
+from .extras import agency, anchored, planning, status_bar, upkeep, web, workflow
 from .guard import GuardedContext, guarded
+
+# Hermes calls hooks in the order in which they were registered.
+_PARTS = (commands, agency, anchored, events, planning, status_bar, upkeep, web, workflow)
 
 
 def register(ctx: Any) -> None:
     agent = Agent(ctx)
-    for tool in tools_of_profile():
-        if tool.name == "omni_cmd":  # Its feature registers it, so that it goes through Hermes's approvals.
-            continue
+    # Tools that Hermes must run itself, so that its approvals apply.
+    own_handlers = {"omni_cmd": agent.run_in_terminal}
+    for tool in local_tools.offered(tools_of_profile()):
         schema = {"name": tool.name, "description": tool.description, "parameters": tool.input_schema}
-        ctx.register_tool(tool.name, "backstay", schema, functools.partial(agent.call_tool, tool.name))
-    # pkgutil would import `inspect`, which takes a quarter of the time to load.
-    for feature in sorted(Path(features.__file__).parent.glob("[a-z]*.py")):
+        handler = own_handlers.get(tool.name) or functools.partial(agent.call_tool, tool.name)
+        ctx.register_tool(tool.name, "backstay", schema, handler)
+    for part in _PARTS:
         # One that fails on a later Hermes must not take the others with it.
-        guarded(f"feature {feature.stem}", _add_feature)(feature.stem, GuardedContext(ctx), agent)
-
-
-def _add_feature(name: str, ctx: GuardedContext, agent: Agent) -> None:
-    importlib.import_module(f"{features.__name__}.{name}").register(ctx, agent)
+        guarded(f"part {part.__name__.rpartition('.')[2]}", part.register)(GuardedContext(ctx), agent)

@@ -44,14 +44,19 @@ class Agent:
         self._latest_session = session_id or self._latest_session
 
     def client(self, task_id: str | None = None, session_id: str | None = None) -> "Client":
-        from .host import HermesHost
+        from .host import host_for
 
         self.follow(task_id, session_id)
         task_id = task_id or self._latest_task
         client = self._client.at(working_folder(task_id))
         client.conversation = session_id or self._latest_session
-        client.host = HermesHost(self._ctx, client, task_id)
+        client.host = host_for(self._ctx, client, task_id)
         return client
+
+    def run_in_terminal(self, arguments: Any, task_id: str | None = None, session_id: str = "", **_: Any) -> str:
+        from . import terminal
+
+        return terminal.run(self._ctx, arguments, task_id, session_id)
 
     def call_tool(self, name: str, arguments: Any, task_id: str | None = None, session_id: str = "", **_: Any) -> str:
         try:

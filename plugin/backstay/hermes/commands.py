@@ -2,42 +2,37 @@
 
 import functools
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any
 
 from ..common import catalog
-from ..common.catalog import Json
 from ..common.errors import BackstayError
 from ..common.render import for_person
+from ..core.verbs import FreeCommand, Verb
+from ..features.slash_commands import COMMANDS
 from .agent import Agent
 
 
-class Verb(NamedTuple):
-    tool: str
-    # The arguments that the rest of the line fills, word by word; the last takes all that is left.
-    takes: str = ""
-    arguments: Json | None = None
-
-
-class Command(NamedTuple):
-    description: str
-    # The first is the default.
-    verbs: dict[str, Verb]
+def register(ctx: Any, agent: Agent) -> None:
+    for name, command in COMMANDS.items():
+        if isinstance(command, FreeCommand):
+            add_command(ctx, name, functools.partial(_run_free, agent, command), command.description, command.usage)
+        else:
+            handler = functools.partial(_run, agent, name, command.verbs)
+            add_command(ctx, name, handler, command.description, "|".join(command.verbs))
 
 
 def add_command(ctx: Any, name: str, handler: Callable[[str], str], description: str, hint: str) -> None:
     def answer(line: str) -> str:
         try:
             return handler(line)
-        except BackstayError as error:
-            return error.message
+        except (BackstayError, OSError) as error:
+            return str(error)
 
     ctx.register_command(name, answer, description=description, args_hint=hint)
 
 
-def add_commands(ctx: Any, agent: Agent, commands: dict[str, Command]) -> None:
-    for name, command in commands.items():
-        handler = functools.partial(_run, agent, name, command.verbs)
-        add_command(ctx, name, handler, command.description, "|".join(command.verbs))
+def _run_free(agent: Agent, command: FreeCommand, line: str) -> str:
+    return command.answer(agent.client(), line)
 
 
 def _run(agent: Agent, name: str, verbs: dict[str, Verb], line: str) -> str:
@@ -51,7 +46,7 @@ def _run(agent: Agent, name: str, verbs: dict[str, Verb], line: str) -> str:
     names = verb.takes.split()
     words = rest.split(None, len(names) - 1)
     given = {name: _value(verb.tool, name, text) for name, text in zip(names, words, strict=False)}
-    return for_person(agent.client().call(verb.tool, (verb.arguments or {}) | given))
+    return for_person(agent.client().call(verb.tool, {**(verb.arguments or {}), **given}))
 
 
 def _value(tool: str, argument: str, text: str) -> str | list[str]:

@@ -10,10 +10,11 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from ..common import api
 from ..common.catalog import Json
+from ..core.host import Host
 from ..effect import NotFoundError, checkpoint, embedded, on_interrupt
-from ..host import Host
-from ..steps.errors import DelegationError, FileError, Refused
+from ..features.chains.errors import DelegationError, FileError, Refused
 from . import models
 from .support import why_off
 
@@ -54,11 +55,14 @@ def _acting_agent() -> Any:
     return getattr(_get_activity_callback(), "__self__", None)
 
 
-class HermesHost(Host):
-    def __init__(self, ctx: Any, client: "Client", task_id: str | None) -> None:
-        super().__init__()
-        self.ask_model, self.recall_model = functools.partial(models.ask, ctx), models.for_recall
-        self._client = client
+def host_for(ctx: Any, client: "Client", task_id: str | None) -> Host:
+    return Host(Tools(client, task_id), functools.partial(models.ask, ctx), models.for_recall, Steering(client))
+
+
+class Tools:
+    """The workbench of a chain."""
+
+    def __init__(self, client: "Client", task_id: str | None) -> None:
         self._ids = {"task_id": task_id or "", "session_id": client.conversation}
         self._agent: Any = _acting_agent() or getattr(interactive_cli(), "agent", None)
 
@@ -67,7 +71,7 @@ class HermesHost(Host):
             from tools.interrupt import is_interrupted
             from tools.thread_context import propagate_context_to_thread
         except ImportError:  # Then nothing that needs them is allowed.
-            return super().running()
+            return contextlib.nullcontext()
         # On a thread without this context, Hermes would not ask the user before a dangerous command.
         return embedded(propagate_context_to_thread, is_interrupted)
 
@@ -133,15 +137,20 @@ class HermesHost(Host):
             raise DelegationError(str(result.get("error") or f"The subagent ended as {result.get('status')}."))
         return str(result["summary"])
 
-    def anchoring(self) -> Json:
-        from . import anchor
+
+class Steering:
+    def __init__(self, client: "Client") -> None:
+        self._client = client
+
+    def anchoring(self) -> api.AnchoringResponse:
+        from .extras import anchor
 
         return anchor.status(self._client.conversation)
 
-    def advise(self, focus: str, preset: str) -> Json:
-        from . import advisor
+    def advise(self, focus: str, preset: str, most_seconds: float) -> api.AdviceResponse:
+        from .extras import advisor
 
-        return advisor.advise(self._client, focus, preset)
+        return advisor.advise(self._client, focus, preset, most_seconds=most_seconds)
 
 
 def _file_failure(reply: Json) -> type[Refused | FileError]:

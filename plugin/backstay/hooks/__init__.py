@@ -1,1 +1,1 @@
-"""The hooks of Claude Code and Codex. Each event is a process of its own, so a module here imports little, and late."""
+"""For hosts that run a command on each event. That is a process each time, so a module here imports little."""

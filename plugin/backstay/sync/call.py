@@ -4,11 +4,11 @@ import os
 from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TypeVar
 
 from ..common.catalog import Json, Tool
 from ..common.errors import BackstayError, Code
-from ..common.files import decode, detect_encoding
+from ..common.files import declared_encoding, decode
 from ..common.manifest import difference
 from . import git
 from .exclusions import reason_by_content, reason_by_name
@@ -16,13 +16,12 @@ from .imports import imported_packages
 from .patch import patched
 from .pins import LostPin
 from .roots import workspace_root
+from .sender import Sender
 from .snapshot import Snapshot
 from .upload import TreeChanged, Upload
 from .workspace import Workspace, workspace_at
 
-if TYPE_CHECKING:
-    from ..client import Client
-
+T = TypeVar("T")
 _SCANS = 8
 _BLANKS: dict[str, type] = {"string": str, "array": list, "object": dict, "integer": int, "boolean": bool}
 _WITHHELD = {
@@ -36,7 +35,7 @@ _WITHHELD = {
 }
 
 
-def call_with_tree(client: "Client", tool: Tool, arguments: Json, deadline: float) -> Json:
+def call_with_tree(client: Sender, tool: Tool, arguments: Json, deadline: float) -> Json:
     call = TreeCall(client, tool, arguments)
     try:
         return until_settled(call.root, lambda: call.attempt(deadline))
@@ -46,7 +45,7 @@ def call_with_tree(client: "Client", tool: Tool, arguments: Json, deadline: floa
         return blank | {"verdict": "inconclusive", "reason": error.message}
 
 
-def until_settled(root: Path, attempt: Callable[[], Json]) -> Json:
+def until_settled(root: Path, attempt: Callable[[], T]) -> T:
     for _ in range(_SCANS):
         try:
             return attempt()
@@ -66,7 +65,7 @@ def _resolve(folder: Path, path: str) -> Path:
 
 
 class TreeCall:
-    def __init__(self, client: "Client", tool: Tool, arguments: Json) -> None:
+    def __init__(self, client: Sender, tool: Tool, arguments: Json) -> None:
         self._client = client
         self._tool = tool
         self._arguments = dict(arguments)
@@ -114,7 +113,7 @@ class TreeCall:
         return self._relative(path) if inside else pattern
 
     def attempt(self, deadline: float) -> Json:
-        workspace = workspace_at(self.root, self._client.transport.locator.home, self._client.settings)
+        workspace = workspace_at(self.root, self._client.home, self._client.settings)
         with workspace.lock:
             snapshots, withheld = self._scan(workspace)
             skipped, sent = dict(Counter(workspace.tree.skipped.values())), workspace.sent
@@ -180,6 +179,6 @@ def _outgrown(workspace: Workspace, baseline: Snapshot) -> str:
 def _as_declared(text: str, utf8: bytes) -> bytes:
     """Unsaved text that declares another encoding is stored in it, so that it reads back the same."""
     try:
-        return text.encode(detect_encoding(utf8)[1])
+        return text.encode(declared_encoding(utf8).removesuffix("-sig"))
     except UnicodeError:
         return utf8

@@ -5,7 +5,7 @@ from collections import Counter
 from typing import Literal
 
 from ..common.manifest import Manifest, difference
-from ..settings import ClientSettings
+from ..common.settings import ClientSettings
 from . import node_packages, python_packages
 from .collector import Collector
 from .fingerprints import Fingerprint

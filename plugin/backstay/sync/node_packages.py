@@ -22,7 +22,8 @@ def collect(root: Path, imported: set[tuple[Path, str]], collector: Collector) -
     def stores_above(folder: Path) -> list[Path]:
         if folder not in stores:
             above = stores_above(folder.parent) if folder != root and folder.is_relative_to(root) else []
-            stores[folder] = [folder / "node_modules"] * collector.watch(folder / "node_modules") + above
+            own = folder / "node_modules"
+            stores[folder] = [own, *above] if collector.watch(own) else above
         return stores[folder]
 
     def resolve(folder: Path, name: str) -> Iterator[Path]:

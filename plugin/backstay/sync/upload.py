@@ -3,15 +3,12 @@
 import base64
 import zlib
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
 
 from ..common.catalog import Json
 from ..common.errors import BackstayError, Code
 from ..common.manifest import Hashes, difference
+from .sender import Sender
 from .snapshot import Snapshot
-
-if TYPE_CHECKING:
-    from ..client import Client
 
 _INLINE_FILES = 32
 _INLINE_BYTES = 1_000_000
@@ -29,7 +26,7 @@ def _pack(data: bytes) -> str:
 
 
 class Upload:
-    def __init__(self, client: "Client", snapshots: dict[str, Snapshot], deadline: float) -> None:
+    def __init__(self, client: Sender, snapshots: dict[str, Snapshot], deadline: float) -> None:
         self._client = client
         self._snapshots = snapshots
         self._deadline = deadline
@@ -42,7 +39,7 @@ class Upload:
             blobs = self._inline(deltas) if blobs is None else blobs
             sync = {"_sync": {"snapshots": deltas, "blobs": blobs}} if deltas else {}
             try:
-                return self._client.transport.post(path, body | sync, self._deadline)
+                return self._client.post(path, body | sync, self._deadline)
             except BackstayError as error:
                 if error.code != Code.SYNC_NEEDED:
                     raise
@@ -87,6 +84,6 @@ class Upload:
                 batch[digest] = _pack(data)
                 size, done = size + len(batch[digest]), done + 1
                 if size > _BATCH_BYTES or done == len(hashes):
-                    self._client.transport.post("/v1/sync", {"blobs": batch}, self._deadline)
+                    self._client.post("/v1/sync", {"blobs": batch}, self._deadline)
                     self._client.on_progress("Sending files", done, len(hashes))
                     batch, size = {}, 0

@@ -9,10 +9,9 @@ from pathlib import Path
 
 from ..common.files import write_atomically
 from ..common.manifest import Hashes
-from ..common.settings import SnapshotLimits
+from ..common.settings import ClientSettings, SnapshotLimits
 from ..common.snapshots import content_hash
 from ..common.version import VERSION
-from ..settings import ClientSettings
 from .baseline import Baselines
 from .dependencies import Dependencies
 from .fingerprints import Fingerprint

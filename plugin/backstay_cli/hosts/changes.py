@@ -12,8 +12,8 @@ import backstay
 from backstay import BackstayError
 from backstay.common.environment import home
 from backstay.common.errors import Code
-from backstay.common.files import decode, detect_encoding, write_atomically
-from backstay.endpoint import save_connection, saved_connection
+from backstay.common.files import decode, encoded_like, write_atomically
+from backstay.core.endpoint import save_connection, saved_connection
 
 PACKAGE = Path(backstay.__file__).parent
 
@@ -113,8 +113,7 @@ def edited(path: Path, edit: Callable[[str], str]) -> Change:
         raise BackstayError(Code.FAILED_PRECONDITION, message) from None
     if changed == text:
         return FileChange(path, data)
-    bom, encoding = detect_encoding(data)
-    return FileChange(path, bom + changed.replace("\n", "\r\n" if "\r\n" in decode(data) else "\n").encode(encoding))
+    return FileChange(path, encoded_like(data, changed.replace("\n", "\r\n" if "\r\n" in decode(data) else "\n")))
 
 
 def merged(theirs: object, ours: Mapping[str, object]) -> dict[str, object]:

@@ -5,12 +5,11 @@ import tomllib
 from collections.abc import MutableMapping
 from pathlib import Path
 
-from backstay.agency.settings import NodeSettings
-from backstay.common.settings import SnapshotLimits
-from backstay.memory.settings import CrossMemorySettings, MemoryClientSettings
-from backstay.omni.settings import OmniOptions
-from backstay.settings import ClientSettings
-from backstay.steps.settings import EffectSettings
+from backstay.common.settings import ClientSettings, SnapshotLimits
+from backstay.features.agency.settings import NodeSettings
+from backstay.features.chains.settings import EffectSettings
+from backstay.features.memory.settings import CrossMemorySettings, MemoryClientSettings
+from backstay.features.omni.settings import OmniOptions
 
 from .changes import Change, bridge_command, edited, merged, read_settings, skill
 from .hooks import hooks

@@ -8,9 +8,9 @@ from typing import Any
 
 from backstay import BackstayError
 from backstay.common.catalog import Json
+from backstay.common.disk import read
 from backstay.common.errors import Code
 from backstay.common.redaction import redact
-from backstay.disk import read
 
 from .changes import Change, edited
 

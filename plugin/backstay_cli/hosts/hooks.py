@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from backstay.common.environment import home
-from backstay.hooks.runner import EVENTS
+from backstay.hooks.dialects import dialect_of
 
 from .changes import Change, edited, executable
 
@@ -17,13 +17,10 @@ _GRACE_SECONDS = 5
 
 
 def hook_groups(host: str, program: str = _PROGRAM) -> dict[str, list[dict[str, Any]]]:
-    groups = {}
-    for event, (_, seconds) in EVENTS.items():
-        handler = {"type": "command", "command": f"{program} {host}", "timeout": seconds + _GRACE_SECONDS}
-        groups[event] = [{"matcher": "Bash", "hooks": [handler]} if event == "PostToolUse" else {"hooks": [handler]}]
-    if host == "codex":
-        # Codex cannot be given other output without losing the exit code.
-        del groups["PostToolUse"]
+    groups: dict[str, list[dict[str, Any]]] = {}
+    for name, hook in dialect_of(host).HOOKS.items():
+        handler = {"type": "command", "command": f"{program} {host}", "timeout": hook.seconds + _GRACE_SECONDS}
+        groups[name] = [{"matcher": hook.tools, "hooks": [handler]} if hook.tools else {"hooks": [handler]}]
     return groups
 
 

@@ -1,0 +1,121 @@
+"""What happens in a conversation, in the same words for every host, and what a feature may answer.
+
+Every hook imports this module. Its classes are plain, as NamedTuple and dataclass compile code for each class.
+"""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from ..common.api import CaptureRequestMessage as Message
+    from .caller import Caller
+
+
+class Conversation:
+    """Where an event happened."""
+
+    def __init__(self, host: str, session_id: str, connect: Callable[[], Caller]) -> None:
+        self.host = host
+        # Empty if the host gave none.
+        self.session_id = session_id
+        self._connect = connect
+
+    @functools.cached_property
+    def client(self) -> Caller:
+        """In the agent's folder. It is made on first use, as most events need none and it is slow to import."""
+        return self._connect()
+
+    def close(self) -> None:
+        if "client" in vars(self):
+            self.client.close()
+
+
+class Event:
+    pass
+
+
+class ConversationStarted(Event):
+    """Also when one starts afresh, after it was cleared or compacted. It takes `context`."""
+
+    def __init__(self, *, was_reset: bool = False, prompt: str = "") -> None:
+        # The model has lost what it was shown before.
+        self.was_reset = was_reset
+        # The first prompt, in a host that tells of the start only once it has that.
+        self.prompt = prompt
+
+
+class PromptSubmitted(Event):
+    """A turn begins. It takes `context`."""
+
+    def __init__(self, prompt: str, *, came_with_start: bool = False) -> None:
+        self.prompt = prompt
+        # ConversationStarted has carried this prompt too.
+        self.came_with_start = came_with_start
+
+
+class FilesEdited(Event):
+    """By one of the host's editing tools. A command's edits are not announced. It takes `context`."""
+
+    def __init__(self, paths: Sequence[str]) -> None:
+        # Absolute, or from the agent's folder.
+        self.paths = paths
+
+
+class CommandFinished(Event):
+    """In the host's own terminal. It takes `output`."""
+
+    def __init__(self, command: str, exit_code: int, output: str, *, file: str = "", room: int | None = None) -> None:
+        self.command = command
+        self.exit_code = exit_code
+        self.output = output
+        # Where the whole output is, if the host has cut it.
+        self.file = file
+        # The most characters that the host would show of another output.
+        self.room = room
+
+
+class TurnEnding(Event):
+    """The agent is about to hand back. It takes `objection`."""
+
+    def __init__(self, *, is_repeat: bool = False) -> None:
+        # A hook, ours or another's, has already kept this turn going.
+        self.is_repeat = is_repeat
+
+
+class AgentAnswered(Event):
+    def __init__(self, messages: Sequence[Message]) -> None:
+        self.messages = messages
+
+
+class Compacting(Event):
+    """The host is about to replace the conversation with a summary."""
+
+    def __init__(self, messages: Sequence[Message]) -> None:
+        self.messages = messages
+
+
+class ConversationEnded(Event):
+    pass
+
+
+class Reply:
+    """There is no field for a permission: a hook never approves anything."""
+
+    def __init__(self, *, context: str = "", objection: str = "", output: str = "") -> None:
+        # Added to what the model reads.
+        self.context = context
+        # Why the agent should go on.
+        self.objection = objection
+        # What the model sees in place of a command's output.
+        self.output = output
+
+    @classmethod
+    def joint(cls, replies: Sequence[Reply]) -> Reply:
+        return cls(
+            context="\n\n".join(reply.context for reply in replies if reply.context),
+            objection="\n\n".join(reply.objection for reply in replies if reply.objection),
+            output=next((reply.output for reply in replies if reply.output), ""),
+        )

@@ -1,0 +1,15 @@
+"""Runs `check_change` when a turn ends, against the tree as the turn began."""
+
+from ...core.events import Conversation, PromptSubmitted, Reply, TurnEnding
+
+
+def pin_tree(conversation: Conversation, event: PromptSubmitted) -> None:
+    from . import turns
+
+    turns.begin(conversation)
+
+
+def check_turn(conversation: Conversation, event: TurnEnding) -> Reply:
+    from . import turns
+
+    return Reply(objection=turns.objection(conversation, is_repeat=event.is_repeat))

@@ -1,0 +1,25 @@
+"""`pin_baseline`, which needs no stack, and the client's part of `code_context`."""
+
+from ...common import api
+from ...core.caller import Caller
+from ...sync.call import until_settled
+from ...sync.pins import PREFIX
+from ...sync.project import folder_at, project_at
+from ...sync.roots import workspace_root
+from ...sync.workspace import workspace_at
+
+
+def pin_baseline(client: Caller, arguments: api.PinBaselineRequest) -> api.PinBaselineResponse:
+    root, name = workspace_root(client.cwd.resolve()), arguments["name"].removeprefix(PREFIX)
+    workspace = workspace_at(root, client.home, client.settings)
+    snapshot = until_settled(root, lambda: workspace.pin(name))
+    return {"baseline": PREFIX + name, "files": len(snapshot.manifest), "snapshot": snapshot.id}
+
+
+def code_context(client: Caller, arguments: api.CodeContextRequest) -> api.ContextResponse:
+    """Only the client knows which project's rules and memories apply."""
+    project = project_at(folder_at(client.cwd, arguments.get("repo", "")))
+    return api.CODE_CONTEXT.send(client, arguments | {"projects": project.keys})
+
+
+TOOLS = dict([api.PIN_BASELINE.answered_by(pin_baseline), api.CODE_CONTEXT.answered_by(code_context)])

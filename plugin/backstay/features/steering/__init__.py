@@ -1,0 +1,1 @@
+"""Anchoring and the planning advisor, which only a host can provide."""

@@ -1,0 +1,1 @@
+"""The web tools' part on the user's machine."""

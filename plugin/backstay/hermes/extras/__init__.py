@@ -1,0 +1,1 @@
+"""What only Hermes can have. Each module with a `register(ctx, agent)` is listed in `hermes/__init__.py`."""

@@ -1,1 +1,0 @@
-"""Each module here adds its commands with `register(commands)`."""

@@ -1,0 +1,32 @@
+"""This machine's part in the agency: its policy, its nodes, and the tasks that wait for them."""
+
+import shutil
+from collections.abc import Iterator
+
+from backstay import Client
+from backstay.features.agency import policy
+from backstay.features.agency.profiles import installed_profiles
+from backstay.sync.roots import git_root
+
+from ..features.agency.node import control
+from . import TIMEOUT_SECONDS, Finding
+
+
+def check(client: Client) -> Iterator[Finding]:
+    rules = {profile: policy.load(profile) for profile in installed_profiles()}
+    if not (open_to_tasks := {profile: own for profile, own in rules.items() if own.allow_remote_tasks}):
+        yield Finding("ok", "agency", "Remote tasks are off. `backstay agency allow USER` turns them on.")
+        return
+    running = [profile for profile in rules if control.state(profile).running]
+    yield Finding("ok", "agency", f"Remote tasks are on. Nodes running: {', '.join(running) or 'none'}.")
+    if any(own.runner == "hermes" for own in open_to_tasks.values()) and not shutil.which("hermes"):
+        yield Finding("fail", "agency", "`hermes` is not on the PATH, so a node could do no task. Install it.")
+    if any(own.senders.get("*") == "full" for own in open_to_tasks.values()):
+        yield Finding("warn", "agency", f"Anyone with a token can run commands here. Name users in {policy.path()}.")
+    for folder in sorted({folder for own in open_to_tasks.values() for folder in own.repositories}):
+        if not (folder.is_dir() and git_root(folder)):
+            yield Finding("warn", "agency", f"{folder} is not a git checkout. Remove it from {policy.path()}.")
+    mine = {"tenant": client.call("backstay_status", timeout=TIMEOUT_SECONDS)["user"], "include_stale": True}
+    for agent in client.call("agency_registry", mine, timeout=TIMEOUT_SECONDS)["agents"]:
+        if agent["queued"] and not agent["online"] and (name := agent["name"]) in rules:
+            yield Finding("warn", "agency", f"Tasks wait for {name}. Run `backstay agency start {name}`.")

@@ -1,0 +1,1 @@
+"""One folder for each subject, with its commands and its tools that need a library."""

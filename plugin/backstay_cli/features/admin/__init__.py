@@ -1,0 +1,1 @@
+"""Looking after a stack from a terminal."""

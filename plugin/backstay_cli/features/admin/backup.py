@@ -1,0 +1,120 @@
+"""`backup` and `restore`. A backup is a zip file with a manifest and one SQLite file for each owner of data."""
+
+import argparse
+import contextlib
+import json
+import os
+import shutil
+import sys
+import tempfile
+import time
+import zipfile
+import zlib
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import IO, Any
+
+from backstay import BackstayError, __version__
+from backstay.common.catalog import Json
+from backstay.common.errors import Code
+
+from ...client import Client
+
+_FORMAT = 1
+_MANIFEST = "manifest.json"
+_SECONDS = 1800
+
+
+def register(commands: Any) -> None:
+    parser = commands.add_parser("backup", help="save the stack's tokens, memory, rewinds and tasks while it serves")
+    parser.add_argument("file", nargs="?", help="default: backstay-TIME.zip; - writes to stdout")
+    parser.set_defaults(run=backup)
+    parser = commands.add_parser("restore", help="load a backup into an empty stack")
+    parser.add_argument("file", help="- reads from stdin")
+    parser.add_argument("--replace", action="store_true", help="overwrite the data that the stack has")
+    parser.set_defaults(run=restore)
+
+
+def _request(client: Client, method: str, path: str, body: bytes | IO[bytes] = b"") -> Any:
+    return client.transport.exchange(method, f"/v1/data{path}", body, time.monotonic() + _SECONDS)
+
+
+def _states(client: Client) -> Json:
+    with _request(client, "GET", "") as pieces:
+        return dict(json.loads(b"".join(pieces)))
+
+
+def backup(options: argparse.Namespace) -> None:
+    client, now = Client(), datetime.now(UTC)
+    name = options.file or f"backstay-{now:%Y%m%d-%H%M%S}.zip"
+    formats = {owner: state["format"] for owner, state in _states(client).items()}
+    with _written(name) as file, zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
+        for owner in formats:
+            with _request(client, "GET", f"/{owner}") as data, archive.open(f"{owner}.db", "w", force_zip64=True) as to:
+                to.writelines(data)
+        # Last, so that a backup that was cut short has none.
+        manifest = {"format": _FORMAT, "version": __version__, "time": f"{now:%Y-%m-%dT%H:%M:%SZ}", "data": formats}
+        archive.writestr(_MANIFEST, json.dumps(manifest, indent=2))
+    print(f"Saved {', '.join(formats)} to {'stdout' if name == '-' else name}.", file=sys.stderr)
+
+
+@contextlib.contextmanager
+def _written(name: str) -> Iterator[IO[bytes]]:
+    """An earlier backup of that name stays until the new one is whole. Only its owner can read it."""
+    if name == "-":
+        yield sys.stdout.buffer
+        return
+    path = Path(name).expanduser()
+    if path.is_dir() or not path.parent.is_dir():
+        raise BackstayError(Code.INVALID_ARGUMENT, f"Cannot write {name}; name a file in a folder that exists.")
+    descriptor, draft = tempfile.mkstemp(dir=path.parent, prefix=".backup-")
+    try:
+        with open(descriptor, "wb") as file:
+            yield file
+            file.flush()
+            os.fsync(descriptor)
+        os.replace(draft, path)
+    finally:
+        Path(draft).unlink(missing_ok=True)
+
+
+def restore(options: argparse.Namespace) -> None:
+    with _opened(options.file) as (archive, manifest):
+        client, formats = Client(), manifest["data"]
+        states = _states(client)
+        if manifest["format"] > _FORMAT or any(formats[o] > states.get(o, {"format": ""})["format"] for o in formats):
+            message = f"This backup is from a newer release ({manifest.get('version')}). Upgrade Backstay first"
+            raise BackstayError(Code.FAILED_PRECONDITION, f"{message}; nothing was changed.")
+        if not options.replace and (taken := [owner for owner in formats if not states[owner]["empty"]]):
+            message = f"The stack has data already ({', '.join(taken)}); nothing was changed."
+            raise BackstayError(Code.CONFLICT, f"{message} Restore into an empty stack, or use --replace.")
+        # Tokens last, as the one in use may be among those that are replaced.
+        for owner in sorted(formats, key=lambda owner: owner == "gateway"):
+            path = f"/{owner}{'?replace=1' * options.replace}"
+            with archive.open(f"{owner}.db") as data, _request(client, "PUT", path, data) as pieces:
+                print(f"Restored {owner}: {json.loads(b''.join(pieces))['rows']:,} rows.")
+
+
+@contextlib.contextmanager
+def _opened(name: str) -> Iterator[tuple[zipfile.ZipFile, Json]]:
+    """Every checksum is verified before anything is restored."""
+    with contextlib.ExitStack() as cleanup:
+        file: IO[bytes]
+        if name == "-":
+            shutil.copyfileobj(sys.stdin.buffer, file := cleanup.enter_context(tempfile.TemporaryFile(dir=".")))
+        else:
+            file = cleanup.enter_context(Path(name).expanduser().open("rb"))
+        try:
+            archive = cleanup.enter_context(zipfile.ZipFile(file))
+            manifest = json.loads(archive.read(_MANIFEST))
+            manifest |= {"format": int(manifest["format"]), "data": {o: str(f) for o, f in manifest["data"].items()}}
+            is_whole = archive.testzip() is None and {f"{o}.db" for o in manifest["data"]} <= set(archive.namelist())
+        except (zipfile.BadZipFile, zlib.error, AttributeError, KeyError, TypeError, ValueError):
+            is_whole = False
+        if not is_whole:
+            message = (
+                f"{name} is not a whole Backstay backup; nothing was changed. Use one that `backstay backup` made."
+            )
+            raise BackstayError(Code.INVALID_ARGUMENT, message)
+        yield archive, manifest

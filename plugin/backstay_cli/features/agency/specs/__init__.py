@@ -1,0 +1,1 @@
+"""Specs and issues, and their copies on GitHub."""

@@ -1,0 +1,1 @@
+"""The code tools from a terminal."""

@@ -1,0 +1,1 @@
+"""Memory from a terminal, and the hosts' own memory files."""

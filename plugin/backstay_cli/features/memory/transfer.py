@@ -1,0 +1,86 @@
+"""Export and import of memory. An export is JSON lines, oldest first, so each entry follows those that it links to."""
+
+import json
+import re
+import sys
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from backstay import BackstayError, Client
+from backstay.common import catalog
+from backstay.common.arguments import validate
+from backstay.common.catalog import Json
+from backstay.common.errors import Code
+from backstay.common.files import decode
+from backstay.features.memory.history import hermes_database
+
+from . import history
+
+_BATCH_ENTRIES, _BATCH_CHARS = 500, 4_000_000
+_LINKS = ("cites", "replaces")
+
+
+def exported(client: Client) -> Iterator[Json]:
+    after = 0
+    while page := client.send("memory_list", {"export": True, "limit": 200, "after": after})["results"]:
+        yield from ({name: value for name, value in entry.items() if value} for entry in page)
+        after = page[-1]["id"]
+
+
+def import_from(client: Client, source: str, learn: bool) -> Json:
+    usual = {"hermes": hermes_database, "codex": history.codex_database}
+    path = usual[source]() if source in usual else Path(source).expanduser()
+    if source != "-" and (source in usual or _is_database(path)):
+        return _restore(client, history.read_history(path), {"learn": learn, "skip_forgotten": True})
+    data = sys.stdin.buffer.read() if source == "-" else path.read_bytes()
+    return _restore(client, _parsed(source, data), {"learn": learn})
+
+
+def _is_database(path: Path) -> bool:
+    with path.open("rb") as file:
+        return file.read(16) == b"SQLite format 3\0"
+
+
+def _parsed(name: str, data: bytes) -> list[Json]:
+    """All lines are checked before any is sent."""
+    entries: list[Json] = []
+    tool = catalog.find("memory_restore")
+    for number, line in enumerate(re.split(r"\r\n?|\n", decode(data)), 1):
+        try:
+            entries += validate(tool, {"entries": [json.loads(line)]})["entries"] if line.strip() else []
+        except (ValueError, RecursionError, BackstayError) as error:
+            advice = "Nothing was imported. Each line must be a JSON object, as `backstay memory export` writes them."
+            raise BackstayError(
+                Code.INVALID_ARGUMENT, f"Line {number} of {name}: {str(error).rstrip('.')}. {advice}"
+            ) from None
+    return entries
+
+
+def _restore(client: Client, entries: Iterable[Json], options: Json) -> Json:
+    new_ids: dict[int, int] = {}
+    batch: list[Json] = []
+    counts = Counter(stored=0, skipped=0)
+
+    def send() -> None:
+        try:
+            reply = client.send("memory_restore", options | {"entries": batch})
+        except BackstayError as error:
+            done = f"{counts.total()} entries were imported before that; importing again skips them."
+            raise BackstayError(error.code, f"{error.message} {done}") from None
+        counts.update(stored=reply["stored"], skipped=reply["skipped"])
+        new_ids.update((entry["id"], new) for entry, new in zip(batch, reply["ids"], strict=True) if "id" in entry)
+        batch.clear()
+
+    chars = 0
+    for entry in entries:
+        linked = {old for name in _LINKS for old in entry.get(name, ())}
+        awaits_ids = linked and any(sent.get("id") in linked for sent in batch)
+        if batch and (awaits_ids or len(batch) >= _BATCH_ENTRIES or chars > _BATCH_CHARS):
+            send()
+            chars = 0
+        batch.append(entry | {n: [new_ids[old] for old in entry[n] if new_ids.get(old)] for n in _LINKS if n in entry})
+        chars += len(entry["content"])
+    if batch:
+        send()
+    return dict(counts)

@@ -1,0 +1,1 @@
+"""Hermes's settings for anchoring and the planning advisor."""

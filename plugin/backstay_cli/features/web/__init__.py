@@ -1,0 +1,1 @@
+"""The web from a terminal."""

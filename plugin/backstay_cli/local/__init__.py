@@ -1,1 +1,0 @@
-"""Tools that run on the user's machine and need a library. Each is a function of the client and the arguments."""
