@@ -1,22 +1,14 @@
 """Who is calling, and what they may do."""
 
-import contextlib
-import fcntl
-import functools
 import hashlib
 import os
 import secrets
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from backstay.common import catalog
 from backstay.common.environment import home
 from backstay.common.errors import BackstayError, Code
 from backstay.common.files import write_atomically
-from backstay_services.runtime.settings import RuntimeSettings, service_key
-
-if TYPE_CHECKING:
-    from .directory import Directory
 
 ADMIN = "admin"
 # The scope of /metrics, and the name of the key that has only that scope.
@@ -59,38 +51,11 @@ def admin_token() -> str:
         return chosen
     path = home() / "token"
     home().mkdir(parents=True, exist_ok=True, mode=0o700)
+    # The supervisor imports this module too, and would only hold the library's memory.
+    from filelock import FileLock
+
     # Replicas that share a volume start together.
-    with path.with_suffix(".lock").open("a") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
+    with FileLock(path.with_suffix(".lock")):
         if not path.exists() or not path.read_bytes().strip():
             write_atomically(path, f"{new_secret()}\n".encode())
     return path.read_text("utf-8").strip()
-
-
-@functools.cache
-def _directory() -> "Directory":
-    from .directory import Directory
-
-    return Directory()
-
-
-class Authenticator:
-    def __init__(self) -> None:
-        self._built_in = {hash_of(admin_token()): Caller(ADMIN, ADMIN, frozenset([ADMIN]))}
-        with contextlib.suppress(BackstayError):
-            self._built_in[hash_of(service_key(METRICS))] = Caller(METRICS, METRICS, frozenset([METRICS]))
-        # A stack on a laptop sees only the admin token, and starts sooner without the database.
-        if RuntimeSettings.load().database_url:
-            _directory()
-
-    async def authenticate(self, header: str) -> Caller:
-        scheme, _, secret = header.strip().partition(" ")
-        if scheme.lower() != "bearer" or not secret:
-            advice = "Set BACKSTAY_TOKEN, or send the header `Authorization: Bearer TOKEN`."
-            raise BackstayError(Code.UNAUTHENTICATED, f"This call has no token. {advice}")
-        # Only hashes are compared, so the time taken says nothing of a secret.
-        digest = hash_of(secret.strip())
-        if caller := self._built_in.get(digest) or await _directory().find(digest):
-            return caller
-        advice = "Check BACKSTAY_TOKEN, or make a new one on the stack with `backstay token create USER`."
-        raise BackstayError(Code.UNAUTHENTICATED, f"This token is unknown or revoked. {advice}")

@@ -28,6 +28,7 @@ def owners() -> dict[str, str]:
 
 @functools.cache
 def _tokens() -> "Data":
+    # It brings SQLAlchemy, which an idle gateway does without.
     from backstay_services.runtime.transfer import Data
 
     return Data(GATEWAY, owners()[GATEWAY])

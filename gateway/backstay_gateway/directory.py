@@ -27,13 +27,17 @@ class Directory:
         if self._is_remote:
             threading.Thread(target=self._keep_a_copy, daemon=True).start()
 
+    def tokens(self) -> Tokens:
+        """The first call opens the database, which may take long."""
+        return self._open(self)
+
     async def find(self, digest: str) -> Caller | None:
         if not self._is_remote:
-            return self._open(self).find_in_file(digest)
+            return self.tokens().find_in_file(digest)
         if self._answers:
             try:
                 async with asyncio.timeout(_ANSWER_SECONDS if self._last_listed is not None else 5 * _ANSWER_SECONDS):
-                    return await asyncio.to_thread(lambda: self._open(self).find(digest))
+                    return await asyncio.to_thread(lambda: self.tokens().find(digest))
             except (BackstayError, TimeoutError):
                 self._answers = False
         if caller := (self._last_listed or {}).get(digest):
@@ -44,5 +48,5 @@ class Directory:
     def _keep_a_copy(self) -> None:
         while True:
             with contextlib.suppress(BackstayError):
-                self._last_listed, self._answers = self._open(self).live(), True
+                self._last_listed, self._answers = self.tokens().live(), True
             time.sleep(_COPY_SECONDS)

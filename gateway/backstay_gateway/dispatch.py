@@ -2,10 +2,12 @@
 
 import logging
 import time
+from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
 import prometheus_client
+from google.protobuf.message import Message
 
 from backstay.common import catalog
 from backstay.common.arguments import validate
@@ -24,6 +26,8 @@ from .settings import GatewaySettings
 log = logging.getLogger(__name__)
 CALLS = metrics.timer("backstay_tool_seconds", "Time to answer a tool call.", ["tool", "code"])
 VERDICTS = prometheus_client.Counter("backstay_verdicts", "Verdicts on code.", ["tool", "verdict"])
+# A tool that runs in the gateway. It takes its own kind of request.
+Joined = Callable[["Dispatcher", Any], Awaitable[Json | Message]]
 
 
 def needs_client(tool: Tool) -> bool:
@@ -35,6 +39,8 @@ class Dispatcher:
     settings: GatewaySettings
     backends: Backends
     caller: Caller
+    # By the name of the tool. They are handed in, as they call back into this class.
+    joined: Mapping[str, Joined]
 
     async def call(self, name: str, body: Json) -> Json:
         """`body` holds the arguments and, from a client that syncs files, `_tree` and `_sync`."""
@@ -75,7 +81,7 @@ class Dispatcher:
             return messages.to_json(
                 await self.backends.call(tool.service, tool.method, request, repeatable=tool.read_only)
             )
-        reply = await tool.function_in(f"{__package__}.joined")(self, request)
+        reply = await self.joined[tool.name](self, request)
         return reply if isinstance(reply, dict) else messages.to_json(reply)
 
     def _own_tree(self, given: object) -> Any:

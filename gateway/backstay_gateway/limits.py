@@ -3,59 +3,53 @@
 import asyncio
 import json
 import logging
+import math
 import time
-from collections import Counter
+
+from limits import RateLimitItem, RateLimitItemPerMinute
+from limits.aio.storage import MemoryStorage, RedisStorage
+from limits.aio.strategies import FixedWindowRateLimiter
+from limits.errors import StorageError
 
 from backstay.common.catalog import Json
 from backstay.common.errors import BackstayError, Code
 
 log = logging.getLogger(__name__)
-_WINDOW_SECONDS = 60
 _REDIS_TIMEOUT_SECONDS = 0.25
 _REDIS_REST_SECONDS = 5
 
 
 class RateLimiter:
-    """Counts calls by the minute: in Redis when there is one that answers, and otherwise in memory."""
+    """Counts calls by the minute in memory, and also in Redis when there is one that answers."""
 
     def __init__(self, redis_url: str) -> None:
-        self._window = 0
-        self._counts: Counter[str] = Counter()
+        self._own = FixedWindowRateLimiter(MemoryStorage())
+        self._shared: FixedWindowRateLimiter | None = None
         self._redis_rests_until = 0.0
-        self._redis = None
         if redis_url:
-            from redis.asyncio import Redis
-
-            self._redis = Redis.from_url(redis_url)
+            url = "async+" + redis_url.replace("unix://", "redis+unix://")
+            self._shared = FixedWindowRateLimiter(RedisStorage(url, wrap_exceptions=True, implementation="redispy"))
 
     async def admit(self, token_id: str, per_minute: int) -> None:
         if not per_minute:
             return
-        window, elapsed = divmod(int(time.time()), _WINDOW_SECONDS)
-        if window != self._window:
-            self._window, self._counts = window, Counter()
-        self._counts[token_id] += 1
-        if max(self._counts[token_id], await self._shared_count(f"rate:{token_id}:{window}")) > per_minute:
-            wait = _WINDOW_SECONDS - elapsed
-            message = f"This token is over {per_minute} calls a minute. Wait {wait} s, or ask for a higher limit."
-            raise BackstayError(Code.RATE_LIMITED, message, {"retry_after": wait})
+        limit = RateLimitItemPerMinute(per_minute)
+        await _count(self._own, limit, token_id)
+        if self._shared and time.monotonic() >= self._redis_rests_until:
+            try:
+                async with asyncio.timeout(_REDIS_TIMEOUT_SECONDS):
+                    await _count(self._shared, limit, token_id)
+            except (StorageError, OSError):
+                log.warning("Redis does not answer; counting calls in memory")
+                self._redis_rests_until = time.monotonic() + _REDIS_REST_SECONDS
 
-    async def _shared_count(self, key: str) -> int:
-        if self._redis is None or time.monotonic() < self._redis_rests_until:
-            return 0
-        from redis.exceptions import RedisError
 
-        try:
-            async with asyncio.timeout(_REDIS_TIMEOUT_SECONDS):
-                steps = self._redis.pipeline(transaction=False)
-                steps.incr(key)
-                steps.expire(key, 2 * _WINDOW_SECONDS)
-                count, _ = await steps.execute()
-        except (RedisError, OSError):
-            log.warning("Redis does not answer; counting calls in memory")
-            self._redis_rests_until = time.monotonic() + _REDIS_REST_SECONDS
-            return 0
-        return int(count)
+async def _count(counter: FixedWindowRateLimiter, limit: RateLimitItem, token_id: str) -> None:
+    if not await counter.hit(limit, token_id):
+        window = await counter.get_window_stats(limit, token_id)
+        wait = max(1, math.ceil(window.reset_time - time.time()))
+        message = f"This token is over {limit.amount} calls a minute. Wait {wait} s, or ask for a higher limit."
+        raise BackstayError(Code.RATE_LIMITED, message, {"retry_after": wait})
 
 
 def _size(value: object) -> int:

@@ -1,9 +1,11 @@
-"""The OpenAPI description behind /docs, derived from the catalog."""
+"""The OpenAPI description behind /docs: FastAPI's of the routes, and a path for each tool in the catalog."""
+
+from fastapi import FastAPI
+from pydantic import BaseModel
 
 from backstay.common import catalog
 from backstay.common.catalog import Json, Tool
 from backstay.common.errors import Code
-from backstay.common.version import VERSION
 
 from .dispatch import needs_client
 
@@ -22,6 +24,9 @@ def _json(schema: Json, description: str) -> Json:
     return {"description": description, "content": {"application/json": {"schema": schema}}}
 
 
+ERRORS: dict[int | str, Json] = {"default": _json({"type": "object", "properties": {"error": _ERROR}}, "An error.")}
+
+
 def _operation(tool: Tool) -> Json:
     client_note = "\n\nIt works on your files, so call it through a Backstay client." if needs_client(tool) else ""
     return {
@@ -30,20 +35,17 @@ def _operation(tool: Tool) -> Json:
         "tags": [tool.toolset],
         "description": tool.description + client_note,
         "requestBody": _json(tool.input_schema, "The arguments."),
-        "responses": {
-            "200": _json(tool.output_schema, "The reply."),
-            "default": _json({"type": "object", "properties": {"error": _ERROR}}, "An error."),
-        },
-    }
-
-
-def describe() -> Json:
-    listing = {"summary": "List the tools", "responses": {"200": _json({"type": "array"}, "The tools.")}}
-    return {
-        "openapi": "3.1.0",
-        "info": {"title": "Backstay", "version": VERSION},
-        "components": {"securitySchemes": {"token": {"type": "http", "scheme": "bearer"}}},
+        "responses": {"200": _json(tool.output_schema, "The reply."), "default": ERRORS["default"]},
         "security": [{"token": []}],
-        "paths": {"/v1/tools": {"get": listing}}
-        | {f"/v1/tools/{tool.name}": {"post": _operation(tool)} for tool in catalog.tools()},
     }
+
+
+def taking(body: type[BaseModel]) -> Json:
+    """The `openapi_extra` of a route that reads its body with `admission.body_as`."""
+    return {"requestBody": _json(body.model_json_schema(), "The arguments.") | {"required": True}}
+
+
+def describe(app: FastAPI) -> Json:
+    described = app.openapi()
+    tools = {f"/v1/tools/{tool.name}": {"post": _operation(tool)} for tool in catalog.tools()}
+    return described | {"paths": described["paths"] | tools}
