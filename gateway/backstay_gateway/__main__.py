@@ -1,6 +1,7 @@
 """Runs the gateway alone: on its own port, or on the socket that a supervisor hands it."""
 
 import contextlib
+import gc
 import os
 import socket
 import sys
@@ -15,6 +16,8 @@ from backstay_services.runtime import lifeline, logs
 
 from .app import Gateway
 from .settings import GatewaySettings
+
+_ALLOCATIONS_PER_COLLECTION = 10_000
 
 
 def _listen(name: str, port: int) -> Iterator[socket.socket]:
@@ -40,6 +43,16 @@ if __name__ == "__main__":
         with contextlib.suppress(OSError):
             write_atomically(home() / "stack.url", f"http://127.0.0.1:{settings.port}\n".encode())
     config = uvicorn.Config(
-        Gateway().app, log_config=None, access_log=False, timeout_keep_alive=120, timeout_graceful_shutdown=3
+        Gateway().app,
+        ws="none",
+        server_header=False,
+        log_config=None,
+        access_log=False,
+        timeout_keep_alive=120,
+        timeout_graceful_shutdown=3,
     )
+    # What is loaded by now stays, so the collector need not go through it again, nor run every few calls.
+    gc.collect()
+    gc.freeze()
+    gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)
     uvicorn.Server(config).run(listeners)

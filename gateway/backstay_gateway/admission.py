@@ -41,7 +41,7 @@ class Shared:
 
 
 def shared_by(request: Request) -> Shared:
-    shared: Shared = request.state.shared
+    shared: Shared = request.scope["state"]["shared"]
     return shared
 
 
@@ -64,7 +64,8 @@ class Admission(HTTPBearer):
         return Dispatcher(shared.settings, shared.backends, caller, shared.joined)
 
 
-ANY_TOKEN = Depends(Admission())
+admit = Admission()
+ANY_TOKEN = Depends(admit)
 ADMIN_TOKEN = Depends(Admission(ADMIN))
 METRICS_TOKEN = Depends(Admission(METRICS))
 Admitted = Annotated[Dispatcher, ANY_TOKEN]

@@ -6,7 +6,6 @@ from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-import prometheus_client
 from google.protobuf.message import Message
 
 from backstay.common import catalog
@@ -25,7 +24,7 @@ from .settings import GatewaySettings
 
 log = logging.getLogger(__name__)
 CALLS = metrics.timer("backstay_tool_seconds", "Time to answer a tool call.", ["tool", "code"])
-VERDICTS = prometheus_client.Counter("backstay_verdicts", "Verdicts on code.", ["tool", "verdict"])
+VERDICTS = metrics.counter("backstay_verdicts", "Verdicts on code.", ["tool", "verdict"])
 # A tool that runs in the gateway. It takes its own kind of request.
 Joined = Callable[["Dispatcher", Any], Awaitable[Json | Message]]
 
@@ -49,7 +48,7 @@ class Dispatcher:
         try:
             reply = await self._run(tool, dict(body))
             if tool.needs and "verdict" in reply:
-                VERDICTS.labels(tool.name, reply["verdict"]).inc()
+                VERDICTS().labels(tool.name, reply["verdict"]).inc()
             return limits.fit(reply, self.settings.reply_chars)
         except Exception as failure:
             error = explain("The gateway", failure)
@@ -57,7 +56,7 @@ class Dispatcher:
             raise error from None
         finally:
             seconds = time.monotonic() - started
-            CALLS.labels(tool.name, code).observe(seconds)
+            CALLS().labels(tool.name, code).observe(seconds)
             fields = {"tool": tool.name, "user": self.caller.user, "code": code, "ms": round(seconds * 1000, 1)}
             log.info("call", extra={"fields": fields})
 

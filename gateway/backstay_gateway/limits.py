@@ -17,6 +17,7 @@ from backstay.common.errors import BackstayError, Code
 log = logging.getLogger(__name__)
 _REDIS_TIMEOUT_SECONDS = 0.25
 _REDIS_REST_SECONDS = 5
+_ENCODER = json.JSONEncoder(ensure_ascii=False)
 
 
 class RateLimiter:
@@ -53,7 +54,7 @@ async def _count(counter: FixedWindowRateLimiter, limit: RateLimitItem, token_id
 
 
 def _size(value: object) -> int:
-    return len(json.dumps(value, ensure_ascii=False))
+    return len(_ENCODER.encode(value))
 
 
 def fit(reply: Json, budget: int) -> Json:

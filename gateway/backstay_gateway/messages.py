@@ -1,9 +1,11 @@
 """Converts between JSON and protobuf messages, without the traps of protobuf's own JSON."""
 
+import functools
+from collections.abc import Callable
 from typing import Any
 
 from google.protobuf import json_format
-from google.protobuf.descriptor import FieldDescriptor
+from google.protobuf.descriptor import Descriptor, FieldDescriptor
 from google.protobuf.message import Message
 
 from backstay.common.catalog import Json
@@ -22,16 +24,24 @@ def from_json(kind: Any, body: object) -> Any:
 def to_json(message: Message) -> Json:
     """Keep `false`, 0 and empty lists, and 64-bit numbers as numbers. Only unset optional fields are left out."""
     return {
-        field.name: _field(field, getattr(message, field.name))
-        for field in message.DESCRIPTOR.fields
-        if not field.has_presence or message.HasField(field.name)
+        name: convert(getattr(message, name))
+        for name, is_optional, convert in _fields(message.DESCRIPTOR)
+        if not is_optional or message.HasField(name)
     }
 
 
-def _field(field: FieldDescriptor | Any, value: Any) -> Any:
+@functools.cache
+def _fields(kind: Descriptor) -> list[tuple[str, bool, Callable[[Any], Any]]]:
+    """Asking a descriptor is slow, so it is done once for each kind of message."""
+    return [(field.name, field.has_presence, _converter(field)) for field in kind.fields]
+
+
+def _converter(field: FieldDescriptor) -> Callable[[Any], Any]:
     if field.message_type and field.message_type.GetOptions().map_entry:
-        return {key: _value(value[key]) for key in sorted(value)}
-    return [_value(item) for item in value] if field.is_repeated else _value(value)
+        return lambda entries: {key: _value(entries[key]) for key in sorted(entries)}
+    if field.is_repeated:
+        return lambda items: [_value(item) for item in items]
+    return _value
 
 
 def _value(value: Any) -> Any:

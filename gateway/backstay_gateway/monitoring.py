@@ -13,6 +13,7 @@ from backstay.common.errors import BackstayError
 from backstay.common.units import CHARS_PER_TOKEN
 from backstay_proto.v1 import operations_pb2 as pb
 from backstay_services.runtime import calls
+from backstay_services.runtime.metrics import registry
 
 from .backends import Backends
 
@@ -32,7 +33,7 @@ async def collect(backends: Backends, *, gateway: bool = True, services: bool = 
     with calls.at_most(_SCRAPE_SECONDS):
         texts = await asyncio.gather(*(scrape(*target) for target in targets))
     up = GaugeMetricFamily("backstay_service_up", "Whether a replica answers.", labels=["service", "replica"])
-    sources = [({"service": "gateway"}, prometheus_client.REGISTRY.collect())] if gateway else []
+    sources = [({"service": "gateway"}, registry().collect())] if gateway else []
     for (service, address), text in zip(targets, texts, strict=True):
         replica = "embedded" if address.startswith("unix:") else address
         up.add_metric([service, replica], bool(text))

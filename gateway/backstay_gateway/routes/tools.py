@@ -7,20 +7,24 @@ from starlette.types import Receive, Scope, Send
 from backstay.common import catalog
 from backstay_services.runtime import calls
 
-from ..admission import Admitted, call_for, json_body
+from ..admission import Admitted, admit, call_for, json_body
 from ..dispatch import Dispatcher
 from ..openapi import ERRORS
 
 router = APIRouter(tags=["gateway"], responses=ERRORS)
 
 
-# The description has a path for each tool instead.
-@router.post("/v1/tools/{name}", include_in_schema=False)
-async def call_tool(request: Request, dispatcher: Admitted) -> Response:
+async def call_tool(request: Request) -> Response:
+    dispatcher = await admit(request)
     call = call_for(request, dispatcher)
     with calls.serving(call):
         reply = await dispatcher.call(request.path_params["name"], await json_body(request))
     return JSONResponse(reply, headers={"X-Request-Id": call.request_id})
+
+
+# The one route that calls its dependency itself: FastAPI's solver would add a seventh to the gateway's time for a call.
+# The description has a path for each tool in its place.
+router.add_route("/v1/tools/{name}", call_tool, ["POST"], include_in_schema=False)
 
 
 @router.get("/v1/tools")

@@ -28,7 +28,7 @@ def claim(ledger: Ledger, task: Task, agent: str, seconds: float) -> Task:
         raise BackstayError(Code.FAILED_PRECONDITION, f"{task.id} waits for {waits_for}. Close those first.")
     if task.relayed and not task.fence:
         waited = ledger.now - task.updated_at
-        ledger.once_committed.append(lambda: metrics.WAITS.observe(waited))
+        ledger.once_committed.append(lambda: metrics.WAITS().observe(waited))
     seconds = seconds or ledger.settings.agency_lease_seconds
     lease = {"fence": task.fence + 1, "lease_seconds": seconds, "lease_until": ledger.now + seconds}
     lapsed = [holder for holder in task.lapsed if holder != me]
@@ -85,7 +85,7 @@ def end_attempt(ledger: Ledger, task: Task, outcome: str, text: str = "", verdic
     if outcome != "expired":
         changes["ended_fence"] = task.fence
     ledger.record(task, outcome, "" if outcome == "done" else text, task.holder)
-    ledger.once_committed.append(metrics.ATTEMPTS.labels(outcome).inc)
+    ledger.once_committed.append(metrics.ATTEMPTS().labels(outcome).inc)
     return move(ledger, task, status, by_holder=outcome != "expired", **changes)
 
 

@@ -6,21 +6,18 @@ import time
 import zlib
 from pathlib import Path
 
-import prometheus_client
 import sqlalchemy as sa
 
 from backstay.common.errors import BackstayError, Code
 from backstay.common.units import DAY_SECONDS
 
-from ..runtime import calls
+from ..runtime import calls, metrics
 from ..runtime.database import open_database, table, writing
 from .engine.distiller import Distilled
 from .savings import Savings, Totals, Use
 from .settings import OmniSettings
 
-BYTES = prometheus_client.Counter(
-    "backstay_distiller_bytes", "Output that was `taken`, `given` back and `rewound`.", ["way"]
-)
+BYTES = metrics.counter("backstay_distiller_bytes", "Output that was `taken`, `given` back and `rewound`.", ["way"])
 _PERIOD_DAYS = {"today": 1, "week": 7, "month": 30}
 _outputs = table("omni_outputs", "user hash session at size compressed")
 _events = table("omni_events", "user session at kind bytes_in bytes_out seconds")
@@ -96,6 +93,6 @@ class Store:
 def _record(connection: sa.Connection, session: str, use: Use, bytes_in: int, bytes_out: int, seconds: float) -> None:
     who = {"user": calls.current().user, "session": session, "at": time.time(), "kind": use.value}
     connection.execute(sa.insert(_events).values(**who, bytes_in=bytes_in, bytes_out=bytes_out, seconds=seconds))
-    BYTES.labels("taken").inc(bytes_in)
-    BYTES.labels("given").inc(bytes_out * (use != Use.REWOUND))
-    BYTES.labels("rewound").inc(bytes_out * (use == Use.REWOUND))
+    BYTES().labels("taken").inc(bytes_in)
+    BYTES().labels("given").inc(bytes_out * (use != Use.REWOUND))
+    BYTES().labels("rewound").inc(bytes_out * (use == Use.REWOUND))

@@ -56,7 +56,7 @@ class Jobs(Generic[T]):
     def _work(self, key: Hashable, job: _Job[T], work: Callable[[Progress], T], call: calls.Call) -> None:
         try:
             try:
-                with calls.serving(call), JOBS.labels(job.progress.step).time():
+                with calls.serving(call), JOBS().labels(job.progress.step).time():
                     result = work(job.progress)
             finally:
                 # Before anyone hears of the outcome, so that a retry never joins a job that has failed.

@@ -33,6 +33,9 @@ class _JsonFormatter(logging.Formatter):
 
 
 def configure(service: str) -> None:
+    # Every call is logged, and no entry shows these. The logging HOWTO names the switches, under "Optimization".
+    logging.logThreads = logging.logProcesses = logging.logMultiprocessing = False
+    logging._srcfile = None
     handler = logging.StreamHandler(sys.stderr)
     handler.setFormatter(_JsonFormatter(service))
     # Libraries log URLs and the like below this level.

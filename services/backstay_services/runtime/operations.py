@@ -5,9 +5,9 @@ import itertools
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-import prometheus_client
-
 from backstay_proto.v1 import operations_pb2 as pb
+
+from . import metrics
 
 if TYPE_CHECKING:
     from .transfer import Data
@@ -19,12 +19,13 @@ class OperationsServicer:
 
     @functools.cached_property
     def _data(self) -> "Data":
+        # It brings SQLAlchemy, which most services do without.
         from .transfer import Data
 
         return Data(self._service, f"backstay_services.{self._service}")
 
     def metrics(self, request: pb.MetricsRequest) -> pb.MetricsResponse:
-        return pb.MetricsResponse(text=prometheus_client.generate_latest().decode())
+        return pb.MetricsResponse(text=metrics.as_text())
 
     def describe_data(self, request: pb.DescribeDataRequest) -> pb.DataState:
         return pb.DataState(**self._data.state())

@@ -113,7 +113,7 @@ def _serving(service: str, method: str, context: grpc.ServicerContext) -> Iterat
             code = error.code
             _abort(context, error)
         finally:
-            CALLS.labels(method, code).observe(time.monotonic() - started)
+            CALLS().labels(method, code).observe(time.monotonic() - started)
 
 
 def _abort(context: grpc.ServicerContext, error: BackstayError) -> Any:

@@ -6,10 +6,10 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 
-import prometheus_client
+from ..runtime import metrics
 
-QUERIES = prometheus_client.Counter("backstay_engine_queries", "Queries that a search engine was given.", ["engine"])
-RESULTS = prometheus_client.Counter("backstay_engine_results", "Results that it returned.", ["engine"])
+QUERIES = metrics.counter("backstay_engine_queries", "Queries that a search engine was given.", ["engine"])
+RESULTS = metrics.counter("backstay_engine_results", "Results that it returned.", ["engine"])
 _FAILURES_BEFORE_REST = 2
 # An engine behind a CAPTCHA often answers with nothing rather than with an error.
 _SILENCES_AS_FAILURE = 5
@@ -48,8 +48,8 @@ class EngineHealth:
                 record = self._records[engine]
                 record.queries += 1
                 record.results += yields.get(engine, 0)
-                QUERIES.labels(engine).inc()
-                RESULTS.labels(engine).inc(yields.get(engine, 0))
+                QUERIES().labels(engine).inc()
+                RESULTS().labels(engine).inc(yields.get(engine, 0))
                 if engine in yields:
                     record.failures_in_a_row = record.silences_in_a_row = 0
                     record.rests_until = 0

@@ -7,18 +7,16 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-import prometheus_client
-
 from backstay.common.errors import BackstayError, Code
 from backstay.common.manifest import Hashes, Manifest, difference
 from backstay.common.settings import SnapshotLimits
 from backstay.common.snapshots import content_hash, is_safe_path
 
-from ..runtime import calls
+from ..runtime import calls, metrics
 from ..runtime.caches import DiskCache, Recent
 from ..runtime.quota import Usage
 
-RECEIVED = prometheus_client.Counter("backstay_synced_bytes", "Compressed files that clients sent.")
+RECEIVED = metrics.counter("backstay_synced_bytes", "Compressed files that clients sent.")
 _HASH = re.compile("[0-9a-f]{64}")
 _KEPT_MANIFESTS = 32
 # An edit is stored as a delta, and a whole manifest once the chain of deltas is this long.
@@ -107,7 +105,7 @@ class Store:
             self._blobs.keep_only(user, {digest for manifest in manifests for digest in manifest.values()})
             self._usage.require(size, lambda: self._blobs.size_of(user) + size)
         self._blobs.put_many(blobs, user)
-        RECEIVED.inc(size)
+        RECEIVED().inc(size)
 
     def _put_snapshot(self, delta: Delta) -> None:
         for path, digest in delta.changed.items():
