@@ -119,7 +119,8 @@ def survive_kills(bench, stack, client, team):
         # The result and the artifact must both be those of the last claim.
         proof = task["status"] == "closed" and client.call("agency_artifact", this | {"name": "proof"})["text"]
         lost += not proof or not proof == task["result"] == f"{text} {fences[-1]}"
-        twice += [event["kind"] for event in task["events"]].count("done") > 1
+        if [event["kind"] for event in task["events"]].count("done") > 1:
+            twice += 1
     extra = sum(client.call("agency_board")["counts"].values()) - TASKS - TIMED_TASKS
     redone = len(team.claims()) - TASKS - TIMED_TASKS
     bench.report(

@@ -30,15 +30,17 @@ def rename(text, found, is_python):
 
 
 def with_parameter(text, found, parameter):
-    return (
-        text[: found.end("parameters")] + ", " * bool(found["parameters"]) + parameter + text[found.end("parameters") :]
-    )
+    if found["parameters"]:
+        parameter = f", {parameter}"
+    return text[: found.end("parameters")] + parameter + text[found.end("parameters") :]
 
 
 def require_argument(text, found, is_python):
     if is_python and "*" not in found["parameters"]:
         return with_parameter(text, found, "*, needed: int")
-    return text[: found.start("parameters")] + "needed: symbol, " * (not is_python) + text[found.start("parameters") :]
+    if is_python:
+        return text
+    return text[: found.start("parameters")] + "needed: symbol, " + text[found.start("parameters") :]
 
 
 def delete(text, found, is_python):
@@ -130,7 +132,9 @@ def judge(bench, stack, root, pattern, command):
     complete = found = total = number = 0
     for edit, new, reply in cases(BREAKING, lambda path, new: any(file != path for file, _ in new)):
         missed = new - {(problem["file_path"], problem["line"]) for problem in reply["new_problems"]}
-        complete, found, total = complete + (not missed), found + len(new - missed), total + len(new)
+        if not missed:
+            complete += 1
+        found, total = found + len(new - missed), total + len(new)
         number += 1
         if missed and os.environ.get("BENCH_DETAILS"):
             print(edit, "missed", sorted(missed)[:5], reply["reason"][:200], flush=True)

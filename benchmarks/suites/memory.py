@@ -91,7 +91,7 @@ def quality(bench, stack, samples):
         clients = [stack.client(bench.scratch / f"locomo-{number}-{captions}") for number in range(len(samples))]
         scored = [list(recall_of(client, sample, captions)) for client, sample in zip(clients, samples, strict=True)]
         rows = [row for each in scored for row in each]
-        report("LoCoMo recall@10" + ", without photo captions" * (not captions), rows, 79)
+        report("LoCoMo recall@10" if captions else "LoCoMo recall@10, without photo captions", rows, 79)
         if captions:
             report("of these, held out from tuning", [row for each in scored[TUNED_ON:] for row in each])
             for category, name in enumerate(("multi-hop", "temporal", "open-domain", "single-hop"), 1):

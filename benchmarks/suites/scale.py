@@ -38,7 +38,8 @@ def far_away(port, requests):
 
     async def carry(reader, writer):
         while data := await reader.read(2**20):
-            requests.extend([data[:80]] * data.startswith(b"POST "))
+            if data.startswith(b"POST "):
+                requests.append(data[:80])
             asyncio.get_running_loop().call_later(ROUND_TRIP_SECONDS / 2, writer.write, data)
         asyncio.get_running_loop().call_later(ROUND_TRIP_SECONDS / 2, writer.close)
 
@@ -86,7 +87,8 @@ def warm(client, *, in_new_files=False):
 
     def edit_and_ask(tool, arguments, name, path):
         with (client.cwd / path).open("a") as file:
-            file.write(f"from .query import {CALLEE}\n" * in_new_files)
+            if in_new_files:
+                file.write(f"from .query import {CALLEE}\n")
             file.write(f"\n\ndef {name}():\n    return {CALLEE}([]), no_{name}\n")
         ask(tool, arguments, name, path)
 

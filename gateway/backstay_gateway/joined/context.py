@@ -90,5 +90,6 @@ def _from_search(
         if text and len(text + piece) > chars:
             break
         text += piece[:chars]
-        files += [hit.file_path] * (hit.file_path not in files)
+        if hit.file_path not in files:
+            files.append(hit.file_path)
     return graph_pb2.ContextResponse(text=text.strip(), files=files, note=note, snapshot=request.tree.snapshot)

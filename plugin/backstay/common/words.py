@@ -83,7 +83,9 @@ def excerpt(text: str, query: str, chars: int) -> str:
     room = max(0, chars - 2)
     # The last quarter of the window does not count, so that a match is followed by some of its context.
     start = max(range(0, len(text), step), key=lambda at: sum(word in folded[at : at + 3 * step] for word in wanted))
-    return "…" * (start > 0) + text[start : start + room] + "…" * (start + room < len(text))
+    before = "…" if start > 0 else ""
+    after = "…" if start + room < len(text) else ""
+    return before + text[start : start + room] + after
 
 
 def comparable(text: str) -> str:

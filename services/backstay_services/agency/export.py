@@ -15,7 +15,8 @@ def files(ledger: Ledger, only: str) -> dict[str, str]:
     pages = {f"specs/{spec.slug}.md": _spec(ledger, spec) for spec in chosen}
     if not only:
         for change in specs.all_changes(ledger).values():
-            pages[f"changes/{'archive/' * change.archived}{change.slug}.md"] = _change(change)
+            folder = "changes/archive" if change.archived else "changes"
+            pages[f"{folder}/{change.slug}.md"] = _change(change)
         pages["issues.md"] = "# Issues\n\n" + _bullets(map(_issue, ledger.find(ledger.in_project(), ~tasks.c.relayed)))
     return {path: text.rstrip() + "\n" for path, text in pages.items()}
 

@@ -76,7 +76,10 @@ def edit(ledger: Ledger, task: Task, fields: Mapping[str, Any], needs: list[str]
     dependencies.remove(ledger, task, needs_not)
     dependencies.add(ledger, task, needs)
     ledger.news.mail.append(leases.offered_to(ledger, task))
-    ledger.record(task, "edited", ", ".join([*fields, *["dependencies"] * bool(needs or needs_not)]))
+    edited = list(fields)
+    if needs or needs_not:
+        edited.append("dependencies")
+    ledger.record(task, "edited", ", ".join(edited))
     return ledger.change(task, **fields)
 
 

@@ -39,7 +39,9 @@ def tests_for(old: Graph, new: Graph, symbols: list[Symbol], changed: list[str])
         for symbol, step in walks.spread(starts, walks.dependents(graph), _DEPTH, _MOST_REACHED).items():
             if is_test_file(symbol.path) and symbol.path in new.facts:
                 nearness.setdefault(symbol.path, Counter())[step.depth] += 1
-                reason = f"uses {step.previous.name}" + ", which depends on the change" * (step.depth > 1)
+                reason = f"uses {step.previous.name}"
+                if step.depth > 1:
+                    reason += ", which depends on the change"
                 name = symbol.name or posixpath.basename(symbol.path)
                 rows.setdefault(symbol.path, Row(name, symbol.path, step.edge.line, reason=reason))
     scores = {path: sum(n**0.5 / 4**depth for depth, n in found.items()) for path, found in nearness.items()}
@@ -87,7 +89,9 @@ def _command(family: str, paths: list[str], files: Hashes, configuration: Mappin
                 configuration.get(posixpath.join(f, "package.json"), "") for f in folders_above(paths[0])
             )
             runner = next((name for name in ("vitest", "jest", "mocha", "ava") if f'"{name}"' in manifests), "")
-            return [*(["npx", runner, *["run"] * (runner == "vitest")] if runner else ["node", "--test"]), *arguments]
+            if runner == "vitest":
+                return ["npx", runner, "run", *arguments]
+            return ["npx", runner, *arguments] if runner else ["node", "--test", *arguments]
         case "go":
             return ["go", "test", *dict.fromkeys(f"./{posixpath.dirname(path)}" for path in paths)]
         case "rust":

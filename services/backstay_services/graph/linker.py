@@ -142,7 +142,8 @@ class Linker:
             if definition and definition.kind in (*FUNCTIONS, *TYPES) and value not in found:
                 targets.append((value.symbol, relation, INFERRED, _NO_RECEIVER))
             if definition and definition.kind == "class" and relation == "calls":
-                for name in (*CONSTRUCTORS, *[last_name(value.symbol.name)] * (not self._is_typed)):
+                constructors = CONSTRUCTORS if self._is_typed else (*CONSTRUCTORS, last_name(value.symbol.name))
+                for name in constructors:
                     made = filter(self._is_defined, self._resolver.member(value, name))
                     targets += [(each.symbol, relation, confidence, _NO_RECEIVER) for each in made]
         return targets

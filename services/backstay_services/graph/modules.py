@@ -158,7 +158,8 @@ class Modules:
             options, folder = _table(self._json(path).get("compilerOptions")), posixpath.dirname(path)
             base = _join(folder, str(options.get("baseUrl", ".")))
             stems += [_join(base, target) for target in _mapped(module, options.get("paths"))]
-            stems += [_join(base, module)] * ("baseUrl" in options)
+            if "baseUrl" in options:
+                stems.append(_join(base, module))
             path = _join(folder, next(_strings_in(self._json(path).get("extends")), "").removesuffix(".json") + ".json")
         name, rest = re.findall(r"^((?:@[^/]*/)?[^/]*)(.*)", module)[0]
         if manifest := self._node_packages.get(name):

@@ -199,6 +199,8 @@ def explain(graph: Graph, symbol: Symbol, lines_of: Callable[[Graph, str], list[
         outgoing=[defined(graph, e.target, relation=e.relation, confidence=e.confidence) for e in outgoing[:limit]],
     )
     sizes = f"{len(members)} members, {len(incoming)} incoming and {len(outgoing)} outgoing edges"
-    too_many = max(len(members), len(incoming), len(outgoing)) > limit
-    cut = "The snippet is cut; read the file for the rest." * (len(source) > _LONGEST_SNIPPET)
-    return answer.noting(f"There are {sizes}; raise `limit` for all." * too_many).noting(cut)
+    if max(len(members), len(incoming), len(outgoing)) > limit:
+        answer = answer.noting(f"There are {sizes}; raise `limit` for all.")
+    if len(source) > _LONGEST_SNIPPET:
+        answer = answer.noting("The snippet is cut; read the file for the rest.")
+    return answer

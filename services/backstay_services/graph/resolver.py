@@ -206,7 +206,7 @@ class Resolver:
         if name in ("prototype", "__class__"):
             return (Value(INSTANCE if name == "prototype" else ITSELF, symbol),)
         lineage = self.lineage(symbol)
-        for ancestor in lineage[form == SUPER :]:
+        for ancestor in lineage[1:] if form == SUPER else lineage:
             if not ancestor.form and (found := self._own_member(ancestor.symbol, name)):
                 return found
         return () if self._is_object(value) else FOREIGN if FOREIGN[0] in lineage else LOST
@@ -227,7 +227,10 @@ class Resolver:
             for chain in definition.bases if definition else ():
                 for base in self.settle(self.resolve(symbol.path, chain)):
                     found = None if base.form in (UNKNOWN, OUTSIDE) else self.definition(base.symbol)
-                    line += self.lineage(base.symbol) if found and found.kind in TYPES else [base] * bool(base.form)
+                    if found and found.kind in TYPES:
+                        line += self.lineage(base.symbol)
+                    elif base.form:
+                        line.append(base)
             # A shared ancestor comes after all that inherit from it.
             return tuple(reversed(dict.fromkeys(reversed(line))))
 

@@ -27,8 +27,10 @@ _MOST_COMPLEX = 100
 
 
 def _cut(request: Any, answer: Answer, limit: int) -> Answer:
+    if len(answer.results) <= limit:
+        return answer
     advice = "raise `limit`" if hasattr(request, "limit") else "ask about less"
-    note = f"Showing {limit} of {len(answer.results)}; {advice} for more." * (len(answer.results) > limit)
+    note = f"Showing {limit} of {len(answer.results)}; {advice} for more."
     return replace(answer, results=answer.results[:limit]).noting(note)
 
 

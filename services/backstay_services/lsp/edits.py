@@ -116,7 +116,7 @@ def auto_fix(view: View, path: str, index: int | None) -> Patch:
     note = None if chosen else "There is nothing to fix."
     if left:
         first = f"line {left[0].line}: {left[0].message.splitlines()[0][:160]}"
-        again = "Apply it and ask again, as some fixes overlap. " * overlaps
+        again = "Apply it and ask again, as some fixes overlap. " if overlaps else ""
         note = f"{len(left)} of {len(chosen)} problems are not fixed by this patch. {again}First, {first}"
     return _patch(view, edits, changes, note)
 

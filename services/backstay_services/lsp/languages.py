@@ -116,7 +116,7 @@ def _rows(kind: type[Row], own: Any, bundled: dict[str, Any]) -> list[Row]:
 def _patterns_in(key: str, value: Any) -> list[Any]:
     if key in ("refusals", "when"):
         return list(value if key == "refusals" else value.values())
-    return [value] * (key in _PATTERN_KEYS)
+    return [value] if key in _PATTERN_KEYS else []
 
 
 def _row(kind: type[Row], name: str, values: dict[str, Any]) -> Row:

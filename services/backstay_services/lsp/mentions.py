@@ -73,6 +73,8 @@ def likely_dependents(view: View, path: str, names: set[str]) -> list[str]:
     module, package = file.partition(".")[0], posixpath.basename(folder)
     others, ranked = [other for other in files_like(view, path) if other != path], set()
     for other, content in (found for name in names for found in files_mentioning(view, name, others)):
-        nearness = 2 * (module in content) + (package in content or posixpath.dirname(other) == folder)
+        nearness = 2 if module in content else 0
+        if package in content or posixpath.dirname(other) == folder:
+            nearness += 1
         ranked.add((-nearness, other))
     return [other for nearness, other in sorted(ranked) if nearness]

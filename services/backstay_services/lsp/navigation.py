@@ -155,7 +155,9 @@ def hover(view: View, place: Place) -> str:
 
     contents = as_markdown((ask_at(view, "hover", place) or {}).get("contents") or "").strip()
     contents = contents.replace(f"{view.mirror.root.as_uri()}/", "").replace(f"{view.mirror.root}/", "")
-    return contents[:_LONGEST_HOVER] + "\n[cut; lsp_definition leads to the rest]" * (len(contents) > _LONGEST_HOVER)
+    if len(contents) > _LONGEST_HOVER:
+        return contents[:_LONGEST_HOVER] + "\n[cut; lsp_definition leads to the rest]"
+    return contents
 
 
 def completions(view: View, place: Place, *, after_name: bool, on_line: bool) -> tuple[list[Json], int]:
@@ -170,7 +172,8 @@ def completions(view: View, place: Place, *, after_name: bool, on_line: bool) ->
         # At its definition a name has no members to offer, so the next use with a dot stands in.
         later = (at for at in names.uses_in(text, word) if at >= position and is_dotted(at))
         position = position if on_line else next(later, position)
-        position = replace(position, character=position.character + utf16_length(word) + is_dotted(position))
+        passed = f"{word}." if is_dotted(position) else word
+        position = replace(position, character=position.character + utf16_length(passed))
     answer = ask_at(view, "completion", Place(place.path, position)) or []
     items = answer["items"] if isinstance(answer, dict) else answer
     # Most servers leave it to the editor to filter by what has been typed.

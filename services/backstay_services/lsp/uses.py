@@ -43,7 +43,8 @@ class Doubts:
 
 
 def _some(names: list[str]) -> str:
-    return ", ".join(names[:_MOST_NAMED]) + " and more" * (len(names) > _MOST_NAMED)
+    named = ", ".join(names[:_MOST_NAMED])
+    return f"{named} and more" if len(names) > _MOST_NAMED else named
 
 
 def everywhere(view: View, place: Place, ask: Callable[[Place], Iterable[tuple[str, int]]]) -> Doubts:

@@ -61,7 +61,9 @@ class Entry:
     @property
     def home(self) -> tuple[str, str, bool]:
         """The owner, project and layer of its space."""
-        return "" if self.scope == TEAM else self.author, self.project * (self.scope == PROJECT), self.kind == TURN
+        owner = "" if self.scope == TEAM else self.author
+        project = self.project if self.scope == PROJECT else ""
+        return owner, project, self.kind == TURN
 
     @property
     def is_rule(self) -> bool:
@@ -69,7 +71,8 @@ class Entry:
 
     def identity(self) -> str:
         """Equal for exact repeats. Hooks and transcripts time one message differently, so only its day counts."""
-        parts: list[object] = [self.author, *self.home, self.kind, self.topic * (self.kind in DIGESTS), self.content]
+        topic = self.topic if self.kind in DIGESTS else ""
+        parts: list[object] = [self.author, *self.home, self.kind, topic, self.content]
         if self.kind == TURN:
             parts += [self.session_id, self.role, self.name, self.time[:10] or now()[:10]]
         if self.kind in DIGESTS:

@@ -71,7 +71,10 @@ class Finder:
     def newest(self, viewer: Viewer, kind: str, limit: int, after: int, *, all_projects: bool) -> list[Entry]:
         with self._store.reading() as reader:
             spaces = _ids(reader.spaces(viewer, all_projects=all_projects, turns=kind == TURN))
-            kinds, older = RULES if kind == "rule" else [kind] * bool(kind), [entries.c.id < after] * bool(after)
+            kinds = [kind] if kind else []
+            if kind == "rule":
+                kinds = list(RULES)
+            older = [entries.c.id < after] if after else []
             return reader.with_links(reader.live(spaces, kinds, *older, limit=min(limit, MOST_RESULTS)))
 
     def export(self, user: str, limit: int, after: int) -> list[Entry]:

@@ -43,7 +43,9 @@ class Forgotten:
 def summary_text(goal: str, outcome: str, sections: Mapping[str, Sequence[str]]) -> str:
     if not goal.strip():
         raise BackstayError(Code.INVALID_ARGUMENT, "`goal` is empty; say what the task was.")
-    lines = [f"Goal: {goal.strip()}", *[f"Outcome: {outcome.strip()}"] * bool(outcome.strip())]
+    lines = [f"Goal: {goal.strip()}"]
+    if outcome.strip():
+        lines.append(f"Outcome: {outcome.strip()}")
     for heading, items in sections.items():
         if listed := [f"- {' '.join(item.split())}" for item in items if item.strip()]:
             lines += [f"{heading}:", *listed]

@@ -72,7 +72,7 @@ def rank(
     slots, scores, matches = _score(words, labels, sum(space.size for space in spaces))
     if on_topic:
         needed = np.where(slots < 0, 1 + len(wanted) // 10, min(len(wanted), 2 + len(wanted) // 10))
-        scores = scores * (matches >= needed)
+        scores = np.where(matches >= needed, scores, 0)
 
     pool: dict[str, tuple[float, Entry]] = {}
     asks_when = bool(_ASKS_WHEN.match(query))
@@ -126,7 +126,7 @@ def _score(words: list[Slots], labels: list[Slots], size: int) -> tuple[Slots, S
                 by_thread += weight * _saturated(in_thread)
                 counts[lasting:] = np.convolve(counts[lasting:], _SPREAD, "same")
         scores += weight * _saturated(counts)
-    scores[lasting:] += _THREAD_WEIGHT * by_thread[threads] * (scores[lasting:] > 0)
+    scores[lasting:] += np.where(scores[lasting:] > 0, _THREAD_WEIGHT * by_thread[threads], 0)
     scores[:lasting] *= _LASTING
     return slots, scores, matches
 

@@ -48,7 +48,9 @@ class Reader:
         self, among: Sequence[int], kinds: Collection[str], *conditions: Any, limit: int | None = None
     ) -> list[Entry]:
         """The entries of some spaces that were not replaced, newest first. No kinds means any."""
-        chosen = [entries.c.space.in_(among), ~entries.c.superseded, *[entries.c.kind.in_(kinds)] * bool(kinds)]
+        chosen = [entries.c.space.in_(among), ~entries.c.superseded]
+        if kinds:
+            chosen.append(entries.c.kind.in_(kinds))
         return self.select(*chosen, *conditions, limit=limit, newest_first=True)
 
     def by_ids(self, ids: Collection[int]) -> list[Entry]:

@@ -45,7 +45,8 @@ def _statements(entry: Entry) -> Iterator[tuple[str, bool]]:
         for sentence in (part.strip(" -*\t\r") for part in _SENTENCE.split(prose)):
             if len(sentence) <= _LONGEST_SENTENCE and not sentence.endswith(("?", "\uff1f", "\u061f")):
                 obliges = bool(_OBLIGES.search(sentence))
-                if len(words(sentence)) >= _FEWEST_WORDS - obliges:
+                fewest = _FEWEST_WORDS - 1 if obliges else _FEWEST_WORDS
+                if len(words(sentence)) >= fewest:
                     yield sentence, obliges
 
 

@@ -28,7 +28,9 @@ _RECALL_SECONDS = 90
 
 def _viewer(request: Any) -> Viewer:
     folder = getattr(request, "cwd", "")
-    keys = request.projects or [f"path:{folder.rstrip('/')}"] * bool(folder)
+    keys = request.projects
+    if folder and not keys:
+        keys = [f"path:{folder.rstrip('/')}"]
     return Viewer(calls.current().user, tuple(map(intake.project_key, keys[:10])))
 
 

@@ -52,7 +52,7 @@ def file_label(path: str) -> str:
 
 
 def _date_labels(year: str, month: int, day: int) -> list[str]:
-    return [f"~{year}-{month}", *[f"~{year}-{month}-{day}"] * bool(day)]
+    return [f"~{year}-{month}", f"~{year}-{month}-{day}"] if day else [f"~{year}-{month}"]
 
 
 def dates_in(query: str) -> list[str]:

@@ -57,7 +57,7 @@ class Writer(Reader):
             return Added(0, False)
         known = self.connection.scalar(_KNOWN, key)
         entry.id = known or self._insert(entry)
-        for relation, targets in ((CITES, entry.cites * (not known)), (REPLACES, entry.replaces)):
+        for relation, targets in ((CITES, [] if known else entry.cites), (REPLACES, entry.replaces)):
             for target in set(targets) - {entry.id}:
                 link = {"entry": entry.id, "target": target, "relation": relation}
                 self.connection.execute(links.delete().filter_by(**link))

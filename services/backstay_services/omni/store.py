@@ -94,5 +94,5 @@ def _record(connection: sa.Connection, session: str, use: Use, bytes_in: int, by
     who = {"user": calls.current().user, "session": session, "at": time.time(), "kind": use.value}
     connection.execute(sa.insert(_events).values(**who, bytes_in=bytes_in, bytes_out=bytes_out, seconds=seconds))
     BYTES().labels("taken").inc(bytes_in)
-    BYTES().labels("given").inc(bytes_out * (use != Use.REWOUND))
-    BYTES().labels("rewound").inc(bytes_out * (use == Use.REWOUND))
+    BYTES().labels("given").inc(0 if use == Use.REWOUND else bytes_out)
+    BYTES().labels("rewound").inc(bytes_out if use == Use.REWOUND else 0)

@@ -103,7 +103,7 @@ class Searxng:
         awake = [name for name in usual if self.health.of(name).state != "resting"] or usual
         reply = self._ask(question, question.engines or awake, by_name=bool(question.engines) or awake != usual)
         left_out = [] if question.engines else [name for name in usual if name not in awake]
-        resting = f"Not asked, as they keep failing and are resting: {', '.join(left_out)}. " * bool(left_out)
+        resting = f"Not asked, as they keep failing and are resting: {', '.join(left_out)}. " if left_out else ""
         if not reply["results"] and not reply["answers"] and (failed := reply["failed_engines"]):
             reasons = "; ".join(f"{name}: {reason}" for name, reason in failed.items())
             advice = "Try again later or with other `engines`; `backstay web probe` shows which ones answer."

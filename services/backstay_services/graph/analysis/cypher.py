@@ -45,9 +45,8 @@ def _tables(graph: Graph) -> dict[str, list[tuple[object, ...]]]:
         )
         tables[table].append((number, *texts, known.line, known.end_line))
         edges = [(symbol, e.relation, e.target, e.line, e.confidence) for e in graph.outgoing[symbol]]
-        edges += [(Symbol(symbol.path, container(symbol.name)), "contains", symbol, known.line, CERTAIN)] * bool(
-            symbol.name
-        )
+        if symbol.name:
+            edges.append((Symbol(symbol.path, container(symbol.name)), "contains", symbol, known.line, CERTAIN))
         for source, relation, target, *rest in dict.fromkeys(edges):
             if source in nodes:
                 (start, start_table), (end, end_table) = nodes[source], nodes[target]

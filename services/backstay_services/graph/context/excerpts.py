@@ -33,8 +33,10 @@ def render(lines: list[str], numbers: list[int], last: int) -> str:
     shown = []
     for previous, number in zip([numbers[0], *numbers], numbers, strict=False):
         follows_gap = any(skipped.strip() for skipped in lines[previous : number - 1])
-        shown.append(lines[number - 1][:_LONGEST_LINE] + f"  … line {number}" * follows_gap)
-    return textwrap.dedent("\n".join(shown)) + f"\n… to line {last}" * (numbers[-1] < last)
+        line = lines[number - 1][:_LONGEST_LINE]
+        shown.append(f"{line}  … line {number}" if follows_gap else line)
+    text = textwrap.dedent("\n".join(shown))
+    return f"{text}\n… to line {last}" if numbers[-1] < last else text
 
 
 def _without_long_comments(lines: list[str], first: int, last: int) -> list[int]:
@@ -45,5 +47,6 @@ def _without_long_comments(lines: list[str], first: int, last: int) -> list[int]
         if line.count('"""') == 1:
             in_docstring, skipping = not in_docstring and line.lstrip("r").startswith('"""'), False
         skipping |= in_docstring and not line
-        numbers += [number] * bool(line and not skipping)
+        if line and not skipping:
+            numbers.append(number)
     return numbers

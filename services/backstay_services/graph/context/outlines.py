@@ -30,7 +30,9 @@ def around_question(graph: Graph, question: str, paths: list[str], depth: int, c
     order = sorted(reached, key=lambda each: (is_test_code(each.path), reached[each].depth, -scores.get(each, 0)))
     for shown, edge in enumerate(reached[each].edge for each in order):
         line = f"{edge.source.path}:{edge.line} {label(edge.source)} {edge.relation} {label(edge.target)}"
-        if not page.add(line + " (guessed)" * (edge.confidence == GUESSED), [edge.source.path]):
+        if edge.confidence == GUESSED:
+            line += " (guessed)"
+        if not page.add(line, [edge.source.path]):
             page.note = f"Showing {shown} of {len(reached)} edges. Raise `token_budget`, or lower `depth`."
             break
     return page

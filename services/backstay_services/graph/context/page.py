@@ -40,4 +40,6 @@ class Page:
 def one_line(graph: Graph, symbol: Symbol) -> str:
     known, owner = graph[symbol], container(symbol.name)
     signature = known.signature if len(known.signature) <= 110 else known.signature[:109] + "…"
-    return f"{symbol.path}:{known.line} {f'[{owner}] ' * bool(owner)}{signature}".rstrip()
+    if owner:
+        signature = f"[{owner}] {signature}"
+    return f"{symbol.path}:{known.line} {signature}".rstrip()

@@ -15,7 +15,7 @@ _SCRIPT = re.compile(r"<script\b[^>]*>(.*?)</script>|\A---\n(.*?)\n---", re.DOTA
 
 def read(suffix: str, data: bytes, max_bytes: int) -> Facts:
     text = text_of(data)
-    lines = text.count("\n") + (not text.endswith("\n"))
+    lines = text.removesuffix("\n").count("\n") + 1
     facts = Facts({"": Definition("file", 1, lines, body=zlib.crc32(data))})
     facts.words = f" {' '.join(dict.fromkeys(WORD.findall(text)))} "
     if len(data) > max_bytes:

@@ -25,9 +25,11 @@ _INSTRUCTIONS = {
 
 def rewrite(store: Store, chore: chores.Chore, ask: Ask) -> None:
     kind = SCENARIO if chore.job == chores.SCENARIO else PERSONA
-    learned, on_topic = entries.c.source == LEARNED, entries.c.topic == chore.subject
+    conditions = [entries.c.source == LEARNED]
+    if kind == SCENARIO:
+        conditions.append(entries.c.topic == chore.subject)
     with store.reading() as reader:
-        facts = reader.live([chore.space], [FACT], learned, *[on_topic] * (kind == SCENARIO), limit=_FACTS)
+        facts = reader.live([chore.space], [FACT], *conditions, limit=_FACTS)
     text = ""
     if facts:
         material = [{"date": fact.time[:10], "text": fact.content} for fact in facts]

@@ -90,7 +90,9 @@ class Vaults:
 def read(index: Index, title: str, offset: int = 0, chars: int = _REPLY_CHARS) -> Note:
     path = index.find(title)
     parsed, end = index.notes[path], offset + chars
-    more = f"It has {len(parsed.body):,} characters; vault_get with offset {end} reads on." * (len(parsed.body) > end)
+    more = ""
+    if len(parsed.body) > end:
+        more = f"It has {len(parsed.body):,} characters; vault_get with offset {end} reads on."
     return Note(
         title=index.title(path),
         file_path=path,
@@ -130,4 +132,6 @@ def standup(index: Index) -> str:
 
 
 def _first(items: list[str], most: int) -> list[str]:
-    return items[:most] + [f"And {len(items) - most} more; vault_search finds them."] * (len(items) > most)
+    if len(items) <= most:
+        return items
+    return [*items[:most], f"And {len(items) - most} more; vault_search finds them."]

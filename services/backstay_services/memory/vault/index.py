@@ -93,7 +93,8 @@ class Index:
             for path in holders:
                 note = self.notes[path]
                 count = note.counts[term] / (1 - _LENGTH_SHARE + _LENGTH_SHARE * note.length / usual_length)
-                count += _NAME_WEIGHT * (term in self._name_terms[path])
+                if term in self._name_terms[path]:
+                    count += _NAME_WEIGHT
                 scores[path] += rarities[term] * count / (count + _SATURATION)
         exact = self.named(query)
         best = sorted(scores, key=lambda path: (path not in exact, -scores[path], path))[: min(limit, 200)]

@@ -56,7 +56,9 @@ def parse(data: bytes) -> Parsed:
     fields = _fields(header[1]) if header else {}
     # Front matter that cannot be read stays in the body, where it is still found.
     start = header.end() if header and fields is not None else 0
-    problem, fields = "Its front matter is not valid YAML." * (fields is None), fields or {}
+    problem = ""
+    if fields is None:
+        problem, fields = "Its front matter is not valid YAML.", {}
     body = text[start:]
     prose = re.sub(r"`[^`\n]*`", "", "".join(_FENCE.split(body)[::2]))
     aliases = _listed(fields.pop("aliases", None) or fields.pop("alias", None), ",")

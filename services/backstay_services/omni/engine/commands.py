@@ -95,6 +95,7 @@ def _of_pipeline(pipeline: list[list[str]]) -> Intent | None:
         return Intent.LOG if len(files) < len(operands) else Intent.FILE
     if program == "journalctl" or "logs" in operands[:2] or {"--log", "--log-failed"} & set(arguments):
         return Intent.LOG
-    if program == "backstay" or (program in _HAS_QUERIES and _QUERIES & set(operands[: 1 + (program == "gh")])):
+    subcommands = operands[:2] if program == "gh" else operands[:1]
+    if program == "backstay" or (program in _HAS_QUERIES and _QUERIES & set(subcommands)):
         return Intent.DATA
     return Intent.WORK

@@ -73,7 +73,9 @@ def _select(output: str, intent: Intent, exit_code: int, budget: int) -> str | N
         if len(text) > budget:
             _shed(lines, kept, [i for i, kind in enumerate(kinds) if kind in dispensable], len(text) - budget)
             text, _ = _render(lines, kept)
-    return keep_ends(text + "\n" * output.endswith("\n"), budget)
+    if output.endswith("\n"):
+        text += "\n"
+    return keep_ends(text, budget)
 
 
 def _marker(first: int, last: int) -> str:
@@ -105,7 +107,7 @@ def _shed(lines: Lines, kept: list[bool], candidates: list[int], excess: int) ->
     for position in sorted(range(len(inner)), key=lambda position: abs(position - len(inner) // 2)):
         index = inner[position]
         # A new cut needs a marker of its own; one that joins two cuts saves one.
-        new_markers = kept[index - 1] + kept[index + 1] - 1
+        new_markers = [kept[index - 1], kept[index + 1]].count(True) - 1
         excess -= len(lines.texts[index] or "") + 1 - new_markers * marker_chars
         kept[index] = False
         if excess <= -marker_chars:
