@@ -10,7 +10,7 @@ from starlette.concurrency import iterate_in_threadpool
 from backstay.common.catalog import Json
 from backstay.common.errors import BackstayError, Code
 from backstay_proto.v1 import operations_pb2 as pb
-from backstay_services.runtime.settings import has_data, service_names
+from backstay_services.runtime.settings import SERVICES_WITH_DATA
 
 from . import messages
 from .backends import Backends
@@ -23,7 +23,7 @@ GATEWAY = "gateway"
 
 def owners() -> dict[str, str]:
     """Each with its package."""
-    return {GATEWAY: "backstay_gateway"} | {s: f"backstay_services.{s}" for s in service_names() if has_data(s)}
+    return {GATEWAY: "backstay_gateway"} | {s: f"backstay_services.{s}" for s in SERVICES_WITH_DATA}
 
 
 @functools.cache

@@ -2,10 +2,13 @@
 
 import http.client
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
+import backstay_services
 from backstay.common import catalog
+from backstay_gateway.data import owners
 from backstay_gateway.joined.table import JOINED
 from tests.support import access
 
@@ -55,3 +58,8 @@ def test_a_refusal_for_the_rate_says_how_long_to_wait(stack):
     assert stack.http("/v1/tools", token=token)[0] == 200
     status, reply = stack.http("/v1/tools", token=token)
     assert (status, 1 <= reply["error"]["details"]["retry_after"] <= 60) == (429, True)
+
+
+def test_every_service_with_migrations_is_backed_up():
+    folders = Path(backstay_services.__file__).parent.glob("*/migrations")
+    assert {"gateway", *(folder.parent.name for folder in folders)} == owners().keys()

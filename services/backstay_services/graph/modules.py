@@ -4,7 +4,7 @@ import functools
 import json
 import posixpath
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -107,8 +107,8 @@ class Modules:
         family, folder = family_of(importer), importer.rpartition("/")[0]
         key = (family, importer if family == "rust" else folder, module)
         if (known := self._known.get(key)) is None:
-            finder = getattr(self, f"_{family}", None)
-            known = self._known[key] = tuple(finder(importer, folder, module)) if finder else ()
+            finder = _FINDERS.get(family)
+            known = self._known[key] = tuple(finder(self, importer, folder, module)) if finder else ()
         return known
 
     def _first(self, candidates: Iterable[str]) -> Paths:
@@ -207,3 +207,14 @@ class Modules:
         starts = {"crate": [crate], "self": [stem]}.get(first, [_join(stem, first), *map(posixpath.dirname, libraries)])
         endings = (".rs", "/mod.rs", "/lib.rs", "/main.rs")
         return self._first((_join(start, *rest) + ending).lstrip("/") for start in starts for ending in endings)
+
+
+# By family of languages. Each takes the importing file, its folder and the name that it imports.
+_FINDERS: dict[str, Callable[[Modules, str, str, str], Paths]] = {
+    "c": Modules._c,
+    "go": Modules._go,
+    "java": Modules._java,
+    "javascript": Modules._javascript,
+    "python": Modules._python,
+    "rust": Modules._rust,
+}

@@ -4,25 +4,36 @@ import itertools
 import posixpath
 import re
 from collections.abc import Callable
-from typing import TYPE_CHECKING, TypeVar
+from typing import Protocol, TypeVar
 
 from backstay.common.errors import BackstayError, Code
 
 from ..runtime.paths import folders_above
-from .languages import Language, Server
+from .languages import Language, Server, Table
 from .mirror import Mirror
+from .programs import Programs
 from .session import Session
-
-if TYPE_CHECKING:
-    from .pool import Pool
+from .settings import LspSettings
 
 T = TypeVar("T")
+
+
+class Sessions(Protocol):
+    """What a view needs of the pool that made it."""
+
+    settings: LspSettings
+    programs: Programs
+
+    @property
+    def table(self) -> Table: ...
+
+    def session(self, mirror: Mirror, server: Server, project: str) -> Session: ...
 
 
 class View:
     """A mirror that is being held at one snapshot, and the servers for its files."""
 
-    def __init__(self, pool: "Pool", mirror: Mirror) -> None:
+    def __init__(self, pool: Sessions, mirror: Mirror) -> None:
         self.mirror = mirror
         self.settings = pool.settings
         self.table = pool.table

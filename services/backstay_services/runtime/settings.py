@@ -10,6 +10,8 @@ from backstay.common.errors import BackstayError, Code
 from backstay.common.files import write_atomically
 
 MAX_MESSAGE_BYTES = 128 * 2**20
+# Each has a folder `migrations`, and is part of a backup.
+SERVICES_WITH_DATA = ("agency", "memory", "omni")
 
 
 class RuntimeSettings(Settings):
@@ -34,10 +36,6 @@ def service_names() -> list[str]:
     return sorted(
         {"workspace"} | {tool["service"] for tool in catalog.index().values() if tool["runs_on"] == "service"}
     )
-
-
-def has_data(service: str) -> bool:
-    return Path(__file__).parents[1].joinpath(service, "migrations").is_dir()
 
 
 def addresses(service: str) -> list[str]:

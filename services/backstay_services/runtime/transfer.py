@@ -3,7 +3,6 @@
 import contextlib
 import functools
 import importlib
-import importlib.util
 import sqlite3
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -18,19 +17,18 @@ from .folders import scratch_folder
 
 _ROWS_AT_ONCE = 200
 _PIECE_BYTES = 1_000_000
+# For owners with tables that are an index of the others: the module that names them in `TABLES`, and has `rebuild`.
+# It is given by name, as the runtime imports no service.
+_DERIVED = {"memory": "backstay_services.memory.derived"}
 
 
 class Data:
-    """The data of the package that has the folder `migrations`.
-
-    If some of its tables are an index of the others, its module `derived` names them in `TABLES` and has `rebuild`.
-    """
+    """The data of the package that has the folder `migrations`."""
 
     def __init__(self, owner: str, package: str) -> None:
         self.owner = owner
         self.migrations = Path(importlib.import_module(package).__path__[0]) / "migrations"
-        derived = f"{package}.derived"
-        self._derived = importlib.import_module(derived) if importlib.util.find_spec(derived) else None
+        self._derived = importlib.import_module(_DERIVED[owner]) if owner in _DERIVED else None
 
     @functools.cached_property
     def _live(self) -> sa.Engine:

@@ -71,8 +71,12 @@ def instance_of(name: str) -> Chains:
     return then((DEFINED + name,), INSTANCE)
 
 
+# It returns what the node evaluates to, if anything.
+Handler = Callable[[Node], Chains | None]
+
+
 class Reader:
-    """A method `on_<type>` handles that type of node, and returns what it evaluates to, if anything."""
+    """Walks a syntax tree, and gives each node to the handler of its type."""
 
     literals: frozenset[str]
 
@@ -83,9 +87,11 @@ class Reader:
         self._parser = Parser(Language(grammar))
         self._source = b""
         self._later: deque[tuple[Scope, Callable[[], None]]] = deque()
-        self._handlers: dict[str, Callable[[Node], Chains | None]] = {
-            name[3:]: getattr(self, name) for name in dir(self) if name.startswith("on_")
-        }
+        self._handlers = self.handlers()
+
+    def handlers(self) -> dict[str, Handler]:
+        """By the grammar's name for a type of node. Of any other node, the children are visited."""
+        return {}
 
     def read(self, source: str) -> None:
         self._source = source.encode(errors="replace")

@@ -24,7 +24,7 @@ from ..facts import (
     last_name,
     then,
 )
-from .base import ANYTHING, LIBRARY, Reader, Scope, checksum, text
+from .base import ANYTHING, LIBRARY, Handler, Reader, Scope, checksum, text
 
 _PREDECLARED = re.compile(r"bool|byte|rune|string|error|uintptr|(u?int|float|complex)\d*")
 # What an import's path has around the name of its package, as in `go-yaml/v3` and `yaml.v3`.
@@ -45,6 +45,45 @@ class GoReader(Reader):
 
     def __init__(self, facts: Facts) -> None:
         super().__init__(facts, tree_sitter_go.language())
+
+    def handlers(self) -> dict[str, Handler]:
+        return super().handlers() | {
+            "block": self.on_block,
+            "call_expression": self.on_call_expression,
+            "communication_case": self.on_block,
+            "composite_literal": self.on_composite_literal,
+            "const_spec": self.on_var_spec,
+            "default_case": self.on_block,
+            "expression_case": self.on_block,
+            "expression_switch_statement": self.on_block,
+            "for_statement": self.on_block,
+            "func_literal": self.on_func_literal,
+            "function_declaration": self.on_function_declaration,
+            "function_type": self.on_func_literal,
+            "identifier": self.on_identifier,
+            "if_statement": self.on_block,
+            "import_spec": self.on_import_spec,
+            "index_expression": self.on_index_expression,
+            "method_declaration": self.on_method_declaration,
+            "method_elem": self.on_func_literal,
+            "package_identifier": self.on_package_identifier,
+            "parenthesized_expression": self.last_of,
+            "qualified_type": self.on_identifier,
+            "range_clause": self.on_range_clause,
+            "receive_statement": self.on_receive_statement,
+            "selector_expression": self.on_identifier,
+            "short_var_declaration": self.on_short_var_declaration,
+            "slice_expression": self.on_slice_expression,
+            "source_file": self.on_source_file,
+            "type_alias": self.on_type_spec,
+            "type_assertion_expression": self.on_type_assertion_expression,
+            "type_conversion_expression": self.on_type_assertion_expression,
+            "type_identifier": self.on_identifier,
+            "type_spec": self.on_type_spec,
+            "type_switch_statement": self.on_type_switch_statement,
+            "unary_expression": self.on_unary_expression,
+            "var_spec": self.on_var_spec,
+        }
 
     def on_source_file(self, node: Node) -> None:
         self.export(VISIBLE, (IMPORT + ".",))
@@ -108,8 +147,6 @@ class GoReader(Reader):
         value = held if node.type == "type_alias" else ()
         self._define(name, kind, node, header, text(node), bases=bases, value=value)
 
-    on_type_alias = on_type_spec
-
     def _member(self, owner: str, node: Node) -> Chains:
         """Define it, or return what it embeds."""
         if node.type == "method_elem":
@@ -135,8 +172,6 @@ class GoReader(Reader):
                 self.scope.names[name] = declared or value
             elif name != "_":
                 self._define(name, "variable", node, text(node), text(node), value=declared or value)
-
-    on_const_spec = on_var_spec
 
     def _type(self, node: Node | None, relation: str = "references") -> Chains:
         """What has this type."""
@@ -165,9 +200,6 @@ class GoReader(Reader):
     def on_block(self, node: Node) -> None:
         with self._block():
             self.last_of(node)
-
-    on_if_statement = on_for_statement = on_expression_switch_statement = on_block
-    on_expression_case = on_default_case = on_communication_case = on_block
 
     def _values(self, node: Node, field: str) -> Iterator[Chains]:
         """One for each name on the left. Of a call's results, only the first is known."""
@@ -203,8 +235,6 @@ class GoReader(Reader):
     def on_identifier(self, node: Node) -> Chains:
         return self._callee(node, "references")
 
-    on_type_identifier = on_selector_expression = on_qualified_type = on_identifier
-
     def on_package_identifier(self, node: Node) -> Chains:
         return (text(node),)
 
@@ -237,8 +267,6 @@ class GoReader(Reader):
             self._signature(node)
             self.field(node, "body")
 
-    on_function_type = on_method_elem = on_func_literal
-
     def on_composite_literal(self, node: Node) -> Chains:
         made = self._type(node.child_by_field_name("type"), "calls")
         for element in _parts(node.child_by_field_name("body")):
@@ -255,8 +283,6 @@ class GoReader(Reader):
         # The grammar cannot tell a generic function's call with one argument from a conversion.
         return self._type(node.child_by_field_name("type"), "references" if "assert" in node.type else "calls")
 
-    on_type_conversion_expression = on_type_assertion_expression
-
     def on_unary_expression(self, node: Node) -> Chains:
         operand = self.field(node, "operand")
         return then(operand, ITEM) if text(node.child_by_field_name("operator")) == "<-" else operand
@@ -267,5 +293,3 @@ class GoReader(Reader):
 
     def on_slice_expression(self, node: Node) -> Chains:
         return next(iter([self.visit(part) for part in _parts(node)]))
-
-    on_parenthesized_expression = Reader.last_of

@@ -23,7 +23,7 @@ from ..facts import (
     last_name,
     then,
 )
-from .base import ANYTHING, LIBRARY, Reader, Scope, instance_of, text
+from .base import ANYTHING, LIBRARY, Handler, Reader, Scope, instance_of, text
 
 _COLLECTION = re.compile(
     r"(frozen)?set|list|tuple|deque|(mutable)?sequence|collection|(async)?(itera\w+|generator)", re.I
@@ -40,6 +40,42 @@ class PythonReader(Reader):
         super().__init__(facts, tree_sitter_python.language())
         self._is_conditional = False
         self._listed_exports: set[str] = set()
+
+    def handlers(self) -> dict[str, Handler]:
+        return super().handlers() | {
+            "as_pattern": self.on_as_pattern,
+            "assignment": self.on_assignment,
+            "attribute": self.on_attribute,
+            "await": self.last_of,
+            "boolean_operator": self.on_boolean_operator,
+            "call": self.on_call,
+            "class_definition": self.on_class_definition,
+            "conditional_expression": self.on_conditional_expression,
+            "decorated_definition": self.on_decorated_definition,
+            "dictionary_comprehension": self.on_list_comprehension,
+            "for_in_clause": self.on_for_in_clause,
+            "for_statement": self.on_for_statement,
+            "function_definition": self.on_function_definition,
+            "generator_expression": self.on_list_comprehension,
+            "identifier": self.on_identifier,
+            "if_statement": self.on_if_statement,
+            "import_from_statement": self.on_import_from_statement,
+            "import_statement": self.on_import_statement,
+            "keyword_argument": self.on_keyword_argument,
+            "lambda": self.on_lambda,
+            "list": self.listing,
+            "list_comprehension": self.on_list_comprehension,
+            "match_statement": self.on_if_statement,
+            "named_expression": self.on_named_expression,
+            "parenthesized_expression": self.last_of,
+            "return_statement": self.on_return_statement,
+            "set": self.listing,
+            "set_comprehension": self.on_list_comprehension,
+            "subscript": self.on_subscript,
+            "try_statement": self.on_if_statement,
+            "tuple": self.listing,
+            "type_alias_statement": self.on_type_alias_statement,
+        }
 
     def read(self, source: str) -> None:
         super().read(source)
@@ -251,8 +287,6 @@ class PythonReader(Reader):
         self.last_of(node)
         self._is_conditional = outer
 
-    on_try_statement = on_match_statement = on_if_statement
-
     # Expressions
 
     def on_identifier(self, node: Node) -> Chains:
@@ -303,7 +337,3 @@ class PythonReader(Reader):
             for clause in node.named_children[1:]:
                 self.visit(clause)
             return then(self.visit(node.named_children[0]), MANY)
-
-    on_set_comprehension = on_generator_expression = on_dictionary_comprehension = on_list_comprehension
-    on_list = on_tuple = on_set = Reader.listing
-    on_await = on_parenthesized_expression = Reader.last_of

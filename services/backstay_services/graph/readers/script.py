@@ -14,7 +14,7 @@ from ..facts import (
     Facts,
     inside,
 )
-from .base import text
+from .base import Handler, text
 from .script_definitions import DefinitionReader
 from .script_expressions import FUNCTION_NODES, name_of, unquoted
 
@@ -26,6 +26,13 @@ class ScriptReader(DefinitionReader):
     def __init__(self, facts: Facts, has_jsx: bool) -> None:
         grammar = tree_sitter_typescript.language_tsx if has_jsx else tree_sitter_typescript.language_typescript
         super().__init__(facts, grammar())
+
+    def handlers(self) -> dict[str, Handler]:
+        return super().handlers() | {
+            "assignment_expression": self.on_assignment_expression,
+            "export_statement": self.on_export_statement,
+            "import_statement": self.on_import_statement,
+        }
 
     def read(self, source: str) -> None:
         super().read(_TOO_NEW.sub(" ", source))

@@ -12,13 +12,32 @@ from ..facts import (
     inside,
     last_name,
 )
-from .base import ANYTHING, Scope, checksum, text
+from .base import ANYTHING, Handler, Scope, checksum, text
 from .script_expressions import FUNCTION_NODES, ExpressionReader, name_of
 
 _METHODS = ("method_definition", "method_signature", "abstract_method_signature")
 
 
 class DefinitionReader(ExpressionReader):
+    def handlers(self) -> dict[str, Handler]:
+        return super().handlers() | {
+            "abstract_class_declaration": self.on_class_declaration,
+            "assignment_expression": self.on_assignment_expression,
+            "class": self.on_class_declaration,
+            "class_declaration": self.on_class_declaration,
+            "decorator": self.on_decorator,
+            "enum_declaration": self.on_enum_declaration,
+            "function_declaration": self.on_function_declaration,
+            "function_signature": self.on_function_declaration,
+            "generator_function_declaration": self.on_function_declaration,
+            "interface_declaration": self.on_class_declaration,
+            "internal_module": self.on_internal_module,
+            "return_statement": self.on_return_statement,
+            "statement_block": self.on_statement_block,
+            "type_alias_declaration": self.on_type_alias_declaration,
+            "variable_declarator": self.on_variable_declarator,
+        }
+
     def _decorators(self, node: Node, name: str) -> tuple[str, ...]:
         found, before = [child for child in node.children if child.type == "decorator"], node.prev_named_sibling
         while before and before.type == "decorator":
@@ -33,8 +52,6 @@ class DefinitionReader(ExpressionReader):
 
     def on_function_declaration(self, node: Node) -> None:
         self._function(self.declare(name_of(node)), node, node, "function")
-
-    on_generator_function_declaration = on_function_signature = on_function_declaration
 
     def _function(self, name: str, node: Node, statement: Node, kind: str) -> None:
         body, annotation = node.child_by_field_name("body"), node.child_by_field_name("return_type")
@@ -68,8 +85,6 @@ class DefinitionReader(ExpressionReader):
             self.define(name, kind, node, header, visible, bases=bases, decorators=self._decorators(node, name))
             self._members(name, body)
         return (DEFINED + name,)
-
-    on_abstract_class_declaration = on_interface_declaration = on_class = on_class_declaration
 
     def _bases(self, clause: Node) -> Chains:
         if clause.type in ("class_heritage", "extends_clause", "implements_clause", "extends_type_clause"):

@@ -18,7 +18,7 @@ from ..facts import (
     last_name,
     then,
 )
-from .base import ANYTHING, LIBRARY, Reader, Scope, instance_of, text
+from .base import ANYTHING, LIBRARY, Handler, Reader, Scope, instance_of, text
 
 FUNCTION_NODES = ("arrow_function", "function_expression", "generator_function")
 _COLLECTION = re.compile("(Readonly)?(Array|Set)|(Async)?(Iterable|Iterator|Generator)|IterableIterator")
@@ -39,6 +39,43 @@ def name_of(node: Node) -> str:
 
 class ExpressionReader(Reader):
     literals = frozenset(("string", "template_string", "number", "true", "false", "null", "undefined", "regex"))
+
+    def handlers(self) -> dict[str, Handler]:
+        return super().handlers() | {
+            "array": self.listing,
+            "arrow_function": self.on_arrow_function,
+            "as_expression": self.on_as_expression,
+            "await_expression": self.last_of,
+            "binary_expression": self.on_binary_expression,
+            "call_expression": self.on_call_expression,
+            "call_signature": self.on_arrow_function,
+            "catch_clause": self.on_catch_clause,
+            "construct_signature": self.on_arrow_function,
+            "for_in_statement": self.on_for_in_statement,
+            "function_expression": self.on_arrow_function,
+            "function_type": self.on_arrow_function,
+            "generator_function": self.on_arrow_function,
+            "identifier": self.on_identifier,
+            "jsx_closing_element": self.on_jsx_closing_element,
+            "jsx_opening_element": self.on_jsx_opening_element,
+            "jsx_self_closing_element": self.on_jsx_opening_element,
+            "member_expression": self.on_identifier,
+            "method_definition": self.on_arrow_function,
+            "method_signature": self.on_arrow_function,
+            "nested_identifier": self.on_identifier,
+            "nested_type_identifier": self.on_identifier,
+            "new_expression": self.on_call_expression,
+            "non_null_expression": self.last_of,
+            "parenthesized_expression": self.last_of,
+            "satisfies_expression": self.on_satisfies_expression,
+            "shorthand_property_identifier": self.on_identifier,
+            "subscript_expression": self.on_subscript_expression,
+            "super": self.on_super,
+            "ternary_expression": self.on_ternary_expression,
+            "this": self.on_this,
+            "type_identifier": self.on_identifier,
+            "type_parameter": self.on_type_parameter,
+        }
 
     # Annotations
 
@@ -137,14 +174,8 @@ class ExpressionReader(Reader):
             self.field(node, "return_type")
             self._read_body(node.child_by_field_name("body"))
 
-    on_function_expression = on_generator_function = on_method_definition = on_arrow_function
-    on_function_type = on_method_signature = on_call_signature = on_construct_signature = on_arrow_function
-
     def on_identifier(self, node: Node) -> Chains:
         return self._callee(node, "references")
-
-    on_type_identifier = on_shorthand_property_identifier = on_identifier
-    on_member_expression = on_nested_type_identifier = on_nested_identifier = on_identifier
 
     def on_this(self, node: Node) -> Chains:
         bound = self.lookup("this")
@@ -181,15 +212,11 @@ class ExpressionReader(Reader):
                 self.visit(argument)
         return then(callee, INSTANCE if node.type == "new_expression" else CALL)
 
-    on_new_expression = on_call_expression
-
     def on_jsx_opening_element(self, node: Node) -> None:
         if not text(name := node.child_by_field_name("name")).islower():
             self._callee(name, "calls")
         for attribute in node.children_by_field_name("attribute"):
             self.visit(attribute)
-
-    on_jsx_self_closing_element = on_jsx_opening_element
 
     def on_jsx_closing_element(self, node: Node) -> None:
         """It names the same component again."""
@@ -215,6 +242,3 @@ class ExpressionReader(Reader):
         if operator == "instanceof" and text(left) in self.scope.names:
             self.scope.names[text(left)] = either([then(sides[1], INSTANCE), sides[0]])
         return either(sides) if operator in ("||", "??", "&&") else LIBRARY
-
-    on_array = Reader.listing
-    on_await_expression = on_parenthesized_expression = on_non_null_expression = Reader.last_of
