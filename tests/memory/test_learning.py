@@ -99,6 +99,19 @@ def test_the_model_of_hermes_is_not_sent_what_other_hosts_captured(me, model):
     assert "TDAI_LLM_BASE_URL" in me.call("tdai_status")["note"]
 
 
+def test_the_model_of_hermes_is_not_sent_the_conversations_of_a_host_that_is_new(me, model):
+    def said(host):
+        return [{"role": "user", "content": f"Message {number} in {host}"} for number in range(10)]
+
+    me.client.send("tdai_capture", {"host": "newcomer", "session_id": "a", "messages": said("newcomer")})
+    imported = [turn | {"kind": "turn", "source": "stranger", "session_id": "b"} for turn in said("stranger")]
+    me.client.send("memory_restore", {"entries": imported, "learn": True})
+    me.client.send("tdai_capture", {"host": "hermes", "session_id": "c", "messages": said("hermes")})
+    eventually(lambda: model.requests and me.call("tdai_status")["pending"] == 2)
+    sent = json.dumps(model.requests)
+    assert ("in hermes" in sent, "in newcomer" in sent, "in stranger" in sent) == (True, False, False)
+
+
 def test_a_fact_and_its_source_take_one_slot(me, model):
     model.reply = Scribe(lambda m: each_turn(m, text="Orders are kept in Postgres"))
     learn(me, "we keep the orders in postgres, ok")

@@ -12,7 +12,8 @@ from .tables import chores
 FACTS, SCENARIO, PERSONA = "facts", "scenario", "persona"
 # The same as FACTS, for a conversation that Hermes's model has not seen, and so must not be sent unasked.
 FACTS_ELSEWHERE = "facts elsewhere"
-OTHER_HOSTS = ("claude", "codex")
+# The sources of turns that Hermes's model may be sent: Hermes, `tdai_capture`, and an import that names no source.
+SOURCES_FOR_HERMES_MODEL = ("hermes", "capture", "import")
 JOBS = (FACTS, FACTS_ELSEWHERE, SCENARIO, PERSONA)
 
 

@@ -139,7 +139,8 @@ def _add_all(writer: Writer, admitted: list[Entry], *, skip_forgotten: bool) -> 
 
 
 def _plan_learning(writer: Writer, added: list[Entry], wait: float) -> None:
-    elsewhere = {entry.session_id for entry in added if entry.source in chores.OTHER_HOSTS}
+    turns = [entry for entry in added if entry.kind == TURN]
+    elsewhere = {turn.session_id for turn in turns if turn.source not in chores.SOURCES_FOR_HERMES_MODEL}
     for thread in writer.grown.values():
         job = chores.FACTS_ELSEWHERE if thread.session_id in elsewhere else chores.FACTS
         enough = thread.length - thread.learned >= _TURNS_WORTH_LEARNING
