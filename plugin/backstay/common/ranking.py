@@ -9,7 +9,7 @@ from pathlib import Path
 
 from . import catalog
 from .catalog import Json, Tool
-from .words import keywords, stem, words
+from .words import keywords, rarity, stem, words
 
 # BM25's usual constants.
 _SATURATION, _LENGTH_EFFECT = 1.2, 0.75
@@ -71,5 +71,5 @@ def ranked(query: str, tools: Sequence[Tool]) -> list[Tool]:
 def _scores(term: str, frequencies: list[dict[str, float]], weight: float) -> list[float]:
     amounts = [frequency.get(term, 0.0) for frequency in frequencies]
     holders = sum(min(1.0, amount) for amount in amounts)
-    rarity = math.log(1 + (len(amounts) - holders + 0.5) / (holders + 0.5))
-    return [weight * rarity * amount / (_SATURATION + amount) for amount in amounts]
+    worth = weight * rarity(holders, len(amounts))
+    return [worth * amount / (_SATURATION + amount) for amount in amounts]

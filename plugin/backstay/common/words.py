@@ -69,7 +69,7 @@ def stem(word: str) -> str:
     return word
 
 
-def rarity(holders: int, total: int) -> float:
+def rarity(holders: float, total: int) -> float:
     """BM25's weight for a word that so many of all texts hold."""
     return math.log(1 + (max(total - holders, 0) + 0.5) / (holders + 0.5))
 

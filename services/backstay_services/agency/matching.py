@@ -1,12 +1,11 @@
 """Which agents suit a skill or a task, going by their cards and by the team's corrections."""
 
-import math
 from collections.abc import Sequence
 
 import sqlalchemy as sa
 
 from backstay.common.errors import BackstayError, Code
-from backstay.common.words import comparable, keywords
+from backstay.common.words import comparable, keywords, rarity
 
 from ..runtime.stems import stem
 from . import registry
@@ -48,9 +47,9 @@ def for_text(among: Sequence[Agent], text: str) -> list[tuple[float, Agent]]:
     wanted = _stems(text)
     labelled = [wanted & _stems(" ".join([agent.name, *_labels(agent)])) for agent in among]
     shared = [words | wanted & _stems(_prose(agent)) for agent, words in zip(among, labelled, strict=True)]
-    rarity = {word: math.log(1 + len(among) / n) for word in wanted if (n := sum(word in each for each in shared))}
+    weights = {word: rarity(sum(word in each for each in shared), len(among)) for word in wanted}
     return [
-        (sum(rarity[word] * (_LABEL_WEIGHT if word in labels else 1) for word in sorted(words)), agent)
+        (sum(weights[word] * (_LABEL_WEIGHT if word in labels else 1) for word in sorted(words)), agent)
         for agent, labels, words in zip(among, labelled, shared, strict=True)
         if words
     ]

@@ -8,6 +8,8 @@ from collections.abc import Callable, Hashable, Iterable, Mapping
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
+from cachetools import Cache, LRUCache
+
 from backstay.common.errors import BackstayError, Code
 from backstay.common.units import DAY_SECONDS
 
@@ -33,28 +35,23 @@ class Recent(Generic[K, V]):
     """A thread-safe map that keeps the most recently used entries."""
 
     def __init__(self, size: int) -> None:
-        self._size = size
-        self._entries: dict[K, V] = {}
+        # The library refuses an entry in a cache of no size.
+        self._entries: LRUCache[K, V] = LRUCache(max(size, 1))
         self._lock = threading.Lock()
 
     def get(self, key: K) -> V | None:
         with self._lock:
-            if key in self._entries:
-                self._entries[key] = self._entries.pop(key)
             return self._entries.get(key)
 
     def put(self, key: K, value: V) -> V:
         with self._lock:
-            self._entries.pop(key, None)
             self._entries[key] = value
-            if len(self._entries) > self._size:
-                del self._entries[next(iter(self._entries))]
         return value
 
     def items(self) -> list[tuple[K, V]]:
-        """Most recent first."""
+        """The latest to be added first. Listing them does not count as using them."""
         with self._lock:
-            return list(reversed(self._entries.items()))
+            return [(key, Cache.__getitem__(self._entries, key)) for key in reversed(list(self._entries))]
 
 
 class DiskCache:

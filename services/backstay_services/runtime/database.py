@@ -5,7 +5,6 @@ writer at a time, whichever replica it is in.
 """
 
 import contextlib
-import fcntl
 import threading
 import weakref
 import zlib
@@ -15,6 +14,7 @@ from pathlib import Path
 from typing import Any
 
 import sqlalchemy as sa
+from filelock import FileLock
 
 from backstay.common.errors import BackstayError, Code
 
@@ -55,10 +55,8 @@ def open_sqlite(path: Path, owner: str, migrations: Path) -> sa.Engine:
         connection.exec_driver_sql("BEGIN IMMEDIATE" if connection.get_execution_options().get("writes") else "BEGIN")
 
     _explain_errors(engine, owner)
-    with path.with_suffix(".lock").open("w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
-        with writing(engine) as connection:
-            _migrate(owner, connection, migrations)
+    with FileLock(path.with_suffix(".lock")), writing(engine) as connection:
+        _migrate(owner, connection, migrations)
     return engine
 
 

@@ -19,6 +19,7 @@ def own_folder(parent: Path) -> tuple[Path, int]:
     parent.mkdir(parents=True, exist_ok=True, mode=0o700)
     folder = Path(tempfile.mkdtemp(dir=parent.resolve(), prefix=""))
     descriptor = os.open(folder, os.O_RDONLY)
+    # The lock is on the folder itself, which filelock cannot do, so that it leaves no file behind.
     fcntl.flock(descriptor, fcntl.LOCK_EX)
     return folder, descriptor
 

@@ -1,9 +1,10 @@
 """Cuts Markdown into pages, or picks the parts that match a query. Code blocks stay whole where they fit."""
 
-import math
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
+
+from backstay.common.words import rarity
 
 _FENCE = re.compile(r"\s*(`{3,})")
 _PASSAGE_CHARS = 1500
@@ -61,8 +62,8 @@ def matching(text: str, query: str, size: int) -> str:
     passages = [(heading + part).strip()[:size] for heading, blocks in sections for part in _pack(blocks, most)]
     counts = [Counter(_words(passage)) for passage in passages]
     holders = {word: sum(word in count for count in counts) for word in set(_words(query))}
-    rarity = {word: math.log(1 + len(passages) / number) for word, number in holders.items() if number}
-    scores = [sum(weight * count[word] / (count[word] + 1) for word, weight in rarity.items()) for count in counts]
+    weights = {word: rarity(number, len(passages)) for word, number in holders.items()}
+    scores = [sum(weight * count[word] / (count[word] + 1) for word, weight in weights.items()) for count in counts]
     separator, chosen, least = "\n\n[...]\n\n", [], _LEAST_SHARE * max(scores)
     for index in sorted(range(len(passages)), key=lambda index: -scores[index]):
         if scores[index] > least and len(passages[index]) <= size:

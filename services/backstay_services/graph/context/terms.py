@@ -6,11 +6,13 @@ import re
 from collections import Counter
 from collections.abc import Collection, Set
 
-from backstay.common.words import STOP_WORDS
+from backstay.common.words import STOP_WORDS, rarity
 
 from ...runtime.stems import stem
 
 _PART = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\d_A-Z]+")
+# Added to each count, so that a word that no name has does not outweigh the rest of the task.
+_ASSUMED_HOLDERS = 2.5
 
 
 def terms_in(text: str) -> frozenset[str]:
@@ -27,7 +29,7 @@ class Wanted:
         # The names that have any of the terms.
         self.names = [name for name in names if not self.terms.isdisjoint(_terms(name))]
         holders = Counter(term for name in self.names for term in self.shared(name))
-        self._weights = {term: math.log(1 + len(names) / (3 + holders[term])) for term in self.terms}
+        self._weights = {term: rarity(_ASSUMED_HOLDERS + holders[term], len(names)) for term in self.terms}
         self._total = math.fsum(self._weights.values()) or 1
 
     def shared(self, text: str) -> frozenset[str]:
