@@ -136,7 +136,7 @@ def _rotate(log_file: Path) -> None:
 
 
 def _claim_home(cleanup: contextlib.ExitStack) -> None:
-    """The file holds the process id for `stop`. filelock empties its file, and has no shared lock on it."""
+    """Not filelock's job, whose files are mere markers: this one also holds the process id that `stop` signals."""
     lock = cleanup.enter_context((home() / "stack.lock").open("a"))
     try:
         fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)

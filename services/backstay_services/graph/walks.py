@@ -124,9 +124,10 @@ def shortest(source: Symbol, target: Symbol, out: Steps, back: Steps, hops: int)
     trails: list[dict[Symbol, tuple[Symbol, Edge] | None]] = [{source: None}, {target: None}]
     frontiers, meeting = [[source], [target]], source if source == target else None
     while meeting is None and hops and all(frontiers):
-        side, hops = int(len(frontiers[1]) < len(frontiers[0])), hops - 1
+        side, steps = (1, back) if len(frontiers[1]) < len(frontiers[0]) else (0, out)
+        hops -= 1
         current, frontiers[side] = frontiers[side], []
-        for previous, (symbol, edge) in ((at, step) for at in current for step in (out, back)[side](at)):
+        for previous, (symbol, edge) in ((at, step) for at in current for step in steps(at)):
             if symbol not in trails[side]:
                 trails[side][symbol] = previous, edge
                 frontiers[side].append(symbol)

@@ -54,7 +54,8 @@ class EngineHealth:
                     record.failures_in_a_row = record.silences_in_a_row = 0
                     record.rests_until = 0
                     continue
-                record.silences_in_a_row += 1 if yields else 0
+                if yields:
+                    record.silences_in_a_row += 1
                 if engine in failed or record.silences_in_a_row >= _SILENCES_AS_FAILURE:
                     record.last_failure = failed.get(engine, "no results where other engines had some")
                     record.failures_in_a_row += 1

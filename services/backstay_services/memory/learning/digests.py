@@ -25,9 +25,8 @@ _INSTRUCTIONS = {
 
 def rewrite(store: Store, chore: chores.Chore, ask: Ask) -> None:
     kind = SCENARIO if chore.job == chores.SCENARIO else PERSONA
-    conditions = [entries.c.source == LEARNED]
-    if kind == SCENARIO:
-        conditions.append(entries.c.topic == chore.subject)
+    learned, on_topic = entries.c.source == LEARNED, entries.c.topic == chore.subject
+    conditions = [learned, on_topic] if kind == SCENARIO else [learned]
     with store.reading() as reader:
         facts = reader.live([chore.space], [FACT], *conditions, limit=_FACTS)
     text = ""
