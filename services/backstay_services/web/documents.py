@@ -8,8 +8,6 @@ from dataclasses import dataclass
 from backstay.common.errors import BackstayError, Code
 from backstay.common.files import detect_encoding, is_binary
 
-from .fetching import Download
-
 _DECLARED_CHARSET = re.compile(
     rb"""<(?:meta|\?xml)[^>]{0,300}?(?:charset|encoding)\s*=\s*["']?([\w-]+)""", re.IGNORECASE
 )
@@ -24,6 +22,14 @@ _WIDER_CHARSETS = {
 }
 # A page with scripts and less text than this is waiting for them.
 _LEAST_TEXT = 250
+
+
+@dataclass(frozen=True)
+class Download:
+    url: str
+    media_type: str
+    charset: str | None
+    body: bytes
 
 
 @dataclass(frozen=True)
@@ -48,6 +54,7 @@ def to_document(download: Download, links: bool) -> Document:
     text = _decode(download)
     if "html" not in download.media_type and (download.media_type or not _LOOKS_LIKE_HTML.match(download.body)):
         return Document(download.url, "", text)
+    # Its libraries are large, and an idle service does without them, as it does without the one for PDF.
     from .markdown import convert
 
     title, markdown = convert(text, download.url, links)

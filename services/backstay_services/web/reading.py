@@ -11,8 +11,7 @@ from ..runtime import calls
 from ..runtime.caches import Recent
 from ..runtime.workers import in_worker
 from . import paging
-from .documents import Document, is_pdf, to_document
-from .fetching import Download, fetch
+from .documents import Document, Download, is_pdf, to_document
 from .guard import Guard
 from .settings import WebSettings
 
@@ -63,6 +62,9 @@ class Reader:
     def _load(self, url: str, links: bool, render: str) -> Document:
         document = None
         if render != "always":
+            # An idle service does without the HTTP library's memory.
+            from .fetching import fetch
+
             with calls.at_most(self._settings.web_timeout):
                 download = fetch(url, self._guard, self._settings)
             document = self._convert(download, links)

@@ -15,7 +15,7 @@ from playwright.async_api import TimeoutError as PlaywrightTimeout
 from backstay.common.errors import BackstayError, Code
 
 from .browser import Browsers, Owner, Session, first_line
-from .fetching import Download
+from .documents import Download
 from .guard import parse_url
 from .tunnel import parse_proxy
 
