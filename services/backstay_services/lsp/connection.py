@@ -12,10 +12,10 @@ from typing import IO, Any
 
 import psutil
 
-from backstay.common.catalog import Json
 from backstay.common.errors import BackstayError, Code
 
 from ..runtime import calls
+from .protocol import Message
 
 # The server's answer would be out of date, and it wants the request again.
 _TRY_AGAIN = (-32800, -32801, -32802)
@@ -40,8 +40,8 @@ class Connection:
         self.changed = threading.Condition()
         self._handle = handle
         self._ids = itertools.count(1)
-        self._replies: dict[int, Json] = {}
-        self._outbox: queue.SimpleQueue[Json | None] = queue.SimpleQueue()
+        self._replies: dict[int | str, Message] = {}
+        self._outbox: queue.SimpleQueue[Message | None] = queue.SimpleQueue()
         self._ended = False
         self._last_words = ""
         try:
@@ -61,10 +61,10 @@ class Connection:
     def alive(self) -> bool:
         return not self._ended and self.process.poll() is None
 
-    def notify(self, method: str, params: Any) -> None:
+    def notify(self, method: str, params: object) -> None:
         self._outbox.put({"method": method, "params": params})
 
-    def request(self, method: str, params: Any) -> Any:
+    def request(self, method: str, params: object) -> Any:
         for _ in range(_TRIES):
             reply = self._ask(method, params)
             if "error" not in reply:
@@ -100,7 +100,7 @@ class Connection:
         self._outbox.put(None)
         self.process.wait()
 
-    def _ask(self, method: str, params: Any) -> Json:
+    def _ask(self, method: str, params: object) -> Message:
         number = next(self._ids)
         self._outbox.put({"id": number, "method": method, "params": params})
         self.wait(lambda: number in self._replies, "starting" if method == "initialize" else f"answering {method}")
@@ -129,7 +129,7 @@ class Connection:
                 self._ended = True
                 self.changed.notify_all()
 
-    def _receive(self, message: Json) -> None:
+    def _receive(self, message: Message) -> None:
         with self.changed:
             if "method" in message:
                 result = self._handle(message["method"], message.get("params") or {})

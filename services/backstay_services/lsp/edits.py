@@ -5,13 +5,13 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from backstay.common.catalog import Json
 from backstay.common.errors import BackstayError, Code
 
 from . import navigation, uses
 from .navigation import Place
 from .patches import Edit, patch_for
 from .problems import Problem, find_problems
+from .protocol import CodeAction, Question, WorkspaceEdit
 from .session import path_of
 from .text import Position
 from .view import View
@@ -31,9 +31,9 @@ class Patch:
     note: str | None
 
 
-def _edits_in(view: View, workspace_edit: Json | None) -> Edits:
-    by_uri = dict((workspace_edit or {}).get("changes") or {})
-    for change in (workspace_edit or {}).get("documentChanges") or []:
+def _edits_in(view: View, workspace_edit: WorkspaceEdit) -> Edits:
+    by_uri = dict(workspace_edit.get("changes") or {})
+    for change in workspace_edit.get("documentChanges") or []:
         if "textDocument" not in change:
             raise BackstayError(Code.FAILED_PRECONDITION, "This change moves or creates files; make it by hand.")
         by_uri[change["textDocument"]["uri"]] = change["edits"]
@@ -44,9 +44,7 @@ def _edits_in(view: View, workspace_edit: Json | None) -> Edits:
             raise BackstayError(
                 Code.FAILED_PRECONDITION, "This change reaches into a dependency, so it cannot be made."
             )
-        edits[path] = [
-            Edit(Position(**i["range"]["start"]), Position(**i["range"]["end"]), i["newText"]) for i in items
-        ]
+        edits[path] = [Edit(Position.start_of(i["range"]), Position.end_of(i["range"]), i["newText"]) for i in items]
     return edits
 
 
@@ -83,7 +81,8 @@ def rename(view: View, place: Place, new_name: str) -> Patch:
     edits: Edits = {}
 
     def ask(at: Place) -> list[tuple[str, int]]:
-        found = _edits_in(view, navigation.ask_at(view, "rename", at, newName=new_name))
+        question: Question = {"position": at.position.as_point(), "newName": new_name}
+        found = _edits_in(view, view.using(at.path, lambda session: session.ask("rename", at.path, question)) or {})
         _merge(edits, found)
         return [(path, edit.start.line) for path in found for edit in found[path]]
 
@@ -121,11 +120,16 @@ def auto_fix(view: View, path: str, index: int | None) -> Patch:
     return _patch(view, edits, changes, note)
 
 
-def _best_fix(view: View, problem: Problem) -> Json | None:
+def _best_fix(view: View, problem: Problem) -> CodeAction | None:
     path, server = problem.file_path, view.table.servers.get(problem.source)
-    if server is None or not view.using(path, lambda session: session.supports("codeAction"), server):
+    diagnostic = problem.original
+    if (
+        server is None
+        or diagnostic is None
+        or not view.using(path, lambda session: session.supports("codeAction"), server)
+    ):
         return None
-    params = {"range": problem.original["range"], "context": {"diagnostics": [problem.original], "only": ["quickfix"]}}
+    params: Question = {"range": diagnostic["range"], "context": {"diagnostics": [diagnostic], "only": ["quickfix"]}}
     actions = view.using(path, lambda session: session.ask("codeAction", path, params), server) or []
     fixes = [action for action in actions if action.get("edit") and not _SUPPRESSION.search(action["title"])]
     return min(fixes, key=lambda action: not action.get("isPreferred"), default=None)

@@ -8,6 +8,7 @@ from typing import Any
 from backstay.common.snapshots import PYTHON_ENVIRONMENT
 
 from .mirror import Mirror
+from .protocol import InitializeParams
 
 _CAPABILITIES = {
     "general": {"positionEncodings": ["utf-16"]},
@@ -33,7 +34,7 @@ _CAPABILITIES = {
 }
 
 
-def initialize_params(root: Path, options: Any) -> dict[str, Any]:
+def initialize_params(root: Path, options: object) -> InitializeParams:
     return {
         "processId": os.getpid(),
         "clientInfo": {"name": "backstay"},

@@ -100,7 +100,7 @@ def _where_used(view: View, parts: list[str]) -> tuple[str, Position] | None:
 
 
 def _leads_away(view: View, path: str, position: Position) -> bool:
-    answer = view.using(path, lambda session: session.ask("definition", path, {"position": vars(position)})) or []
+    answer = view.using(path, lambda session: session.ask("definition", path, {"position": position.as_point()})) or []
     uris = (item.get("targetUri") or item["uri"] for item in (answer if isinstance(answer, list) else [answer]))
     return any(path_of(uri) != str(view.mirror.root / path) for uri in uris)
 

@@ -5,7 +5,6 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
 
 from backstay.common.catalog import Json
 from backstay.common.errors import BackstayError, Code
@@ -14,6 +13,7 @@ from backstay.common.files import decode
 from ..runtime.calls import Tree
 from . import names, symbols
 from .pool import Pool
+from .protocol import HoverContents, Question, Targets
 from .session import path_of
 from .text import Position, Text, utf16_length
 from .view import View
@@ -59,11 +59,11 @@ def find_place(view: View, symbol: str, path: str, line: int | None, character: 
     return Place(*names.locate(view, symbol, path, line))
 
 
-def ask_at(view: View, method: str, place: Place, **params: Any) -> Any:
-    return view.using(place.path, lambda s: s.ask(method, place.path, {"position": vars(place.position), **params}))
+def _at(position: Position) -> Question:
+    return {"position": position.as_point()}
 
 
-def locations(view: View, answer: Any) -> list[Location]:
+def locations(view: View, answer: Targets) -> list[Location]:
     texts: dict[str, Text] = {}
     found = []
     for item in answer if isinstance(answer, list) else [answer] if answer else []:
@@ -82,7 +82,9 @@ def _text_outside(file: Path) -> Text:
 
 
 def defined_at(view: View, place: Place) -> list[Location]:
-    return locations(view, ask_at(view, "definition", place))
+    return locations(
+        view, view.using(place.path, lambda session: session.ask("definition", place.path, _at(place.position)))
+    )
 
 
 def _describe(view: View, file: Path) -> tuple[str, str | None]:
@@ -146,14 +148,15 @@ def _in_other_workspaces(
 
 
 def hover(view: View, place: Place) -> str:
-    def as_markdown(part: Any) -> str:
+    def as_markdown(part: HoverContents) -> str:
         if isinstance(part, list):
             return "\n\n".join(map(as_markdown, part))
         if isinstance(part, dict):
             return f"```{part['language']}\n{part['value']}\n```" if "language" in part else str(part["value"])
         return str(part)
 
-    contents = as_markdown((ask_at(view, "hover", place) or {}).get("contents") or "").strip()
+    answer = view.using(place.path, lambda session: session.ask("hover", place.path, _at(place.position)))
+    contents = as_markdown((answer or {}).get("contents") or "").strip()
     contents = contents.replace(f"{view.mirror.root.as_uri()}/", "").replace(f"{view.mirror.root}/", "")
     if len(contents) > _LONGEST_HOVER:
         return contents[:_LONGEST_HOVER] + "\n[cut; lsp_definition leads to the rest]"
@@ -174,7 +177,7 @@ def completions(view: View, place: Place, *, after_name: bool, on_line: bool) ->
         position = position if on_line else next(later, position)
         passed = f"{word}." if is_dotted(position) else word
         position = replace(position, character=position.character + utf16_length(passed))
-    answer = ask_at(view, "completion", Place(place.path, position)) or []
+    answer = view.using(place.path, lambda session: session.ask("completion", place.path, _at(position))) or []
     items = answer["items"] if isinstance(answer, dict) else answer
     # Most servers leave it to the editor to filter by what has been typed.
     typed = re.split(r"[^\w$]", text.line(position.line)[: text.column(position)])[-1].lower()

@@ -3,11 +3,11 @@
 import re
 from dataclasses import dataclass, field
 
-from backstay.common.catalog import Json
 from backstay.common.errors import BackstayError, Code
 from backstay.common.files import declared_encoding, detect_encoding
 
 from .languages import Server
+from .protocol import Diagnostic
 from .text import Position, Text
 from .view import View
 
@@ -28,7 +28,7 @@ class Problem:
     # The module that could not be imported, if that is the problem.
     unresolved: str = ""
     # As the server sent it, for asking the server about it.
-    original: Json = field(default_factory=dict, compare=False)
+    original: Diagnostic | None = field(default=None, compare=False)
 
     def is_at_least(self, severity: str) -> bool:
         return SEVERITIES.index(self.severity) <= SEVERITIES.index(severity)
@@ -50,7 +50,7 @@ def find_problems(view: View, path: str) -> list[Problem]:
     return sorted(dict.fromkeys(found), key=lambda p: (SEVERITIES.index(p.severity), p.line, p.column))
 
 
-def _convert(view: View, server: Server, path: str, text: Text, item: Json) -> Problem:
+def _convert(view: View, server: Server, path: str, text: Text, item: Diagnostic) -> Problem:
     message = str(item["message"]).replace(f"{view.mirror.root}/", "").replace(f"{view.mirror.folder}/", "").strip()
     code = str(item.get("code") or "")
     label = f"{code} {item.get('source', '')} {message}"

@@ -9,10 +9,9 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar, overload
 from urllib.parse import unquote, urlsplit
 
-from backstay.common.catalog import Json
 from backstay.common.errors import BackstayError, Code
 
 from ..runtime import calls
@@ -21,6 +20,19 @@ from .connection import Connection, Refused
 from .languages import Server, Table
 from .mirror import Changes, Mirror
 from .programs import environment_for
+from .protocol import (
+    CodeAction,
+    CompletionItem,
+    CompletionList,
+    Diagnostic,
+    DiagnosticReport,
+    DocumentSymbol,
+    Hover,
+    Question,
+    Targets,
+    TextDocument,
+    WorkspaceEdit,
+)
 from .text import Text
 
 T = TypeVar("T")
@@ -38,7 +50,7 @@ def path_of(uri: str) -> str:
 @dataclass(frozen=True)
 class _Push:
     version: int | None
-    diagnostics: list[Json]
+    diagnostics: list[Diagnostic]
 
 
 class Session:
@@ -60,7 +72,7 @@ class Session:
         self._started_by = calls.current().request_id
         self._pulls = False
         self._proven: set[str] = set()
-        self._diagnosed: dict[str, list[Json]] = {}
+        self._diagnosed: dict[str, list[Diagnostic]] = {}
         scratch = mirror.folder / "scratch" / server.name / project
         scratch.mkdir(parents=True, exist_ok=True)
         row = [server.command[1:], server.options, server.settings]
@@ -69,7 +81,7 @@ class Session:
         arguments, self._options, self._settings = handshake.fill_in(row, mirror, project, folders)
         command = [program, *arguments]
         self.connection = Connection(server.name, command, mirror.root / project, environment_for(server), self._handle)
-        self._capabilities: Json | None = None
+        self._capabilities: dict[str, object] | None = None
         # All talk with the server happens here, in order, so that a caller can leave without cutting it short.
         self._turns = ThreadPoolExecutor(1, thread_name_prefix=server.name)
 
@@ -102,18 +114,35 @@ class Session:
             self.connection.notify("workspace/didChangeWatchedFiles", {"changes": events})
         for path in self._open.keys() & changes.modified:
             # A server that pushes would start on the new text unasked, and its answer could be taken for a later one.
-            self._show(path, texts[path]) if self._pulls and path in texts else self._close(path)
+            if self._pulls and path in texts:
+                self._show(path, texts[path])
+            else:
+                self._close(path)
 
-    def ask(self, method: str, path: str, params: Json) -> Any:
+    @overload
+    def ask(self, method: Literal["definition", "references"], path: str, params: Question) -> Targets: ...
+    @overload
+    def ask(self, method: Literal["hover"], path: str, params: Question) -> Hover | None: ...
+    @overload
+    def ask(
+        self, method: Literal["completion"], path: str, params: Question
+    ) -> CompletionList | list[CompletionItem] | None: ...
+    @overload
+    def ask(self, method: Literal["rename"], path: str, params: Question) -> WorkspaceEdit | None: ...
+    @overload
+    def ask(self, method: Literal["codeAction"], path: str, params: Question) -> list[CodeAction] | None: ...
+    @overload
+    def ask(self, method: Literal["documentSymbol"], path: str, params: Question) -> list[DocumentSymbol] | None: ...
+    def ask(self, method: str, path: str, params: Question) -> object:
         """Send `textDocument/<method>` about a file of the mirror."""
         text = self.mirror.text(path).content
 
-        def work() -> Any:
+        def work() -> object:
             if path not in self._open:
                 self._show(path, text)
             self._open[path] = self._open.pop(path)
             self._wait_until_loaded()
-            return self.connection.request(f"textDocument/{method}", self._about(path) | params)
+            return self.connection.request(f"textDocument/{method}", {**self._about(path), **params})
 
         return self._in_turn(work)
 
@@ -121,14 +150,14 @@ class Session:
         capabilities = self._capabilities or self._in_turn(lambda: self._capabilities) or {}
         return capabilities.get(f"{feature}Provider") not in (None, False)
 
-    def diagnostics(self, path: str, *, prove: bool) -> list[Json]:
+    def diagnostics(self, path: str, *, prove: bool) -> list[Diagnostic]:
         """With `prove`, "no errors" counts only once the server has been seen to find one planted in this file."""
         if path not in self._diagnosed:
             text, prove = self.mirror.text(path).content, prove and path not in self._proven
             self._diagnosed[path] = self._in_turn(lambda: self._diagnose(path, text, prove))
         return self._diagnosed[path]
 
-    def _diagnose(self, path: str, text: str, prove: bool) -> list[Json]:
+    def _diagnose(self, path: str, text: str, prove: bool) -> list[Diagnostic]:
         if self.server.silent_when_clean:
             return self._diagnose_beside_canary(path, text)
         found = self._report(path, text, is_current=path in self._open)
@@ -146,14 +175,14 @@ class Session:
         self._proven.add(path)
         return found
 
-    def _diagnose_beside_canary(self, path: str, text: str) -> list[Json]:
+    def _diagnose_beside_canary(self, path: str, text: str) -> list[Diagnostic]:
         """For a server whose silence or first, empty report proves nothing: a harmless fault forces a real one.
 
         The fault is named anew each time, so that a late report on an earlier text is not taken for this one's.
         """
         name = f"{_CANARY}_{secrets.token_hex(4)}"
 
-        def is_about_this_text(found: list[Json]) -> bool:
+        def is_about_this_text(found: list[Diagnostic]) -> bool:
             named = [item["message"] for item in found if _CANARY in item["message"]]
             return bool(named if self.server.lags else found) and all(name in message for message in named)
 
@@ -170,8 +199,13 @@ class Session:
         )
 
     def _report(
-        self, path: str, text: str, *, is_current: bool = False, wanted: Any = lambda found: True
-    ) -> list[Json]:
+        self,
+        path: str,
+        text: str,
+        *,
+        is_current: bool = False,
+        wanted: Callable[[list[Diagnostic]], bool] = lambda found: True,
+    ) -> list[Diagnostic]:
         if not self._pulls:
             # Some servers skip a change that leaves the errors as they were; all report on a file just opened.
             self._close(path)
@@ -188,7 +222,7 @@ class Session:
         # A server may register for pulling only now, and then never push.
         self.connection.wait(lambda: self._pulls or answers(), "checking the file")
         if self._pulls:
-            report = self.connection.request("textDocument/diagnostic", self._about(path))
+            report: DiagnosticReport | None = self.connection.request("textDocument/diagnostic", self._about(path))
             if not isinstance(report, dict) or report.get("kind") == "unchanged":
                 raise self._not_looking(path)
             return list(report.get("items") or [])
@@ -271,22 +305,22 @@ class Session:
     def _uri(self, path: str) -> str:
         return Path(self.mirror.root, path).as_uri()
 
-    def _about(self, path: str, **more: Any) -> Json:
-        return {"textDocument": {"uri": self._uri(path), **more}}
+    def _about(self, path: str) -> dict[str, TextDocument]:
+        return {"textDocument": {"uri": self._uri(path)}}
 
     def _show(self, path: str, text: str) -> int:
         version = next(self._versions)
+        document: TextDocument = {"uri": self._uri(path), "version": version}
         if path in self._open:
-            change = self._about(path, version=version) | {"contentChanges": [{"text": text}]}
+            change = {"textDocument": document, "contentChanges": [{"text": text}]}
             self.connection.notify("textDocument/didChange", change)
         else:
             if len(self._open) >= _MOST_OPEN_FILES:
                 self._close(next(iter(self._open)))
             language = self._table.language_of(path)
-            identifier = language.identifier(path) if language else "plaintext"
-            self.connection.notify(
-                "textDocument/didOpen", self._about(path, version=version, languageId=identifier, text=text)
-            )
+            document["languageId"] = language.identifier(path) if language else "plaintext"
+            document["text"] = text
+            self.connection.notify("textDocument/didOpen", {"textDocument": document})
         self._open[path] = version
         return version
 

@@ -5,10 +5,10 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from backstay.common.catalog import Json
 from backstay.common.errors import BackstayError, Code
 
 from . import mentions
+from .protocol import DocumentSymbol
 from .text import Position, Text
 from .view import View
 
@@ -47,7 +47,9 @@ def outline(view: View, path: str) -> list[Symbol]:
     return sorted(found, key=lambda symbol: symbol.position)
 
 
-def _flatten(items: list[Json], path: str, text: Text, container: str, *, in_function: bool) -> Iterator[Symbol]:
+def _flatten(
+    items: list[DocumentSymbol], path: str, text: Text, container: str, *, in_function: bool
+) -> Iterator[Symbol]:
     for item in items:
         kind = _KINDS[min(item["kind"], len(_KINDS)) - 1]
         span = item.get("range") or item["location"]["range"]

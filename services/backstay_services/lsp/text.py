@@ -6,7 +6,8 @@ import itertools
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
+
+from .protocol import Point, Range
 
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]*\Z")
 # With an `f` before it, it can hold code.
@@ -21,8 +22,15 @@ class Position:
     character: int
 
     @classmethod
-    def start_of(cls, span: dict[str, Any]) -> "Position":
+    def start_of(cls, span: Range) -> "Position":
         return cls(span["start"]["line"], span["start"]["character"])
+
+    @classmethod
+    def end_of(cls, span: Range) -> "Position":
+        return cls(span["end"]["line"], span["end"]["character"])
+
+    def as_point(self) -> Point:
+        return {"line": self.line, "character": self.character}
 
 
 def utf16_length(text: str) -> int:

@@ -10,7 +10,8 @@ from backstay.common.errors import BackstayError, Code
 
 from . import mentions
 from .connection import Refused
-from .navigation import Location, Place, ask_at, defined_at, location_of, locations
+from .navigation import Location, Place, defined_at, location_of, locations
+from .protocol import Question
 from .text import Position, Text
 from .view import View
 
@@ -94,7 +95,8 @@ def references(view: View, place: Place) -> tuple[list[Location], Doubts]:
     found: set[Location] = set()
 
     def ask(at: Place) -> list[tuple[str, int]]:
-        results = locations(view, ask_at(view, "references", at, context={"includeDeclaration": True}))
+        question: Question = {"position": at.position.as_point(), "context": {"includeDeclaration": True}}
+        results = locations(view, view.using(at.path, lambda session: session.ask("references", at.path, question)))
         found.update(results)
         return [(result.file_path, result.line - 1) for result in results]
 
