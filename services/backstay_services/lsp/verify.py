@@ -160,7 +160,7 @@ class Verifier:
             return [Problem(**fields) for fields in json.loads(cached)]
         with self._pool.view(tree, baseline=True) as view:
             try:
-                problems = [replace(problem, original={}) for problem in find_problems(view, path)]
+                problems = [replace(problem, original=None) for problem in find_problems(view, path)]
             except BackstayError as error:
                 message = f'The baseline could not be checked; baseline "none" judges without it. {error.message}'
                 raise BackstayError(error.code, message, error.details) from None
