@@ -1,6 +1,7 @@
 """Limits on how often a token may call, and on how long a reply may be."""
 
 import asyncio
+import functools
 import json
 import logging
 import math
@@ -17,6 +18,7 @@ from backstay.common.errors import BackstayError, Code
 log = logging.getLogger(__name__)
 _REDIS_TIMEOUT_SECONDS = 0.25
 _REDIS_REST_SECONDS = 5
+_per_minute = functools.cache(RateLimitItemPerMinute)
 _ENCODER = json.JSONEncoder(ensure_ascii=False)
 
 
@@ -34,7 +36,7 @@ class RateLimiter:
     async def admit(self, token_id: str, per_minute: int) -> None:
         if not per_minute:
             return
-        limit = RateLimitItemPerMinute(per_minute)
+        limit = _per_minute(per_minute)
         await _count(self._own, limit, token_id)
         if self._shared and time.monotonic() >= self._redis_rests_until:
             try:

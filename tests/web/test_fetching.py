@@ -42,7 +42,9 @@ def test_what_is_sent(web, site):
 
 @pytest.mark.parametrize(("name", "pack"), [("x-gzip", gzip.compress), ("Deflate", zlib.compress)])
 def test_other_packings(name, pack, web, site):
-    assert web.call("web_read", url=site.serve(pack(b"packed"), "text/plain", Content_Encoding=name))["text"] == "packed"
+    assert (
+        web.call("web_read", url=site.serve(pack(b"packed"), "text/plain", Content_Encoding=name))["text"] == "packed"
+    )
 
 
 @pytest.mark.parametrize(
@@ -93,3 +95,17 @@ def test_a_certificate_is_checked_against_the_name_and_not_the_address(tmp_path)
             assert client.get(url.replace("127.0.0.1", "localhost")).text == "Secure"
             with pytest.raises(BackstayError, match="CERTIFICATE_VERIFY_FAILED"):
                 client.get(url)
+
+
+@pytest.mark.parametrize(
+    ("body", "kind", "expected"),
+    [
+        ("Считает общую сумму".encode("cp1251"), "text/plain", "Считает общую сумму"),
+        ("Считает общую сумму".encode("cp1251"), "text/plain; charset=nonsense", "Считает общую сумму"),
+        ("да".encode("cp1251"), "text/plain; charset=X-CP1251", "да"),
+        ("café ".encode() + b"\xff", "text/plain; charset=utf-8", "café \ufffd"),
+        ("café".encode("utf-16"), "text/plain; charset=latin1", "café"),
+    ],
+)
+def test_labels_are_read_as_a_browser_reads_them(body, kind, expected, web, site):
+    assert web.call("web_read", url=site.serve(body, kind))["text"] == expected

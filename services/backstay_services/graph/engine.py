@@ -8,7 +8,6 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from backstay.common.errors import BackstayError, Code
-from backstay.common.files import text_of
 from backstay.common.manifest import Manifest, difference
 
 from ..runtime.caches import Recent
@@ -17,6 +16,7 @@ from ..runtime.jobs import Jobs, Progress
 from ..runtime.per_file import PerFile, Work
 from ..runtime.selection import Selection
 from ..runtime.snapshots import Snapshots
+from ..runtime.text import shown
 from . import readers
 from .facts import Definition, Facts
 from .files import language_of, suffix_of
@@ -74,7 +74,7 @@ class GraphEngine:
 
     def lines(self, graph: Graph, path: str) -> list[str]:
         digest = graph.files[path]
-        return self._texts.get(digest) or self._texts.put(digest, text_of(self.snapshots.blob(digest)).split("\n"))
+        return self._texts.get(digest) or self._texts.put(digest, shown(self.snapshots.blob(digest)).split("\n"))
 
     def _at(self, kept: Recent[str, _Held], workspace: str, snapshot: str) -> Graph:
         for held in (kept.get(workspace), self._held.get(workspace)):
@@ -110,7 +110,7 @@ class GraphEngine:
         read = {path: Facts.unpack(packed.pop(path)) if path in packed else _UNREADABLE for path in sources}
         texts = dict(self.snapshots.blobs(digest for path, digest in changed.items() if path not in sources))
         configuration = {path: text for path, text in graph.configuration.items() if path in files}
-        configuration |= {path: text_of(texts[changed[path]]) for path in changed.keys() - sources.keys()}
+        configuration |= {path: shown(texts[changed[path]]) for path in changed.keys() - sources.keys()}
         progress.step, progress.done = "Linking the code graph", 0
         return graph.updated(
             files, read, removed, configuration, lambda total: progress.reach(progress.done + 1, total)

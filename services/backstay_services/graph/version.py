@@ -13,5 +13,9 @@ def code_version(*parts: str) -> str:
     folder = Path(__file__).parent
     paths = [path for path in sorted(folder.rglob("*.py")) if not parts or path.relative_to(folder).parts[0] in parts]
     sources = b"".join(path.read_bytes() for path in paths)
-    libraries = [found.version for name in ("graphifyy", "lizard", "ladybug") for found in distributions(name=name)]
+    libraries = [
+        found.version
+        for name in ("graphifyy", "lizard", "ladybug", "chardetng-py")
+        for found in distributions(name=name)
+    ]
     return content_hash(sources + repr(libraries).encode())[:12]

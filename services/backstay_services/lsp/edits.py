@@ -62,8 +62,8 @@ def _patch(view: View, edits: Edits, changes: list[str], note: str | None) -> Pa
         patches = {
             path: text for path in sorted(edits) if (text := patch_for(path, view.mirror.original(path), edits[path]))
         }
-    except UnicodeEncodeError as error:
-        message = f"A file is saved in {error.encoding}, which cannot hold the new text. Save it as UTF-8 first."
+    except UnicodeEncodeError:
+        message = "A file is saved in an encoding that cannot hold the new text. Save it as UTF-8 first."
         raise BackstayError(Code.FAILED_PRECONDITION, message) from None
     if sum(map(len, patches.values())) > _LONGEST_PATCH:
         raise BackstayError(Code.TOO_LARGE, f"The patch is over {_LONGEST_PATCH:,} characters; use an editor's rename.")

@@ -13,12 +13,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from backstay.common.errors import BackstayError, Code
-from backstay.common.files import decode
 from backstay.common.manifest import Hashes, Manifest, difference
 from backstay.common.snapshots import LINKS, TREE, is_safe_path
 
 from ..runtime.caches import Recent
 from ..runtime.snapshots import Snapshots
+from ..runtime.text import decoded
 from .text import Text
 
 _KEPT_TEXTS = 32
@@ -142,7 +142,7 @@ class Mirror:
         # Servers notice a change by its mtime, which the system's clock is too coarse to guarantee.
         self._clock = max(self._clock + 1_000_000, time.time_ns())
         for digest, data in self._snapshots.blobs(paths):
-            content = data if data.isascii() else decode(data).encode()
+            content = data if _is_plain_utf8(data) else decoded(data).encode()
             for path in paths[digest]:
                 with open(path, "wb") as file:
                     file.write(content)
@@ -155,6 +155,11 @@ class Mirror:
                 link.parent.mkdir(parents=True, exist_ok=True)
                 link.symlink_to(self.root / target)
                 self._links.append(link)
+
+
+def _is_plain_utf8(data: bytes) -> bool:
+    """Such a file is copied as it is. Detecting its encoding would take a second for each 10 MB of translations."""
+    return data.isascii() or data.decode("utf-8-sig", "ignore").encode() == data
 
 
 def _words_in(data: bytes) -> set[bytes]:

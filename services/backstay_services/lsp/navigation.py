@@ -8,9 +8,9 @@ from pathlib import Path
 
 from backstay.common.catalog import Json
 from backstay.common.errors import BackstayError, Code
-from backstay.common.files import decode
 
 from ..runtime.calls import Tree
+from ..runtime.text import decoded
 from . import names, symbols
 from .pool import Pool
 from .protocol import HoverContents, Question, Targets
@@ -78,7 +78,7 @@ def locations(view: View, answer: Targets) -> list[Location]:
 
 
 def _text_outside(file: Path) -> Text:
-    return Text(decode(file.read_bytes()) if file.is_file() else "")
+    return Text(decoded(file.read_bytes()) if file.is_file() else "")
 
 
 def defined_at(view: View, place: Place) -> list[Location]:

@@ -1,6 +1,7 @@
 """Patches that `git apply` takes, whatever a file's encoding and line endings."""
 
 import base64
+import bisect
 import difflib
 import re
 import string
@@ -8,12 +9,13 @@ import zlib
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from backstay.common.files import decode, detect_encoding
 from backstay.common.snapshots import git_id
 
+from ..runtime.text import read
 from .text import Position, Text
 
 _BINARY_LINE_BYTES = 52
+_LONGEST_CHARACTER_BYTES = 4
 
 
 @dataclass(frozen=True, order=True)
@@ -26,15 +28,33 @@ class Edit:
         return self != other and self.start < other.end and other.start < self.end
 
 
-def patch_for(path: str, original: bytes, edits: Iterable[Edit]) -> str:
-    text = Text(decode(original))
-    newline = "\r\n" if "\r\n" in text.content else "\n"
-    pieces, done = [], 0
+def _edited(original: bytes, edits: Iterable[Edit]) -> bytes:
+    """Only the new text is encoded. The bytes around it are copied, so they stay even where they were misread."""
+    content, codec = read(original)
+    text, newline = Text(content), "\r\n" if "\r\n" in content else "\n"
+    # The byte-order mark is not part of the text.
+    mark = "\ufeff".encode(codec.name, "ignore")
+    done = len(mark) if codec.name.startswith("utf") and original.startswith(mark) else 0
+    pieces, characters_done = [original[:done]], 0
     for edit in sorted(dict.fromkeys(edits), key=lambda edit: (edit.start, edit.end)):
-        pieces += [text.content[done : text.offset(edit.start)], re.sub(r"\r?\n", newline, edit.text)]
-        done = max(done, text.offset(edit.end))
-    bom, encoding = detect_encoding(original)
-    changed = bom + "".join([*pieces, text.content[done:]]).encode(encoding)
+        first = max(characters_done, text.offset(edit.start))
+        last = max(first, text.offset(edit.end))
+        start = _after(original, codec.name, done, first - characters_done)
+        pieces += [original[done:start], re.sub(r"\r?\n", newline, edit.text).encode(codec.name)]
+        done, characters_done = _after(original, codec.name, start, last - first), last
+    return b"".join([*pieces, original[done:]])
+
+
+def _after(data: bytes, encoding: str, start: int, characters: int) -> int:
+    """The offset at which so many characters from `start` end."""
+    ends = range(start, min(len(data), start + _LONGEST_CHARACTER_BYTES * characters) + 1)
+    return ends[
+        bisect.bisect_right(ends, characters, key=lambda end: len(data[start:end].decode(encoding, "replace"))) - 1
+    ]
+
+
+def patch_for(path: str, original: bytes, edits: Iterable[Edit]) -> str:
+    changed = _edited(original, edits)
     if changed == original:
         return ""
     old_name, new_name = _quoted(f"a/{path}"), _quoted(f"b/{path}")

@@ -1,11 +1,13 @@
 """A file's problems, from all of its servers, in one form."""
 
+import io
 import re
+import tokenize
 from dataclasses import dataclass, field
 
 from backstay.common.errors import BackstayError, Code
-from backstay.common.files import declared_encoding, detect_encoding
 
+from ..runtime.text import read
 from .languages import Server
 from .protocol import Diagnostic
 from .text import Position, Text
@@ -77,11 +79,13 @@ def _encoding_problems(view: View, path: str) -> list[Problem]:
     if view.language(path).name != "python" or view.mirror.read(path).isascii():
         return []
     data = view.mirror.original(path)
+    # `tokenize` wants the `# coding:` line itself in UTF-8, which the interpreter does not.
+    ascii_part = io.BytesIO(data.decode("ascii", "ignore").encode())
     try:
-        data.decode(declared_encoding(data))
-    except (LookupError, UnicodeError) as error:
+        data.decode(tokenize.detect_encoding(ascii_part.readline)[0])
+    except (LookupError, SyntaxError, UnicodeError) as error:
         line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
-        message = f"Python cannot read this file, which seems to be in {detect_encoding(data)[1]}. "
+        message = f"Python cannot read this file, which seems to be in {read(data)[1].name}. "
         advice = "Save it as UTF-8, or declare its encoding in a `# coding:` line."
         return [Problem(path, line, 1, "error", message + advice, "invalid-encoding", "backstay", is_syntax=True)]
     return []

@@ -6,7 +6,6 @@ from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
 from backstay.common.errors import BackstayError, Code
-from backstay.common.files import decode
 from backstay.common.manifest import Manifest, difference
 from backstay.common.snapshots import content_hash
 from backstay.common.units import counted
@@ -14,6 +13,7 @@ from backstay.common.version import VERSION
 
 from ..runtime.caches import DiskCache
 from ..runtime.calls import Tree
+from ..runtime.text import decoded
 from . import mentions, unresolved
 from .novelty import new_problems
 from .pool import Pool
@@ -129,7 +129,7 @@ class Verifier:
         old_path = path if path in files else self._renamed_from(view, files, path, text)
         if old_path is None:
             return _History(files, None, Text(""), [Block(False, range(0), range(len(text.lines)))])
-        old = text if files[old_path] == view.mirror.files[path] else Text(decode(snapshots.blob(files[old_path])))
+        old = text if files[old_path] == view.mirror.files[path] else Text(decoded(snapshots.blob(files[old_path])))
         return _History(files, old_path, old, compare(old.lines, text.lines))
 
     def _renamed_from(self, view: View, old_files: Manifest, path: str, text: Text) -> str | None:
@@ -140,7 +140,7 @@ class Verifier:
         paths = {old_files[old]: old for old in reversed(gone[:_MOST_RENAME_CANDIDATES])}
         lines, shares = {line.strip() for line in text.lines}, []
         for old_digest, data in self._pool.snapshots.blobs(paths):
-            old_lines = {line.strip() for line in Text(decode(data)).lines}
+            old_lines = {line.strip() for line in Text(decoded(data)).lines}
             shares.append((len(lines & old_lines) / max(len(lines), len(old_lines)), paths[old_digest]))
         return max(shares)[1] if shares and max(shares)[0] > _LEAST_SHARED_LINES else None
 

@@ -61,6 +61,7 @@ def descriptor(service: str) -> ServiceDescriptor:
 message_class: Any = message_factory.GetMessageClass
 
 
+@functools.cache
 def request_class(service: str, method: str) -> Any:
     return message_class(descriptor(service).methods_by_name[method].input_type)
 

@@ -14,15 +14,15 @@ from semble.chunking import chunk_source
 from semble.index.files import detect_language
 from semble.tokens import tokenize
 
-from backstay.common.files import text_of
 from backstay.common.manifest import Hashes
 
 from ..runtime.jobs import Progress
 from ..runtime.per_file import PerFile, Work
 from ..runtime.snapshots import Snapshots
+from ..runtime.text import shown
 from .model import Model, Vectors
 
-_FORMAT = f"1-{version('semble')}"
+_FORMAT = f"2-{version('semble')}"
 
 
 @functools.lru_cache(maxsize=2**17)
@@ -62,7 +62,7 @@ def language_of(path: str) -> str:
 
 
 def _extract(model: Model | None, language: str, data: bytes) -> bytes:
-    text = text_of(data)
+    text = shown(data)
     chunks = chunk_source(text, "", None if language == "text" else language)
     lines = text.split("\n")
     postings = [

@@ -1,25 +1,20 @@
 """Turns a download into text, whatever its type and encoding."""
 
-import contextlib
 import io
 import re
 from dataclasses import dataclass
 
+import webencodings
+
 from backstay.common.errors import BackstayError, Code
-from backstay.common.files import detect_encoding, is_binary
+from backstay.common.files import is_binary
+
+from ..runtime.text import decoded
 
 _DECLARED_CHARSET = re.compile(
     rb"""<(?:meta|\?xml)[^>]{0,300}?(?:charset|encoding)\s*=\s*["']?([\w-]+)""", re.IGNORECASE
 )
 _LOOKS_LIKE_HTML = re.compile(rb"\s*(<!doctype html|<html|<head|<body)", re.IGNORECASE)
-# As browsers read them.
-_WIDER_CHARSETS = {
-    "iso-8859-1": "cp1252",
-    "us-ascii": "cp1252",
-    "shift_jis": "cp932",
-    "gb2312": "gb18030",
-    "euc-kr": "cp949",
-}
 # A page with scripts and less text than this is waiting for them.
 _LEAST_TEXT = 250
 
@@ -62,18 +57,12 @@ def to_document(download: Download, links: bool) -> Document:
 
 
 def _decode(download: Download) -> str:
-    body = download.body
-    bom, encoding = detect_encoding(body)
-    if bom:
-        return body[len(bom) :].decode(encoding)
-    declared = _DECLARED_CHARSET.search(body[:4096])
-    for charset in (download.charset, declared and declared.group(1).decode().lower(), "utf-8"):
-        with contextlib.suppress(LookupError, UnicodeError):
-            if charset:
-                return body.decode(_WIDER_CHARSETS.get(charset, charset))
-    from charset_normalizer import from_bytes
-
-    return str(from_bytes(body).best() or body.decode(errors="replace"))
+    """Labels mean what they do to a browser: `ISO-8859-1` is Windows-1252, and a byte-order mark overrules them."""
+    in_page = _DECLARED_CHARSET.search(download.body[:4096])
+    for label in (download.charset, in_page and in_page.group(1).decode()):
+        if label and (encoding := webencodings.lookup(label)):
+            return webencodings.decode(download.body, encoding)[0]
+    return decoded(download.body)
 
 
 def _from_pdf(download: Download) -> Document:

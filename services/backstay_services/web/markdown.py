@@ -1,6 +1,7 @@
 """Finds a page's main content and writes it as Markdown."""
 
 import re
+import warnings
 from typing import Any
 
 import lxml.html
@@ -54,7 +55,10 @@ def _main_content(root: HtmlElement) -> HtmlElement:
         best = max(_select(root, path), key=_size, default=None)
         if best is not None and _size(best) >= _LEAST_SHARE * total:
             return best
-    import trafilatura
+    with warnings.catch_warnings():
+        # It asks urllib3 for SOCKS, for downloads of its own that we never make.
+        warnings.filterwarnings("ignore", "SOCKS support")
+        import trafilatura
 
     # Its own Markdown loses code blocks and their indentation, so it only says where to look.
     article = " ".join((trafilatura.extract(lxml.html.tostring(root, encoding="unicode"), fast=True) or "").split())

@@ -4,12 +4,12 @@ import functools
 import marshal
 from pathlib import Path
 
-from backstay.common.files import text_of
 from backstay.common.units import counted
 
 from ...runtime.jobs import Jobs
 from ...runtime.per_file import PerFile, Work
 from ...runtime.snapshots import Snapshots
+from ...runtime.text import shown
 from ..answers import Answer, Row
 from ..facts import FUNCTIONS
 from ..files import suffix_of
@@ -25,7 +25,7 @@ def _measure(suffix: str, data: bytes) -> bytes:
     name = "file." + {"mts": "ts", "cts": "ts", "pyi": "py"}.get(suffix, suffix)
     if get_reader_for(name) is None:
         return marshal.dumps(None)
-    functions = lizard.analyze_file.analyze_source_code(name, text_of(data)).function_list
+    functions = lizard.analyze_file.analyze_source_code(name, shown(data)).function_list
     return marshal.dumps([(each.name, each.start_line, each.cyclomatic_complexity) for each in functions])
 
 

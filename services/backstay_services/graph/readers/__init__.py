@@ -3,8 +3,7 @@
 import re
 import zlib
 
-from backstay.common.files import text_of
-
+from ...runtime.text import shown
 from ..facts import WORD, Definition, Facts
 from ..files import language_of
 from .comments import add_summaries
@@ -14,7 +13,7 @@ _SCRIPT = re.compile(r"<script\b[^>]*>(.*?)</script>|\A---\n(.*?)\n---", re.DOTA
 
 
 def read(suffix: str, data: bytes, max_bytes: int) -> Facts:
-    text = text_of(data)
+    text = shown(data)
     lines = text.removesuffix("\n").count("\n") + 1
     facts = Facts({"": Definition("file", 1, lines, body=zlib.crc32(data))})
     facts.words = f" {' '.join(dict.fromkeys(WORD.findall(text)))} "

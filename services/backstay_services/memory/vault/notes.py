@@ -7,8 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 from urllib.parse import unquote
 
-from backstay.common.files import text_of
-
+from ...runtime.text import shown
 from ..terms import terms
 
 _FRONT_MATTER = re.compile(r"\A\s{0,10}---[ \t]*\n(.*?)^(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.DOTALL | re.MULTILINE)
@@ -51,7 +50,7 @@ def link_target(link: str) -> str:
 
 
 def parse(data: bytes) -> Parsed:
-    text = text_of(data)
+    text = shown(data)
     header = _FRONT_MATTER.match(text[:_LONGEST_FRONT_MATTER])
     fields = _fields(header[1]) if header else {}
     # Front matter that cannot be read stays in the body, where it is still found.
