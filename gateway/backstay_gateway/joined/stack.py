@@ -3,7 +3,6 @@
 from backstay.common.version import VERSION
 from backstay_proto.v1 import stack_pb2 as pb
 
-from .. import monitoring
 from ..dispatch import Dispatcher
 
 
@@ -15,5 +14,12 @@ async def status(dispatcher: Dispatcher, request: pb.StackStatusRequest) -> pb.S
         version=VERSION,
         user=dispatcher.caller.user,
         scopes=sorted(dispatcher.caller.scopes),
-        figures=monitoring.main_figures(await monitoring.collect(dispatcher.backends)) if request.figures else {},
+        figures=await _figures(dispatcher) if request.figures else {},
     )
+
+
+async def _figures(dispatcher: Dispatcher) -> dict[str, int]:
+    # An idle gateway does without the memory of the metrics library.
+    from .. import monitoring
+
+    return monitoring.main_figures(await monitoring.collect(dispatcher.backends))

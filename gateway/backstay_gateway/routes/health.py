@@ -5,7 +5,6 @@ import asyncio
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import JSONResponse, PlainTextResponse
 
-from .. import monitoring
 from ..admission import METRICS_TOKEN, shared_by
 from ..openapi import ERRORS
 
@@ -29,5 +28,8 @@ async def readiness(request: Request) -> Response:
 @router.get("/metrics", dependencies=[METRICS_TOKEN], response_class=PlainTextResponse, responses=ERRORS)
 async def metrics(request: Request, of: str = "") -> Response:
     """For Prometheus. `of=gateway` or `of=services` leaves out the others."""
+    # An idle gateway does without the memory of the metrics library.
+    from .. import monitoring
+
     found = await monitoring.collect(shared_by(request).backends, gateway=of != "services", services=of != "gateway")
     return Response(await asyncio.to_thread(monitoring.as_text, found), media_type="text/plain; version=0.0.4")
