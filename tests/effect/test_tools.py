@@ -135,6 +135,8 @@ def test_a_file_is_rewritten_as_it_was_saved(repo, data):
         ({"data": "a = [", "schema_type": "toml"}, "not valid toml"),
         ({"data": '{"a": [1]}', "schema_type": "json", "schema": {"required": ["a"]}}, None),
         ({"data": True, "schema_type": "integer"}, "of type integer"),
+        ({"data": "x", "schema": {"type": ["null", "string"]}}, None),
+        ({"data": 1, "schema": {"type": ["string", "null"]}}, "of type string or null"),
         ({"data": {"a": [9]}, "schema": {"properties": {"a": {"items": {"maximum": 5}}}}}, "data.a.0 has 9"),
         ({"data": {"b": 1}, "schema": {"required": ["a"], "additionalProperties": False}}, "lacks `a`. data must not"),
         ({"data": r"\{{steps.x}} ${{ steps.y }}", "schema": {"minLength": 26, "maxLength": 26}}, None),

@@ -9,7 +9,7 @@ import pytest
 from backstay import Client
 from backstay.common.manifest import Manifest
 from backstay.common.snapshots import content_hash
-from backstay.sync.exclusions import IgnoreRules
+from backstay.sync.ignoring import IgnoreRules
 from tests.support.repo import Repo
 
 CODE = "def marker(): ...\n"

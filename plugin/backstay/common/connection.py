@@ -1,4 +1,4 @@
-"""As much of HTTP/1.1 as it takes to call the gateway, through any proxy in front of it.
+"""As much of HTTP/1.1 as it takes to call a gateway on this machine. Any other is called through http.client.
 
 Each hook is a new process, in which importing http.client, with `email` and `ssl`, takes longer than the call.
 """
@@ -18,15 +18,8 @@ class Connection:
 
     def __init__(self, url: SplitResult, seconds: float) -> None:
         self._url = url
-        host, is_secure = url.hostname or "", url.scheme == "https"
-        name = host.encode("ascii" if host.isascii() else "idna")
-        self._host = (b"[%b]" % name if ":" in host else name) + (b":%d" % url.port if url.port else b"")
-        self._socket = socket.create_connection((name.decode(), url.port or (443 if is_secure else 80)), seconds)
+        self._socket = socket.create_connection((url.hostname, url.port or 80), seconds)
         self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        if is_secure:
-            import ssl
-
-            self._socket = ssl.create_default_context().wrap_socket(self._socket, server_hostname=host)
         self._incoming = self._socket.makefile("rb")
         self._is_spent = False
 
@@ -45,7 +38,7 @@ class Connection:
         self._is_spent = True
         self._socket.settimeout(seconds)
         target = quote(self._url.path, safe="/%") + path
-        head = f"{method} {target} HTTP/1.1\r\nHost: {self._host.decode()}\r\n"
+        head = f"{method} {target} HTTP/1.1\r\nHost: {self._url.netloc}\r\n"
         head += "".join(f"{name}: {value}\r\n" for name, value in headers.items())
         if isinstance(body, bytes):
             self._socket.sendall(b"%bContent-Length: %d\r\n\r\n%b" % (head.encode(), len(body), body))

@@ -2,14 +2,13 @@
 
 import contextlib
 import errno
-import ipaddress
 import json
 import os
 import re
 import threading
 import time
 from collections.abc import Iterator
-from typing import IO
+from typing import IO, TYPE_CHECKING
 from urllib.parse import urlsplit
 
 from ..common.catalog import Json
@@ -17,15 +16,30 @@ from ..common.connection import Connection
 from ..common.errors import BackstayError, Code
 from .endpoint import Endpoint, Locator
 
+if TYPE_CHECKING:
+    from .remote import RemoteConnection
+
+    AnyConnection = Connection | RemoteConnection
+
+_CONNECT_SECONDS = 10
 # The gateway's own answer at the deadline says more than a socket timeout, so wait a little longer for it.
 _GRACE_SECONDS = 0.5
 
 
 class Transport:
+    """Thread-safe. Every failure is a BackstayError: the gateway's own, `unavailable` or `deadline_exceeded`.
+
+    A deadline is a moment of `time.monotonic`. `close` ends the connections that are kept for reuse.
+    """
+
     def __init__(self, locator: Locator) -> None:
         self.locator = locator
-        self._idle: dict[str, list[Connection]] = {}
+        self._idle: dict[str, list[AnyConnection]] = {}
         self._lock = threading.Lock()
+
+    def __del__(self) -> None:
+        """Closing a client is optional, so one that is simply dropped must not leak its sockets."""
+        self.close()
 
     def post(self, path: str, body: Json, deadline: float) -> Json:
         with self.exchange("POST", path, json.dumps(body).encode(), deadline) as pieces:
@@ -63,7 +77,7 @@ class Transport:
                 while connections:
                     connections.pop().close()
 
-    def _connect(self, deadline: float) -> tuple[Endpoint, Connection]:
+    def _connect(self, deadline: float) -> tuple[Endpoint, "AnyConnection"]:
         endpoint = self.locator.current() or self.locator.start(deadline)
         if is_exposed(endpoint.url) and not self.locator.allows_http:
             advice = "Use https://, an SSH tunnel or, on a network that you trust, BACKSTAY_ALLOW_HTTP=1."
@@ -80,7 +94,7 @@ class Transport:
         except OSError as error:
             raise _unreachable(endpoint, error) from None
 
-    def _reuse(self, url: str) -> Connection | None:
+    def _reuse(self, url: str) -> "AnyConnection | None":
         with self._lock:
             idle = self._idle.get(url, [])
             while idle:
@@ -95,15 +109,21 @@ def is_exposed(url: str) -> bool:
     """Whether what is sent there would leave this machine unencrypted."""
     try:
         parts = urlsplit(url)
-        if parts.scheme != "http" or parts.hostname in (None, "localhost", "127.0.0.1"):
-            return False
+        return parts.scheme == "http" and bool(parts.hostname) and not _is_this_machine(parts.hostname or "")
     except ValueError:  # It is refused when it is opened.
         return False
-    try:
-        address = ipaddress.ip_address(parts.hostname or "")
-    except ValueError:
+
+
+def _is_this_machine(host: str) -> bool:
+    if host in ("localhost", "127.0.0.1"):
         return True
-    return not (address.is_loopback or address.is_unspecified)
+    import ipaddress
+
+    try:
+        address = ipaddress.ip_address(host)
+    except ValueError:
+        return False
+    return address.is_loopback or address.is_unspecified
 
 
 def _headers(token: str, seconds: float) -> dict[str, str]:
@@ -119,7 +139,7 @@ def _remaining(deadline: float) -> float:
     return seconds
 
 
-def _open(url: str, deadline: float) -> Connection:
+def _open(url: str, deadline: float) -> "AnyConnection":
     try:
         parts = urlsplit(url)
         is_url = parts.scheme in ("http", "https") and parts.port != 0 and not parts.username
@@ -129,7 +149,12 @@ def _open(url: str, deadline: float) -> Connection:
     if not is_url:
         advice = "Set BACKSTAY_URL to one such as http://127.0.0.1:7433."
         raise BackstayError(Code.INVALID_ARGUMENT, f"{url!r} is not a gateway's URL. {advice}")
-    return Connection(parts, min(_remaining(deadline), 10))
+    seconds, is_local = min(_remaining(deadline), _CONNECT_SECONDS), _is_this_machine(parts.hostname or "")
+    if is_local and parts.scheme == "http":
+        return Connection(parts, seconds)
+    from .remote import RemoteConnection
+
+    return RemoteConnection(parts, seconds, is_local=is_local)
 
 
 def _unreachable(endpoint: Endpoint, error: Exception) -> BackstayError:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from ..common.errors import BackstayError, Code
 from ..common.snapshots import content_hash
-from . import git
+from . import git, names
 from .exclusions import reason_by_content, reason_by_name
 from .snapshot import Snapshot
 from .tree import WorkingTree
@@ -44,13 +44,13 @@ class Baselines:
         tree = self._tree
         git_ids, links = {}, []
         for line in git.finish(git.start(tree.root, "ls-tree", "-rlz", tree_id)).split(b"\0")[:-1]:
-            facts, _, path = os.fsdecode(line).partition("\t")
+            facts, _, path = names.from_bytes(line).partition("\t")
             mode, kind, git_id, size = facts.split()
             if mode == "120000":
                 links.append(path)
-            elif kind == "blob" and int(size) <= tree.limits.max_file_bytes and not tree.rules.ignores(path):
+            elif kind == "blob" and int(size) <= tree.limits.max_file_bytes:
                 git_ids[path] = git_id
-        git_ids = {path: git_id for path, git_id in git_ids.items() if not reason_by_name(path)}
+        git_ids = {path: git_ids[path] for path in tree.rules.kept(git_ids) if not reason_by_name(path)}
 
         # Most blobs are files that the scan has hashed already.
         hashes = {known.git_id: known.hash for known in tree.files.values()}
@@ -60,7 +60,7 @@ class Baselines:
         stored = {digest: git_ids[path] for path, digest in manifest.items()}
 
         for path in links:
-            target = os.path.relpath((tree.root / path).resolve(), tree.root).replace(os.sep, "/")
+            target = tree.path_of(os.path.realpath(tree.locate(path)))
             if path in current.manifest and target in manifest:
                 manifest[path] = manifest[target]
         manifest.update({path: digest for path, digest in current.manifest.items() if self.is_borrowed(path)})

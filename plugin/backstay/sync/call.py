@@ -10,9 +10,9 @@ from ..common.catalog import Json, Tool
 from ..common.errors import BackstayError, Code
 from ..common.files import declared_encoding, decode
 from ..common.manifest import difference
-from . import git
+from . import git, names
+from .ecosystems import imported_packages
 from .exclusions import reason_by_content, reason_by_name
-from .imports import imported_packages
 from .patch import patched
 from .pins import LostPin
 from .roots import workspace_root
@@ -57,7 +57,7 @@ def until_settled(root: Path, attempt: Callable[[], T]) -> T:
 
 def _resolve(folder: Path, path: str) -> Path:
     try:
-        resolved = Path(os.path.realpath(folder / os.path.expanduser(path)))
+        resolved = Path(os.path.realpath(folder / os.path.expanduser(names.native(path))))
         resolved.exists()
     except (OSError, ValueError) as error:
         raise BackstayError(Code.INVALID_ARGUMENT, f"{path[:200]!r} is not a usable path.") from error
@@ -69,25 +69,25 @@ class TreeCall:
         self._client = client
         self._tool = tool
         self._arguments = dict(arguments)
-        names = {role: name for name, role in tool.roles.items() if name in arguments}
-        repository = self._arguments.pop(names.get("repository", ""), "")
-        self._unsaved: str | None = self._arguments.pop(names.get("unsaved_text", ""), None)
-        self._patch: str = self._arguments.pop(names.get("patch", ""), "")
+        by_role = {role: name for name, role in tool.roles.items() if name in arguments}
+        repository = self._arguments.pop(by_role.get("repository", ""), "")
+        self._unsaved: str | None = self._arguments.pop(by_role.get("unsaved_text", ""), None)
+        self._patch: str = self._arguments.pop(by_role.get("patch", ""), "")
         self._folder = _resolve(client.cwd, repository)
-        given = arguments.get(names.get("file", ""), "")
-        if "file" in names and not given and names["file"] in tool.input_schema.get("required", ()):
-            raise BackstayError(Code.INVALID_ARGUMENT, f"`{names['file']}` is empty; give the path of a file.")
+        given = arguments.get(by_role.get("file", ""), "")
+        if "file" in by_role and not given and by_role["file"] in tool.input_schema.get("required", ()):
+            raise BackstayError(Code.INVALID_ARGUMENT, f"`{by_role['file']}` is empty; give the path of a file.")
         file = self._find_file(given) if given else None
         self.root = workspace_root(self._folder, file)
         self._path = self._relative(file) if file else ""
         self._subfolder = self._relative(self._folder) if repository and self._folder.is_relative_to(self.root) else ""
         if file:
-            self._arguments[names["file"]] = self._path
-        if name := names.get("path_filter"):
+            self._arguments[by_role["file"]] = self._path
+        if name := by_role.get("path_filter"):
             self._arguments[name] = [self._relative_filter(pattern) for pattern in arguments[name]]
 
     def _relative(self, path: Path) -> str:
-        return "" if path == self.root else path.relative_to(self.root).as_posix()
+        return "" if path == self.root else names.portable(path.relative_to(self.root).as_posix())
 
     def _find_file(self, given: str) -> Path:
         """Relative to the agent's folder or, like the paths in replies, to the repository root."""
@@ -102,7 +102,7 @@ class TreeCall:
         if self._unsaved == "" and file.exists() and decode(file.read_bytes()).strip():
             raise BackstayError(Code.INVALID_ARGUMENT, "`content` is empty; omit it to check the file on disk.")
         # A link must not carry a call, and with it a whole folder, out of the project.
-        link = Path(os.path.abspath(self._folder / given))
+        link = Path(os.path.abspath(self._folder / names.native(given)))
         if link.is_symlink() and link.is_relative_to(self._folder):
             return file if file.is_relative_to(workspace_root(self._folder)) else link
         return file
@@ -119,7 +119,7 @@ class TreeCall:
             skipped, sent = dict(Counter(workspace.tree.skipped.values())), workspace.sent
         if "dependencies" in snapshots and workspace.dependencies.packages_left_out:
             skipped["packages_over_budget"] = workspace.dependencies.packages_left_out
-        label = str(self.root).encode(errors="replace").decode()
+        label = names.portable(str(self.root)).encode(errors="replace").decode()
         tree = {"workspace": workspace.id, "label": label, "folder": self._subfolder, "withheld": withheld}
         body = self._arguments | {"_tree": tree | {role: snapshot.id for role, snapshot in snapshots.items()}}
         accepted = {role: (snapshot.id, snapshot.manifest) for role, snapshot in snapshots.items()}

@@ -8,6 +8,7 @@ from ..common.manifest import Manifest
 from ..common.snapshots import is_safe_path
 from . import fingerprints
 from .fingerprints import Fingerprint, Stamp
+from .names import portable
 from .snapshot import Snapshot
 
 _UNTYPED_FOLDERS = ("__pycache__", "node_modules", "tests", ".git")
@@ -49,6 +50,7 @@ class Collector:
             subfolders[:] = [name for name in subfolders if name not in _UNTYPED_FOLDERS]
             inner = folder[len(str(source)) :].replace(os.sep, "/")
             package |= {os.path.join(folder, name): f"{destination}{inner}/{name}" for name in names if wanted(name)}
+        package = {location: portable(path) for location, path in package.items()}
         found = {
             location: known
             for location, path in package.items()

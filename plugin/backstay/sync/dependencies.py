@@ -2,20 +2,17 @@
 
 import itertools
 from collections import Counter
-from typing import Literal
 
 from ..common.manifest import Manifest, difference
 from ..common.settings import ClientSettings
-from . import node_packages, python_packages
 from .collector import Collector
+from .ecosystems import ECOSYSTEMS, ecosystem_of
+from .ecosystems.base import Ecosystem, Need
 from .fingerprints import Fingerprint
-from .imports import PYTHON_SUFFIXES
 from .snapshot import Snapshot
 from .tree import WorkingTree
 
-_PYTHON_PROJECT_FILES = ("pyproject.toml", "setup.py", "requirements.txt")
-# A kind, a folder and a name: an import, a Python project's folder, or a top-level package of the tree itself.
-_Need = tuple[Literal["python", "script", "project", "own"], str, str]
+_Need = tuple[Ecosystem, Need]
 
 
 class Dependencies:
@@ -52,13 +49,10 @@ class Dependencies:
     def _collect(self, wanted: frozenset[_Need]) -> Collector:
         root, settings = self._tree.root, self._settings
         collector = Collector(self.files, settings.max_dependency_bytes, self._tree.limits.max_file_bytes)
-        scripts = {(root / folder, name) for kind, folder, name in wanted if kind == "script"}
-        rounds = [node_packages.collect(root, scripts, collector)]
-        python, own = ({name for kind, _, name in wanted if kind == each} for each in ("python", "own"))
-        if python:
-            projects = sorted({"", *(folder for kind, folder, _ in wanted if kind == "project")})
-            folders = [root / project for project in projects]
-            rounds.append(python_packages.collect(root, folders, python, own, settings.python_env, collector))
+        rounds = [
+            ecosystem.collect(root, {need for owner, need in wanted if owner is ecosystem}, settings, collector)
+            for ecosystem in ECOSYSTEMS
+        ]
         # The languages take turns, so that the budget goes to direct imports first.
         for _ in itertools.zip_longest(*rounds):
             pass
@@ -66,12 +60,5 @@ class Dependencies:
 
 
 def _needs_of(path: str, imports: tuple[str, ...]) -> list[_Need]:
-    folder, _, file = path.rpartition("/")
-    needs: list[_Need] = [("project", folder, "")] if file.endswith(_PYTHON_PROJECT_FILES) else []
-    if not file.endswith(PYTHON_SUFFIXES):
-        return needs + [("script", folder, name) for name in imports]
-    # An installed copy of the project must not stand in for files that have since been deleted.
-    if file == "__init__.py" and (package := f"{folder}/".removeprefix("src/")).count("/") == 1:
-        needs.append(("own", "", package[:-1]))
-    # Even without imports, the environment says which Python this is.
-    return needs + [("python", "", name) for name in ("builtins", *imports)]
+    ecosystem = ecosystem_of(path)
+    return [(ecosystem, need) for need in ecosystem.needs(path, imports)] if ecosystem else []

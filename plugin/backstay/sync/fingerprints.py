@@ -7,8 +7,8 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from ..common.snapshots import content_hash, git_id
+from .ecosystems import imported_packages
 from .exclusions import reason_by_content
-from .imports import imported_packages
 
 Stamp = tuple[int, int, int, int]
 # A file written this recently could be written again within the same tick of the file system's clock.
@@ -52,7 +52,7 @@ def changed(prefix: str, files: Mapping[str, Fingerprint]) -> list[str]:
             status = lstat(prefix + path)
             if known[0] == (status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino):
                 continue
-        except OSError:
+        except (OSError, UnicodeError):  # A name that this locale cannot spell is found by the slower way.
             pass
         found.append(path)
     return found

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ..common.errors import BackstayError, Code
+from .names import native
 
 # Set inside git's own hooks, where they would point every command at the hook's repository.
 _REDIRECTIONS = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX")
@@ -14,7 +15,7 @@ _REDIRECTIONS = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX")
 def start(root: Path, *arguments: str) -> "subprocess.Popen[bytes]":
     environment = {name: value for name, value in os.environ.items() if name not in _REDIRECTIONS}
     # A repository's settings can name a program as its file monitor; looking at files must run nothing.
-    command = ["git", "-C", str(root), "-c", "core.fsmonitor=false", *arguments]
+    command = ["git", "-C", str(root), "-c", "core.fsmonitor=false", *map(native, arguments)]
     try:
         pipe = subprocess.PIPE
         return subprocess.Popen(command, env=environment, stdin=pipe, stdout=pipe, stderr=pipe)
@@ -22,11 +23,20 @@ def start(root: Path, *arguments: str) -> "subprocess.Popen[bytes]":
         raise BackstayError(Code.FAILED_PRECONDITION, "git is not on the PATH; install it and try again.") from None
 
 
-def finish(process: "subprocess.Popen[bytes]", given: bytes = b"") -> bytes:
+def finish(process: "subprocess.Popen[bytes]", given: bytes = b"", *, allowing: int = 0) -> bytes:
+    """`allowing` is an exit code that is an answer too, and no failure."""
     output, complaint = process.communicate(given)
-    if process.returncode:
+    if process.returncode not in (0, allowing):
         raise BackstayError(Code.FAILED_PRECONDITION, f"git failed: {complaint.decode(errors='replace').strip()}")
     return output
+
+
+def new_empty_repository(folder: Path) -> Path:
+    """All that git needs to take a folder for a repository. `git init` would cost one more process."""
+    for part in ("objects", "refs"):
+        (folder / ".git" / part).mkdir(parents=True)
+    (folder / ".git/HEAD").write_bytes(b"ref: refs/heads/main\n")
+    return folder
 
 
 def ask(root: Path, *arguments: str) -> str | None:

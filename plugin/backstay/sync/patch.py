@@ -1,12 +1,11 @@
 """The snapshot that a patch would give. git applies it to copies, so the user's files are never touched."""
 
-import os
 import tempfile
 from pathlib import Path
 
 from ..common.errors import BackstayError, Code
 from ..common.snapshots import is_safe_path
-from . import git
+from . import git, names
 from .exclusions import reason_by_content, reason_by_name
 from .snapshot import Snapshot
 from .upload import TreeChanged
@@ -36,18 +35,20 @@ def _apply(snapshot: Snapshot, patch: bytes, folder: Path, options: tuple[str, .
         return git.finish(git.start(folder, *command, *options, *more), patch)
 
     # Otherwise git would look for a repository further up.
-    git.finish(git.start(folder, "init", "-q", "--template="))
+    git.new_empty_repository(folder)
     # In reverse, it lists the old names of renamed files.
     rows = (apply("--numstat", "-z") + apply("--numstat", "-z", "-R")).split(b"\0")
-    paths = {path for row in rows if is_safe_path(path := os.fsdecode(row.split(b"\t", 2)[-1]))}
+    paths = {path for row in rows if is_safe_path(path := names.from_bytes(row.split(b"\t", 2)[-1]))}
     present = {path: snapshot.manifest[path] for path in paths if path in snapshot.manifest}
     blobs = snapshot.read(list(present.values()))
     for path, digest in present.items():
         if digest not in blobs:
             raise TreeChanged
-        (folder / path).parent.mkdir(parents=True, exist_ok=True)
-        (folder / path).write_bytes(blobs[digest])
+        (folder / names.native(path)).parent.mkdir(parents=True, exist_ok=True)
+        (folder / names.native(path)).write_bytes(blobs[digest])
     apply()
-    after = {path: (folder / path).read_bytes() for path in paths if (folder / path).is_file()}
+    after = {
+        path: (folder / names.native(path)).read_bytes() for path in paths if (folder / names.native(path)).is_file()
+    }
     sendable = {path: data for path, data in after.items() if not (reason_by_name(path) or reason_by_content(data))}
     return Snapshot(snapshot.manifest.edited({}, paths), snapshot.read).with_files(sendable)

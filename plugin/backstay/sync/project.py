@@ -12,6 +12,7 @@ from ..common.errors import BackstayError, Code
 from ..common.files import write_atomically
 from ..common.snapshots import content_hash
 from . import git
+from .names import native, portable
 from .roots import git_root
 
 _REMOTE = re.compile(r"(?:[a-z+]+://(?:[^/]*@)?([^/:]+)(?::\d*)?|(?:[^/:]*@)?([^/:\\]{2,}):(?!//))/*(.+)")
@@ -27,7 +28,7 @@ class Project(NamedTuple):
 
 def folder_at(cwd: Path, given: str = "") -> Path:
     try:
-        return Path(os.path.realpath(cwd / os.path.expanduser(given)))
+        return Path(os.path.realpath(cwd / os.path.expanduser(native(given))))
     except ValueError:
         raise BackstayError(Code.INVALID_ARGUMENT, f"{given[:200]!r} is not a usable path.") from None
 
@@ -49,7 +50,7 @@ def main_checkout(root: Path) -> Path:
 
 
 def _path_key(folder: Path) -> str:
-    return "path:" + str(folder).encode(errors="backslashreplace").decode()
+    return "path:" + portable(str(folder)).encode(errors="backslashreplace").decode()
 
 
 def _shared_git_folder(root: Path) -> Path:

@@ -6,9 +6,10 @@ from pathlib import Path
 from ..common.errors import BackstayError, Code
 from ..common.manifest import Manifest
 from ..common.settings import SnapshotLimits
-from . import fingerprints, git
-from .exclusions import TOOL_FOLDERS, IgnoreRules, reason_by_name
+from . import fingerprints, git, names
+from .exclusions import TOOL_FOLDERS, reason_by_name
 from .fingerprints import Fingerprint
+from .ignoring import IgnoreRules
 from .snapshot import Snapshot
 
 _LIST_FILES = ("ls-files", "-z", "--cached", "--others", "--exclude-standard", *(f"-x{f}/" for f in TOOL_FOLDERS))
@@ -32,6 +33,14 @@ class WorkingTree:
     @property
     def in_git(self) -> bool:
         return (self.root / ".git").exists()
+
+    def locate(self, path: str) -> str:
+        """Where a file of the snapshot is on disk."""
+        return self._prefix + names.native(path)
+
+    def path_of(self, location: str) -> str:
+        """The inverse of `locate`. A location outside the tree stays absolute."""
+        return names.portable(location.removeprefix(self._prefix)).replace(os.sep, "/")
 
     def scan(self) -> Snapshot:
         """Look at every file now. While nothing changes, the same object comes back."""
@@ -65,27 +74,35 @@ class WorkingTree:
     def _list(self, listing: bytes, folder: str) -> set[str]:
         self._check_count(listing.count(b"\0"))
         # A name that ends in a slash is another checkout, and so another workspace.
-        paths = {folder + name for name in os.fsdecode(listing).split("\0") if name and name[-1] != "/"}
+        paths = {folder + name for name in names.from_bytes(listing).split("\0") if name and name[-1] != "/"}
         if not folder:
             self.submodules = []
         if folder + ".gitmodules" in paths:
-            for path in [path for path in paths if os.path.exists(f"{self._prefix}{path}/.git")]:
+            for path in [path for path in paths if os.path.exists(self.locate(f"{path}/.git"))]:
                 self.submodules.append(path + "/")
-                paths |= self._list(git.finish(git.start(self.root / path, *_LIST_FILES)), path + "/")
+                paths |= self._list(git.finish(git.start(Path(self.locate(path)), *_LIST_FILES)), path + "/")
                 paths.remove(path)
-        return {path for path in paths if not self.rules.ignores(path)} if self.rules.text else paths
+        return self.rules.kept(paths)
 
     def _walk(self) -> set[str]:
+        """A level at a time, so that git is asked about a whole level at once."""
         paths: set[str] = set()
-        for folder, subfolders, names in os.walk(self.root):
-            start = os.path.join(folder, "")[len(self._prefix) :].replace(os.sep, "/")
-            if start and "pyvenv.cfg" in names:
-                subfolders.clear()
-                continue
-            subfolders[:] = [n for n in subfolders if n not in TOOL_FOLDERS and not self.rules.ignores(f"{start}{n}/")]
-            paths.update(start + name for name in names if not self.rules.ignores(start + name))
+        level = {""}
+        while level:
+            entries = self.rules.kept(entry for folder in level for entry in self._entries(folder))
+            level = {entry for entry in entries if entry.endswith("/")}
+            paths |= entries - level
             self._check_count(len(paths))
         return paths
+
+    def _entries(self, folder: str) -> list[str]:
+        """Files, and folders with a closing slash. A link to a folder is neither."""
+        _, subfolders, files = next(os.walk(self.locate(folder)), ("", [], []))
+        if folder and "pyvenv.cfg" in files:
+            return []
+        inner = [folder + names.portable(name) for name in subfolders if name not in TOOL_FOLDERS]
+        real = [f"{path}/" for path in inner if not os.path.islink(self.locate(path))]
+        return real + [folder + names.portable(name) for name in files]
 
     def _check_count(self, count: int) -> None:
         if count > self.limits.max_files:
@@ -103,7 +120,7 @@ class WorkingTree:
             folder = path.rpartition("/")[0]
             if folder not in real_folders:
                 # git still lists the files of a folder that has since become a link.
-                real_folders[folder] = (self.root / folder).resolve() == self.root / folder
+                real_folders[folder] = Path(self.locate(folder)).resolve() == Path(self.locate(folder))
             old = self.files.pop(path, None)
             new = self._fingerprint(path) if real_folders[folder] else Fingerprint(None, skipped="symlink")
             if new:
@@ -115,15 +132,15 @@ class WorkingTree:
         return changed
 
     def _fingerprint(self, path: str) -> Fingerprint | None:
-        location = self._prefix + path
+        location = self.locate(path)
         if reason := reason_by_name(path):
             return Fingerprint(None, skipped=reason) if os.path.lexists(location) else None
         found = fingerprints.take(location, self.limits.max_file_bytes)
         if found and found.skipped == "symlink":
             # A link to a file that is sent anyway travels as a copy of it.
-            target = os.path.realpath(location).removeprefix(self._prefix).replace(os.sep, "/")
+            target = self.path_of(os.path.realpath(location))
             if target in self._listed and not reason_by_name(target):
-                copy = fingerprints.take(self._prefix + target, self.limits.max_file_bytes)
+                copy = fingerprints.take(self.locate(target), self.limits.max_file_bytes)
                 return copy._replace(stamp=None) if copy else found
         return found
 
@@ -133,6 +150,6 @@ class WorkingTree:
         self.skipped = still | {path: known.skipped for path, known in looked_at.items() if known.skipped}
         hashes = {path: known.hash for path, known in looked_at.items() if known.hash}
         if previous is None:
-            return Snapshot.on_disk(Manifest.of(hashes), self._prefix.__add__)
+            return Snapshot.on_disk(Manifest.of(hashes), self.locate)
         manifest = previous.manifest.edited(hashes, set(changed) - hashes.keys())
-        return Snapshot.on_disk(manifest, self._prefix.__add__, hashes)
+        return Snapshot.on_disk(manifest, self.locate, hashes)

@@ -9,7 +9,9 @@ from ...common.settings import SnapshotLimits
 from ...core.host import ONLY_HERMES
 from ...core.process import Finished, Watch
 from ...effect import NotFoundError, Timeout, on_interrupt
-from ...sync.exclusions import IgnoreRules, reason_by_content, reason_by_name
+from ...sync.exclusions import reason_by_content, reason_by_name
+from ...sync.ignoring import IgnoreRules
+from ...sync.names import native, portable
 from ...sync.roots import git_root
 from .errors import FileError, Refused
 
@@ -17,7 +19,8 @@ from .errors import FileError, Refused
 def _is_private(file: Path, root: Path) -> bool:
     if not file.is_relative_to(root):
         return True
-    name, rules = file.relative_to(root).as_posix(), IgnoreRules.read(root / ".gitignore", root / ".backstayignore")
+    name = portable(file.relative_to(root).as_posix())
+    rules = IgnoreRules.read(root / ".gitignore", root / ".backstayignore")
     return bool(reason_by_name(name)) or IgnoreRules(rules).ignores(name)
 
 
@@ -45,7 +48,7 @@ class Machine:
         return finished.output, finished.exit_code
 
     def read_file(self, folder: Path, path: str) -> str:
-        file, limit = (folder / Path(path).expanduser()).resolve(), SnapshotLimits.load().max_file_bytes
+        file, limit = (folder / Path(native(path)).expanduser()).resolve(), SnapshotLimits.load().max_file_bytes
         if self.is_confined and _is_private(file, (git_root(folder) or folder).resolve()):
             raise Refused(f"{path} is outside the project, ignored, or may hold secrets; use the host's own tool.")
         if not file.is_file():
@@ -61,7 +64,7 @@ class Machine:
 
     def write_file(self, folder: Path, path: str, content: str) -> None:
         """A file that exists keeps its mode and its byte-order mark."""
-        file = (folder / Path(path).expanduser()).resolve()
+        file = (folder / Path(native(path)).expanduser()).resolve()
         if file.exists() and not file.is_file():
             raise FileError(f"{path} is not a regular file.")
         data = encoded_like(file.read_bytes() if file.exists() else b"", content)

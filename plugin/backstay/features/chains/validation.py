@@ -27,8 +27,9 @@ _BOUNDS: dict[type, tuple[str, str]] = {
     str: ("minLength", "maxLength"),
     list: ("minItems", "maxItems"),
 }
+# Not `pattern`: Python's regular expressions cannot be interrupted, so a bad one would freeze the host.
 _KEYWORDS: dict[str, Any] = {
-    "type": str,
+    "type": str | list,
     "const": object,
     "enum": list,
     "required": list,
@@ -42,6 +43,14 @@ _KEYWORDS: dict[str, Any] = {
 _MOST_PROBLEMS = 20
 
 
+def _listed(types: str | list[str]) -> list[str]:
+    return [types] if isinstance(types, str) else types
+
+
+def _are_types(names: list[str]) -> bool:
+    return bool(names) and all(isinstance(name, str) and name in _TYPES for name in names)
+
+
 def check_schema(schema: Any) -> None:
     """A keyword that was ignored would pass wrong data, so it is refused."""
     if not isinstance(schema, dict):
@@ -49,7 +58,7 @@ def check_schema(schema: Any) -> None:
     for keyword, value in schema.items():
         if keyword not in _KEYWORDS:
             raise ValidationError(f"`schema` cannot use `{keyword}`. It may use: {', '.join(_KEYWORDS)}.")
-        if not isinstance(value, _KEYWORDS[keyword]) or (keyword == "type" and value not in _TYPES):
+        if not isinstance(value, _KEYWORDS[keyword]) or (keyword == "type" and not _are_types(_listed(value))):
             raise ValidationError(f"`{keyword}` in `schema` cannot be {repr(value)[:60]}; correct it.")
     for part in (*schema.get("properties", {}).values(), *([schema["items"]] if "items" in schema else [])):
         check_schema(part)
@@ -71,8 +80,8 @@ def validate(data: Any, schema_type: str, schema: Json) -> None:
 
 
 def _problems(place: str, value: Any, schema: Json) -> Iterator[str]:
-    if "type" in schema and type(value) not in _TYPES[schema["type"]]:
-        yield f"{place} must be of type {schema['type']}, not {repr(value)[:60]}."
+    if "type" in schema and not any(type(value) in _TYPES[name] for name in _listed(schema["type"])):
+        yield f"{place} must be of type {' or '.join(_listed(schema['type']))}, not {repr(value)[:60]}."
         return
     for keyword in schema.keys() & {"const", "enum"}:
         allowed = schema["enum"] if keyword == "enum" else [schema["const"]]

@@ -12,6 +12,7 @@ from ...common.catalog import Json
 from ...common.memories import check_files
 from ...common.signature import Reply
 from ...common.snapshots import content_hash, is_safe_path
+from ...sync.names import native, portable
 
 _PATH = re.compile(r"[\w./@+~\\-]+")
 _MOST_LOOKUPS = 200
@@ -23,14 +24,14 @@ _LISTS = ("results", "sources", "history", "replaced_by", "conversation")
 def _inside(root: Path, path: Path) -> str:
     """The path from the root, or nothing if it leads elsewhere."""
     with contextlib.suppress(ValueError):
-        if is_safe_path(relative := Path(os.path.realpath(path)).relative_to(root).as_posix()):
+        if is_safe_path(relative := portable(Path(os.path.realpath(path)).relative_to(root).as_posix())):
             return relative
     return ""
 
 
 def hash_now(root: Path, path: str) -> str | None:
     """None for a file that is gone, and nothing for one that cannot be looked at."""
-    file = root / path
+    file = root / native(path)
     try:
         if not _inside(root, file):
             return ""
@@ -46,7 +47,7 @@ def hashes_of(root: Path, folder: Path, names: Iterable[str]) -> dict[str, str]:
     hashes = {}
     for name in names:
         for start in (folder, root):
-            if os.path.isfile(file := start / os.path.expanduser(name.replace("\0", ""))):
+            if os.path.isfile(file := start / os.path.expanduser(native(name.replace("\0", "")))):
                 if (path := _inside(root, file)) and (digest := hash_now(root, path)):
                     hashes[path] = digest
                 break

@@ -2,27 +2,58 @@
 
 import os
 import re
-import shutil
 import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from ..common.errors import BackstayError, Code
-from ..common.files import decode
-from ..common.snapshots import PYTHON_ENVIRONMENT, TREE
-from .collector import Collector
+from ...common.errors import BackstayError, Code
+from ...common.files import decode
+from ...common.settings import ClientSettings
+from ...common.snapshots import PYTHON_ENVIRONMENT, TREE
+from ..names import native
+from .base import Need
+
+if TYPE_CHECKING:
+    from ..collector import Collector
 
 _SITE_PATTERNS = ("lib/python3*/site-packages", "Lib/site-packages", "local/lib/python3*/dist-packages")
 _DEBIAN_SITE = "lib/python3/dist-packages"
 # setuptools installs an editable package as a module that maps its name to its folder.
 _EDITABLE_MAPPING = re.compile(r"^MAPPING\b.*$", re.MULTILINE)
+_SUFFIXES = (".py", ".pyi")
+_PROJECT_FILES = ("pyproject.toml", "setup.py", "requirements.txt")
+_IMPORT = re.compile(rb"\n[ \t]*(?:from[ \t]+(\w+)[\w.]*[ \t]+import|import[ \t]+([\w., \t]+))")
+
+
+def reads(path: str) -> bool:
+    return path.endswith(_SUFFIXES + _PROJECT_FILES)
+
+
+def imports(path: str, data: bytes) -> set[bytes]:
+    found = _IMPORT.findall(b"\n" + data.removeprefix(b"\xef\xbb\xbf")) if path.endswith(_SUFFIXES) else []
+    modules = [part.split()[0] for one, many in found for part in (one or many).split(b",") if part.strip()]
+    return {module.partition(b".")[0] for module in modules}
+
+
+def needs(path: str, imports: tuple[str, ...]) -> list[Need]:
+    """An `import`; a `project`, whose folder may hold an environment; or one of the tree's `own` packages."""
+    folder, _, file = path.rpartition("/")
+    found = [Need("project", folder, "")] if file.endswith(_PROJECT_FILES) else []
+    # An installed copy of the project must not stand in for files that have since been deleted.
+    if file == "__init__.py" and (package := f"{folder}/".removeprefix("src/")).count("/") == 1:
+        found.append(Need("own", "", package[:-1]))
+    if file.endswith(_SUFFIXES):
+        # Even without imports, the environment says which Python this is.
+        found += [Need("import", "", name) for name in ("builtins", *imports)]
+    return found
 
 
 def _site_folders(prefix: Path) -> list[Path]:
     return [site for pattern in (*_SITE_PATTERNS, _DEBIAN_SITE) for site in sorted(prefix.glob(pattern))]
 
 
-def _environments(root: Path, projects: Iterable[Path], chosen: str, collector: Collector) -> list[Path]:
+def _environments(root: Path, projects: Iterable[Path], chosen: str, collector: "Collector") -> list[Path]:
     if chosen:
         if not _site_folders(prefix := root / Path(chosen).expanduser()):
             advice = "Set it to the folder of a virtual environment."
@@ -31,12 +62,14 @@ def _environments(root: Path, projects: Iterable[Path], chosen: str, collector: 
     folders = [project / name for project in projects for name in (".venv", "venv", "env")]
     if own := [folder for folder in folders if collector.watch(folder) and _site_folders(folder)]:
         return own
+    import shutil
+
     python = shutil.which("python3") or shutil.which("python")
     active = os.environ.get("VIRTUAL_ENV") or os.environ.get("CONDA_PREFIX") or (python and Path(python).parent.parent)
     return [Path(active)] if active else []
 
 
-def _editable_folders(site: Path, collector: Collector) -> Iterator[Path]:
+def _editable_folders(site: Path, collector: "Collector") -> Iterator[Path]:
     for file in sorted(site.glob("*.pth")):
         collector.watch(file)
         lines = [line.strip() for line in decode(file.read_bytes()).splitlines()]
@@ -50,11 +83,13 @@ def _is_type_bearing(name: str) -> bool:
     return name.endswith((".py", ".pyi")) or name == "py.typed"
 
 
-def collect(
-    root: Path, projects: Iterable[Path], imported: set[str], own: set[str], chosen: str, collector: Collector
-) -> Iterator[None]:
-    """Add the imported packages, pause, then add what those import. `own` are the project's top-level names."""
-    sites = [site for prefix in _environments(root, projects, chosen, collector) for site in _site_folders(prefix)]
+def collect(root: Path, needs: set[Need], settings: ClientSettings, collector: "Collector") -> Iterator[None]:
+    imported, own = ({need.name for need in needs if need.kind == kind} for kind in ("import", "own"))
+    if not imported:
+        return
+    folders = sorted({"", *(need.folder for need in needs if need.kind == "project")})
+    prefixes = _environments(root, [root / native(folder) for folder in folders], settings.python_env, collector)
+    sites = [site for prefix in prefixes for site in _site_folders(prefix)]
     version = next((match.group() for site in sites if (match := re.search(r"python3\.\d+", site.parent.name))), None)
     target = f"{PYTHON_ENVIRONMENT}lib/{version or f'python3.{sys.version_info.minor}'}/site-packages/"
     editable = [

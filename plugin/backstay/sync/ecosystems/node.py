@@ -4,19 +4,41 @@ import json
 import re
 from collections.abc import Iterator
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from ..common.snapshots import LINKS, TREE
-from .collector import Collector
+from ...common.settings import ClientSettings
+from ...common.snapshots import LINKS, TREE
+from ..names import native
+from .base import Need
+
+if TYPE_CHECKING:
+    from ..collector import Collector
 
 _TYPE_BEARING = re.compile(r"\.d\.[cm]?ts$|^package\.json$|^tsconfig.*\.json$")
+_SUFFIXES = (".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs", ".vue", ".svelte", ".astro")
+_TSCONFIG = re.compile(r"[tj]sconfig[\w.-]*\.json$")
+_IMPORT = re.compile(rb"""(?:from|import|require|types=)\s*\(?\s*["']((?:@[\w.-]+/)?\w[\w.-]*)["'/]""")
+_QUOTED = re.compile(rb'"((?:@[\w.-]+/)?\w[\w.-]*)["/]')
+
+
+def reads(path: str) -> bool:
+    return path.endswith(_SUFFIXES) or (path.endswith(".json") and bool(_TSCONFIG.search(path)))
+
+
+def imports(path: str, data: bytes) -> set[bytes]:
+    """In a tsconfig, `extends` and `types` name packages too."""
+    return set((_IMPORT if path.endswith(_SUFFIXES) else _QUOTED).findall(data))
+
+
+def needs(path: str, imports: tuple[str, ...]) -> list[Need]:
+    return [Need("import", path.rpartition("/")[0], name) for name in imports]
 
 
 def _is_type_bearing(name: str) -> bool:
     return bool(_TYPE_BEARING.search(name))
 
 
-def collect(root: Path, imported: set[tuple[Path, str]], collector: Collector) -> Iterator[None]:
-    """Add the packages imported from each folder, pause, then add what those import."""
+def collect(root: Path, needs: set[Need], settings: ClientSettings, collector: "Collector") -> Iterator[None]:
     stores: dict[Path, list[Path]] = {}
 
     def stores_above(folder: Path) -> list[Path]:
@@ -34,7 +56,7 @@ def collect(root: Path, imported: set[tuple[Path, str]], collector: Collector) -
                     yield store / package
                     break
 
-    pending = {package for folder, name in imported for package in resolve(folder, name)}
+    pending = {package for need in needs for package in resolve(root / native(need.folder), need.name)}
     # Global declarations, such as Node's own, apply without being imported.
     for store in {store for found in stores.values() for store in found}:
         pending.update(store.glob("@types/*") if collector.watch(store / "@types") else ())
