@@ -5,14 +5,17 @@ import os
 import secrets
 from dataclasses import dataclass
 
+from filelock import FileLock
+
 from backstay.common import catalog
 from backstay.common.environment import home
 from backstay.common.errors import BackstayError, Code
 from backstay.common.files import write_atomically
+from backstay_services.runtime.settings import METRICS_KEY
 
 ADMIN = "admin"
 # The scope of /metrics, and the name of the key that has only that scope.
-METRICS = "metrics"
+METRICS = METRICS_KEY
 
 
 @dataclass(frozen=True)
@@ -51,9 +54,6 @@ def admin_token() -> str:
         return chosen
     path = home() / "token"
     home().mkdir(parents=True, exist_ok=True, mode=0o700)
-    # The supervisor imports this module too, and would only hold the library's memory.
-    from filelock import FileLock
-
     # Replicas that share a volume start together.
     with FileLock(path.with_suffix(".lock")):
         if not path.exists() or not path.read_bytes().strip():

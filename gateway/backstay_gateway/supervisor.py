@@ -23,9 +23,7 @@ from backstay.common.environment import home
 from backstay.common.errors import BackstayError, Code
 from backstay.common.files import write_atomically
 from backstay_services.runtime import lifeline
-from backstay_services.runtime.settings import ensure_service_key, service_names
-
-from .callers import METRICS
+from backstay_services.runtime.settings import METRICS_KEY, ensure_service_key, service_names
 
 log = logging.getLogger(__name__)
 _TICK_SECONDS = 0.1
@@ -183,7 +181,7 @@ def _children(listener: socket.socket, sockets: Path) -> list[Child]:
     gateway = shared | {"BACKSTAY_SOCKET": str(listener.fileno())}
     children = [Child("backstay_gateway", gateway, (watched, listener.fileno()))]
     shared.pop("BACKSTAY_TOKEN", None)
-    ensure_service_key(METRICS)
+    ensure_service_key(METRICS_KEY)
     for service in service_names():
         ensure_service_key(service)
         own = {"BACKSTAY_LISTEN": address.replace("{service}", service)}

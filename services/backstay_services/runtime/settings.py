@@ -1,7 +1,6 @@
 """Settings that every service has, and where a service's things are."""
 
 import os
-import secrets
 from pathlib import Path
 
 from backstay.common import catalog
@@ -10,6 +9,8 @@ from backstay.common.errors import BackstayError, Code
 from backstay.common.files import write_atomically
 
 MAX_MESSAGE_BYTES = 128 * 2**20
+# The name of the key that opens /metrics alone.
+METRICS_KEY = "metrics"
 # Each has a folder `migrations`, and is part of a backup.
 SERVICES_WITH_DATA = ("agency", "memory", "omni")
 
@@ -58,7 +59,8 @@ def service_key(service: str) -> str:
 
 def ensure_service_key(service: str) -> None:
     if not _key_file(service).exists():
-        write_atomically(_key_file(service), secrets.token_urlsafe(32).encode())
+        # `secrets` would load OpenSSL, which costs the supervisor 4 MB.
+        write_atomically(_key_file(service), os.urandom(32).hex().encode())
 
 
 def sqlite_file(owner: str) -> Path:
