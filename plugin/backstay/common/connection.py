@@ -6,7 +6,7 @@ Each hook is a new process, in which importing http.client, with `email` and `ss
 import select
 import socket
 from collections.abc import Iterator, Mapping
-from typing import IO
+from typing import IO, Any
 from urllib.parse import SplitResult, quote
 
 _PIECE_BYTES = 2**16
@@ -18,7 +18,9 @@ class Connection:
 
     def __init__(self, url: SplitResult, seconds: float) -> None:
         self._url = url
-        self._socket = socket.create_connection((url.hostname, url.port or 80), seconds)
+        # As bytes, the name needs no codec, which is slow to import.
+        address: Any = ((url.hostname or "").encode(), url.port or 80)
+        self._socket = socket.create_connection(address, seconds)
         self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         self._incoming = self._socket.makefile("rb")
         self._is_spent = False

@@ -1,7 +1,12 @@
 """One error model for Python, gRPC, HTTP and MCP."""
 
+from __future__ import annotations
+
 from enum import StrEnum
-from typing import Any
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
 
 
 class Code(StrEnum):
@@ -61,6 +66,6 @@ class BackstayError(Exception):
         return {"error": {"code": self.code, "message": self.message, **details}}
 
     @classmethod
-    def from_json(cls, body: dict[str, Any]) -> "BackstayError":
+    def from_json(cls, body: dict[str, Any]) -> BackstayError:
         error = body["error"]
         return cls(error["code"], error["message"], error.get("details"))

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import copy
 import functools
 import math
 import os
@@ -48,7 +47,7 @@ class Caller:
 
     def at(self, cwd: str | os.PathLike[str]) -> Self:
         """The same client, working in another folder."""
-        moved = copy.copy(self)
+        moved = self._twin()
         moved._cwd = Path(cwd).expanduser().absolute()
         return moved
 
@@ -95,8 +94,14 @@ class Caller:
     def __exit__(self, *_: object) -> None:
         self.close()
 
+    def _twin(self) -> Self:
+        """A shallow copy. Importing the module `copy` would cost each hook more than its call does."""
+        twin = object.__new__(type(self))
+        vars(twin).update(vars(self))
+        return twin
+
     def _within(self, seconds: float) -> Self:
-        bounded = copy.copy(self)
+        bounded = self._twin()
         bounded._timeout, bounded._deadline = seconds, min(self._deadline, time.monotonic() + seconds)
         return bounded
 

@@ -1,9 +1,10 @@
 """Which features answer each event, and the one function through which every host asks them."""
 
+from __future__ import annotations
+
 import threading
 import time
 from collections.abc import Callable, Sequence
-from typing import Any
 
 from ..core.events import (
     AgentAnswered,
@@ -24,7 +25,12 @@ from .code import events as code
 from .memory import events as memory
 from .omni import events as omni
 
-Listener = Callable[[Conversation, Any], Reply | None]
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    Listener = Callable[[Conversation, Any], Reply | None]
+
 # Every hook imports all of these modules, so each imports the rest of its feature only when it has work to do.
 LISTENERS: dict[type[Event], Sequence[Listener]] = {
     ConversationStarted: [agency.introduce_team, memory.open_conversation],

@@ -1,11 +1,14 @@
 """What a module in `dialects/` provides: one host's hooks, turned into events and back."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, Protocol
 
 from ..core.events import Event, Reply
 
-Payload = dict[str, Any]
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any, Protocol
+
+Payload = dict[str, "Any"]
 
 
 class Hook:
@@ -29,13 +32,15 @@ class Heard:
         self.cwd = cwd
 
 
-class Dialect(Protocol):
-    @property
-    def HOOKS(self) -> Mapping[str, Hook]:
-        """By the host's name for each."""
+if TYPE_CHECKING:
 
-    def read(self, payload: Payload) -> Heard:
-        """Raises ValueError, naming the cause, for a payload that it does not know."""
+    class Dialect(Protocol):
+        @property
+        def HOOKS(self) -> Mapping[str, Hook]:
+            """By the host's name for each."""
 
-    def write(self, payload: Payload, reply: Reply) -> Payload:
-        """The answer to that payload; empty if there is nothing to say."""
+        def read(self, payload: Payload) -> Heard:
+            """Raises ValueError, naming the cause, for a payload that it does not know."""
+
+        def write(self, payload: Payload, reply: Reply) -> Payload:
+            """The answer to that payload; empty if there is nothing to say."""

@@ -7,13 +7,13 @@ import gc
 import json
 import os
 import sys
-from typing import TYPE_CHECKING
 
 from ..core.events import Conversation
 from ..features.listeners import answer
 from .dialect import Payload
 from .dialects import dialect_of
 
+TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ..core.caller import Caller
 

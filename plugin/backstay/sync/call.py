@@ -13,7 +13,6 @@ from ..common.manifest import difference
 from . import git, names
 from .ecosystems import imported_packages
 from .exclusions import reason_by_content, reason_by_name
-from .patch import patched
 from .pins import LostPin
 from .roots import workspace_root
 from .sender import Sender
@@ -144,6 +143,8 @@ class TreeCall:
         elif self._path and self._path not in current.manifest:
             reason = workspace.tree.why_withheld(self._path)
         if self._patch.strip():
+            from .patch import patched
+
             current = patched(on_disk, self._patch)
             changed, _ = difference(on_disk.manifest, current.manifest)
             blobs = current.read(list(changed.values()))

@@ -1,18 +1,24 @@
 """The few things that the client asks of git."""
 
 import os
-import subprocess
 from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ..common.errors import BackstayError, Code
 from .names import native
+
+if TYPE_CHECKING:
+    import subprocess
 
 # Set inside git's own hooks, where they would point every command at the hook's repository.
 _REDIRECTIONS = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX")
 
 
 def start(root: Path, *arguments: str) -> "subprocess.Popen[bytes]":
+    # Most hooks find the project in a cache, and run nothing.
+    import subprocess
+
     environment = {name: value for name, value in os.environ.items() if name not in _REDIRECTIONS}
     # A repository's settings can name a program as its file monitor; looking at files must run nothing.
     command = ["git", "-C", str(root), "-c", "core.fsmonitor=false", *map(native, arguments)]

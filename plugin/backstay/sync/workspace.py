@@ -2,7 +2,7 @@
 
 import contextlib
 import marshal
-import platform
+import socket
 import threading
 from collections.abc import Mapping
 from pathlib import Path
@@ -37,7 +37,7 @@ def workspace_at(root: Path, home: Path, settings: ClientSettings) -> "Workspace
 
 class Workspace:
     def __init__(self, root: Path, home: Path, settings: ClientSettings) -> None:
-        self.id = content_hash(f"{platform.node()}\0{root}".encode(errors="backslashreplace"))[:24]
+        self.id = content_hash(f"{socket.gethostname()}\0{root}".encode(errors="backslashreplace"))[:24]
         self.lock = threading.Lock()
         self._cache = home / "scans" / self.id
         self._format = (VERSION, SnapshotLimits.load().max_file_bytes)

@@ -1,9 +1,8 @@
 """Capture and recall in every host."""
 
-from typing import TYPE_CHECKING
-
 from ...core.events import AgentAnswered, Compacting, Conversation, ConversationStarted, PromptSubmitted, Reply
 
+TYPE_CHECKING = False
 if TYPE_CHECKING:
     from .conversation import ConversationMemory
 
