@@ -10,6 +10,7 @@ pytest.register_assert_rewrite("tests.support")
 
 from tests.support.embedding import make_model  # noqa: E402
 from tests.support.hosts import User  # noqa: E402
+from tests.support.needs import choose_hermes  # noqa: E402
 from tests.support.repo import Repo  # noqa: E402
 from tests.support.servers import PostgreSQL  # noqa: E402
 from tests.support.stack import OWN_SETTINGS, Stack  # noqa: E402
@@ -26,6 +27,7 @@ def pytest_addoption(parser):
 def isolated(tmp_path_factory):
     """Nothing of the developer's own set-up reaches a test, and nothing is downloaded."""
     with pytest.MonkeyPatch.context() as patch:
+        choose_hermes(patch, tmp_path_factory.mktemp("programs"))
         for name in [name for name in os.environ if name.startswith(OWN_SETTINGS)]:
             patch.delenv(name)
         patch.setenv("BACKSTAY_HOME", str(tmp_path_factory.mktemp("client")))

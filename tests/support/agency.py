@@ -2,11 +2,10 @@
 
 import contextlib
 import json
-import time
 
 import psutil
 
-from .hosts import HERMES_CONFIG, User
+from .hosts import HERMES_CONFIG, User, update_check
 from .repo import Repo
 from .stack import BACKSTAY
 
@@ -55,9 +54,7 @@ class Machine(User):
         self.write(f"{folder}/agent-card.json", json.dumps(card(name, *skills)))
         if model:
             self.write(f"{folder}/config.yaml", HERMES_CONFIG.format(port=model.server_port))
-            # Or `hermes chat` looks for a newer release.
-            checked = {"ts": time.time(), "behind": 0, "rev": None, "ver": "0.19.0"}
-            self.write(f"{folder}/.update_check", json.dumps(checked))
+            self.write(f"{folder}/.update_check", update_check())
             self.run(BACKSTAY, "connect", "hermes", HERMES_HOME=str(self.home / folder))
         return name
 

@@ -1,5 +1,6 @@
 """The real hosts, each run with an empty environment and a temporary HOME against a scripted model."""
 
+import functools
 import json
 import os
 import subprocess
@@ -14,6 +15,7 @@ from .stack import BACKSTAY
 CHECKOUT = Path(__file__).parents[2]
 PROMPT = "Do the task."
 CLAUDE_TOOLS = ("mcp__backstay", "mcp__plugin_backstay_backstay", "Bash")
+# From 0.20 on, Hermes's tool search hides a plugin's tools by default. tests/hermes/test_versions.py turns it on.
 HERMES_CONFIG = """\
 model:
   provider: custom
@@ -27,6 +29,7 @@ lsp: {{enabled: false}}
 curator: {{enabled: false}}
 auxiliary: {{title_generation: {{enabled: false}}}}
 agent: {{api_max_retries: 1, verify_on_stop: false}}
+tools: {{tool_search: {{enabled: "off"}}}}
 """
 CODEX_CONFIG = """\
 model = "mock"
@@ -41,6 +44,21 @@ name = "mock"
 base_url = "{url}/v1"
 wire_api = "responses"
 """
+
+
+def hermes_python():
+    return Path(program("hermes")).resolve().with_name("python")
+
+
+@functools.cache
+def hermes_version():
+    script = "import hermes_cli; print(hermes_cli.__version__)"
+    return subprocess.check_output([hermes_python(), "-I", "-c", script], env={}, text=True).strip()
+
+
+def update_check():
+    """Hermes's note of a recent look for an update, without which `hermes chat` would look again."""
+    return json.dumps({"ts": time.time(), "behind": 0, "rev": None, "ver": hermes_version()})
 
 
 class User:
@@ -73,8 +91,7 @@ class User:
 
     def set_up_hermes(self, stack, model, config=""):
         self.write(".hermes/config.yaml", HERMES_CONFIG.format(port=model.server_port) + config)
-        # `hermes chat` would otherwise look for an update.
-        self.write(".hermes/.update_check", json.dumps({"ts": time.time(), "behind": 0, "rev": None, "ver": "0.19.0"}))
+        self.write(".hermes/.update_check", update_check())
         if stack:
             self.connect("hermes", stack)
 

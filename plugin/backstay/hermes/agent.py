@@ -1,34 +1,33 @@
 """The client as Hermes's agent uses it: in the agent's own folder, and never raising into its turn."""
 
-import contextlib
 import functools
 import os
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from ..common.errors import BackstayError, Code
 from ..common.render import for_model
+from . import internals
 
 if TYPE_CHECKING:
     from ..client import Client
+    from ..core.host import Host
+    from .context import Context
 
 
 def working_folder(task_id: str | None) -> str:
     """Hermes passes no folder to plugins, and only its terminal knows where the agent's `cd` has led."""
-    with contextlib.suppress(ImportError):
-        from tools.terminal_tool import get_session_cwd
-
-        if folder := get_session_cwd(task_id):
-            return str(folder)
-    with contextlib.suppress(ImportError):
-        from agent.runtime_cwd import resolve_agent_cwd
-
-        return str(resolve_agent_cwd())
+    if (after_cd := internals.FOLDER_AFTER_CD.find()) and (folder := after_cd(task_id)):
+        return str(folder)
+    if at_start := internals.STARTING_FOLDER.find():
+        return str(at_start())
     return os.getcwd()
 
 
 class Agent:
-    def __init__(self, ctx: Any) -> None:
+    def __init__(self, ctx: "Context", host_for: Callable[["Client", str | None], "Host"]) -> None:
         self._ctx = ctx
+        self._host_for = host_for
         # Slash commands are not told which conversation they belong to.
         self._latest_task: str | None = None
         self._latest_session = ""
@@ -44,13 +43,11 @@ class Agent:
         self._latest_session = session_id or self._latest_session
 
     def client(self, task_id: str | None = None, session_id: str | None = None) -> "Client":
-        from .host import host_for
-
         self.follow(task_id, session_id)
         task_id = task_id or self._latest_task
         client = self._client.at(working_folder(task_id))
         client.conversation = session_id or self._latest_session
-        client.host = host_for(self._ctx, client, task_id)
+        client.host = self._host_for(client, task_id)
         return client
 
     def run_in_terminal(self, arguments: Any, task_id: str | None = None, session_id: str = "", **_: Any) -> str:

@@ -2,7 +2,7 @@
 
 import functools
 from collections.abc import Callable
-from typing import Any
+from typing import TYPE_CHECKING
 
 from ..common import catalog
 from ..common.errors import BackstayError
@@ -11,8 +11,11 @@ from ..core.verbs import FreeCommand, Verb
 from ..features.slash_commands import COMMANDS
 from .agent import Agent
 
+if TYPE_CHECKING:
+    from .context import Context
 
-def register(ctx: Any, agent: Agent) -> None:
+
+def register(ctx: "Context", agent: Agent) -> None:
     for name, command in COMMANDS.items():
         if isinstance(command, FreeCommand):
             add_command(ctx, name, functools.partial(_run_free, agent, command), command.description, command.usage)
@@ -21,7 +24,7 @@ def register(ctx: Any, agent: Agent) -> None:
             add_command(ctx, name, handler, command.description, "|".join(command.verbs))
 
 
-def add_command(ctx: Any, name: str, handler: Callable[[str], str], description: str, hint: str) -> None:
+def add_command(ctx: "Context", name: str, handler: Callable[[str], str], description: str, hint: str) -> None:
     def answer(line: str) -> str:
         try:
             return handler(line)

@@ -25,13 +25,15 @@ from .guard import log_once
 
 if TYPE_CHECKING:
     from ..core.caller import Caller
+    from .context import Context
 
 _SECONDS = 5
 # Newer versions of Hermes abandon a hook after 30 s.
 _LONG_SECONDS = 28
 
 
-def register(ctx: Any, agent: Agent) -> None:
+def register(ctx: "Context", agent: Agent) -> None:
+    # Never `pre_tool_call`: newer versions of Hermes block the tool when that hook is late.
     ctx.register_hook("pre_llm_call", before_turn)
     ctx.register_hook("post_tool_call", _after_tool)
     ctx.register_hook("pre_verify", _before_handing_back)

@@ -1,27 +1,30 @@
 """Hermes as a host. Steps go through its own tools, so that its approvals, its sandbox and other plugins apply."""
 
 import contextlib
-import functools
 import json
 import math
 import re
 import threading
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from ..common import api
 from ..common.catalog import Json
-from ..core.host import Host
 from ..effect import NotFoundError, checkpoint, embedded, on_interrupt
 from ..features.chains.errors import DelegationError, FileError, Refused
-from . import models
+from . import internals
 from .support import why_off
 
 if TYPE_CHECKING:
     from ..client import Client
 
-_OWN_TOOLS = {"shell": "terminal", "read_file": "read_file", "write_file": "write_file", "delegate": "delegate_task"}
+# For each built-in operation, Hermes's tool and the pieces of `support` that it needs.
+_OPERATIONS = {
+    "shell": ("terminal", ["shell and file steps"]),
+    "read_file": ("read_file", ["shell and file steps", "read_file step"]),
+    "write_file": ("write_file", ["shell and file steps"]),
+    "delegate": ("delegate_task", ["delegate step"]),
+}
 # The most that Hermes's tools accept.
 _MOST_LINES = 2000
 _LONGEST_COMMAND_SECONDS = 600
@@ -29,67 +32,35 @@ _LINE_NUMBER = re.compile(r"^ *\d+\|", re.MULTILINE)
 _CUT_LINE = re.compile(r"^.{500,}\.\.\. \[truncated\]$", re.MULTILINE)
 
 
-def interactive_cli() -> Any:
-    """Hermes's classic CLI, if that is what runs."""
-    try:
-        from hermes_cli.plugins import get_plugin_manager
-    except ImportError:
-        return None
-    return getattr(get_plugin_manager(), "_cli_ref", None)
-
-
-def veto(tool: str, arguments: Json, **ids: str) -> str | None:
-    """Why another plugin forbids a call. Hermes's `dispatch_tool` does not ask them."""
-    from hermes_cli.plugins import resolve_pre_tool_block
-
-    reason: str | None = resolve_pre_tool_block(tool, arguments, **ids)
-    return reason
-
-
-def _acting_agent() -> Any:
-    """Hermes does not tell a tool which agent calls it, but leaves that agent's callback on the thread."""
-    try:
-        from tools.environments.base import _get_activity_callback
-    except ImportError:
-        return None
-    return getattr(_get_activity_callback(), "__self__", None)
-
-
-def host_for(ctx: Any, client: "Client", task_id: str | None) -> Host:
-    return Host(Tools(client, task_id), functools.partial(models.ask, ctx), models.for_recall, Steering(client))
-
-
 class Tools:
     """The workbench of a chain."""
 
     def __init__(self, client: "Client", task_id: str | None) -> None:
         self._ids = {"task_id": task_id or "", "session_id": client.conversation}
-        self._agent: Any = _acting_agent() or getattr(interactive_cli(), "agent", None)
+        self._agent = internals.acting_agent()
 
     def running(self) -> contextlib.AbstractContextManager[None]:
-        try:
-            from tools.interrupt import is_interrupted
-            from tools.thread_context import propagate_context_to_thread
-        except ImportError:  # Then nothing that needs them is allowed.
+        carry, is_interrupted = internals.CARRY_CONTEXT.find(), internals.IS_INTERRUPTED.find()
+        if not (carry and is_interrupted):  # Then nothing that needs them is allowed.
             return contextlib.nullcontext()
         # On a thread without this context, Hermes would not ask the user before a dangerous command.
-        return embedded(propagate_context_to_thread, is_interrupted)
+        return embedded(carry, is_interrupted)
 
     def why_not(self, operation: str) -> str:
-        if not (tool := _OWN_TOOLS.get(operation)):
+        if operation not in _OPERATIONS:
             return ""
-        if reason := why_off("delegate step" if operation == "delegate" else "shell and file steps"):
-            return reason
-        if tool not in getattr(self._agent, "valid_tool_names", ()):
+        tool, pieces = _OPERATIONS[operation]
+        for piece in pieces:
+            if reason := why_off(piece):
+                return reason
+        if tool not in (internals.GRANTED_TOOLS.of(self._agent) or ()):
             return f"{operation} uses Hermes's tool `{tool}`, which this conversation has not been given."
         return ""
 
     def _call(self, tool: str, arguments: Json) -> Json:
         """As the model's own call: `dispatch_tool` would skip other plugins' hooks."""
-        from model_tools import handle_function_call
-
         with _interruptible():
-            text = handle_function_call(tool, arguments, **self._ids)
+            text = internals.CALL_TOOL(tool, arguments, **self._ids)
         # Another plugin may have added words of its own.
         return dict(json.JSONDecoder().raw_decode(text)[0])
 
@@ -104,12 +75,8 @@ class Tools:
         return reply["output"] or reply.get("error") or "", reply["exit_code"]
 
     def read_file(self, folder: Path, path: str) -> str:
-        from tools.file_tools import reset_file_dedup
-
-        # Hermes answers a second read with "unchanged", but the step needs the text and the model may not see it.
-        reset_file_dedup(task := self._ids["task_id"] or "default")
-        reply = self._call("read_file", {"path": path, "limit": _MOST_LINES})
-        reset_file_dedup(task)
+        with _unseen_by_model(self._ids["task_id"] or "default"):
+            reply = self._call("read_file", {"path": path, "limit": _MOST_LINES})
         if error := reply.get("error"):
             raise (NotFoundError if "not found" in error.lower() else _file_failure(reply))(error)
         if reply.get("truncated") or reply.get("is_binary") or _CUT_LINE.search(reply["content"]):
@@ -123,14 +90,18 @@ class Tools:
 
     def delegate(self, goal: str, context: str) -> str:
         """Hermes's loop makes this call itself, and in the background; a step needs the answer."""
-        from tools.delegate_tool import delegate_task
-
         arguments = {"goal": goal, "context": context}
-        if reason := veto("delegate_task", arguments, **self._ids):
+        if reason := internals.VETO("delegate_task", arguments, **self._ids):
             raise Refused(reason)
-        others = list(self._agent._active_children)
-        with on_interrupt(lambda: [child.interrupt() for child in self._agent._active_children if child not in others]):
-            reply = json.loads(delegate_task(**arguments, parent_agent=self._agent))
+        others = list(internals.SUBAGENTS.of(self._agent))
+
+        def interrupt_ours() -> None:
+            for child in list(internals.SUBAGENTS.of(self._agent)):
+                if child not in others:
+                    internals.INTERRUPT_AGENT.of(child)()
+
+        with on_interrupt(interrupt_ours):
+            reply = json.loads(internals.DELEGATE(**arguments, parent_agent=self._agent))
         result = (reply.get("results") or [reply])[0]
         if result.get("status") != "completed":
             checkpoint()
@@ -138,19 +109,18 @@ class Tools:
         return str(result["summary"])
 
 
-class Steering:
-    def __init__(self, client: "Client") -> None:
-        self._client = client
-
-    def anchoring(self) -> api.AnchoringResponse:
-        from .extras import anchor
-
-        return anchor.status(self._client.conversation)
-
-    def advise(self, focus: str, preset: str, most_seconds: float) -> api.AdviceResponse:
-        from .extras import advisor
-
-        return advisor.advise(self._client, focus, preset, most_seconds=most_seconds)
+@contextlib.contextmanager
+def _unseen_by_model(task_id: str) -> Iterator[None]:
+    """Hermes answers a second read with "unchanged", but a step needs the text and the model may not see it."""
+    if programmatic := internals.PROGRAMMATIC_READ.find():
+        with programmatic():
+            yield
+        return
+    internals.FORGET_READS(task_id)
+    try:
+        yield
+    finally:
+        internals.FORGET_READS(task_id)
 
 
 def _file_failure(reply: Json) -> type[Refused | FileError]:
@@ -160,12 +130,10 @@ def _file_failure(reply: Json) -> type[Refused | FileError]:
 
 @contextlib.contextmanager
 def _interruptible() -> Iterator[None]:
-    from tools.interrupt import set_interrupt
-
     thread = threading.get_ident()
     try:
-        with on_interrupt(lambda: set_interrupt(True, thread)):
+        with on_interrupt(lambda: internals.SET_INTERRUPT(True, thread)):
             yield
     finally:
         # A later thread may get the same id.
-        set_interrupt(False, thread)
+        internals.SET_INTERRUPT(False, thread)

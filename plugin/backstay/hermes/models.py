@@ -1,22 +1,33 @@
 """The models that Hermes lends to tools."""
 
-from typing import Any
+from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 from ..common.catalog import Json
 from ..common.errors import BackstayError, Code
+from . import internals, support
+
+if TYPE_CHECKING:
+    from ..common.recalling import Model
+    from .context import Context
 
 _RECALL_TOKENS = 2048
 
 
-def ask(ctx: Any, prompt: str) -> str:
-    return str(ctx.llm.complete([{"role": "user", "content": prompt}]).text)
+def main(ctx: "Context") -> Callable[[str], str] | None:
+    def ask(prompt: str) -> str:
+        return str(ctx.llm.complete([{"role": "user", "content": prompt}]).text)
+
+    return ask if support.has("main model for tools") else None
 
 
-def for_recall(messages: list[Json], tools: list[Json], seconds: float) -> Json:
+def for_recall() -> "Model | None":
+    return _recall if support.has("model for recall") else None
+
+
+def _recall(messages: list[Json], tools: list[Json], seconds: float) -> Json:
     try:
-        from agent.auxiliary_client import call_llm
-
-        reply = call_llm(
+        reply = internals.CALL_MODEL(
             task="recall", messages=messages, tools=tools or None, max_tokens=_RECALL_TOKENS, timeout=seconds
         )
         message = reply.choices[0].message

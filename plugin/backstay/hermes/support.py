@@ -1,66 +1,96 @@
 """What each piece needs of Hermes. A piece that lacks something stays off, and leaves word for `backstay doctor`."""
 
 import contextlib
-import functools
-import pkgutil
 from pathlib import Path
 
 from ..common.files import write_atomically
 from ..common.hermes import hermes_home
+from . import internals as hermes
+from .lookup import Attribute, Name
 
-_MIDDLEWARE = "hermes_cli.plugins:PluginContext.register_middleware"
-_THREADS = ("tools.thread_context:propagate_context_to_thread", "tools.interrupt:is_interrupted")
-_ACTING_AGENT = "tools.environments.base:_get_activity_callback"
-NEEDS = {
-    "status bar": (
-        "cli:HermesCLI._get_status_bar_fragments",
-        "cli:HermesCLI._get_tui_terminal_width",
-        "cli:HermesCLI._status_bar_display_width",
-    ),
-    "MoA role in the status bar": ("agent.moa_loop:_run_reference",),
-    "anchoring": (_MIDDLEWARE, "hermes_cli.middleware:LLM_EXECUTION_MIDDLEWARE"),
+_THREADS = (hermes.CARRY_CONTEXT, hermes.IS_INTERRUPTED)
+_STEPS = (*_THREADS, hermes.CURRENT_AGENT, hermes.GRANTED_TOOLS)
+_CLI = (hermes.PLUGIN_MANAGER, hermes.CLI)
+NEEDS: dict[str, tuple[Name | Attribute, ...]] = {
+    "agent's starting folder": (hermes.STARTING_FOLDER,),
+    "agent's folder after a cd": (hermes.FOLDER_AFTER_CD,),
+    "status bar": (*_CLI, hermes.BAR_FRAGMENTS, hermes.TERMINAL_WIDTH, hermes.TEXT_WIDTH),
+    "MoA role in the status bar": (hermes.RUN_REFERENCE,),
+    "flush of MoA's cached advice": (*_CLI, hermes.CLI_AGENT, hermes.CACHED_ADVICE_KEY),
+    "anchoring": (hermes.REGISTER_MIDDLEWARE, hermes.MODEL_MIDDLEWARE),
     "planning advisor": (
-        *(_MIDDLEWARE, *_THREADS, "hermes_cli.moa_config:normalize_moa_config"),
-        *("agent.moa_loop:_run_reference", "agent.moa_loop:_reference_messages"),
+        *_THREADS,
+        hermes.REGISTER_MIDDLEWARE,
+        hermes.LOAD_CONFIG,
+        hermes.NORMALIZE_MOA,
+        hermes.RUN_REFERENCE,
+        hermes.REFERENCE_MESSAGES,
     ),
-    "shell and file steps": (
-        *(*_THREADS, _ACTING_AGENT, "tools.interrupt:set_interrupt"),
-        *("model_tools:handle_function_call", "tools.file_tools:reset_file_dedup"),
-    ),
-    "delegate step": (
-        *(*_THREADS, _ACTING_AGENT),
-        *("hermes_cli.plugins:resolve_pre_tool_block", "tools.delegate_tool:delegate_task"),
+    "shell and file steps": (*_STEPS, hermes.SET_INTERRUPT, hermes.CALL_TOOL),
+    "read_file step": (hermes.FORGET_READS,),
+    "delegate step": (*_STEPS, hermes.VETO, hermes.DELEGATE, hermes.SUBAGENTS, hermes.INTERRUPT_AGENT),
+    "omni_cmd tool": (hermes.VETO, hermes.DISPATCH_TOOL),
+    "main model for tools": (hermes.MAIN_MODEL,),
+    "model for recall": (hermes.CALL_MODEL,),
+    "web search provider": (hermes.WEB_SEARCH_PROVIDER, hermes.LOAD_CONFIG),
+    "saved switches": (hermes.LOAD_CONFIG,),
+    "Kanban mirror": (
+        hermes.KANBAN_PATH,
+        hermes.KANBAN_CONNECT,
+        hermes.LIST_CARDS,
+        hermes.GET_CARD,
+        hermes.CREATE_CARD,
+        hermes.COMPLETE_CARD,
+        hermes.ARCHIVE_CARD,
+        hermes.BLOCK_CARD,
+        hermes.UNBLOCK_CARD,
     ),
 }
+# Kanban is slow to import, and where the plugin context reads the switches they need nothing.
+_CHECKED_ON_USE = ("Kanban mirror", "saved switches")
+# What this process has written to each note.
+_noted: dict[Path, str] = {}
 
 
 def _notes() -> Path:
     return hermes_home() / "plugin-data/backstay/turned-off"
 
 
-def _exists(name: str) -> bool:
-    try:
-        pkgutil.resolve_name(name)
-    except (ImportError, AttributeError):
-        return False
-    return True
-
-
-def note(piece: str, missing: str) -> None:
+def _note(piece: str, missing: str) -> None:
+    path = _notes() / piece
+    if _noted.get(path) == missing:
+        return
+    _noted[path] = missing
     with contextlib.suppress(OSError):
         if missing:
-            write_atomically(_notes() / piece, missing.encode())
+            write_atomically(path, missing.encode())
         else:
-            (_notes() / piece).unlink()
+            path.unlink()
 
 
-@functools.cache
+def _missing(piece: str) -> str:
+    return next((need.label for need in NEEDS[piece] if need.is_missing()), "")
+
+
+def has(piece: str) -> bool:
+    """For a piece that is asked after at each call: it leaves no note."""
+    return not _missing(piece)
+
+
 def why_off(piece: str) -> str:
     """Empty if this Hermes has all that the piece needs. Hermes is still importing itself while plugins register."""
-    missing = next((name.replace(":", ".") for name in NEEDS[piece] if not _exists(name)), "")
-    if _exists("hermes_cli.plugins"):
-        note(piece, missing)
+    missing = _missing(piece)
+    is_inside_hermes = not (hermes.PLUGIN_MANAGER.is_missing() and hermes.LOAD_CONFIG.is_missing())
+    if is_inside_hermes:
+        _note(piece, missing)
     return missing and f"This Hermes has no {missing}, so the {piece} cannot be used."
+
+
+def review() -> None:
+    """Bring the notes up to date. One of a piece that is checked on use is only ever withdrawn here."""
+    for piece in NEEDS:
+        if piece not in _CHECKED_ON_USE or (_notes() / piece).exists():
+            why_off(piece)
 
 
 def turned_off() -> dict[str, str]:

@@ -2,7 +2,7 @@
 
 import json
 import shlex
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ..common import catalog
 from ..common.arguments import validate
@@ -11,17 +11,25 @@ from ..common.errors import BackstayError, Code
 from ..common.render import for_model
 from ..features.omni import options, shell, transparent
 from ..quiet import QuietClient
-from .host import veto
+from . import internals
+from .support import why_off
+
+if TYPE_CHECKING:
+    from .context import Context
 
 
-def run(ctx: Any, given: Any, task_id: str | None, session_id: str) -> str:
+def run(ctx: "Context", given: Any, task_id: str | None, session_id: str) -> str:
     chosen = options.load()
     try:
         shell.require_enabled(chosen)
         arguments = validate(catalog.find("omni_cmd"), given)
     except BackstayError as error:
         return for_model(error.to_json())
-    if reason := veto("terminal", {"command": arguments["command"]}, task_id=task_id or "", session_id=session_id):
+    if reason := why_off("omni_cmd tool"):
+        return for_model(BackstayError(Code.FAILED_PRECONDITION, f"{reason} Use `terminal`.").to_json())
+    # `dispatch_tool` does not ask other plugins whether they forbid the call.
+    ids = {"task_id": task_id or "", "session_id": session_id}
+    if reason := internals.VETO("terminal", {"command": arguments["command"]}, **ids):
         return for_model(BackstayError(Code.PERMISSION_DENIED, reason).to_json())
     # In a subshell, the terminal keeps its own folder and variables.
     steps = [f"unset {shlex.join(sorted(names))}"] if (names := shell.unwanted_variables(chosen)) else []

@@ -11,6 +11,7 @@ from ...common.render import for_model
 from ...effect import Effect, TaggedError
 from ...features.code.settings import TurnSettings
 from ...sync.roots import git_root
+from .. import internals
 from ..sessions import session
 from ..settings import HermesSettings
 from ..support import why_off
@@ -18,6 +19,7 @@ from .switches import ADVISOR, PRESET
 
 if TYPE_CHECKING:
     from ...client import Client
+    from ..context import Context
 
 # A preset that pins one of these knows the most that its provider takes.
 _DEEP_EFFORTS = ("high", "xhigh", "max", "ultra")
@@ -34,10 +36,7 @@ _ASK = (
 
 def chosen(session_id: str, preset: str = "") -> tuple[str, Json, Json]:
     """The preset's name, the preset, and the reference model that advises, at the effort that it will get."""
-    from hermes_cli.config import load_config
-    from hermes_cli.moa_config import normalize_moa_config
-
-    moa = normalize_moa_config(load_config().get("moa"))
+    moa = internals.NORMALIZE_MOA(internals.LOAD_CONFIG().get("moa"))
     presets = moa["presets"]
     name = preset or session(session_id).moa_preset or (PRESET if PRESET in presets else moa["default_preset"])
     if name not in presets:
@@ -52,15 +51,13 @@ def _depth(slot: Json) -> int:
 
 
 def advise(
-    client: "Client", focus: str = "", preset: str = "", plan: str = "", most_seconds: float = math.inf
+    ctx: "Context", client: "Client", focus: str = "", preset: str = "", plan: str = "", most_seconds: float = math.inf
 ) -> api.AdviceResponse:
     if reason := why_off("planning advisor"):
         raise BackstayError(Code.FAILED_PRECONDITION, reason)
-    if not ADVISOR.is_on:
+    if not ADVISOR.is_on(ctx):
         message = "The planning advisor is disabled; go on without it. The user can turn it on with /moa-enable."
         raise BackstayError(Code.FAILED_PRECONDITION, message)
-    from agent import moa_loop
-
     name, options, slot = chosen(client.conversation, preset)
 
     def consult() -> tuple[str, str]:
@@ -68,12 +65,12 @@ def advise(
         parts |= {"check_change, for the working tree now": _verdict(client), "The project's rules": _rules(client)}
         sections = [f"## {title}\n{redact(text)[:_LONGEST_PART]}" for title, text in parts.items() if text]
         question = {"role": "user", "content": "\n\n".join([_ASK, *sections])}
-        messages = moa_loop._reference_messages([*session(client.conversation).messages, question])
+        messages = internals.REFERENCE_MESSAGES([*session(client.conversation).messages, question])
         limits = {
             "temperature": options.get("reference_temperature"),
             "max_tokens": options.get("reference_max_tokens"),
         }
-        label, text, _ = moa_loop._run_reference(slot, messages, **limits)
+        label, text, _ = internals.RUN_REFERENCE(slot, messages, **limits)
         return label, text
 
     try:
@@ -97,16 +94,23 @@ def _verdict(client: "Client") -> str:
     if not git_root(client.cwd):
         return "Not checked: the agent is not in a git repository."
     try:
-        reply = client.call("check_change", timeout=TurnSettings.load().check_turns_timeout)
+        reply = api.CHECK_CHANGE.call(client, timeout=TurnSettings.load().check_turns_timeout)
     except BackstayError as error:
         return f"Not checked: {error.message}"
-    lists = {key: reply[key][:_MOST_ROWS] for key in ("new_problems", "unchecked", "changed_files") if reply[key]}
-    return for_model({key: reply[key] for key in ("verdict", "reason", "test_command") if reply[key]} | lists)
+    summary = {
+        "verdict": reply["verdict"],
+        "reason": reply["reason"],
+        "test_command": reply["test_command"],
+        "new_problems": reply["new_problems"][:_MOST_ROWS],
+        "unchecked": reply["unchecked"][:_MOST_ROWS],
+        "changed_files": reply["changed_files"][:_MOST_ROWS],
+    }
+    return for_model({key: value for key, value in summary.items() if value})
 
 
 def _rules(client: "Client") -> str:
     try:
-        rules = client.call("memory_list", {"kind": "rule", "limit": _MOST_RULES}, timeout=_RULES_SECONDS)["results"]
+        rules = api.MEMORY_LIST.call(client, {"kind": "rule", "limit": _MOST_RULES}, timeout=_RULES_SECONDS)["results"]
     except BackstayError as error:
         return f"Not read: {error.message}"
     return "\n".join(f"- {rule['content']}" for rule in rules if not rule.get("superseded")) or "None are recorded."

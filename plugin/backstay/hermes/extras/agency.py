@@ -5,18 +5,24 @@ import functools
 import os
 import sys
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ...common.errors import BackstayError
 from ...features.agency.profiles import AGENT_VARIABLE, ANSWER_VARIABLE, current_profile
 from ...features.agency.settings import NodeSettings
 from ..agent import Agent
 
+if TYPE_CHECKING:
+    from argparse import ArgumentParser, Namespace
+
+    from ..context import Context
+
+
 _DESCRIPTION = "A team of agents: nodes, staff, tasks and trust"
 _SLASH_SECONDS = 300
 
 
-def register(ctx: Any, agent: Agent) -> None:
+def register(ctx: "Context", agent: Agent) -> None:
     os.environ[AGENT_VARIABLE] = current_profile()
     ctx.register_command("agency", functools.partial(_slash, agent), description=_DESCRIPTION, args_hint="VERB|help")
     if hasattr(ctx, "register_cli_command"):
@@ -26,7 +32,7 @@ def register(ctx: Any, agent: Agent) -> None:
         _leave_answer(ctx, Path(answer_file))
 
 
-def _leave_answer(ctx: Any, path: Path) -> None:
+def _leave_answer(ctx: "Context", path: Path) -> None:
     """For the node, as Hermes prints previews of edits before its answer. Later turns are those of subagents."""
     turns: list[str] = []
 
@@ -44,7 +50,7 @@ def _mirror_tasks(agent: Agent, **_: Any) -> None:
     if team.is_in_use() and NodeSettings.load().kanban:
         from . import kanban
 
-        with contextlib.suppress(BackstayError, ImportError):
+        with contextlib.suppress(BackstayError):
             kanban.reconcile(agent.client())
 
 
@@ -61,13 +67,13 @@ def _run(agent: Agent, words: list[str], **options: Any) -> Any:
     return subprocess.run([executable, "agency", *words], env=environment, cwd=client.cwd, **options)
 
 
-def _take_any_words(parser: Any) -> None:
+def _take_any_words(parser: "ArgumentParser") -> None:
     import argparse
 
     parser.add_argument("words", nargs=argparse.REMAINDER, help="as for `backstay agency`; `help` lists the verbs")
 
 
-def _in_terminal(agent: Agent, options: Any) -> None:
+def _in_terminal(agent: Agent, options: "Namespace") -> None:
     try:
         sys.exit(_run(agent, options.words).returncode)
     except BackstayError as error:

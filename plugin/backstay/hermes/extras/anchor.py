@@ -1,11 +1,17 @@
 """Narrows the tool list of a conversation's first model request."""
 
+from typing import TYPE_CHECKING
+
 from ...common import api
 from ...common.catalog import Json, names_in
+from .. import internals
 from ..sessions import session
 from ..settings import HermesSettings
 from ..support import why_off
 from .switches import ANCHORED
+
+if TYPE_CHECKING:
+    from ..context import Context
 
 
 def first_tools() -> set[str]:
@@ -23,14 +29,17 @@ def narrowed(request: Json) -> Json:
     if "toolConfig" in request:  # Bedrock.
         return request | {"toolConfig": narrowed(request["toolConfig"])}
     wanted = first_tools()
+    if "dev_tool_search" in wanted:
+        # Where Hermes hides a plugin's tools, its own search is the way to the rest.
+        wanted.add(internals.TOOL_SEARCH)
     kept = [tool for tool in request.get("tools") or () if _name(tool) in wanted]
     return request | {"tools": kept} if kept else request
 
 
-def status(session_id: str) -> api.AnchoringResponse:
+def status(ctx: "Context", session_id: str) -> api.AnchoringResponse:
     reason = why_off("anchoring")
     reply: api.AnchoringResponse = {
-        "enabled": not reason and ANCHORED.is_on,
+        "enabled": not reason and ANCHORED.is_on(ctx),
         "first_tools": sorted(first_tools()),
         "promoted": session(session_id).has_been_answered,
     }

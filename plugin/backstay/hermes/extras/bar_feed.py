@@ -7,9 +7,10 @@ from collections import Counter
 from typing import Any
 
 from ...client import Client
-from ...common import catalog
+from ...common import api, catalog
 from ...common.catalog import Json
 from ...common.errors import BackstayError, Code
+from .. import internals
 from ..guard import guarded
 from ..support import why_off
 from .bar import Fragment, Readings, extended
@@ -22,9 +23,8 @@ _CALL_SECONDS = 5
 class Feed:
     """Hermes has no interface for this, so two of its functions are wrapped, in memory."""
 
-    def __init__(self, cli: Any) -> None:
+    def __init__(self) -> None:
         self.readings = Readings()
-        self._cli = cli
         self._news = threading.Event()
         self._wrap_drawing()
         if not why_off("MoA role in the status bar"):
@@ -32,22 +32,18 @@ class Feed:
         threading.Thread(target=self._poll, daemon=True).start()
 
     def _wrap_drawing(self) -> None:
-        cli, original = self._cli, self._cli._get_status_bar_fragments
-        extend = guarded(
-            "status bar",
-            lambda own: extended(own, self.readings, cli._get_tui_terminal_width(), cli._status_bar_display_width),
-        )
+        original = internals.BAR_FRAGMENTS.find()
+        width, measure = internals.TERMINAL_WIDTH.find(), internals.TEXT_WIDTH.find()
+        extend = guarded("status bar", lambda own: extended(own, self.readings, width(), measure))
 
         def fragments() -> list[Fragment]:
             own = original()
             return list(extend(own) or own)
 
-        cli._get_status_bar_fragments = fragments
+        internals.BAR_FRAGMENTS.replace(fragments)
 
     def _wrap_references(self) -> None:
-        from agent import moa_loop
-
-        original = moa_loop._run_reference
+        original = internals.RUN_REFERENCE.find()
 
         def run_reference(*arguments: Any, **keywords: Any) -> Any:
             self.readings.references.append(None)
@@ -56,7 +52,7 @@ class Feed:
             finally:
                 self.readings.references.pop()
 
-        moa_loop._run_reference = run_reference
+        internals.RUN_REFERENCE.replace(run_reference)
 
     def answered(self, provider: str, usage: Json, seconds: float) -> None:
         self.readings.is_moa = provider == "moa"
@@ -83,13 +79,13 @@ class Feed:
     def _refresh(self) -> None:
         with Client().observing() as client:
             try:
-                services = client.call("backstay_status", timeout=_CALL_SECONDS)["services"]
+                services = api.BACKSTAY_STATUS.call(client, timeout=_CALL_SECONDS)["services"]
                 self.readings.down = sorted(name for name, state in services.items() if state != "up")
             except BackstayError as error:
                 self.readings.down = self.readings.down if error.code == Code.RATE_LIMITED else ["stack"]
             # A token may lack the scope.
             with contextlib.suppress(BackstayError):
-                saved = client.call("omni_stats", {"period": "today"}, timeout=_CALL_SECONDS)
+                saved = api.OMNI_STATS.call(client, {"period": "today"}, timeout=_CALL_SECONDS)
                 self.readings.tokens_saved = saved["estimated_tokens_saved"]
-        if repaint := getattr(self._cli, "_invalidate", None):
+        if repaint := internals.REPAINT.find():
             repaint()

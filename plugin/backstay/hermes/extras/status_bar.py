@@ -3,26 +3,27 @@
 from typing import TYPE_CHECKING, Any
 
 from ...common.catalog import Json
+from .. import internals
 from ..agent import Agent
 
 if TYPE_CHECKING:
+    from ..context import Context
     from .bar_feed import Feed
 
 
-def register(ctx: Any, agent: Agent) -> None:
+def register(ctx: "Context", agent: Agent) -> None:
     feed: Feed | None = None
 
     def attach(**_: Any) -> None:
         """The CLI does not exist yet when plugins register."""
         nonlocal feed
-        from ..host import interactive_cli
         from ..settings import HermesSettings
         from ..support import why_off
 
-        if not feed and (cli := interactive_cli()) and HermesSettings.load().status_bar and not why_off("status bar"):
+        if not feed and internals.CLI.find() and HermesSettings.load().status_bar and not why_off("status bar"):
             from .bar_feed import Feed
 
-            feed = Feed(cli)
+            feed = Feed()
 
     def answered(provider: str = "", usage: Json | None = None, api_duration: float = 0, **_: Any) -> None:
         if feed:

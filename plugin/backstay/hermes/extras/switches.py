@@ -1,13 +1,16 @@
 """Pieces that the user turns on: for good in Hermes's config.yaml, or until this Hermes exits."""
 
 import subprocess
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from ...common.errors import BackstayError, Code
 from ...common.hermes import hermes_home
+from .. import internals
+from ..support import why_off
 
 if TYPE_CHECKING:
     from ...client import Client
+    from ..context import Context
 
 # Where Hermes keeps a plugin's own settings.
 PLACE = ("plugins", "entries", "backstay", "settings")
@@ -22,20 +25,12 @@ class Switch:
         self.name = name
         self.for_session: bool | None = None
 
-    @property
-    def saved(self) -> bool:
-        try:
-            from hermes_cli.config import load_config
-        except ImportError:
-            return False
-        value: Any = load_config()
-        for key in (*PLACE, self.name):
-            value = value.get(key) if isinstance(value, dict) else None
+    def _is_saved_on(self, ctx: "Context") -> bool:
+        value = ctx.get_config(self.name) if hasattr(ctx, "get_config") else _from_config_file(self.name)
         return str(value).lower() in ("true", "on", "yes", "1")
 
-    @property
-    def is_on(self) -> bool:
-        return self.saved if self.for_session is None else self.for_session
+    def is_on(self, ctx: "Context") -> bool:
+        return self._is_saved_on(ctx) if self.for_session is None else self.for_session
 
     def turn(self, client: "Client", on: bool, flags: list[str]) -> None:
         """With neither `--session` nor `--global`, both."""
@@ -60,9 +55,20 @@ class Switch:
         if done.returncode:
             raise BackstayError(Code.FAILED_PRECONDITION, done.stderr.decode(errors="replace").strip()[-500:])
 
-    def describe(self) -> str:
+    def describe(self, ctx: "Context") -> str:
         states = {True: "on", False: "off", None: "not set"}
-        return f"{states[self.is_on]} (global: {states[self.saved]}; session: {states[self.for_session]})"
+        return (
+            f"{states[self.is_on(ctx)]} (global: {states[self._is_saved_on(ctx)]}; session: {states[self.for_session]})"
+        )
+
+
+def _from_config_file(name: str) -> object:
+    if why_off("saved switches"):
+        return None
+    value = internals.LOAD_CONFIG()
+    for key in (*PLACE, name):
+        value = value.get(key) if isinstance(value, dict) else None
+    return value
 
 
 ANCHORED = Switch("anchored")

@@ -1,36 +1,42 @@
 """Backstay as a provider for Hermes's own `web_search`."""
 
-import contextlib
-from typing import Any
+from typing import TYPE_CHECKING
 
 from ...common.catalog import Json
 from ...common.errors import BackstayError
+from .. import internals
 from ..agent import Agent
 
+if TYPE_CHECKING:
+    from ..context import Context
 
-def register(ctx: Any, agent: Agent) -> None:
-    with contextlib.suppress(ImportError):
-        from agent.web_search_provider import WebSearchProvider
 
-        class Provider(WebSearchProvider):  # type: ignore[misc]
-            name = "backstay"
+def register(ctx: "Context", agent: Agent) -> None:
+    base = internals.WEB_SEARCH_PROVIDER.find()
+    if base is None or not hasattr(ctx, "register_web_search_provider"):
+        return
 
-            def is_available(self) -> bool:
-                """Only when chosen: Hermes would otherwise fall back on a stack that may have no SearXNG."""
-                from hermes_cli.config import load_config
+    class Provider(base):  # type: ignore[misc,valid-type]
+        name = "backstay"
 
-                web = load_config().get("web") or {}
-                return self.name in (web.get("search_backend"), web.get("backend"))
+        def is_available(self) -> bool:
+            """Only when chosen: Hermes would otherwise fall back on a stack that may have no SearXNG."""
+            if internals.LOAD_CONFIG.is_missing():
+                return False
+            web = internals.LOAD_CONFIG().get("web") or {}
+            return self.name in (web.get("search_backend"), web.get("backend"))
 
-            def search(self, query: str, limit: int = 5) -> Json:
-                return _search(agent, query, limit)
+        def search(self, query: str, limit: int = 5) -> Json:
+            return _search(agent, query, limit)
 
-        ctx.register_web_search_provider(Provider())
+    ctx.register_web_search_provider(Provider())
 
 
 def _search(agent: Agent, query: str, limit: int) -> Json:
+    from ...common import api
+
     try:
-        results = agent.client().call("searxng_query", {"query": query, "max_results": limit})["results"]
+        results = api.SEARXNG_QUERY.call(agent.client(), {"query": query, "max_results": limit})["results"]
     except BackstayError as error:
         return {"success": False, "error": error.message}
     web = [
