@@ -23,6 +23,8 @@ _PING_MILLISECONDS = 10_000
 _OPTIONS = [
     ("grpc.max_send_message_length", MAX_MESSAGE_BYTES),
     ("grpc.max_receive_message_length", MAX_MESSAGE_BYTES),
+    # Nothing reads these statistics, which are kept for every call.
+    ("grpc.enable_channelz", 0),
     # An error can list a batch of missing blobs.
     ("grpc.max_metadata_size", 8 * 2**20),
     ("grpc.absolute_max_metadata_size", 16 * 2**20),
