@@ -1,22 +1,12 @@
 """The client of the command line and the MCP bridge, which runs the tools that need a library itself."""
 
-import importlib
 import math
 
 import backstay
-from backstay.common.catalog import Json, Tool, snake_case
+from backstay.common.catalog import Json, Tool
 from backstay.common.errors import BackstayError, Code
 
-_MODULES = {
-    "acquisition": "agency.skills.tools",
-    "agents": "agency.staff.personas",
-    "crossmemory": "memory.tools",
-    "dsh": "dsh.tools",
-    "github": "agency.specs.tools",
-    "node": "agency.node.tools",
-    "presets": "agency.staff.presets",
-    "staff": "agency.staff.tools",
-}
+from .features import cli_tools
 
 
 class Client(backstay.Client):
@@ -25,8 +15,7 @@ class Client(backstay.Client):
         if self._deadline != math.inf:
             return super()._call_cli_tool(tool, arguments)
         try:
-            module = importlib.import_module(f"{__package__}.features.{_MODULES[tool.service]}")
-            return dict(getattr(module, snake_case(tool.method))(self, arguments))
+            return dict(cli_tools.of_service(tool.service)[tool.name](self, arguments))
         except OSError as error:
             message = f"{tool.name} could not use a file or a program: {error}. Correct that and try again."
             raise BackstayError(Code.FAILED_PRECONDITION, message) from None

@@ -1,83 +1,94 @@
-"""Builds the command line from each module's `register`, and turns errors into messages and exit codes."""
+"""The table of commands, and how errors become messages and exit codes."""
 
-import argparse
-import importlib
 import io
 import json
 import os
 import sys
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Sequence
 
-from backstay import BackstayError, __version__
+from backstay import BackstayError
 
 _INTERRUPTED = 130
-_MODULES = [
-    "doctor.commands",
-    "features.calling.commands",
-    "features.code.commands",
-    "features.code.graph",
-    "features.connect.commands",
-    "features.memory.commands",
-    "features.omni.commands",
-    "features.web.commands",
-    "features.admin.backup",
-    "features.calling.inventory",
-    "features.steering.commands",
-    "features.dsh.commands",
-    "features.agency.commands",
-    "features.agency.staff.commands",
-    "features.agency.staff.model_commands",
-    "features.agency.specs.commands",
-]
+
+# As `--help` lists them. A command's module is imported only when it is run, as loading all takes longer than most run.
+COMMANDS = {
+    "Set up": {
+        "connect": "backstay_cli.features.connect.commands:connect",
+        "disconnect": "backstay_cli.features.connect.commands:disconnect",
+        "status": "backstay_cli.features.admin.status:status",
+        "doctor": "backstay_cli.doctor.commands:doctor",
+    },
+    "Find code": {
+        "search": "backstay.features.code.verbs:SEARCH",
+        "context": "backstay_cli.features.code.commands:context",
+        "definition": "backstay.features.code.verbs:DEFINITION",
+        "references": "backstay.features.code.verbs:REFERENCES",
+        "outline": "backstay.features.code.verbs:OUTLINE",
+        "symbols": "backstay.features.code.verbs:SYMBOLS",
+        "callers": "backstay.features.code.verbs:CALLERS",
+        "impact": "backstay.features.code.verbs:IMPACT",
+        "graph": "backstay_cli.features.code.graph:graph",
+    },
+    "Check and change code": {
+        "check": "backstay_cli.features.code.commands:check",
+        "verify": "backstay.features.code.verbs:VERIFY",
+        "pin": "backstay.features.code.verbs:PIN",
+        "rename": "backstay.features.code.verbs:RENAME",
+        "fix": "backstay.features.code.verbs:FIX",
+    },
+    "Memory, notes and the web": {
+        "recall": "backstay_cli.features.memory.commands:recall",
+        "memory": "backstay_cli.features.memory.commands:memory",
+        "vault": "backstay_cli.features.memory.commands:vault",
+        "web": "backstay_cli.features.web.commands:web",
+    },
+    "Shorter terminal output": {
+        "run": "backstay_cli.features.omni.commands:run",
+        "distill": "backstay_cli.features.omni.commands:distill",
+        "rewind": "backstay_cli.features.omni.commands:rewind",
+    },
+    "A team of agents": {
+        "agency": "backstay_cli.features.agency.commands:agency",
+        "board": "backstay_cli.features.agency.tasks:board",
+        "orchestra": "backstay_cli.features.agency.specs.commands:orchestra",
+        "staff": "backstay_cli.features.agency.staff.commands:staff",
+        "models": "backstay_cli.features.agency.staff.model_commands:model_commands",
+        "dsh": "backstay_cli.features.dsh.commands:dsh",
+    },
+    "Tune Hermes": {
+        "anchored": "backstay_cli.features.steering.commands:anchored",
+        "moa": "backstay_cli.features.steering.commands:moa",
+        "inventory": "backstay_cli.features.calling.inventory:inventory",
+    },
+    "For programs": {
+        "call": "backstay_cli.features.calling.commands:call",
+        "tools": "backstay_cli.features.calling.commands:tools",
+        "mcp": "backstay_cli.features.calling.commands:mcp",
+    },
+    # The commands of the entry point `backstay.commands`, such as `serve`, join this last section.
+    "Run a stack": {
+        "token": "backstay_cli.features.admin.tokens:token",
+        "backup": "backstay_cli.features.admin.backup:backup",
+        "restore": "backstay_cli.features.admin.backup:restore",
+    },
+}
 
 
-def _modules(wanted: str) -> Iterator[Any]:
-    yield from (importlib.import_module(f"{__package__}.{name}") for name in _MODULES)
-    from importlib.metadata import entry_points
-
-    # A stack, where one is installed, adds `serve`, `token` and the like.
-    yield from (entry.load() for entry in entry_points(group="backstay.commands"))
-
-
-def build_parser(wanted: str = "") -> argparse.ArgumentParser:
-    """Loading stops once the wanted command is there, as loading all takes longer than most of them run."""
-    parser = argparse.ArgumentParser(prog="backstay", description="The backend of a coding agent.")
-    parser.add_argument("--version", action="version", version=f"backstay {__version__}")
-    commands = parser.add_subparsers(metavar="COMMAND", required=True)
-    for module in _modules(wanted or "--help"):
-        module.register(commands)
-        if wanted in commands.choices:
-            return parser
-    if "serve" not in commands.choices:
-        commands.add_parser("serve", help="not in this thin install").set_defaults(run=_no_stack, background=False)
-        commands.choices["serve"].add_argument("--background", action="store_true", help=argparse.SUPPRESS)
-    return parser
-
-
-def _no_stack(options: argparse.Namespace) -> None:
-    advice = "Use a remote one with `backstay connect HOST --url URL --token TOKEN`, or install the whole of Backstay."
-    raise BackstayError("failed_precondition", f"This is the thin client, which has no stack to run. {advice}")
-
-
-def _fail(options: argparse.Namespace, error: BackstayError) -> int:
-    if getattr(options, "json", False):
-        print(json.dumps(error.to_json(), indent=2))
-    print(f"backstay: {error.message}", file=sys.stderr)
-    return 1
-
-
-def main() -> int:
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Run a command line, by default the process's own, and return its exit code."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
-    options = build_parser("".join(sys.argv[1:2])).parse_args()
+    words = list(sys.argv[1:] if arguments is None else arguments)
     try:
-        return int(options.run(options) or 0)
+        exit_code = _run(words)
+        sys.stdout.flush()
+        return exit_code
     except BackstayError as error:
-        return _fail(options, error)
+        return _fail(error, as_json=words[:1] == ["call"])
     except ModuleNotFoundError as error:
         advice = "Install the thin client with its extra: `backstay-plugin[cli]`."
-        return _fail(options, BackstayError("failed_precondition", f"This needs the library {error.name}. {advice}"))
+        missing = BackstayError("failed_precondition", f"This needs the library {error.name}. {advice}")
+        return _fail(missing, as_json=words[:1] == ["call"] or "--json" in words)
     except BrokenPipeError:  # As under `| head`.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
@@ -86,3 +97,25 @@ def main() -> int:
         return 1
     except KeyboardInterrupt:
         return _INTERRUPTED
+
+
+def _run(words: list[str]) -> int:
+    match words:
+        # Programs call tools in a loop, and importing click would slow each call.
+        case ["call", tool, *rest] if len(rest) <= 1 and not any(
+            word.startswith("-") and word != "-" for word in words
+        ):
+            from .features.calling.call import call_and_print
+
+            call_and_print(tool, *rest)
+            return 0
+    from . import root
+
+    return root.run(COMMANDS, words)
+
+
+def _fail(error: BackstayError, *, as_json: bool) -> int:
+    if as_json:
+        print(json.dumps(error.to_json(), indent=2))
+    print(f"backstay: {error.message}", file=sys.stderr)
+    return 1

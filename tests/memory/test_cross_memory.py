@@ -1,6 +1,7 @@
 """The memory files of Hermes and Claude Code. These tools need no stack."""
 
 import fcntl
+import os
 import re
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -12,6 +13,7 @@ from hypothesis import strategies as st
 
 from backstay import Client
 from backstay_cli.features.memory.cross.claude import slug
+from backstay_cli.features.memory.cross.hermes import HermesFile
 from tests.support.memory import SECRET, unused_url
 from tests.support.repo import Repo
 from tests.support.stack import eventually
@@ -172,3 +174,26 @@ def test_syncing_twice_changes_nothing_and_loses_nothing(tmp_path_factory, monke
     once, again = files.state(), files.sync()
     assert (files.state(), again["to_hermes"], again["to_claude"]) == (once, [], [])
     assert files.bodies()[: len(before)] == before
+
+
+@pytest.mark.parametrize(
+    ("header", "description"),
+    [
+        ("description: Build: run make\nmetadata:\n  type: user", "Build: run make"),
+        ("description: >\n  two\n  lines\ntype: user", "two lines"),
+        ("description: no  # a comment\nmetadata: {type: user}", "no"),
+        ('description: "\\ud83d\\ude00"\ntype: user', "😀"),
+        ("description: [unclosed\n\ttype: user", "[unclosed"),
+    ],
+)
+def test_front_matter_is_read_as_yaml_and_a_fact_outlives_a_broken_one(files, header, description):
+    (files.claude / "fact.md").write_text(f"---\n{header}\n---\nThe body.\n", "utf-8")
+    fact = files.do("claude_read", name="fact")
+    assert (fact["description"], fact["type"], fact["body"]) == (description, "user", "The body.")
+
+
+def test_our_lock_keeps_hermes_out_and_leaves_the_file_that_it_waits_on(tmp_path):
+    with open(tmp_path / "MEMORY.md.lock", "a+") as theirs:
+        with HermesFile(tmp_path / "MEMORY.md").locked(), pytest.raises(BlockingIOError):
+            fcntl.flock(theirs, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        assert os.path.samestat(os.fstat(theirs.fileno()), os.stat(theirs.name))

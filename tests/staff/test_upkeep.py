@@ -8,7 +8,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from backstay_cli.features.calling.inventory import END, START
-from backstay_cli.main import build_parser
+from backstay_cli.main import main
 from tests.support.memory import unused_url
 from tests.support.stack import BACKSTAY
 
@@ -27,12 +27,10 @@ def test_inventory_keeps_every_byte_outside_its_markers(machine, before, after, 
     (bom, encoding), path = saved, machine.home / "SOUL.md"
     head, tail = bom + f"{before}\n{START}".encode(encoding), f"{END}\n{after}".encode(encoding)
     path.write_bytes(head + "\nstale\n".encode(encoding) + tail)
-    options = build_parser().parse_args(["inventory", str(path)])
-    options.run(options)
+    main(["inventory", str(path)])
     data = path.read_bytes()
     assert data.startswith(head) and data.endswith(tail) and "`semble_search`".encode(encoding) in data
-    options.check = True
-    assert options.run(options) == 0
+    assert main(["inventory", str(path), "--check"]) == 0
 
 
 def test_inventory_follows_the_catalog_and_writes_only_when_asked(machine):

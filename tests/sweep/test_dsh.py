@@ -1,9 +1,13 @@
 """The toolset dsh: the real DeepSeek Harness, against a scripted model."""
 
 import json
+import os
+import shutil
+import zipfile
 
 import pytest
 
+from backstay_cli.harness.installation import PACKAGE, VERSION
 from tests.support.hosts import User
 from tests.support.needs import program
 from tests.support.scripted_model import ScriptedModel
@@ -41,11 +45,19 @@ def test_dsh_status(tool, session_id):
     assert tool().items() >= {"installed": True, "sessions": 2}.items()
 
 
-def test_dsh_bootstrap(tool, me):
-    """The pinned version is on the PATH, so nothing is fetched."""
-    program("dsh")
-    me.export(PIP_NO_INDEX=1)
-    assert tool()["installed"]
+def test_dsh_bootstrap(tool, me, tmp_path):
+    """No harness is on the PATH, and pip's only source is a folder with a small stand-in for the SDK."""
+    name = f"deepseek_harness_sdk-{VERSION}"
+    with zipfile.ZipFile(tmp_path / f"{name}-py3-none-any.whl", "w") as wheel:
+        runtime = "import pathlib\ndef bundled_runtime_path(): return pathlib.Path(__file__)\n"
+        wheel.writestr("deepseek_harness_runtime.py", runtime)
+        wheel.writestr(f"{name}.dist-info/METADATA", f"Metadata-Version: 2.1\nName: {PACKAGE}\nVersion: {VERSION}\n")
+        wheel.writestr(f"{name}.dist-info/WHEEL", "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n")
+        wheel.writestr(f"{name}.dist-info/RECORD", "")
+    path = os.pathsep.join(folder for folder in os.get_exec_path() if not shutil.which("dsh", path=folder))
+    me.export(PATH=path, PIP_NO_INDEX=1, PIP_FIND_LINKS=tmp_path.as_uri())
+    assert not me.call("dsh_status")["installed"]
+    assert tool().items() >= {"installed": True, "version": VERSION}.items()
 
 
 def test_dsh_sessions(tool, session_id):

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from backstay_cli.main import build_parser
+from backstay_cli.main import main
 from tests.sweep.shop import each
 
 SKILL = "---\nname: migrations\ndescription: Changing a database schema\n---\nAdd, backfill, drop.\n"
@@ -14,8 +14,7 @@ WHICH = {"identifier": "team/migrations", "task_id": "task-1"}
 @pytest.fixture
 def source(me):
     me.commit({"skills/migrations/SKILL.md": SKILL})
-    command = build_parser().parse_args(["staff", "sources", "add", "team", me.root.as_uri()])
-    command.run(command)
+    assert main(["staff", "sources", "add", "team", me.root.as_uri()]) == 0
 
 
 @pytest.fixture

@@ -4,12 +4,15 @@ import shutil
 from collections.abc import Iterator
 
 from backstay import Client
+from backstay.common import api
 from backstay.features.agency import policy
 from backstay.features.agency.profiles import installed_profiles
 from backstay.sync.roots import git_root
 
 from ..features.agency.node import control
-from . import TIMEOUT_SECONDS, Finding
+from ..features.agency.staff import profiles
+from ..hosts.findings import Finding
+from . import TIMEOUT_SECONDS
 
 
 def check(client: Client) -> Iterator[Finding]:
@@ -26,7 +29,16 @@ def check(client: Client) -> Iterator[Finding]:
     for folder in sorted({folder for own in open_to_tasks.values() for folder in own.repositories}):
         if not (folder.is_dir() and git_root(folder)):
             yield Finding("warn", "agency", f"{folder} is not a git checkout. Remove it from {policy.path()}.")
-    mine = {"tenant": client.call("backstay_status", timeout=TIMEOUT_SECONDS)["user"], "include_stale": True}
-    for agent in client.call("agency_registry", mine, timeout=TIMEOUT_SECONDS)["agents"]:
+    user = api.BACKSTAY_STATUS.call(client, timeout=TIMEOUT_SECONDS)["user"]
+    for agent in api.AGENCY_REGISTRY.call(client, {"tenant": user, "include_stale": True}, timeout=TIMEOUT_SECONDS)[
+        "agents"
+    ]:
         if agent["queued"] and not agent["online"] and (name := agent["name"]) in rules:
             yield Finding("warn", "agency", f"Tasks wait for {name}. Run `backstay agency start {name}`.")
+
+
+def check_staff(client: Client) -> Iterator[Finding]:
+    for profile in profiles.installed():
+        if not profile.has_plugin:
+            advice = "It lacks the plugin; run `backstay agency setup-plugins`."
+            yield Finding("warn", f"hermes profile {profile.name}", advice)

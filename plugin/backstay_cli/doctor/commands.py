@@ -1,48 +1,36 @@
-"""`status` and `doctor`: what works, and the fix for what does not."""
+"""The command, which prints the findings and makes the repairs."""
 
-import argparse
 import json
-from dataclasses import replace
-from typing import Any
 
-from backstay.common.render import for_person
+import click
 
-from .. import doctor as checks
-from ..client import Client
-from ..hosts.changes import apply_all, record_executable
+from backstay import BackstayError
 
-
-def register(commands: Any) -> None:
-    for name, text, run in (("status", "show the stack's health", status), ("doctor", "check the set-up", doctor)):
-        parser = commands.add_parser(name, help=text)
-        parser.add_argument("--json", action="store_true")
-        parser.set_defaults(run=run)
-    commands.choices["doctor"].add_argument("--fix", action="store_true", help="renew stale copies of the plugin")
+from ..files.changes import about_copies, apply_all
+from ..hosts.findings import Finding
+from ..hosts.installation import record_executable
+from ..output.options import json_option, open_client
+from . import checks
 
 
-def status(options: argparse.Namespace) -> int:
-    client = Client().observing()
-    reply = client.call("backstay_status", {"figures": True}, timeout=checks.TIMEOUT_SECONDS)
-    endpoint = client.transport.locator.current()
-    reply = {"url": endpoint.url if endpoint else ""} | reply
-    print(json.dumps(reply, indent=2) if options.json else for_person(reply))
-    return 0 if reply["ready"] else 1
-
-
-def doctor(options: argparse.Namespace) -> int:
-    findings = checks.run_all(Client().observing())
-    if options.fix:
+@click.command()
+@click.option("--fix", is_flag=True, help="Renew stale copies of the plugin, and hosts' stale settings.")
+@json_option
+def doctor(fix: bool, as_json: bool) -> int:
+    """Check the whole set-up, and say how to fix what is wrong."""
+    findings = list(checks.run_all(open_client().observing()))
+    if fix:
         findings = [_repaired(finding) if finding.repair else finding for finding in findings]
     rows = [{"level": finding.level, "subject": finding.subject, "message": finding.message} for finding in findings]
     lines = [f"{finding.level:5} {finding.subject}: {finding.message}" for finding in findings]
-    print(json.dumps(rows, indent=2) if options.json else "\n".join(lines))
-    return int(any(finding.level == "fail" for finding in findings))
+    print(json.dumps(rows, indent=2) if as_json else "\n".join(lines))
+    return 1 if any(finding.level == "fail" for finding in findings) else 0
 
 
-def _repaired(finding: checks.Finding) -> checks.Finding:
+def _repaired(finding: Finding) -> Finding:
     try:
-        apply_all(finding.repair)
+        applied = apply_all(finding.repair)
         record_executable()
-    except OSError as error:
-        return replace(finding, message=f"It could not be repaired: {error}")
-    return replace(finding, level="fixed", message="Brought up to date; restart it.")
+    except (OSError, BackstayError) as error:
+        return finding._replace(message=f"It could not be repaired: {error}")
+    return finding._replace(level="fixed", message=f"Brought up to date; restart it. {about_copies(applied)}".strip())

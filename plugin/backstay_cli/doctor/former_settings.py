@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from backstay import Client
 
-from . import Finding
+from ..hosts.findings import Finding
 
 _SUCCESSORS = {
     "HERMES_AGENCY_MODEL_SET": "`backstay models apply SET`",

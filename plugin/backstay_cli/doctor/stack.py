@@ -1,21 +1,22 @@
 """The gateway, its services, and what they need on this machine."""
 
 import shutil
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from backstay import BackstayError, Client, __version__
-from backstay.common.catalog import Json
+from backstay.common import api
 from backstay.sync import git
 from backstay.sync.roots import git_root
 
-from . import TIMEOUT_SECONDS, Finding
+from ..hosts.findings import Finding
+from . import TIMEOUT_SECONDS
 
 
 def check(client: Client) -> Iterator[Finding]:
     program = shutil.which("git")
     yield Finding("ok", "git", program) if program else Finding("fail", "git", "Not on the PATH; install it.")
     try:
-        stack = client.call("backstay_status", timeout=TIMEOUT_SECONDS)
+        stack = api.BACKSTAY_STATUS.call(client, timeout=TIMEOUT_SECONDS)
     except BackstayError as error:
         yield Finding("fail", "gateway", error.message)
         return
@@ -26,19 +27,22 @@ def check(client: Client) -> Iterator[Finding]:
     for service, state in stack["services"].items():
         if state != "up":
             yield Finding("fail", service, f"Down. The output of `backstay serve`, or {logs}, says why.")
-    for subject, tool, arguments, judge in _CHECKS:
+    for subject, judge in (("search", _search), ("language servers", _language_servers)):
         try:
-            judgement = judge(client, client.call(tool, arguments, timeout=TIMEOUT_SECONDS))
-            yield Finding(judgement["level"], subject, judgement["message"])
+            yield judge(client, subject)
         except BackstayError as error:
             yield Finding("fail", subject, error.message)
 
 
-def _search(client: Client, reply: Json) -> dict[str, str]:
-    return {"level": "warn" if "note" in reply else "ok", "message": reply.get("note", f"model {reply['model']}")}
+def _search(client: Client, subject: str) -> Finding:
+    reply = api.SEMBLE_STATUS.call(client, timeout=TIMEOUT_SECONDS)
+    if "note" in reply:
+        return Finding("warn", subject, reply["note"])
+    return Finding("ok", subject, f"model {reply['model']}")
 
 
-def _language_servers(client: Client, reply: Json) -> dict[str, str]:
+def _language_servers(client: Client, subject: str) -> Finding:
+    reply = api.LSP_SERVERS.call(client, {"action": "list"}, timeout=TIMEOUT_SECONDS)
     root = git_root(client.cwd)
     names = (git.ask(root, "ls-files") or "").splitlines() if root else []
     missing = [
@@ -47,11 +51,5 @@ def _language_servers(client: Client, reply: Json) -> dict[str, str]:
         if not row["installed"] and any(name.endswith(tuple(row["files"])) for name in names)
     ]
     if missing:
-        return {"level": "warn", "message": f"Not installed yet, for files of this repository: {'; '.join(missing)}."}
-    return {"level": "ok", "message": ", ".join(row["language"] for row in reply["languages"] if row["installed"])}
-
-
-_CHECKS: list[tuple[str, str, Json, Callable[[Client, Json], dict[str, str]]]] = [
-    ("search", "semble_status", {}, _search),
-    ("language servers", "lsp_servers", {"action": "list"}, _language_servers),
-]
+        return Finding("warn", subject, f"Not installed yet, for files of this repository: {'; '.join(missing)}.")
+    return Finding("ok", subject, ", ".join(row["language"] for row in reply["languages"] if row["installed"]))

@@ -1,18 +1,21 @@
 """One module per host. Each plans its changes first, so that a file it cannot read stops it before any is made."""
 
+from collections.abc import Iterator
 from typing import Protocol
 
+from ..files.changes import Change
 from . import claude, codex, hermes
-from .changes import Change
+from .findings import Finding
 
 
-class Host(Protocol):
+class Connector(Protocol):
     def connect(self) -> list[Change]: ...
     def disconnect(self) -> list[Change]: ...
-    def is_connected(self) -> bool: ...
+    def check(self) -> Iterator[Finding]:
+        """For `doctor`: whether the host is connected, and up to date."""
 
-    def plugins(self) -> dict[str, str]:
-        """The name of each enabled plugin, and the id by which the host's own commands know it."""
+    def rivals(self) -> Iterator[Finding]:
+        """Enabled plugins that do Backstay's work too, each with the host's command that turns it off."""
 
 
-HOSTS: dict[str, Host] = {"hermes": hermes, "claude": claude, "codex": codex}
+HOSTS: dict[str, Connector] = {"hermes": hermes, "claude": claude, "codex": codex}

@@ -1,13 +1,18 @@
 """Claude Code: the MCP bridge for all of the user's projects, the hooks and the workflow skill."""
 
-import json
 import os
+from collections.abc import Iterator
 from pathlib import Path
 
 from backstay.sync.roots import git_root
 
-from .changes import Change, bridge_command, edited, merged, read_settings, skill
+from ..files import json_format
+from ..files.changes import Change
+from ..files.settings import edited, read_table
+from . import packs
+from .findings import Finding, freshness, not_connected
 from .hooks import hooks
+from .installation import bridge_command, skill, switch_server
 
 
 def _folder() -> Path:
@@ -27,8 +32,19 @@ def plugins() -> dict[str, str]:
     project = (git_root(Path.cwd()) or Path.cwd()) / ".claude"
     switches: dict[str, object] = {}
     for path in (_folder() / "settings.json", project / "settings.json", project / "settings.local.json"):
-        switches |= read_settings(path, json.loads, "enabledPlugins")
+        switches |= read_table(path, json_format, "enabledPlugins")
     return {name.partition("@")[0]: name for name, on in switches.items() if on}
+
+
+def check() -> Iterator[Finding]:
+    if is_connected():
+        yield freshness("claude", connect())
+    else:
+        yield from not_connected("claude", plugins())
+
+
+def rivals() -> Iterator[Finding]:
+    return packs.beside("claude", plugins(), is_connected=is_connected(), turn_off="claude plugin disable")
 
 
 def connect() -> list[Change]:
@@ -40,21 +56,9 @@ def disconnect() -> list[Change]:
 
 
 def _changes(*, wanted: bool) -> list[Change]:
+    entry = {"type": "stdio"} | bridge_command() if wanted else None
     return [
-        edited(_settings(), lambda text: _switch(text, wanted)),
+        edited(_settings(), json_format, lambda config: switch_server(config, "mcpServers", entry)),
         hooks(_folder() / "settings.json", "claude", wanted=wanted),
         skill(_folder() / "skills", wanted=wanted),
     ]
-
-
-def _switch(text: str, on: bool) -> str:
-    config = json.loads(text.strip() or "{}")
-    if not isinstance(config, dict) or not isinstance(servers := config.get("mcpServers") or {}, dict):
-        raise ValueError("it, and `mcpServers` in it, must be JSON objects")
-    old = servers.get("backstay")
-    wanted = merged(old, {"type": "stdio"} | bridge_command()) if on else None
-    if wanted == old:
-        return text
-    others = {name: server for name, server in servers.items() if name != "backstay"}
-    config["mcpServers"] = others | ({"backstay": wanted} if on else {})
-    return json.dumps(config, indent=2, ensure_ascii=False) + "\n"

@@ -1,8 +1,7 @@
 """Codex: the MCP bridge in config.toml, the hooks and the workflow skill."""
 
 import os
-import tomllib
-from collections.abc import MutableMapping
+from collections.abc import Iterator
 from pathlib import Path
 
 from backstay.common.settings import ClientSettings, SnapshotLimits
@@ -11,8 +10,13 @@ from backstay.features.chains.settings import EffectSettings
 from backstay.features.memory.settings import CrossMemorySettings, MemoryClientSettings
 from backstay.features.omni.settings import OmniOptions
 
-from .changes import Change, bridge_command, edited, merged, read_settings, skill
+from ..files import toml_format
+from ..files.changes import Change
+from ..files.settings import edited, read_table
+from . import packs
+from .findings import Finding, freshness, not_connected
 from .hooks import hooks
+from .installation import bridge_command, skill, switch_server
 
 _READ_BY_BRIDGE = (
     *(ClientSettings, SnapshotLimits, OmniOptions, EffectSettings),
@@ -36,12 +40,23 @@ def is_connected() -> bool:
 
 
 def plugins() -> dict[str, str]:
-    entries = read_settings(_settings(), tomllib.loads, "plugins").items()
+    entries = read_table(_settings(), toml_format, "plugins").items()
     return {
         name.partition("@")[0]: name
         for name, entry in entries
         if isinstance(entry, dict) and entry.get("enabled", True)
     }
+
+
+def check() -> Iterator[Finding]:
+    if is_connected():
+        yield freshness("codex", connect())
+    else:
+        yield from not_connected("codex", plugins())
+
+
+def rivals() -> Iterator[Finding]:
+    return packs.beside("codex", plugins(), is_connected=is_connected(), turn_off="codex plugin remove")
 
 
 def connect() -> list[Change]:
@@ -54,7 +69,9 @@ def disconnect() -> list[Change]:
 
 def _changes(*, wanted: bool) -> list[Change]:
     return [
-        edited(_settings(), lambda text: _switch(text, wanted)),
+        edited(
+            _settings(), toml_format, lambda config: switch_server(config, "mcp_servers", _entry() if wanted else None)
+        ),
         hooks(_settings().with_name("hooks.json"), "codex", wanted=wanted),
         skill(_skills(), wanted=wanted),
     ]
@@ -67,20 +84,3 @@ def _entry() -> dict[str, object]:
         "tool_timeout_sec": int(ClientSettings().timeout) + 30,
         "env_vars": PASSED_ON,
     }
-
-
-def _switch(text: str, on: bool) -> str:
-    import tomlkit
-
-    config = tomlkit.parse(text)
-    servers = config.get("mcp_servers", {})
-    if not isinstance(servers, MutableMapping):
-        raise ValueError("`mcp_servers` must be a table")
-    old = config.unwrap().get("mcp_servers", {}).get("backstay")
-    if (wanted := merged(old, _entry()) if on else None) == old:
-        return text
-    if not on:
-        del servers["backstay"]
-        return tomlkit.dumps(config).rstrip("\n") + "\n"
-    config.setdefault("mcp_servers", tomlkit.table(is_super_table=True))["backstay"] = wanted
-    return tomlkit.dumps(config)

@@ -1,15 +1,23 @@
 """Hermes: a copy of the `backstay` package as a directory plugin, which survives updates of Hermes's environment."""
 
+import contextlib
 import os
+from collections.abc import Iterator
 from pathlib import Path
 
-from backstay import __version__
+from backstay import BackstayError, __version__
+from backstay.common import catalog
 from backstay.common.catalog import Json
 from backstay.common.environment import home
 from backstay.common.hermes import hermes_home
+from backstay.features.agency.profiles import installed_profiles, profile_home
+from backstay.hermes.support import turned_off
 
-from .changes import PACKAGE, Change, FolderChange, read_folder
-from .hermes_config import edited_config, read_config, section
+from ..files.changes import Change, FolderChange, read_folder
+from . import packs
+from .findings import FIX, Finding, not_connected
+from .hermes_config import edited_config, read_config, read_yaml, section
+from .installation import PACKAGE
 
 _MANIFEST = f"""name: backstay
 version: "{__version__}"
@@ -24,6 +32,19 @@ import os
 
 __all__ = ["register"]
 '''
+
+
+# It shares no tool with Backstay, only the status bar.
+_STATUS_BAR = "hermes-tps"
+
+
+def profile_name(folder: Path) -> str:
+    return folder.name if folder.parent.name == "profiles" else "default"
+
+
+def all_folders() -> list[Path]:
+    """Of every profile, staff or not."""
+    return [profile_home(name) for name in installed_profiles()]
 
 
 def is_connected() -> bool:
@@ -66,9 +87,14 @@ def disconnect() -> list[Change]:
 def switch_plugin(config: Json, on: bool = True) -> None:
     if not isinstance(settings := config.get("plugins") or {}, dict):
         raise ValueError("`plugins` must be a mapping")
-    if _set_member(settings, "enabled", on) | (on and _set_member(settings, "disabled", False)):
+    changed = _set_member(settings, "enabled", on)
+    if on:
+        changed |= _set_member(settings, "disabled", False)
+    if changed:
         config["plugins"] = settings
-        if settings == {"enabled": []}:
+        if settings.get("enabled") == []:
+            del settings["enabled"]
+        if not settings:
             del config["plugins"]
 
 
@@ -80,6 +106,62 @@ def _set_member(settings: Json, key: str, wanted: bool) -> bool:
     if ("backstay" in names) == wanted:
         return False
     # At the front, since comments that follow a list belong to its last item.
-    names.insert(0, "backstay") if wanted else names.remove("backstay")
-    settings[key] = names if names else []
+    settings[key] = ["backstay", *names] if wanted else [name for name in names if name != "backstay"]
     return True
+
+
+def check() -> Iterator[Finding]:
+    """The current profile, then each other one that has the plugin."""
+    if is_connected():
+        yield from list(_check_copy("hermes", hermes_home())) or [Finding("ok", "hermes", "connected")]
+        for piece, missing in turned_off().items():
+            yield Finding("warn", "hermes", f"Turned off: {piece}. This Hermes has no {missing}.")
+    else:
+        try:
+            yield from not_connected("hermes", plugins())
+        except BackstayError as error:
+            yield Finding("fail", "hermes", error.message)
+    for folder in all_folders():
+        if folder != hermes_home():
+            if has_plugin(folder):
+                yield from _check_copy(f"hermes profile {profile_name(folder)}", folder)
+            yield from _rivals_in(folder)
+
+
+def _check_copy(subject: str, folder: Path) -> Iterator[Finding]:
+    if (renewal := plugin_copy(folder)).is_needed():
+        yield Finding("fail", subject, f"Its copy of the plugin is out of date; {FIX}.", [renewal])
+    try:
+        # The user may have meant it, so `--fix` leaves this alone.
+        if "backstay" not in plugins(folder):
+            command = f"hermes -p {profile_name(folder)} plugins enable backstay"
+            yield Finding("warn", subject, f"The plugin is turned off; `{command}` turns it on.")
+    except BackstayError as error:
+        yield Finding("fail", subject, error.message)
+
+
+def rivals() -> Iterator[Finding]:
+    return _rivals_in(hermes_home())
+
+
+def _rivals_in(folder: Path) -> Iterator[Finding]:
+    try:
+        enabled = plugins(folder)
+    except BackstayError:  # `check` reports it.
+        return
+    if "backstay" not in enabled:
+        return
+    subject = program = "hermes"
+    if (profile := profile_name(folder)) != "default":
+        subject, program = f"hermes profile {profile}", f"hermes -p {profile}"
+    for plugin in sorted(enabled.keys() - {"backstay"}):
+        shared = packs.shared_names(plugin) or _declared_names(folder / "plugins" / plugin)
+        if shared or plugin == _STATUS_BAR:
+            yield packs.collision(subject, plugin, shared, f"{program} plugins disable {plugin}")
+
+
+def _declared_names(plugin: Path) -> list[str]:
+    with contextlib.suppress(BackstayError, OSError, TypeError):
+        declared = read_yaml(plugin / "plugin.yaml").get("provides_tools", [])
+        return [name for name in declared if name in catalog.by_name()]
+    return []

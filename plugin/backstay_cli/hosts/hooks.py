@@ -1,15 +1,18 @@
 """The hooks of Claude Code and Codex, which read the same format."""
 
-import json
 import os
 import shlex
 from pathlib import Path
 from typing import Any
 
+from backstay.common.catalog import Json
 from backstay.common.environment import home
 from backstay.hooks.dialects import dialect_of
 
-from .changes import Change, edited, executable
+from ..files import json_format
+from ..files.changes import Change
+from ..files.settings import edited
+from .installation import executable
 
 _PROGRAM = "backstay-hook"
 # The host waits this much longer than the hook itself does.
@@ -28,11 +31,10 @@ def hooks(path: Path, host: str, *, wanted: bool) -> Change:
     program = shlex.quote(Path(executable()).with_name(_PROGRAM).as_posix())
     if os.environ.get("BACKSTAY_HOME"):
         program = f"BACKSTAY_HOME={shlex.quote(str(home()))} {program}"
-    return edited(path, lambda text: _with_groups(text, hook_groups(host, program) if wanted else {}))
+    return edited(path, json_format, lambda config: _set_groups(config, hook_groups(host, program) if wanted else {}))
 
 
-def _with_groups(text: str, ours: dict[str, list[dict[str, Any]]]) -> str:
-    config = json.loads(text.strip() or "{}")
+def _set_groups(config: Json, ours: dict[str, list[dict[str, Any]]]) -> None:
     try:
         old = config.get("hooks") or {}
         new = {event: _replaced(old.get(event, []), ours.get(event, [])) for event in [*old, *ours]}
@@ -40,11 +42,10 @@ def _with_groups(text: str, ours: dict[str, list[dict[str, Any]]]) -> str:
         raise ValueError("`hooks` must be an object with a list of groups for each event") from None
     new = {event: groups for event, groups in new.items() if groups or old.get(event) == []}
     if new == old:
-        return text
+        return
     config["hooks"] = new
     if not new:
         del config["hooks"]
-    return json.dumps(config, indent=2, ensure_ascii=False) + "\n"
 
 
 def _replaced(groups: list[dict[str, Any]], ours: list[dict[str, Any]]) -> list[dict[str, Any]]:

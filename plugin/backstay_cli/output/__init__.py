@@ -1,1 +1,1 @@
-"""How commands show replies and progress."""
+"""What commands share: groups, options, and the ways to show replies and progress."""

@@ -1,38 +1,59 @@
-"""Commands that are no tool, and print a reply as a table, as lines or as JSON."""
+"""Prints a reply as a table, as lines or as JSON."""
 
-import argparse
+import functools
+import io
 import json
-from collections.abc import Callable, Sequence
+import sys
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from backstay.common.catalog import Json
-from backstay.common.render import for_person
+from backstay.common.render import for_person, harmless
+
+from .options import json_option
+
+# Wider than any row, so that a program that reads the table finds each row whole, on one line.
+_UNLIMITED = 1_000_000
 
 
-def add_report(commands: Any, name: str, text: str, report: Callable[[argparse.Namespace], Json]) -> Any:
-    def run(options: argparse.Namespace) -> None:
-        reply = report(options)
-        if options.json:
-            print(json.dumps(reply, indent=2))
-            return
-        rows = reply.pop("results") if reply.get("results") else []
-        print("\n".join([table(rows)] * bool(rows) + [for_person(reply)] * bool(reply or not rows)))
+def report(make: Callable[..., Mapping[str, Any]]) -> Callable[..., None]:
+    """For a command that returns its reply. It gains `--json`."""
 
-    parser = commands.add_parser(name, help=text, description=text)
-    parser.add_argument("--json", action="store_true", help="print the reply as JSON")
-    parser.set_defaults(run=run)
-    return parser
+    @functools.wraps(make)
+    def run(as_json: bool, **options: object) -> None:
+        print_report(make(**options), as_json)
+
+    return json_option(run)
 
 
-def table(rows: Sequence[Json]) -> str:
+def print_report(reply: Mapping[str, Any], as_json: bool) -> None:
+    if as_json:
+        print(json.dumps(reply, indent=2))
+    elif rows := reply.get("results"):
+        print(table(rows))
+        if rest := {name: value for name, value in reply.items() if name != "results"}:
+            print(for_person(rest))
+    else:
+        print(for_person(dict(reply)))
+
+
+def table(rows: Sequence[Mapping[str, object]]) -> str:
+    """On a terminal, long cells wrap. Nothing in a cell is read as markup."""
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
     columns = list(dict.fromkeys(name for row in rows for name in row))
-    cells = [[name.replace("_", " ").upper() for name in columns]]
-    cells += [[_cell(row.get(name, "")) for name in columns] for row in rows]
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    return "\n".join("  ".join(map(str.ljust, line, widths)).rstrip() for line in cells)
+    grid = Table(box=None, pad_edge=False)
+    for name in columns:
+        grid.add_column(name.replace("_", " ").upper(), overflow="fold")
+    for row in rows:
+        grid.add_row(*(Text(harmless(_cell(row.get(name, "")))) for name in columns))
+    output = io.StringIO()
+    Console(file=output, width=None if sys.stdout.isatty() else _UNLIMITED, force_terminal=False).print(grid)
+    return "\n".join(line.rstrip() for line in output.getvalue().splitlines())
 
 
 def _cell(value: object) -> str:
     if isinstance(value, bool):
-        return "yes" * value
+        return "yes" if value else ""
     return ", ".join(value) if isinstance(value, list) else str(value)

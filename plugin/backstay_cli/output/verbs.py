@@ -1,61 +1,81 @@
-"""Readable commands for daily use. Their options and help come from the tools' schemas."""
+"""Makes a command of a verb. Its options, and their help, come from the tool's schema."""
 
-import argparse
 import json
 import sys
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Callable
+
+import click
 
 from backstay.common import catalog
+from backstay.common.catalog import Json
 from backstay.common.render import for_person
+from backstay.core.verbs import Verb
 
-from ..client import Client
+from .options import json_option, open_client
 from .progress import call_with_progress
 
 _EXIT_CODES = {"failed": 1, "inconclusive": 2}
+# These take all the words that are left, so they need no quotes.
+_PHRASES = ("query", "task")
+# A verb's first word can be left out where this option says the same in another way.
+_INSTEAD = {"symbol": "filepath", "filepath": "query", "query": "filepath", "peer_id": "skill", "issue_id": "change"}
 
 
-@dataclass(frozen=True)
-class Verb:
-    tool: str
-    positional: tuple[str, ...]
+def verb_command(name: str, verb: Verb, prepare: Callable[[Json], Json] = dict) -> click.Command:
+    """`prepare` turns what was typed into the tool's arguments."""
+    properties, takes = catalog.find(verb.tool).input_schema["properties"], verb.takes.split()
+    options = [argument for argument in properties if argument not in takes]
+    instead = _INSTEAD.get(takes[0]) if takes else None
+
+    def run(as_json: bool, words: tuple[str, ...] = (), **given: object) -> int:
+        wanted = takes
+        if instead and given.get(instead) is not None and len(words) < len(takes):
+            wanted = takes[1:]
+        typed = {argument: value for argument, value in given.items() if value is not None and value != ()}
+        typed = {argument: list(value) if isinstance(value, tuple) else value for argument, value in typed.items()}
+        return _show(verb.tool, prepare({**(verb.arguments or {}), **typed, **_assigned(wanted, words)}), as_json)
+
+    parameters: list[click.Parameter] = [_option(argument, properties[argument]) for argument in options]
+    shown = [f"{argument.upper()}..." if argument in _PHRASES else argument.upper() for argument in takes]
+    if instead in options:
+        shown[0] = f"[{shown[0]}]"
+    if takes:
+        parameters.append(click.Argument(["words"], nargs=-1, metavar=" ".join(shown)))
+    meanings = [
+        f"{argument.upper()}: {text}" for argument in takes if (text := properties[argument].get("description"))
+    ]
+    command = click.Command(name, callback=run, params=parameters, help="\n\n".join([verb.summary, *meanings]))
+    return json_option(command)
 
 
-def add_group(commands: Any, name: str, summary: str) -> Any:
-    """A command that takes a verb."""
-    return commands.add_parser(name, help=summary, description=summary).add_subparsers(metavar="VERB", required=True)
+def _assigned(arguments: list[str], words: tuple[str, ...]) -> dict[str, str]:
+    if len(words) < len(arguments):
+        raise click.UsageError(f"Missing argument '{arguments[len(words)].upper()}'.")
+    if arguments and arguments[-1] in _PHRASES:
+        last = len(arguments) - 1
+        words = (*words[:last], " ".join(words[last:]))
+    if len(words) > len(arguments):
+        raise click.UsageError(f"Got an extra argument, {words[len(arguments)]!r}. Put quotes around text with spaces.")
+    return dict(zip(arguments, words, strict=True))
 
 
-def add_verbs(commands: Any, verbs: dict[str, Verb]) -> None:
-    for name, verb in verbs.items():
-        tool = catalog.find(verb.tool)
-        summary = tool.description.partition(". ")[0].rstrip(".")
-        parser = commands.add_parser(name, help=summary[0].lower() + summary[1:], description=tool.description)
-        properties = tool.input_schema["properties"]
-        for argument in verb.positional:
-            words = "+" if argument in ("query", "task") else None
-            parser.add_argument(argument, nargs=words, help=properties[argument].get("description"))
-        for argument, schema in properties.items():
-            if argument not in verb.positional:
-                _add_option(parser, argument, schema)
-        parser.add_argument("--json", action="store_true", help="print the reply as JSON")
-        parser.set_defaults(run=run, verb=verb)
+def _option(argument: str, schema: Json) -> click.Option:
+    """Values stay text, as the client converts and checks every tool's arguments."""
+    flag, text, kind = argument.replace("_", "-"), schema.get("description", ""), schema.get("type")
+    if "default" in schema:
+        text += f" Default: {schema['default']}."
+    if kind == "boolean":
+        return click.Option([f"--{flag}/--no-{flag}"], default=None, help=text)
+    if kind == "array":
+        return click.Option([f"--{flag}"], multiple=True, help=f"{text} Repeat it for several.".strip())
+    if "enum" in schema:
+        return click.Option([f"--{flag}"], type=click.Choice(schema["enum"]), help=text)
+    return click.Option([f"--{flag}"], metavar="NUMBER" if kind in ("integer", "number") else "TEXT", help=text)
 
 
-def _add_option(parser: argparse.ArgumentParser, name: str, schema: dict[str, Any]) -> None:
-    default = f" Default: {schema['default']}." if "default" in schema else ""
-    action = {"array": "append", "boolean": argparse.BooleanOptionalAction}.get(schema.get("type", ""), "store")
-    choices = {"choices": schema["enum"]} if "enum" in schema else {}
-    text = (schema.get("description", "") + default).replace("%", "%%")
-    parser.add_argument(f"--{name.replace('_', '-')}", action=action, help=text, **choices)  # type: ignore[arg-type]
-
-
-def run(options: argparse.Namespace) -> int:
-    verb: Verb = options.verb
-    arguments = {name: getattr(options, name) for name in catalog.find(verb.tool).input_schema["properties"]}
-    arguments |= {name: " ".join(arguments[name]) for name in verb.positional if isinstance(arguments[name], list)}
-    reply = call_with_progress(Client(), verb.tool, arguments)
-    if options.json:
+def _show(tool: str, arguments: Json, as_json: bool) -> int:
+    reply = call_with_progress(open_client(), tool, arguments)
+    if as_json:
         print(json.dumps(reply, indent=2))
     elif "patch" in reply:
         # The patch alone goes to stdout, so that it can be piped into `git apply`.

@@ -2,19 +2,30 @@
 
 from ...core.verbs import Command, Verb
 
+STATUS = Verb("orchestra_status", summary="Count this project's specs, changes and issues.")
+INIT = Verb("orchestra_init", summary="Start specs and issues for this project.")
+PROPOSE = Verb("orchestra_propose", "name", summary="Write a spec, with its requirements.")
+PLAN = Verb("orchestra_plan", "proposal", summary="Turn a spec's requirements into issues.")
+VALIDATE = Verb("orchestra_validate", "spec", summary="Check that a spec is complete.")
+ARCHIVE = Verb("orchestra_archive", "change", summary="Merge a finished change into its spec.")
+TRACK = Verb("orchestra_track", "title", summary="Open an issue.")
+READY = Verb("orchestra_ready", summary="List the issues that can be started now.")
+CLAIM = Verb("orchestra_claim", "issue_id", summary="Take an issue, so that nobody else works on it.")
+UPDATE = Verb("orchestra_update", "issue_id", summary="Change an issue's status, text or dependencies.")
+
 ORCHESTRA = Command(
     "Specs and issues",
     {
-        "status": Verb("orchestra_status"),
-        "init": Verb("orchestra_init", "proposal overview"),
-        "ready": Verb("orchestra_ready"),
-        "propose": Verb("orchestra_propose", "name overview"),
-        "plan": Verb("orchestra_plan", "proposal"),
-        "validate": Verb("orchestra_validate", "spec"),
-        "track": Verb("orchestra_track", "title"),
-        "claim": Verb("orchestra_claim", "issue_id"),
-        "close": Verb("orchestra_update", "issue_id note", {"status": "closed"}),
-        "archive": Verb("orchestra_archive", "change"),
+        "status": STATUS,
+        "init": INIT._replace(takes="proposal overview"),
+        "ready": READY,
+        "propose": PROPOSE._replace(takes="name overview"),
+        "plan": PLAN,
+        "validate": VALIDATE,
+        "track": TRACK,
+        "claim": CLAIM,
+        "close": UPDATE._replace(takes="issue_id note", arguments={"status": "closed"}),
+        "archive": ARCHIVE,
     },
 )
 STAFF = Command(

@@ -2,22 +2,36 @@
 
 from ...core.verbs import Command, Verb
 
+SEARCH = Verb("semble_search", "query", summary="Search the code, by meaning or by name.")
+CONTEXT = Verb("code_context", summary="Gather the code that a task needs or, with no task, a map of the repository.")
+DEFINITION = Verb("lsp_definition", "symbol", summary="Show where a symbol is defined.")
+REFERENCES = Verb("lsp_references", "symbol", summary="List every use of a symbol.")
+OUTLINE = Verb("lsp_symbols", "filepath", summary="List the classes and functions of one file.")
+SYMBOLS = Verb("lsp_symbols", "query", summary="Find symbols by name, across the repository.")
+CALLERS = Verb("codegraph_callers", "symbol", summary="List the functions that call a symbol.")
+IMPACT = Verb("codegraph_impact", "symbol", summary="Show what a change to a symbol could break.")
+CHECK = Verb("check_change", summary="Check your whole change for new problems, and name the tests to run.")
+VERIFY = Verb("lsp_verify", "filepath", summary="Check one file for errors.")
+PIN = Verb("pin_baseline", "name", summary="Save the files as they are now under a name, for `check --baseline`.")
+RENAME = Verb("lsp_rename", "symbol new_name", summary="Print a patch that renames a symbol everywhere.")
+FIX = Verb("lsp_auto_fix", "filepath", summary="Print a patch with the language server's fixes for a file.")
+
 LSP = Command(
     "Language servers",
     {
         "status": Verb("lsp_servers", arguments={"action": "status"}),
         "servers": Verb("lsp_servers", arguments={"action": "list"}),
         "diagnostics": Verb("lsp_diagnostics", "filepath"),
-        "verify": Verb("lsp_verify", "filepath"),
-        "definition": Verb("lsp_definition", "symbol"),
-        "references": Verb("lsp_references", "symbol"),
+        "verify": VERIFY,
+        "definition": DEFINITION,
+        "references": REFERENCES,
     },
 )
 SEMBLE = Command(
     "Code search",
     {
         "status": Verb("semble_status"),
-        "search": Verb("semble_search", "query"),
+        "search": SEARCH,
         "stats": Verb("semble_stats", "repo"),
         "reindex": Verb("semble_reindex", "repo"),
     },
@@ -40,12 +54,12 @@ CODEGRAPH = Command(
         "status": Verb("codegraph_status"),
         "init": Verb("codegraph_status", "project"),
         "search": Verb("codegraph_search", "query"),
-        "callers": Verb("codegraph_callers", "symbol"),
+        "callers": CALLERS,
         "callees": Verb("codegraph_callees", "symbol"),
-        "impact": Verb("codegraph_impact", "symbol"),
+        "impact": IMPACT,
         "explore": Verb("codegraph_explore", "task"),
         "files": Verb("codegraph_files", "filter_paths"),
-        "check": Verb("check_change", "baseline"),
+        "check": CHECK._replace(takes="baseline"),
     },
 )
 CGC = Command(

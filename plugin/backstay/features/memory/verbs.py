@@ -2,16 +2,23 @@
 
 from ...core.verbs import Command, Verb
 
+STATUS = Verb("tdai_status", summary="Show how much is stored, and whether a model learns from it.")
+REMEMBER = Verb("remember", "content", summary="Save a fact or a rule.")
+VAULT_SEARCH = Verb("vault_search", "query", summary="Search your notes.")
+VAULT_GET = Verb("vault_get", "title", summary="Print a note.")
+VAULT_STANDUP = Verb("vault_standup", summary="Print a morning brief from your notes.")
+VAULT_STATUS = Verb("vault_status", summary="Show where the notes are, and how many.")
+
 TDAI = Command(
     "Memory",
     {
-        "status": Verb("tdai_status"),
+        "status": STATUS,
         "recall": Verb("tdai_recall", "query"),
         "search": Verb("tdai_search", "query"),
         "conversations": Verb("tdai_conversations", "query"),
         "capture": Verb("tdai_capture", "messages"),
-        "remember": Verb("remember", "content", {"source": "user"}),
-        "rule": Verb("remember", "content", {"kind": "rule", "scope": "project", "source": "user"}),
+        "remember": REMEMBER._replace(arguments={"source": "user"}),
+        "rule": REMEMBER._replace(arguments={"kind": "rule", "scope": "project", "source": "user"}),
         "list": Verb("memory_list", "kind"),
         "show": Verb("memory_show", "id"),
         "forget": Verb("hermes_codex_forget", "id"),
@@ -24,11 +31,11 @@ TDAI = Command(
 VAULT = Command(
     "Your notes",
     {
-        "status": Verb("vault_status"),
-        "search": Verb("vault_search", "query"),
-        "get": Verb("vault_get", "title"),
+        "status": VAULT_STATUS,
+        "search": VAULT_SEARCH,
+        "get": VAULT_GET,
         "multi-get": Verb("vault_multi_get", "titles"),
-        "standup": Verb("vault_standup"),
+        "standup": VAULT_STANDUP,
         "reindex": Verb("vault_reindex"),
     },
 )

@@ -1,6 +1,5 @@
 """`backup` and `restore`. A backup is a zip file with a manifest and one SQLite file for each owner of data."""
 
-import argparse
 import contextlib
 import json
 import os
@@ -15,25 +14,18 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import IO, Any
 
+import click
+
 from backstay import BackstayError, __version__
 from backstay.common.catalog import Json
 from backstay.common.errors import Code
 
 from ...client import Client
+from ...output.options import open_client
 
 _FORMAT = 1
 _MANIFEST = "manifest.json"
 _SECONDS = 1800
-
-
-def register(commands: Any) -> None:
-    parser = commands.add_parser("backup", help="save the stack's tokens, memory, rewinds and tasks while it serves")
-    parser.add_argument("file", nargs="?", help="default: backstay-TIME.zip; - writes to stdout")
-    parser.set_defaults(run=backup)
-    parser = commands.add_parser("restore", help="load a backup into an empty stack")
-    parser.add_argument("file", help="- reads from stdin")
-    parser.add_argument("--replace", action="store_true", help="overwrite the data that the stack has")
-    parser.set_defaults(run=restore)
 
 
 def _request(client: Client, method: str, path: str, body: bytes | IO[bytes] = b"") -> Any:
@@ -45,9 +37,15 @@ def _states(client: Client) -> Json:
         return dict(json.loads(b"".join(pieces)))
 
 
-def backup(options: argparse.Namespace) -> None:
-    client, now = Client(), datetime.now(UTC)
-    name = options.file or f"backstay-{now:%Y%m%d-%H%M%S}.zip"
+@click.command()
+@click.argument("target", required=False, metavar="[FILE]")
+def backup(target: str | None) -> None:
+    """Save the stack's tokens, memory, rewinds and tasks, while it serves.
+
+    FILE is backstay-TIME.zip by default; - writes to stdout.
+    """
+    client, now = open_client(), datetime.now(UTC)
+    name = target or f"backstay-{now:%Y%m%d-%H%M%S}.zip"
     formats = {owner: state["format"] for owner, state in _states(client).items()}
     with _written(name) as file, zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
         for owner in formats:
@@ -79,19 +77,26 @@ def _written(name: str) -> Iterator[IO[bytes]]:
         Path(draft).unlink(missing_ok=True)
 
 
-def restore(options: argparse.Namespace) -> None:
-    with _opened(options.file) as (archive, manifest):
-        client, formats = Client(), manifest["data"]
+@click.command()
+@click.argument("source", metavar="FILE")
+@click.option("--replace", is_flag=True, help="Overwrite the data that the stack has.")
+def restore(source: str, replace: bool) -> None:
+    """Load a backup into an empty stack.
+
+    A FILE of - reads from stdin.
+    """
+    with _opened(source) as (archive, manifest):
+        client, formats = open_client(), manifest["data"]
         states = _states(client)
         if manifest["format"] > _FORMAT or any(formats[o] > states.get(o, {"format": ""})["format"] for o in formats):
             message = f"This backup is from a newer release ({manifest.get('version')}). Upgrade Backstay first"
             raise BackstayError(Code.FAILED_PRECONDITION, f"{message}; nothing was changed.")
-        if not options.replace and (taken := [owner for owner in formats if not states[owner]["empty"]]):
+        if not replace and (taken := [owner for owner in formats if not states[owner]["empty"]]):
             message = f"The stack has data already ({', '.join(taken)}); nothing was changed."
             raise BackstayError(Code.CONFLICT, f"{message} Restore into an empty stack, or use --replace.")
         # Tokens last, as the one in use may be among those that are replaced.
         for owner in sorted(formats, key=lambda owner: owner == "gateway"):
-            path = f"/{owner}{'?replace=1' * options.replace}"
+            path = f"/{owner}?replace=1" if replace else f"/{owner}"
             with archive.open(f"{owner}.db") as data, _request(client, "PUT", path, data) as pieces:
                 print(f"Restored {owner}: {json.loads(b''.join(pieces))['rows']:,} rows.")
 

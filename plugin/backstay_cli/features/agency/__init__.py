@@ -1,1 +1,1 @@
-"""The verbs of `backstay agency`, which `hermes agency` and `/agency` share. Each module has `register(verbs)`."""
+"""The verbs of `backstay agency`, which `hermes agency` and `/agency` share, and the tools behind them."""

@@ -1,14 +1,42 @@
-"""`backstay agency` and `backstay board`."""
+"""`backstay agency`."""
 
-from typing import Any
-
-from ...output.verbs import add_group
+from ...output.groups import Commands
 from . import former, members, nodes, tasks, trust
-from .tasks import add_board
+from .staff import commands as staff
+from .staff.model_commands import model_commands
 
-
-def register(commands: Any) -> None:
-    verbs = add_group(commands, "agency", "run a team of agents: nodes, staff, tasks and trust")
-    for module in (former, nodes, members, tasks, trust):
-        module.register(verbs)
-    add_board(commands)
+agency = Commands(
+    "agency",
+    "Run a team of agents: nodes, staff, tasks and trust.",
+    {
+        "Nodes": {
+            "status": nodes.status,
+            "start": nodes.start,
+            "stop": nodes.stop,
+            "node": nodes.serve,
+            "doctor": "backstay_cli.doctor.commands:doctor",
+        },
+        "Tasks": {
+            "send": tasks.SEND,
+            "task": tasks.TASK,
+            "inbox": tasks.INBOX,
+            "board": tasks.board,
+            "artifact": tasks.artifact,
+            "cancel": tasks.cancel,
+            "retry": tasks.retry,
+            "approve": tasks.approve,
+        },
+        "Agents": {
+            "discover": tasks.DISCOVER,
+            "registry": tasks.REGISTRY,
+            "roster": staff.roster,
+            "wake": staff.wake,
+            "sleep": staff.sleep,
+            "staff": staff.staff,
+            "models": model_commands,
+            "setup-plugins": members.set_up,
+        },
+        "Trust": {"allow": trust.allow, "block": trust.block, "promote": trust.promote, "demote": trust.demote},
+        "Not listed": former.VERBS,
+    },
+)

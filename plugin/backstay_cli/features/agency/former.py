@@ -1,9 +1,10 @@
 """Verbs of Hermes Agency that have no work here. Each says what to do in its place."""
 
-import argparse
-from typing import Any
+import functools
 
 from backstay.common.errors import BackstayError, Code
+
+from ...output.groups import Unparsed
 
 _ADVICE = {
     "sign-off-board": "A plan closes with its last step; `backstay agency approve TASK` lets a held task go on.",
@@ -13,13 +14,8 @@ _ADVICE = {
 }
 
 
-def register(verbs: Any) -> None:
-    for verb in _ADVICE:
-        # With no `help` it is not listed, and with no prefix that can be typed it takes any options.
-        parser = verbs.add_parser(verb, prefix_chars="\0", add_help=False)
-        parser.add_argument("words", nargs="*")
-        parser.set_defaults(run=_refuse, former_verb=verb)
+def _refuse(verb: str, words: list[str]) -> None:
+    raise BackstayError(Code.NOT_FOUND, f"Backstay has no `{verb}`. {_ADVICE[verb]}")
 
 
-def _refuse(options: argparse.Namespace) -> None:
-    raise BackstayError(Code.NOT_FOUND, f"Backstay has no `{options.former_verb}`. {_ADVICE[options.former_verb]}")
+VERBS = {verb: Unparsed(verb, functools.partial(_refuse, verb)) for verb in _ADVICE}

@@ -1,38 +1,31 @@
-"""`staff`, `models`, `setup-plugins`, and the staff's daily verbs without the word `staff`."""
+"""`agency setup-plugins`."""
 
-import argparse
-from typing import Any
+import click
 
 from backstay.common.catalog import Json
 from backstay.features.agency.profiles import hermes_root
 
+from ...files.changes import apply_all
 from ...hosts import hermes
-from ...hosts.changes import apply_all, record_executable
-from ...output.tables import add_report
-from .staff import commands as staff
-from .staff import model_commands as models
+from ...hosts.installation import record_executable
+from ...output.options import dry_run_option
+from ...output.tables import report
 from .staff import profiles
 
 
-def register(verbs: Any) -> None:
-    staff.register(verbs)
-    staff.add_daily_verbs(verbs)
-    models.register(verbs)
-    parser = add_report(verbs, "setup-plugins", "install and enable the plugin in Hermes and all its staff", _set_up)
-    parser.add_argument("--dry-run", action="store_true", help="only say what would change")
-
-
-def _set_up(options: argparse.Namespace) -> Json:
-    """A profile that is not staff is left alone, unless it has a copy of the plugin already."""
+@click.command()
+@dry_run_option
+@report
+def set_up(dry_run: bool) -> Json:
+    """Install and enable the plugin in Hermes and all its staff."""
+    # A profile that is not staff is left alone, unless it has a copy of the plugin already.
     wanted = {hermes_root(), *(profile.folder for profile in profiles.installed())}
     plans = {
         folder: hermes.connect(folder)
-        for folder in profiles.all_folders()
+        for folder in hermes.all_folders()
         if folder in wanted or hermes.has_plugin(folder)
     }
-    changed = [
-        profiles.profile_name(folder) for folder, plan in plans.items() if apply_all(plan, dry_run=options.dry_run)
-    ]
-    if not options.dry_run:
+    changed = [hermes.profile_name(folder) for folder, plan in plans.items() if apply_all(plan, dry_run=dry_run)]
+    if not dry_run:
         record_executable()
-    return {"would_set_up" if options.dry_run else "set_up": changed, "up_to_date": len(plans) - len(changed)}
+    return {"would_set_up" if dry_run else "set_up": changed, "up_to_date": len(plans) - len(changed)}

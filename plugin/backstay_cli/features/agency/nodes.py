@@ -1,68 +1,75 @@
 """Running nodes, and seeing how they are."""
 
-import argparse
 import os
-from typing import Any
+from collections.abc import Sequence
 
+import click
+
+from backstay.common import api
 from backstay.common.render import for_person
 from backstay.features.agency.profiles import find_profile, installed_profiles
 from backstay.features.agency.settings import NodeSettings
 
-from ...client import Client
-from ...doctor.commands import doctor
+from ...output.options import open_client
 
 
-def register(verbs: Any) -> None:
-    for name, summary, run in (
-        ("node", "do the tasks that are sent to these profiles, in the foreground", serve),
-        ("start", "start the nodes of these profiles in the background", start),
-        ("stop", "stop them; a task in hand goes back to the mailbox", stop),
-        ("status", "show a profile's identity, node and trust settings", status),
-    ):
-        parser = verbs.add_parser(name, help=summary)
-        parser.add_argument("profiles", nargs="*", help="Hermes profiles, or `all`; default: the current one")
-        parser.set_defaults(run=run)
-    parser = verbs.add_parser("doctor", help="check the whole set-up, the agency's included")
-    parser.add_argument("--json", action="store_true")
-    parser.add_argument("--fix", action="store_true", help="renew stale copies of the plugin")
-    parser.set_defaults(run=doctor)
-    verbs.choices["node"].add_argument("--runner", help="`hermes` or `dsh`, unless agency.toml names one")
-    verbs.choices["status"].add_argument("--extended", action="store_true", help="also list every registered agent")
+def _chosen(names: Sequence[str]) -> list[str]:
+    return installed_profiles() if list(names) == ["all"] else list(dict.fromkeys(map(find_profile, names or [""])))
 
 
-def _chosen(names: list[str]) -> list[str]:
-    return installed_profiles() if names == ["all"] else list(dict.fromkeys(map(find_profile, names or [""])))
+@click.command()
+@click.argument("names", nargs=-1, metavar="[PROFILE]...")
+@click.option("--runner", help="`hermes` or `dsh`, unless agency.toml names one.")
+def serve(names: tuple[str, ...], runner: str | None) -> None:
+    """Do the tasks that are sent to these profiles, in the foreground.
 
-
-def serve(options: argparse.Namespace) -> None:
+    Name Hermes profiles, or `all`. The default is the current one.
+    """
     from backstay.features.agency import policy
 
     from .node import process, runners
 
-    if options.runner:
-        os.environ["BACKSTAY_NODE_RUNNER"] = options.runner
-    profiles = _chosen(options.profiles or NodeSettings.load().node_profiles.replace(",", " ").split())
+    if runner:
+        os.environ["BACKSTAY_NODE_RUNNER"] = runner
+    profiles = _chosen(names or NodeSettings.load().node_profiles.replace(",", " ").split())
     for profile in profiles:
         runners.find(policy.load(profile).runner)
-    process.serve(Client(), profiles)
+    process.serve(open_client(), profiles)
 
 
-def start(options: argparse.Namespace) -> None:
-    for profile in _chosen(options.profiles):
-        state = Client().call("agency_start_node", {"profile": profile})
+@click.command()
+@click.argument("names", nargs=-1, metavar="[PROFILE]...")
+def start(names: tuple[str, ...]) -> None:
+    """Start nodes in the background.
+
+    Name Hermes profiles, or `all`. The default is the current one.
+    """
+    for profile in _chosen(names):
+        state = api.AGENCY_START_NODE.call(open_client(), {"profile": profile})
         print(f"{profile} is running; its log is {state['log']}. {state.get('note', '')}".strip())
 
 
-def stop(options: argparse.Namespace) -> None:
-    for profile in _chosen(options.profiles):
-        Client().call("agency_stop_node", {"profile": profile})
+@click.command()
+@click.argument("names", nargs=-1, metavar="[PROFILE]...")
+def stop(names: tuple[str, ...]) -> None:
+    """Stop nodes; a task in hand goes back to the mailbox.
+
+    Name Hermes profiles, or `all`. The default is the current one.
+    """
+    for profile in _chosen(names):
+        api.AGENCY_STOP_NODE.call(open_client(), {"profile": profile})
         print(f"{profile} is stopped.")
 
 
-def status(options: argparse.Namespace) -> None:
-    client = Client()
-    print(
-        *(for_person(client.call("agency_info", {"profile": name})) for name in _chosen(options.profiles)), sep="\n\n"
-    )
-    if options.extended:
-        print(for_person(client.call("agency_registry", {"include_stale": True})))
+@click.command()
+@click.argument("names", nargs=-1, metavar="[PROFILE]...")
+@click.option("--extended", is_flag=True, help="Also list every registered agent.")
+def status(names: tuple[str, ...], extended: bool) -> None:
+    """Show a profile's identity, node and trust settings.
+
+    Name Hermes profiles, or `all`. The default is the current one.
+    """
+    client = open_client()
+    print(*(for_person(api.AGENCY_INFO.call(client, {"profile": name})) for name in _chosen(names)), sep="\n\n")
+    if extended:
+        print(for_person(api.AGENCY_REGISTRY.call(client, {"include_stale": True})))

@@ -1,80 +1,79 @@
 """Sending tasks, following them, and the board."""
 
-import argparse
 import json
 import shutil
 import sys
 from itertools import groupby
-from typing import Any
 
-from backstay.common.catalog import Json
+import click
+
+from backstay.common import api
 from backstay.common.render import for_person, harmless
+from backstay.core.verbs import Verb
 
-from ...client import Client
-from ...output.verbs import Verb, add_verbs
+from ...output.options import json_option, open_client
+from .node.returns import content_of
 
-VERBS = {
-    "discover": Verb("agency_discover", ("skill",)),
-    "registry": Verb("agency_registry", ()),
-    "send": Verb("agency_send", ("peer_id", "message")),
-    "task": Verb("agency_status", ("task_id",)),
-    "inbox": Verb("agency_inbox", ()),
-}
-_MOVES = {
-    "cancel": ("cancelled", "cancel a task; a node that is doing it stops"),
-    "retry": ("open", "give a task that failed or was rejected a new start"),
-    "approve": ("open", "let a task that waits for a person go on"),
-}
+DISCOVER = Verb("agency_discover", "skill", summary="Find the agents that have a skill.")
+REGISTRY = Verb("agency_registry", summary="List the agents that the relay knows.")
+SEND = Verb(
+    "agency_send", "peer_id message", summary="Send a task to an agent or, with --skill, to one that has a skill."
+)
+TASK = Verb("agency_status", "task_id", summary="Show a task's status and result.")
+INBOX = Verb("agency_inbox", summary="List the tasks that were sent to you.")
 
 
-def register(verbs: Any) -> None:
-    add_verbs(verbs, VERBS)
-    add_board(verbs)
-    for name, (status, summary) in _MOVES.items():
-        parser = verbs.add_parser(name, help=summary)
-        parser.add_argument("task_id")
-        parser.set_defaults(run=move, status=status)
-    parser = verbs.add_parser("artifact", help="print a file that a task returned, as for `| git apply`")
-    parser.add_argument("task_id")
-    parser.add_argument("name")
-    parser.set_defaults(run=print_artifact)
+def _mover(status: str, summary: str) -> click.Command:
+    @click.command(help=summary)
+    @click.argument("task_id")
+    def move(task_id: str) -> None:
+        print(for_person(api.ORCHESTRA_UPDATE.call(open_client(), {"issue_id": task_id, "status": status})))
+
+    return move
 
 
-def add_board(commands: Any) -> None:
-    parser = commands.add_parser("board", help="show this project's tasks")
-    parser.add_argument("--all", action="store_true", help="those of every project")
-    parser.add_argument("--limit", type=int, help="tasks in each column")
-    parser.add_argument("--json", action="store_true")
-    parser.set_defaults(run=show_board)
+cancel = _mover("cancelled", "Cancel a task; a node that is doing it stops.")
+retry = _mover("open", "Give a task that failed or was rejected a new start.")
+approve = _mover("open", "Let a task that waits for a person go on.")
 
 
-def move(options: argparse.Namespace) -> None:
-    print(for_person(Client().call("orchestra_update", {"issue_id": options.task_id, "status": options.status})))
-
-
-def print_artifact(options: argparse.Namespace) -> None:
-    from .node.returns import content_of
-
-    reply = Client().call("agency_artifact", {"task_id": options.task_id, "name": options.name, "full": True})
+@click.command()
+@click.argument("task_id")
+@click.argument("name")
+def artifact(task_id: str, name: str) -> None:
+    """Print a file that a task returned, as for `| git apply`."""
+    reply = api.AGENCY_ARTIFACT.call(open_client(), {"task_id": task_id, "name": name, "full": True})
     sys.stdout.buffer.write(content_of(reply))
 
 
-def show_board(options: argparse.Namespace) -> None:
-    board = Client().call("agency_board", {"all_projects": options.all, "limit": options.limit})
-    if options.json:
-        print(json.dumps(board, indent=2))
+@click.command()
+@click.option("--all", "all_projects", is_flag=True, help="Those of every project.")
+@click.option("--limit", type=int, help="Tasks in each column.")
+@json_option
+def board(all_projects: bool, limit: int | None, as_json: bool) -> None:
+    """Show this project's tasks, by status."""
+    request: api.BoardRequest = {"all_projects": all_projects}
+    if limit is not None:
+        request["limit"] = limit
+    reply = api.AGENCY_BOARD.call(open_client(), request)
+    if as_json:
+        print(json.dumps(reply, indent=2))
         return
     width = shutil.get_terminal_size().columns if sys.stdout.isatty() else None
-    for column, tasks in groupby(board["tasks"], lambda task: task["column"]):
-        lines, total = [_line(task)[:width] for task in tasks], board["counts"][column]
-        print(f"{column} ({total})", *lines, *[f"  and {total - len(lines)} more"] * (total > len(lines)), sep="\n")
-    if not board["tasks"]:
+    for column, tasks in groupby(reply["tasks"], lambda task: task["column"]):
+        lines, total = [_line(task)[:width] for task in tasks], reply["counts"][column]
+        print(f"{column} ({total})", *lines, sep="\n")
+        if total > len(lines):
+            print(f"  and {total - len(lines)} more")
+    if not reply["tasks"]:
         print("No tasks here. `backstay orchestra track TITLE` opens one; `--all` shows other projects.")
 
 
-def _line(task: Json) -> str:
+def _line(task: api.TaskRow) -> str:
     status = task["status"] if task["status"] in ("blocked", "deferred", "dead_letter", "rejected") else ""
     waits = f"after {task['waits_for']}" if "waits_for" in task else ""
     details = "; ".join(filter(None, [task.get("holder") or task.get("assignee"), status, waits, task.get("reason")]))
-    line = f"  {task['task_id']}  P{task['priority']}  {task['title']}" + f"  ({details})" * bool(details)
+    line = f"  {task['task_id']}  P{task['priority']}  {task['title']}"
+    if details:
+        line += f"  ({details})"
     return harmless(line).replace("\n", " ")

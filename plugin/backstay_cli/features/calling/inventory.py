@@ -1,10 +1,10 @@
 """`inventory`: keeps a list of Backstay's tools in a marked section of SOUL.md or AGENTS.md."""
 
-import argparse
 import difflib
 from collections import Counter
 from pathlib import Path
-from typing import Any
+
+import click
 
 from backstay import BackstayError
 from backstay.common import catalog
@@ -13,41 +13,41 @@ from backstay.common.files import decode, encoded_like, is_binary
 from backstay.common.hermes import hermes_home
 
 from ...client import Client
-from ...hosts.changes import FileChange
+from ...files.changes import FileChange, content_of
+from ...output.options import open_client
 
 START, END = "<!-- backstay:inventory -->", "<!-- /backstay:inventory -->"
 
 
-def register(commands: Any) -> None:
-    parser = commands.add_parser("inventory", help="write the list of tools into SOUL.md or AGENTS.md")
-    parser.add_argument(
-        "files", nargs="*", type=Path, help="default: Hermes's SOUL.md and ./AGENTS.md, where they exist"
-    )
-    mode = parser.add_mutually_exclusive_group()
-    mode.add_argument("--dry-run", action="store_true", help="only show the difference")
-    mode.add_argument("--check", action="store_true", help="change nothing, and exit with 1 if a file is out of date")
-    parser.set_defaults(run=inventory)
+@click.command()
+@click.argument("files", nargs=-1, type=Path)
+@click.option("--dry-run", is_flag=True, help="Only show the difference.")
+@click.option("--check", is_flag=True, help="Change nothing, and exit with 1 if a file is out of date.")
+def inventory(files: tuple[Path, ...], dry_run: bool, check: bool) -> int:
+    """Write the list of tools into SOUL.md or AGENTS.md.
 
-
-def inventory(options: argparse.Namespace) -> int:
+    With no FILES, into Hermes's SOUL.md and ./AGENTS.md, where they exist.
+    """
+    if dry_run and check:
+        raise click.UsageError("Give --dry-run or --check, not both.")
     usual = (hermes_home() / "SOUL.md", Path("AGENTS.md"))
-    if not (paths := options.files or [path for path in usual if path.exists()]):
+    if not (paths := files or [path for path in usual if path.exists()]):
         raise BackstayError(Code.NOT_FOUND, f"Neither {usual[0]} nor ./AGENTS.md exists; name the file to write.")
-    lines = _section(Client())
+    lines = _section(open_client())
     changes = [FileChange(path, _with_section(path, lines)) for path in paths]
     stale = [change for change in changes if change.is_needed()]
     for change in changes:
         if change not in stale:
             print(f"{change.path} is up to date.")
-        elif options.check:
+        elif check:
             print(f"{change.path} is out of date; run `backstay inventory`.")
-        elif options.dry_run:
-            old, new = (decode(data).splitlines() for data in (_content(change.path), change.content))
+        elif dry_run:
+            old, new = (decode(data).splitlines() for data in (content_of(change.path), change.content))
             print("\n".join(difflib.unified_diff(old, new, str(change.path), str(change.path), lineterm="")))
         else:
             change.apply()
             print(f"Updated {change.path}.")
-    return int(options.check and bool(stale))
+    return 1 if check and stale else 0
 
 
 def _section(client: Client) -> list[str]:
@@ -64,19 +64,17 @@ def _section(client: Client) -> list[str]:
     return [*lines, END]
 
 
-def _content(path: Path) -> bytes:
-    return path.read_bytes() if path.exists() else b""
-
-
 def _with_section(path: Path, section: list[str]) -> bytes:
     """Every byte outside the markers stays as it is."""
-    if is_binary(data := _content(path)):
+    if is_binary(data := content_of(path)):
         raise BackstayError(Code.INVALID_ARGUMENT, f"{path} is not text; name a Markdown file.")
     text = decode(data)
     newline, lines = "\r\n" if "\r\n" in text else "\n", text.splitlines(keepends=True)
     starts, ends = ([n for n, line in enumerate(lines) if line.strip() == marker] for marker in (START, END))
     if not starts and not ends:
-        before, after = text + newline * (0 if not text else 1 if text.endswith("\n") else 2), newline
+        before, after = text, newline
+        if text:
+            before += newline if text.endswith("\n") else 2 * newline
     elif len(starts) == len(ends) == 1 and starts < ends:
         before, after = "".join(lines[: starts[0]]), "".join(lines[ends[0] :]).partition(END)[2]
     else:

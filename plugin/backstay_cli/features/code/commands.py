@@ -1,20 +1,30 @@
-"""Search, verify and navigate from a terminal."""
+"""The code verbs that do more in a terminal than pass on their words."""
 
-from typing import Any
+import sys
+from pathlib import Path
 
-from ...output.verbs import Verb, add_verbs
+import click
 
-VERBS = {
-    "search": Verb("semble_search", ("query",)),
-    "verify": Verb("lsp_verify", ("filepath",)),
-    "definition": Verb("lsp_definition", ("symbol",)),
-    "references": Verb("lsp_references", ("symbol",)),
-    "outline": Verb("lsp_symbols", ("filepath",)),
-    "symbols": Verb("lsp_symbols", ("query",)),
-    "rename": Verb("lsp_rename", ("symbol", "new_name")),
-    "fix": Verb("lsp_auto_fix", ("filepath",)),
-}
+from backstay.common.catalog import Json
+from backstay.common.files import decode
+from backstay.features.code.verbs import CHECK, CONTEXT
+
+from ...output.verbs import verb_command
 
 
-def register(commands: Any) -> None:
-    add_verbs(commands, VERBS)
+def _read_patch(arguments: Json) -> Json:
+    if source := arguments.get("patch"):
+        arguments["patch"] = decode(sys.stdin.buffer.read() if source == "-" else Path(source).read_bytes())
+    return arguments
+
+
+def _join_task(arguments: Json) -> Json:
+    typed = " ".join(arguments.pop("phrase", ()))
+    return arguments | {"task": arguments.get("task") or typed}
+
+
+check = verb_command("check", CHECK, _read_patch)
+check.epilog = "--patch takes a file, or - for stdin. It exits with 1 when failed, and 2 when inconclusive."
+
+context = verb_command("context", CONTEXT, _join_task)
+context.params.append(click.Argument(["phrase"], nargs=-1, metavar="[TASK]..."))

@@ -31,7 +31,8 @@ def _labels(node: Json) -> tuple[str, str]:
     if "community_id" not in node:
         return node["name"], f"{node['file_path']}:{node['line']}"
     folder, _, leaders = node["name"].removesuffix(")").rpartition(" (")
-    return leaders, f"{node['files']} files" + f", most in {folder}" * bool(folder)
+    size = f"{node['files']} files"
+    return leaders, f"{size}, most in {folder}" if folder else size
 
 
 def as_mermaid(diagram: Json) -> str:
@@ -52,7 +53,8 @@ def _strong(diagram: Json) -> list[Json]:
     strong = []
     for link in diagram["links"]:
         drawn[link["source"]] += 1
-        strong += [link] * (drawn[link["source"]] <= _STRONG_LINKS_PER_NODE)
+        if drawn[link["source"]] <= _STRONG_LINKS_PER_NODE:
+            strong.append(link)
     return strong
 
 
@@ -92,7 +94,7 @@ def _box(number: int, node: Json, centre: Point) -> str:
     tip = html.escape("\n".join(filter(None, [name, place, node.get("signature")])))
     name, place = html.escape(_shortened(name, 14, 11)), html.escape(_shortened(place, 10, 28))
     return (
-        f'<g id="n{number}" class="{"centre" * (node.get("depth") == 0)}" '
+        f'<g id="n{number}" class="{"centre" if node.get("depth") == 0 else ""}" '
         f'transform="translate({centre[0] - _BOX_WIDTH / 2:.0f} {centre[1] - _BOX_HEIGHT / 2:.0f})">'
         f'<title>{tip}</title><rect width="{_BOX_WIDTH}" height="{_BOX_HEIGHT}" rx="8"/>'
         f'<text x="10" y="19">{name}</text><text class="place" x="10" y="36">{place}</text></g>'
@@ -103,7 +105,7 @@ def as_html(diagram: Json) -> str:
     nodes, strong = diagram["nodes"], _strong(diagram)
     points, in_columns = _layout(nodes), all("depth" in node for node in nodes)
     links = [
-        f'<path class="link n{link["source"]} n{link["target"]}{" faint" * (link not in strong)}" '
+        f'<path class="link n{link["source"]} n{link["target"]}{"" if link in strong else " faint"}" '
         f'stroke-width="{1 + math.log10(link["weight"]):.1f}" '
         f'd="{_curve(points[link["source"]], points[link["target"]], in_columns)}"/>'
         for link in diagram["links"]

@@ -1,1 +1,1 @@
-"""DeepSeek Harness: installing it, running it, and the record of those runs."""
+"""DeepSeek Harness, as tools and as commands."""

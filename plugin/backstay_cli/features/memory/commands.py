@@ -1,144 +1,197 @@
 """`backstay memory`, `backstay recall` and `backstay vault`."""
 
-import argparse
 import json
 import sys
-from collections.abc import Callable
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from backstay.common.catalog import Json
+import click
+
+from backstay.common import api
 from backstay.common.render import harmless
+from backstay.features.memory import verbs
 
-from ...client import Client
-from ...output.verbs import Verb, add_group, add_verbs
-
-VERBS = {
-    "remember": Verb("remember", ("content",)),
-    "status": Verb("tdai_status", ()),
-}
-VAULT_VERBS = {
-    "search": Verb("vault_search", ("query",)),
-    "get": Verb("vault_get", ("title",)),
-    "standup": Verb("vault_standup", ()),
-    "status": Verb("vault_status", ()),
-}
+from ...output.groups import group
+from ...output.options import json_option, open_client
 
 
-def register(commands: Any) -> None:
-    add_verbs(add_group(commands, "vault", "search and read your notes"), VAULT_VERBS)
-    verbs = add_group(commands, "memory", "list, search, trace, forget, export and import memories")
-    add_verbs(verbs, VERBS)
-
-    def verb(name: str, text: str, run: Callable[[argparse.Namespace], None], among: Any = verbs) -> Any:
-        parser = among.add_parser(name, help=text)
-        parser.add_argument("--json", action="store_true", help="print the reply as JSON")
-        parser.set_defaults(run=run)
-        return parser
-
-    verb("recall", "ask about earlier conversations", recall, commands).add_argument("query", nargs="+")
-    searching, listing = verb("search", "search memory", search), verb("list", "list the newest", list_entries)
-    searching.add_argument("query", nargs="+")
-    listing.add_argument("--kind", help="such as rule or turn; default: all but turns")
-    listing.add_argument("--after", type=int, help="continue after this id")
-    for parser in (searching, listing):
-        parser.add_argument("--limit", type=int)
-        parser.add_argument("--all-projects", action="store_true")
-    verb("show", "show a memory and where it came from", show).add_argument("id", type=int)
-    verb("forget", "delete a memory, and what was derived from it", forget).add_argument("id", type=int)
-    verb("skill", "draft a SKILL.md from your rules", skill).add_argument("query", nargs="*")
-    parser = verb("export", "write all that you stored as JSON lines", export)
-    parser.add_argument("file", nargs="?", default="-", help="default: stdout")
-    parser = verb("import", "read an export, Hermes's state.db or the Codex plugin's database", import_)
-    parser.add_argument("source", help="a file, - for stdin, or `hermes` or `codex` for their usual place")
-    parser.add_argument("--learn", action="store_true", help="have the model learn facts from the imported turns")
-    parser = verb("capture", "turn automatic capture on or off for this project", capture)
-    parser.add_argument("state", choices=("on", "off"))
-    parser.add_argument("--everywhere", action="store_true", help="for all projects on this machine")
-
-
-def _lines(memory: Json) -> str:
+def _lines(memory: Mapping[str, Any]) -> str:
     about = [
         memory.get(name) for name in ("role" if "role" in memory else "kind", "name", "scope", "source", "project")
     ]
-    marks = ["superseded"] * memory.get("superseded", 0) + [f"STALE: {memory.get('stale')}"] * ("stale" in memory)
+    marks = []
+    if memory.get("superseded"):
+        marks.append("superseded")
+    if "stale" in memory:
+        marks.append(f"STALE: {memory['stale']}")
     head = "  ".join(filter(None, [f"#{memory['id']}", memory["time"][:16].replace("T", " "), *about, *marks]))
     return "\n    ".join([head, *memory["content"].splitlines()])
 
 
-def _print(options: argparse.Namespace, reply: Json, text: str) -> None:
-    print(json.dumps(reply, indent=2) if options.json else harmless(text))
-    if reply.get("note") and not options.json:
+def _print(as_json: bool, reply: Mapping[str, Any], text: str) -> None:
+    print(json.dumps(reply, indent=2) if as_json else harmless(text))
+    if reply.get("note") and not as_json:
         print(reply["note"], file=sys.stderr)
 
 
-def _print_results(options: argparse.Namespace, reply: Json) -> None:
-    _print(options, reply, "\n".join([*map(_lines, reply["results"]), reply.get("cut", "")]).strip() or "No results.")
+def _print_results(as_json: bool, reply: Mapping[str, Any]) -> None:
+    _print(as_json, reply, "\n".join([*map(_lines, reply["results"]), reply.get("cut", "")]).strip() or "No results.")
 
 
-def recall(options: argparse.Namespace) -> None:
-    reply = Client().call("recall", {"query": " ".join(options.query)})
+@click.command()
+@click.argument("query", nargs=-1, required=True)
+@json_option
+def recall(query: tuple[str, ...], as_json: bool) -> None:
+    """Ask about earlier conversations and decisions."""
+    reply = api.RECALL.call(open_client(), {"query": " ".join(query)})
     sources = ["", *map(_lines, reply["sources"])] if reply["method"] == "model" else []
-    _print(options, reply, "\n".join([reply["answer"], *sources]))
+    _print(as_json, reply, "\n".join([reply["answer"], *sources]))
 
 
-def search(options: argparse.Namespace) -> None:
-    tool = "hermes_codex_search_chats" if options.all_projects else "hermes_codex_search"
-    _print_results(options, Client().call(tool, {"query": " ".join(options.query), "limit": options.limit}))
+@click.command()
+@click.argument("query", nargs=-1, required=True)
+@click.option("--limit", type=int, help="How many to show.")
+@click.option("--all-projects", is_flag=True, help="Look in all of your projects.")
+@json_option
+def search(query: tuple[str, ...], limit: int | None, all_projects: bool, as_json: bool) -> None:
+    """Search facts and conversations."""
+    arguments = {"query": " ".join(query), "limit": limit}
+    tool = api.HERMES_CODEX_SEARCH_CHATS if all_projects else api.HERMES_CODEX_SEARCH
+    _print_results(as_json, open_client().call(tool.name, arguments))
 
 
-def list_entries(options: argparse.Namespace) -> None:
-    arguments = {name: getattr(options, name) for name in ("kind", "after", "limit", "all_projects")}
-    _print_results(options, Client().call("memory_list", arguments))
+@click.command()
+@click.option("--kind", help="Such as rule or turn. Default: all but turns.")
+@click.option("--after", type=int, help="Continue after this id.")
+@click.option("--limit", type=int, help="How many to show.")
+@click.option("--all-projects", is_flag=True, help="Look in all of your projects.")
+@json_option
+def list_entries(kind: str | None, after: int | None, limit: int | None, all_projects: bool, as_json: bool) -> None:
+    """List the newest memories."""
+    arguments: api.MemoryListRequest = {"all_projects": all_projects}
+    if kind is not None:
+        arguments["kind"] = kind
+    if after is not None:
+        arguments["after"] = after
+    if limit is not None:
+        arguments["limit"] = limit
+    _print_results(as_json, api.MEMORY_LIST.call(open_client(), arguments))
 
 
-def show(options: argparse.Namespace) -> None:
-    reply = Client().call("memory_show", {"id": options.id})
+@click.command()
+@click.argument("entry_id", type=int, metavar="ID")
+@json_option
+def show(entry_id: int, as_json: bool) -> None:
+    """Show a memory, and where it came from."""
+    reply = api.MEMORY_SHOW.call(open_client(), {"id": entry_id})
     entry = reply["entry"]
-    lines = [_lines(entry), *[f"session: {entry.get('session_id')}"] * ("session_id" in entry)]
+    lines = [_lines(entry)]
+    if "session_id" in entry:
+        lines.append(f"session: {entry['session_id']}")
     lines += [f"file: {path} ({state})" for path, state in entry.get("files", {}).items()]
-    for name in ("sources", "history", "replaced_by", "conversation"):
-        lines += [f"\n{name.replace('_', ' ').capitalize()}:", *map(_lines, reply[name])] if reply[name] else []
-    _print(options, reply, "\n".join(lines))
+    related = {
+        "Sources": reply["sources"],
+        "History": reply["history"],
+        "Replaced by": reply["replaced_by"],
+        "Conversation": reply["conversation"],
+    }
+    for title, entries in related.items():
+        if entries:
+            lines += [f"\n{title}:", *map(_lines, entries)]
+    _print(as_json, reply, "\n".join(lines))
 
 
-def forget(options: argparse.Namespace) -> None:
-    reply = Client().call("hermes_codex_forget", {"id": options.id})
-    _print(options, reply, f"Forgot {', '.join(f'#{each}' for each in [reply['id'], *reply['derived']])}.")
+@click.command()
+@click.argument("entry_id", type=int, metavar="ID")
+@json_option
+def forget(entry_id: int, as_json: bool) -> None:
+    """Delete a memory, and what was derived from it."""
+    reply = api.HERMES_CODEX_FORGET.call(open_client(), {"id": entry_id})
+    _print(as_json, reply, f"Forgot {', '.join(f'#{each}' for each in [reply['id'], *reply['derived']])}.")
 
 
-def skill(options: argparse.Namespace) -> None:
-    query = " ".join(options.query)
-    reply = Client().call("hermes_codex_propose_skill", {"query": query, "name": query})
-    _print(options, reply, reply["text"].rstrip())
+@click.command()
+@click.argument("words", nargs=-1, metavar="[QUERY]...")
+@json_option
+def skill(words: tuple[str, ...], as_json: bool) -> None:
+    """Draft a SKILL.md from your rules."""
+    query = " ".join(words)
+    reply = api.HERMES_CODEX_PROPOSE_SKILL.call(open_client(), {"query": query, "name": query})
+    _print(as_json, reply, reply["text"].rstrip())
 
 
-def export(options: argparse.Namespace) -> None:
+@click.command()
+@click.argument("file", default="-")
+@json_option
+def export(file: str, as_json: bool) -> None:
+    """Write all that you stored as JSON lines, to a file or to stdout."""
     from backstay.common.files import write_atomically
 
     from .transfer import exported
 
-    lines = (json.dumps(entry, ensure_ascii=False).encode() + b"\n" for entry in exported(Client()))
-    if options.file == "-":
+    lines = (json.dumps(entry, ensure_ascii=False).encode() + b"\n" for entry in exported(open_client()))
+    if file == "-":
         sys.stdout.buffer.writelines(lines)
     else:
-        write_atomically(Path(options.file), b"".join(lines))
+        write_atomically(Path(file), b"".join(lines))
 
 
-def import_(options: argparse.Namespace) -> None:
+@click.command()
+@click.argument("source")
+@click.option("--learn", is_flag=True, help="Have the model learn facts from the imported turns.")
+@json_option
+def import_(source: str, learn: bool, as_json: bool) -> None:
+    """Read an export, Hermes's state.db or the Codex plugin's database.
+
+    SOURCE is a file, - for stdin, or `hermes` or `codex` for their usual place.
+    """
     from .transfer import import_from
 
-    counts = import_from(Client(), options.source, options.learn)
-    _print(options, counts, f"Stored {counts['stored']}; {counts['skipped']} were already there or forgotten.")
+    counts = import_from(open_client(), source, learn)
+    _print(as_json, counts, f"Stored {counts['stored']}; {counts['skipped']} were already there or forgotten.")
 
 
-def capture(options: argparse.Namespace) -> None:
+@click.command()
+@click.argument("state", type=click.Choice(["on", "off"]))
+@click.option("--everywhere", is_flag=True, help="For all projects on this machine.")
+@json_option
+def capture(state: str, everywhere: bool, as_json: bool) -> None:
+    """Turn automatic capture on or off for this project."""
     from backstay.features.memory import switch
     from backstay.sync.project import project_at
 
     project = project_at(Path.cwd())
-    switch.set_capture(None if options.everywhere else project, options.state == "on")
+    switch.set_capture(None if everywhere else project, state == "on")
     on = switch.captures(project)
-    why = " BACKSTAY_CAPTURE, --everywhere or a folder above turns it off." * (options.state == "on" and not on)
-    place = "everywhere" if options.everywhere and not on and not why else f"in {project.root}"
-    _print(options, {"capture": on}, f"Capture is {'on' if on else 'off'} {place}.{why}")
+    why = " BACKSTAY_CAPTURE, --everywhere or a folder above turns it off." if state == "on" and not on else ""
+    place = "everywhere" if everywhere and not on and not why else f"in {project.root}"
+    _print(as_json, {"capture": on}, f"Capture is {'on' if on else 'off'} {place}.{why}")
+
+
+memory = group(
+    "memory",
+    "Save, search, trace, forget, export and import memories.",
+    {
+        "remember": verbs.REMEMBER,
+        "search": search,
+        "list": list_entries,
+        "show": show,
+        "forget": forget,
+        "skill": skill,
+        "capture": capture,
+        "export": export,
+        "import": import_,
+        "status": verbs.STATUS,
+    },
+)
+vault = group(
+    "vault",
+    "Search and read your Markdown notes.",
+    {
+        "search": verbs.VAULT_SEARCH,
+        "get": verbs.VAULT_GET,
+        "standup": verbs.VAULT_STANDUP,
+        "status": verbs.VAULT_STATUS,
+    },
+)

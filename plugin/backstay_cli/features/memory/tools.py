@@ -2,26 +2,24 @@
 
 import functools
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Any
 
-from backstay.common import disk
-from backstay.common.catalog import Json
+from backstay.common import api, disk
 from backstay.common.errors import BackstayError, Code
 from backstay.common.files import with_line_feeds
 from backstay.common.hermes import hermes_home
 from backstay.common.redaction import redact
+from backstay.common.signature import Arguments, Reply
 from backstay.common.words import comparable, excerpt, keywords, words
+from backstay.core.caller import Caller, LocalTool
 from backstay.features.memory.settings import CrossMemorySettings
 from backstay.sync.project import folder_at, main_checkout, project_at
 
 from .cross.claude import INDEX_LINES, ClaudeFolder, Fact, namesakes, slug
 from .cross.hermes import FILES, HermesFile, size, topic
 from .cross.sync import Sync
-
-if TYPE_CHECKING:
-    from backstay.client import Client
 
 _LONGEST_FACT = 200_000
 _RESULT_CHARS = 1000
@@ -31,7 +29,7 @@ _MOST_RESULTS = 50
 class _Places:
     """Where a call's files are: as its arguments say, else the settings, else the hosts' own rules."""
 
-    def __init__(self, cwd: Path, arguments: Json) -> None:
+    def __init__(self, cwd: Path, arguments: Mapping[str, Any]) -> None:
         settings, at = CrossMemorySettings.load(), functools.partial(folder_at, cwd)
         claude_home = at(os.environ.get("CLAUDE_CONFIG_DIR") or "~/.claude")
         chosen = at(arguments["claude_dir"]) if arguments.get("claude_dir") else None
@@ -45,8 +43,8 @@ class _Places:
         self.hermes = {name: HermesFile(self.hermes_dir / name) for name in FILES}
 
 
-def _tool(work: Callable[[_Places, Json], Json]) -> Callable[["Client", Json], Json]:
-    def run(client: "Client", arguments: Json) -> Json:
+def _tool(work: Callable[[_Places, Arguments], Reply]) -> Callable[[Caller, Arguments], Reply]:
+    def run(client: Caller, arguments: Arguments) -> Reply:
         try:
             return work(_Places(client.cwd, arguments), arguments)
         except OSError as error:
@@ -56,38 +54,40 @@ def _tool(work: Callable[[_Places, Json], Json]) -> Callable[["Client", Json], J
     return run
 
 
-def _body(arguments: Json) -> str:
-    if not 0 < len(text := arguments["body"].strip()) <= _LONGEST_FACT:
+def _body(given: str) -> str:
+    if not 0 < len(text := given.strip()) <= _LONGEST_FACT:
         raise BackstayError(Code.INVALID_ARGUMENT, f"`body` must have 1 to {_LONGEST_FACT:,} characters.")
     return redact(with_line_feeds(text))
 
 
-def _entry(store: str, path: Path, name: str, body: str) -> Json:
+def _entry(store: str, path: Path, name: str, body: str) -> api.CrossEntriesEntry:
     return {"store": store, "path": str(path), "name": name, "body": body}
 
 
-def _hermes_entries(places: _Places) -> list[Json]:
+def _hermes_entries(places: _Places) -> list[api.CrossEntriesEntry]:
     return [_entry("hermes", file.path, topic(e), e) for file in places.hermes.values() for e in file.entries()]
 
 
-def _described(fact: Fact, indexed: set[str]) -> Json:
+def _described(fact: Fact, indexed: set[str]) -> api.ClaudeFact:
     return {"name": fact.name, "description": fact.description, "type": fact.type, "indexed": fact.name in indexed}
 
 
 @_tool
-def status(places: _Places, arguments: Json) -> Json:
-    files = [
+def status(places: _Places, arguments: api.CrossPlaces) -> api.CrossStatus:
+    files: list[api.CrossStatusFile] = [
         {"file": name, "entries": len(file.entries()), "characters": size(file.entries()), "limit": file.limit()}
         for name, file in places.hermes.items()
     ]
-    reply: Json = {"hermes_dir": str(places.hermes_dir), "hermes_files": files}
+    reply: api.CrossStatus = {"hermes_dir": str(places.hermes_dir), "hermes_files": files}
     reply |= {"claude_dir": str(places.claude.path), "claude_facts": len(places.claude.facts())}
     shared_with = namesakes(places.claude.root) if places.claude.root else []
-    return reply | ({"note": f"Claude Code uses the same folder for {shared_with[0]}."} if shared_with else {})
+    if shared_with:
+        reply["note"] = f"Claude Code uses the same folder for {shared_with[0]}."
+    return reply
 
 
 @_tool
-def search(places: _Places, arguments: Json) -> Json:
+def search(places: _Places, arguments: api.CrossQuery) -> api.CrossEntries:
     if not (query := arguments["query"]).strip():
         raise BackstayError(Code.INVALID_ARGUMENT, "`query` is empty; give a few words.")
     only_one = arguments.get("cwd") or not places.claude.root
@@ -117,37 +117,40 @@ def search(places: _Places, arguments: Json) -> Json:
 
 
 @_tool
-def claude_list(places: _Places, arguments: Json) -> Json:
+def claude_list(places: _Places, arguments: api.ClaudePlace) -> api.ClaudeFacts:
     indexed = places.claude.indexed()
     return {"results": [_described(fact, indexed) for fact in places.claude.facts()]}
 
 
 @_tool
-def claude_read(places: _Places, arguments: Json) -> Json:
+def claude_read(places: _Places, arguments: api.ClaudeReadRequest) -> api.ClaudeFact:
     fact = places.claude.fact(arguments["name"])
     return _described(fact, places.claude.indexed()) | {"body": fact.body}
 
 
 @_tool
-def claude_write(places: _Places, arguments: Json) -> Json:
+def claude_write(places: _Places, arguments: api.ClaudeWriteRequest) -> api.CrossChange:
     fact = Fact(
-        redact(arguments["name"]), redact(arguments.get("description", "")), arguments["type"], _body(arguments)
+        redact(arguments["name"]), redact(arguments.get("description", "")), arguments["type"], _body(arguments["body"])
     )
     with places.claude.locked():
         changed = places.claude.save(fact)
-    note = {"note": f"Claude Code reads only {INDEX_LINES} lines of its index, which is now longer. Forget some facts."}
-    reply = {"path": str(places.claude.file(fact.name)), "changed": changed}
-    return reply | (note if len(places.claude.index()) > INDEX_LINES else {})
+    reply: api.CrossChange = {"path": str(places.claude.file(fact.name)), "changed": changed}
+    if len(places.claude.index()) > INDEX_LINES:
+        reply["note"] = (
+            f"Claude Code reads only {INDEX_LINES} lines of its index, which is now longer. Forget some facts."
+        )
+    return reply
 
 
 @_tool
-def hermes_list(places: _Places, arguments: Json) -> Json:
+def hermes_list(places: _Places, arguments: api.HermesPlace) -> api.CrossEntries:
     return {"results": _hermes_entries(places)}
 
 
 @_tool
-def hermes_add(places: _Places, arguments: Json) -> Json:
-    file, body = places.hermes[arguments["file"]], _body(arguments)
+def hermes_add(places: _Places, arguments: api.HermesAddRequest) -> api.CrossChange:
+    file, body = places.hermes[arguments["file"]], _body(arguments["body"])
     tags = " ".join(redact(", ".join(arguments.get("tags", []))).split())
     entry = f"{body} [tags: {tags}]" if tags else body
     with file.locked():
@@ -160,7 +163,7 @@ def hermes_add(places: _Places, arguments: Json) -> Json:
 
 
 @_tool
-def sync(places: _Places, arguments: Json) -> Json:
+def sync(places: _Places, arguments: api.CrossSyncRequest) -> api.CrossSync:
     if not arguments.get("dry_run") and not arguments.get("confirm"):
         raise BackstayError(
             Code.INVALID_ARGUMENT, "Pass `dry_run` to see what would be copied, or `confirm` to copy it."
@@ -169,7 +172,7 @@ def sync(places: _Places, arguments: Json) -> Json:
 
 
 @_tool
-def forget(places: _Places, arguments: Json) -> Json:
+def forget(places: _Places, arguments: api.CrossForgetRequest) -> api.CrossChange:
     name = arguments["name"].strip()
     if arguments["store"] == "claude":
         with places.claude.locked():
@@ -192,3 +195,18 @@ def forget(places: _Places, arguments: Json) -> Json:
     with file.locked():
         file.save([each for each in file.entries() if each != entry])
     return {"path": str(file.path), "changed": True}
+
+
+TOOLS: dict[str, LocalTool] = dict(
+    [
+        api.CROSS_MEMORY_CLAUDE_LIST.answered_by(claude_list),
+        api.CROSS_MEMORY_CLAUDE_READ.answered_by(claude_read),
+        api.CROSS_MEMORY_CLAUDE_WRITE.answered_by(claude_write),
+        api.CROSS_MEMORY_FORGET.answered_by(forget),
+        api.CROSS_MEMORY_HERMES_ADD.answered_by(hermes_add),
+        api.CROSS_MEMORY_HERMES_LIST.answered_by(hermes_list),
+        api.CROSS_MEMORY_SEARCH.answered_by(search),
+        api.CROSS_MEMORY_STATUS.answered_by(status),
+        api.CROSS_MEMORY_SYNC.answered_by(sync),
+    ]
+)

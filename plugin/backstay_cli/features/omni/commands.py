@@ -1,6 +1,5 @@
 """`run`, `distill` and `rewind`: the distiller in any terminal."""
 
-import argparse
 import contextlib
 import io
 import os
@@ -10,9 +9,12 @@ import signal
 import subprocess
 import sys
 import tempfile
-from typing import IO, Any
+from typing import IO
+
+import click
 
 from backstay import BackstayError
+from backstay.common import api
 from backstay.common.distilled import SHORT_CHARS
 from backstay.common.errors import Code
 from backstay.features.omni import options as omni_options
@@ -22,29 +24,18 @@ from backstay.features.omni.shell import shell_exit_code
 from backstay.quiet import QuietClient
 
 from ...client import Client
+from ...output.options import open_client
 
 _NOT_FOUND, _NOT_EXECUTABLE = 127, 126
 
 
-def register(commands: Any) -> None:
-    parser = commands.add_parser("run", help="run a command, distil its output, and keep its exit code")
-    parser.add_argument("command", nargs=argparse.REMAINDER, metavar="-- COMMAND ...")
-    parser.set_defaults(run=run)
+@click.command(context_settings={"allow_interspersed_args": False})
+@click.argument("command", nargs=-1, metavar="-- COMMAND...")
+def run(command: tuple[str, ...]) -> int:
+    """Run a command, and print only what matters of its output.
 
-    parser = commands.add_parser("distill", help="distil the output that is piped in")
-    parser.add_argument("--command", default="", help="the command that printed it")
-    parser.add_argument("--exit-code", type=int, default=0, help="that command's exit code")
-    parser.set_defaults(run=distill)
-
-    parser = commands.add_parser("rewind", help="print the raw text behind distilled output")
-    parser.add_argument("hash")
-    parser.add_argument("lines", nargs="?", default="", help="a line or a range, as in a marker: 12-140")
-    parser.add_argument("--pattern", help="only lines with this text or regular expression")
-    parser.set_defaults(run=rewind)
-
-
-def run(options: argparse.Namespace) -> int:
-    command = options.command[options.command[:1] == ["--"] :]
+    It exits as the command did. Example: backstay run -- make test
+    """
     if not command:
         raise BackstayError(Code.INVALID_ARGUMENT, "Name the command to run, as in: backstay run -- make test")
     with tempfile.TemporaryFile() as output:
@@ -67,12 +58,19 @@ def run(options: argparse.Namespace) -> int:
     return exit_code
 
 
-def distill(options: argparse.Namespace) -> None:
+@click.command()
+@click.option("--command", default="", help="The command that printed it.")
+@click.option("--exit-code", default=0, help="That command's exit code.")
+def distill(command: str, exit_code: int) -> None:
+    """Shorten the output that is piped in.
+
+    Example: make 2>&1 | backstay distill
+    """
     if sys.stdin.isatty():
         raise BackstayError(Code.INVALID_ARGUMENT, "Pipe the output in, as in: make 2>&1 | backstay distill")
     with tempfile.TemporaryFile() as output:
         shutil.copyfileobj(sys.stdin.buffer, output)
-        _print_distilled(output, options.command, options.exit_code)
+        _print_distilled(output, command, exit_code)
 
 
 def _print_distilled(output: IO[bytes], command: str, exit_code: int) -> None:
@@ -90,17 +88,27 @@ def _start_embedded_stack() -> None:
     """Unlike a hook, these commands were asked for, so the first of them waits for a stack that is not yet there."""
     with contextlib.suppress(BackstayError), Client() as client:
         if client.transport.locator.current() is None:
-            client.call("omni_stats")
+            api.OMNI_STATS.call(client)
 
 
 def _warn(reason: str) -> None:
     print(f"backstay: {reason}", file=sys.stderr)
 
 
-def rewind(options: argparse.Namespace) -> None:
-    start, dash, end = options.lines.partition("-")
-    arguments = {"hash": options.hash, "start_line": start, "end_line": end if dash else start, "full": True}
-    reply = Client().call("omni_rewind", {k: v for k, v in arguments.items() if v} | {"pattern": options.pattern})
+@click.command()
+@click.argument("text_hash", metavar="HASH")
+@click.argument("lines", default="")
+@click.option("--pattern", help="Only lines with this text or regular expression.")
+def rewind(text_hash: str, lines: str, pattern: str | None) -> None:
+    """Print the full text behind shortened output.
+
+    HASH is in that output. LINES is a line or a range, as in its markers: 12-140.
+    """
+    start, dash, end = lines.partition("-")
+    arguments = {"hash": text_hash, "start_line": start, "end_line": end if dash else start, "full": True}
+    # The line numbers are still text, which the client converts and checks.
+    given = {name: value for name, value in arguments.items() if value}
+    reply = open_client().call(api.OMNI_REWIND.name, given | {"pattern": pattern})
     sys.stdout.buffer.write(reply["text"].encode())
     if note := reply.get("note"):
         _warn(note)

@@ -1,7 +1,6 @@
 """`moa` and `anchored`: the settings in Hermes's config.yaml behind the planning advisor and anchoring."""
 
-import argparse
-from typing import Any
+import click
 
 from backstay import BackstayError
 from backstay.common.catalog import Json
@@ -9,25 +8,12 @@ from backstay.common.errors import Code
 from backstay.common.hermes import hermes_home
 from backstay.hermes.extras.switches import PLACE, PRESET
 
+from ...files.changes import about_copies, apply_all
 from ...hosts.hermes_config import edited_config
-from ...output.verbs import add_group
+from ...output.groups import group
+from ...output.options import dry_run_option
 
 _ENDPOINT = "moa-endpoint"
-
-
-def register(commands: Any) -> None:
-    verbs = {}
-    for name, subject in (("anchored", "the minimal first tool list"), ("moa", "the planning advisor")):
-        verbs[name] = add_group(commands, name, f"set up {subject} in Hermes")
-        for verb, on in (("enable", True), ("disable", False)):
-            parser = verbs[name].add_parser(verb, help=f"turn it {'on' if on else 'off'}")
-            parser.set_defaults(run=turn, switch=name, on=on)
-    parser = verbs["moa"].add_parser("install", help=f"add the MoA presets `{PRESET}` and `default`")
-    parser.add_argument("--provider", help="default: that of Hermes's model")
-    parser.add_argument("--model", help="default: Hermes's model")
-    parser.add_argument("--force", action="store_true", help="replace presets of those names")
-    parser.add_argument("--dry-run", action="store_true", help="only say what would change")
-    parser.set_defaults(run=install)
 
 
 def _mapping(config: Json, *keys: str) -> Json:
@@ -39,45 +25,55 @@ def _mapping(config: Json, *keys: str) -> Json:
     return config
 
 
-def turn(options: argparse.Namespace) -> None:
-    path = hermes_home() / "config.yaml"
-    change = edited_config(path, lambda config: _mapping(config, *PLACE).update({options.switch: options.on}))
-    if change.is_needed():
-        change.apply()
-    print(f"{options.switch} is {'on' if options.on else 'off'} in {path}.")
+def _switch(name: str, *, on: bool) -> click.Command:
+    state = "on" if on else "off"
+
+    @click.command(help=f"Turn it {state}.")
+    def turn() -> None:
+        path = hermes_home() / "config.yaml"
+        applied = apply_all([edited_config(path, lambda config: _mapping(config, *PLACE).update({name: on}))])
+        print(f"{name} is {state} in {path}. {about_copies(applied)}".strip())
+
+    return turn
 
 
-def install(options: argparse.Namespace) -> None:
+@click.command()
+@click.option("--provider", default="", help="Default: that of Hermes's model.")
+@click.option("--model", default="", help="Default: Hermes's model.")
+@click.option("--force", is_flag=True, help="Replace your presets of the same names.")
+@dry_run_option
+def install(provider: str, model: str, force: bool, dry_run: bool) -> None:
+    """Add the mixture-of-agents presets that the advisor uses."""
     path, said = hermes_home() / "config.yaml", []
 
     def add_presets(config: Json) -> None:
-        provider, model = _own_model(config, options)
+        own_provider, own_model = _own_model(config, provider, model)
         presets = _mapping(config, "moa", "presets")
         for name in (PRESET, "default"):
             # The advisor thinks deeply, once a turn. The aggregator, which acts, follows Hermes's /reasoning.
             preset = {
-                "reference_models": [{"provider": provider, "model": model, "reasoning_effort": "max"}],
-                "aggregator": {"provider": provider, "model": model},
+                "reference_models": [{"provider": own_provider, "model": own_model, "reasoning_effort": "max"}],
+                "aggregator": {"provider": own_provider, "model": own_model},
                 "fanout": "user_turn",
             }
             if presets.get(name) == preset:
                 said.append(f"The preset {name} is already there.")
-            elif presets.get(name) and not options.force:
+            elif presets.get(name) and not force:
                 said.append(f"Kept your preset {name}; --force replaces it.")
             else:
                 presets[name] = preset
-                said.append(f"{'Would write' if options.dry_run else 'Wrote'} the preset {name}: {provider}, {model}.")
+                said.append(f"{'Would write' if dry_run else 'Wrote'} the preset {name}: {own_provider}, {own_model}.")
 
-    change = edited_config(path, add_presets)
-    if change.is_needed() and not options.dry_run:
-        change.apply()
+    applied = apply_all([edited_config(path, add_presets)], dry_run=dry_run)
+    if not dry_run and (copies := about_copies(applied)):
+        said.append(copies)
     print(*said, f"In Hermes, /moa-enable turns the advisor on, and /model {PRESET} runs the preset.", sep="\n")
 
 
-def _own_model(config: Json, options: argparse.Namespace) -> tuple[str, str]:
+def _own_model(config: Json, provider: str, model: str) -> tuple[str, str]:
     own = config["model"] if isinstance(config.get("model"), dict) else {"default": config.get("model")}
-    provider = str(options.provider or own.get("provider") or "")
-    model = str(options.model or own.get("default") or own.get("model") or "")
+    provider = str(provider or own.get("provider") or "")
+    model = str(model or own.get("default") or own.get("model") or "")
     if provider.lower() in ("", "auto", "moa") or not model:
         message = "Hermes's config.yaml names no provider and model to use; give --provider and --model."
         raise BackstayError(Code.FAILED_PRECONDITION, message)
@@ -96,3 +92,15 @@ def _named_endpoint(config: Json, own: Json) -> str:
     name = f"{_ENDPOINT}-{len(endpoints)}" if taken else _ENDPOINT
     endpoints.append({"name": name} | {key: own[key] for key in ("base_url", "api_key", "api_mode") if own.get(key)})
     return f"custom:{name}"
+
+
+anchored = group(
+    "anchored",
+    "Have Hermes start each conversation with a minimal list of tools.",
+    {"enable": _switch("anchored", on=True), "disable": _switch("anchored", on=False)},
+)
+moa = group(
+    "moa",
+    "Set up the advisor that helps Hermes plan.",
+    {"install": install, "enable": _switch("moa", on=True), "disable": _switch("moa", on=False)},
+)

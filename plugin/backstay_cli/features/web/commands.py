@@ -1,16 +1,7 @@
 """Search and read the web from a terminal."""
 
-from typing import Any
+from backstay.features.web.verbs import PROBE, READ, SEARCH, STATUS
 
-from ...output.verbs import Verb, add_group, add_verbs
+from ...output.groups import group
 
-VERBS = {
-    "search": Verb("searxng_query", ("query",)),
-    "read": Verb("web_read", ("url",)),
-    "probe": Verb("searxng_probe", ()),
-    "status": Verb("searxng_status", ()),
-}
-
-
-def register(commands: Any) -> None:
-    add_verbs(add_group(commands, "web", "search and read the web"), VERBS)
+web = group("web", "Search and read the web.", {"search": SEARCH, "read": READ, "probe": PROBE, "status": STATUS})

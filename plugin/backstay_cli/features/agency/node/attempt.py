@@ -5,10 +5,11 @@ import shutil
 import threading
 from dataclasses import dataclass
 
-from backstay import Client
+from backstay.common import api
 from backstay.common.agency import PATCH_FILE, RESULT_FILE
 from backstay.common.catalog import Json
 from backstay.common.errors import BackstayError, Code
+from backstay.core.caller import Caller
 from backstay.features.agency import policy
 from backstay.features.agency.profiles import AGENT_VARIABLE, TASK_VARIABLE
 from backstay.features.agency.settings import NodeSettings
@@ -33,7 +34,7 @@ def authorize(rules: policy.Policy, task: Json) -> str:
 
 @dataclass
 class Attempt:
-    client: Client
+    client: Caller
     profile: str
     task: Json
     stopped: threading.Event
@@ -95,7 +96,7 @@ class Attempt:
         return self._report(answer) | {"verdict": check["verdict"]}
 
     def _build_on(self, task_id: str) -> str:
-        reply = self.client.call("agency_artifact", {"task_id": task_id, "name": PATCH_FILE, "full": True})
+        reply = api.AGENCY_ARTIFACT.call(self.client, {"task_id": task_id, "name": PATCH_FILE, "full": True})
         if checkouts.apply(self._tree, returns.content_of(reply)):
             return f"The patch of {task_id} is applied in the worktree; `git status` shows it."
         return f"The patch of {task_id} did not apply: it is there already, or it conflicts."

@@ -4,18 +4,19 @@ import json
 import re
 from pathlib import Path
 
-from backstay import Client
+from backstay.common import api
 from backstay.common.catalog import Json
 from backstay.common.errors import BackstayError, Code
 from backstay.common.files import decode
+from backstay.core.caller import Caller
 from backstay.features.agency.profiles import profile_home
 
 CARD_FILE = "agent-card.json"
 _MOST_SKILLS = 100
 
 
-def publish(client: Client, profile: str) -> Json:
-    return client.call("agency_publish_card", {"card": card_of(profile)})
+def publish(client: Caller, profile: str) -> api.Peer:
+    return api.AGENCY_PUBLISH_CARD.call(client, {"card": card_of(profile)})
 
 
 def card_of(profile: str) -> Json:

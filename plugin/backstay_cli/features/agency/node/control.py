@@ -7,14 +7,18 @@ import sys
 import time
 from dataclasses import dataclass
 from pathlib import Path
-from typing import BinaryIO
+from typing import TYPE_CHECKING
 
-from backstay import Client
 from backstay.common.environment import home
 from backstay.common.errors import BackstayError, Code
+from backstay.core.caller import Caller
 from backstay.features.agency.profiles import AGENT_VARIABLE, TASK_VARIABLE, profile_home
 
+from ....files.locks import locked, try_lock
 from . import cards
+
+if TYPE_CHECKING:
+    from filelock import BaseFileLock
 
 _POLL_SECONDS = 0.02
 _WAIT_SECONDS = 30
@@ -36,30 +40,22 @@ def folder_of(profile: str) -> Path:
     return home() / "agency" / profile
 
 
-def _try_lock(file: BinaryIO, *, shared: bool) -> bool:
+def _turn_to_look(profile: str) -> contextlib.AbstractContextManager[None]:
+    """Whoever looks at a node's lock holds it for a moment, and must not be taken for a node."""
+    return locked(folder_of(profile) / "look.lock")
+
+
+def take_lock(profile: str) -> "BaseFileLock":
     if sys.platform == "win32":
         raise BackstayError(Code.FAILED_PRECONDITION, "A node needs Linux or macOS. Run it under WSL or in Docker.")
-    import fcntl
-
-    with contextlib.suppress(BlockingIOError):
-        fcntl.flock(file, (fcntl.LOCK_SH if shared else fcntl.LOCK_EX) | fcntl.LOCK_NB)
-        return True
-    return False
-
-
-def take_lock(profile: str) -> BinaryIO:
     folder_of(profile).mkdir(parents=True, exist_ok=True, mode=0o700)
-    file = (folder_of(profile) / "lock").open("a+b", buffering=0)
-    # Whoever only looks at the lock holds it for a moment.
-    while not _try_lock(file, shared=False):
-        if state(profile).running:
-            file.close()
+    with _turn_to_look(profile):
+        if not (lock := try_lock(file := folder_of(profile) / "lock")):
             message = f"The node of {profile} is already running. `backstay agency stop {profile}` stops it."
             raise BackstayError(Code.CONFLICT, message)
-    stop_request(profile).unlink(missing_ok=True)
-    file.truncate(0)
-    file.write(str(os.getpid()).encode())
-    return file
+        stop_request(profile).unlink(missing_ok=True)
+        file.write_bytes(str(os.getpid()).encode())
+    return lock
 
 
 def stop_request(profile: str) -> Path:
@@ -69,13 +65,15 @@ def stop_request(profile: str) -> Path:
 
 def state(profile: str) -> NodeState:
     log = str(folder_of(profile) / "node.log")
-    with contextlib.suppress(FileNotFoundError), (folder_of(profile) / "lock").open("rb") as file:
-        if not _try_lock(file, shared=True):
-            return NodeState(profile, True, int(file.read() or 0) or None, log)
+    if (file := folder_of(profile) / "lock").exists():
+        with _turn_to_look(profile):
+            if not (lock := try_lock(file)):
+                return NodeState(profile, True, int(file.read_bytes() or 0) or None, log)
+            lock.release()
     return NodeState(profile, False, None, log)
 
 
-def start(client: Client, profile: str) -> NodeState:
+def start(client: Caller, profile: str) -> NodeState:
     """In the background. It outlives the caller."""
     cards.publish(client, profile)
     if (now := state(profile)).running:

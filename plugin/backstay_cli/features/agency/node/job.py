@@ -13,6 +13,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from backstay.common.errors import BackstayError, Code
+from backstay.common.files import text_of
 from backstay.common.redaction import redact
 
 _POLL_SECONDS = 0.05
@@ -51,11 +52,13 @@ class Job:
                 start_new_session=True,
             ) as process:
                 self._wait(process)
-            answer, complaint = (file.seek(0) or file.read().decode(errors="replace") for file in (output, errors))
+            output.seek(0)
+            errors.seek(0)
+            answer, complaint = text_of(output.read()), text_of(errors.read())
         if process.returncode:
             last_words = redact(f"{answer}\n{complaint}".strip()[-10 * _LAST_WORDS :])[-_LAST_WORDS:]
             raise BackstayError(Code.UNAVAILABLE, f"{command[0]} exited with {process.returncode}: {last_words}")
-        return str(answer).strip()
+        return answer.strip()
 
     def _wait(self, process: "subprocess.Popen[bytes]") -> None:
         deadline = time.monotonic() + self.seconds

@@ -5,7 +5,7 @@ import signal
 import threading
 from collections.abc import Sequence
 
-from backstay import Client
+from backstay.core.caller import Caller
 
 from . import control
 from .worker import Worker
@@ -13,7 +13,7 @@ from .worker import Worker
 _POLL_SECONDS = 0.2
 
 
-def serve(client: Client, profiles: Sequence[str]) -> None:
+def serve(client: Caller, profiles: Sequence[str]) -> None:
     """Until a signal, or until each profile has been asked to stop."""
     logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s")
     ending = threading.Event()

@@ -5,6 +5,7 @@ import os
 import shutil
 from pathlib import Path
 
+from backstay.common import api
 from backstay.common.agency import MOST_ARTIFACTS, artifact_name_fault
 from backstay.common.catalog import Json
 
@@ -43,6 +44,6 @@ def collect(folder: Path, most_bytes: int, kept: Path) -> tuple[list[Json], list
     return artifacts, left
 
 
-def content_of(reply: Json) -> bytes:
+def content_of(reply: api.ArtifactContent) -> bytes:
     """Of a reply of agency_artifact with `full`."""
-    return base64.b64decode(reply["base64"]) if "base64" in reply else str(reply["text"]).encode()
+    return base64.b64decode(reply["base64"]) if "base64" in reply else reply["text"].encode()

@@ -1,9 +1,8 @@
 """`agency_start_node`, `agency_stop_node` and `agency_info`."""
 
-import dataclasses
-
-from backstay import BackstayError, Client
-from backstay.common.catalog import Json
+from backstay import BackstayError
+from backstay.common import api
+from backstay.core.caller import Caller, LocalTool
 from backstay.features.agency import policy
 from backstay.features.agency.profiles import find_profile
 
@@ -14,33 +13,49 @@ REMOTE_TASKS_OFF = (
 )
 
 
-def _reply(state: control.NodeState) -> Json:
-    return {name: value for name, value in dataclasses.asdict(state).items() if value is not None}
+def _reply(state: control.NodeState) -> api.NodeState:
+    reply: api.NodeState = {"profile": state.profile, "running": state.running, "log": state.log}
+    if state.pid is not None:
+        reply["pid"] = state.pid
+    return reply
 
 
-def start_node(client: Client, arguments: Json) -> Json:
+def start_node(client: Caller, arguments: api.NodeRequest) -> api.NodeState:
     profile = find_profile(arguments.get("profile", ""))
-    note = {} if policy.load(profile).allow_remote_tasks else {"note": REMOTE_TASKS_OFF}
+    note: api.NodeState = {} if policy.load(profile).allow_remote_tasks else {"note": REMOTE_TASKS_OFF}
     return _reply(control.start(client, profile)) | note
 
 
-def stop_node(client: Client, arguments: Json) -> Json:
+def stop_node(client: Caller, arguments: api.NodeRequest) -> api.NodeState:
     return _reply(control.stop(find_profile(arguments.get("profile", ""))))
 
 
-def info(client: Client, arguments: Json) -> Json:
+def info(client: Caller, arguments: api.NodeInfoRequest) -> api.NodeInfo:
     rules = policy.load(profile := find_profile(arguments.get("profile", "")))
-    reply: Json = {
+    reply: api.NodeInfo = {
         "profile": profile,
         "node_running": control.state(profile).running,
         "orchestrator": rules.orchestrator == profile,
         "allow_remote_tasks": rules.allow_remote_tasks,
     }
     try:
-        agents = client.call("agency_registry", {"include_stale": True})["agents"]
+        agents = api.AGENCY_REGISTRY.call(client, {"include_stale": True})["agents"]
         reply["relay"] = f"{sum(agent['online'] for agent in agents)} of {len(agents)} agents online"
-        reply["peer_id"] = f"{client.call('backstay_status')['user']}/{profile}"
+        reply["peer_id"] = f"{api.BACKSTAY_STATUS.call(client)['user']}/{profile}"
     except BackstayError as error:
         reply["relay"] = error.message
-    settings = {"senders": rules.senders, "repositories": list(map(str, rules.repositories)), "runner": rules.runner}
+    settings: api.NodeInfo = {
+        "senders": dict(rules.senders),
+        "repositories": list(map(str, rules.repositories)),
+        "runner": rules.runner,
+    }
     return reply if arguments.get("compact") else reply | settings | {"settings_file": str(policy.path())}
+
+
+TOOLS: dict[str, LocalTool] = dict(
+    [
+        api.AGENCY_INFO.answered_by(info),
+        api.AGENCY_START_NODE.answered_by(start_node),
+        api.AGENCY_STOP_NODE.answered_by(stop_node),
+    ]
+)

@@ -6,10 +6,10 @@ import logging
 import threading
 from collections.abc import Callable
 
-from backstay import Client
 from backstay.common.catalog import Json
 from backstay.common.errors import BackstayError, Code
 from backstay.common.files import write_atomically
+from backstay.core.caller import Caller
 from backstay.features.agency import policy
 from backstay.features.agency.settings import NodeSettings
 
@@ -25,15 +25,15 @@ _LONGEST_PAUSE_SECONDS = 10
 _HEARTBEAT_SECONDS = 3
 _MOST_GOODBYES = 5
 _REFUSALS = (Code.INVALID_ARGUMENT, Code.TOO_LARGE, Code.FAILED_PRECONDITION)
-Work = Callable[[Client, str, Json, threading.Event], Json]
+Work = Callable[[Caller, str, Json, threading.Event], Json]
 
 
-def _attempt(client: Client, profile: str, task: Json, stopped: threading.Event) -> Json:
+def _attempt(client: Caller, profile: str, task: Json, stopped: threading.Event) -> Json:
     return Attempt(client, profile, task, stopped).run()
 
 
 class Worker:
-    def __init__(self, client: Client, profile: str, work: Work = _attempt) -> None:
+    def __init__(self, client: Caller, profile: str, work: Work = _attempt) -> None:
         self.profile = profile
         self._client = client
         self._work = work
@@ -56,7 +56,8 @@ class Worker:
                 pause = _PAUSE_SECONDS
             except Exception as error:
                 # A relay that has lost its data must be told of this agent again.
-                is_published &= getattr(error, "code", "") != Code.NOT_FOUND
+                if isinstance(error, BackstayError) and error.code == Code.NOT_FOUND:
+                    is_published = False
                 self._say(str(error), logging.WARNING)
                 self._stopping.wait(pause)
                 pause = min(pause * 1.5, _LONGEST_PAUSE_SECONDS)
@@ -72,9 +73,10 @@ class Worker:
         with self._busy:
             # Saying goodbye is no reason to start a stack.
             is_reachable = bool(self._client.transport.locator.current())
-        with self._lock, contextlib.suppress(BackstayError):
+        with contextlib.suppress(BackstayError):
             if is_reachable:
                 self._say_goodbye()
+        self._lock.release()
         self._say("stopped")
 
     def _say_goodbye(self) -> None:

@@ -12,14 +12,16 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from backstay import BackstayError
+from backstay.common import api
 from backstay.common.catalog import Json
-from backstay.common.disk import locked, read
+from backstay.common.disk import read
 from backstay.common.errors import Code
 from backstay.common.files import write_atomically
 from backstay.common.hermes import hermes_home
 from backstay.common.redaction import redact
 from backstay.common.snapshots import content_hash
 
+from ....files.locks import locked
 from .library import MAIN_FILE, Skill, read_files
 from .scan import scan
 from .sources import state_folder
@@ -125,12 +127,12 @@ def _own(acquisition_id: str) -> Iterator[Acquisition]:
         yield acquisition
 
 
-def inspect(skill: Skill, task_id: str) -> Json:
+def inspect(skill: Skill, task_id: str) -> api.SkillInspection:
     skill.text()  # Refuses one that would be too large to activate.
     files = read_files(skill.folder)
     findings = scan(files)
     verdict = "blocked" if any(finding["blocks"] for finding in findings) else "caution" if findings else "clean"
-    reply: Json = {"verdict": verdict, "identifier": skill.identifier, "hash": _hash(files)}
+    reply: api.SkillInspection = {"verdict": verdict, "identifier": skill.identifier, "hash": _hash(files)}
     if verdict != "blocked":
         token, expires = secrets.token_hex(16), time.time() + _TOKEN_SECONDS
         new = Acquisition(
@@ -141,7 +143,7 @@ def inspect(skill: Skill, task_id: str) -> Json:
             _write(new.pinned, files)
             new.enter("inspected", verdict)
         reply["inspection_token"] = token
-    more = [f"and {len(files) - _MOST_SHOWN} more"] * (len(files) > _MOST_SHOWN)
+    more = [f"and {len(files) - _MOST_SHOWN} more"] if len(files) > _MOST_SHOWN else []
     return reply | {"files": [*list(files)[:_MOST_SHOWN], *more], "findings": findings[:_MOST_SHOWN]}
 
 
@@ -198,7 +200,7 @@ def activate(acquisition_id: str) -> tuple[Acquisition, str]:
         return acquisition, Skill("", acquisition.name, acquisition.folder).text()
 
 
-def report(acquisition_id: str, account: Json) -> Acquisition:
+def report(acquisition_id: str, account: api.SkillReportRequest) -> Acquisition:
     if len(json.dumps(account, ensure_ascii=False)) > _LONGEST_REPORT:
         raise BackstayError(Code.TOO_LARGE, f"A report holds {_LONGEST_REPORT:,} characters; leave out the logs.")
     with _own(acquisition_id) as acquisition:

@@ -1,7 +1,6 @@
 """Finds and reads the skills in a source. A skill is a folder with a SKILL.md."""
 
 import contextlib
-import math
 import os
 import re
 from collections.abc import Iterator, Sequence
@@ -12,9 +11,9 @@ from backstay import BackstayError
 from backstay.common.disk import read
 from backstay.common.errors import Code
 from backstay.common.skills import skill_name
-from backstay.common.words import keywords, stem, words
+from backstay.common.words import keywords, rarity, stem, words
 
-from ....hosts.hermes_config import parse_yaml
+from ....files import yaml_format
 from .sources import Source, chosen
 
 MAIN_FILE = "SKILL.md"
@@ -54,7 +53,7 @@ class Skill:
             found, text = plain[1].strip() if plain else "", text[header.end() :]
             if found[:1] in ("", ">", "|", '"', "'"):
                 with contextlib.suppress(ValueError):
-                    found = str(parse_yaml(header[1]).get("description") or "")
+                    found = str(yaml_format.parse(header[1]).get("description") or "")
         found = found or next((line for line in text.splitlines() if line.strip() and line[0] != "#"), "")
         return "".join(filter(str.isprintable, " ".join(found.split())))[:_LONGEST_DESCRIPTION]
 
@@ -105,9 +104,9 @@ def ranked(query: str, skills: Sequence[Skill]) -> list[Skill]:
     wanted = {stem(word) for word in keywords(query)}
     names = [wanted & set(map(stem, words(skill.name))) for skill in skills]
     texts = [wanted & set(map(stem, words(f"{skill.name} {skill.description()}"))) for skill in skills]
-    rarity = {word: math.log(1 + len(skills) / count) for word in wanted if (count := sum(word in t for t in texts))}
+    rarities = {word: rarity(sum(word in text for text in texts), len(skills)) for word in wanted}
     scores = [
-        sum(rarity[w] * (_NAME_WEIGHT if w in name else 1) for w in t) for name, t in zip(names, texts, strict=True)
+        sum(rarities[w] * (_NAME_WEIGHT if w in name else 1) for w in t) for name, t in zip(names, texts, strict=True)
     ]
     return [skill for score, skill in sorted(zip(scores, skills, strict=True), key=lambda pair: -pair[0]) if score]
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from backstay import BackstayError
-from backstay.common.catalog import Json
+from backstay.common import api
 
 from . import acquisitions, library, sources
 from .library import Skill
@@ -25,23 +25,28 @@ def available(source: str) -> tuple[list[Skill], list[str]]:
     return skills, notes
 
 
-def page(skills: Sequence[Skill], total: int, notes: Sequence[str]) -> Json:
+def page(skills: Sequence[Skill], total: int, notes: Sequence[str]) -> api.SourceSkills:
     nominations = Counter(found.identifier for found in acquisitions.every() if found.nominated)
-    results = [
-        {"identifier": skill.identifier, "description": skill.description()}
-        | ({"nominations": count} if (count := nominations[skill.identifier]) else {})
-        for skill in skills
-    ]
-    return {"results": results, "total": total} | ({"note": " ".join(notes)} if notes else {})
+    reply: api.SourceSkills = {"results": [], "total": total}
+    for skill in skills:
+        row: api.SourceSkill = {"identifier": skill.identifier, "description": skill.description()}
+        if count := nominations[skill.identifier]:
+            row["nominations"] = count
+        reply["results"].append(row)
+    if notes:
+        reply["note"] = " ".join(notes)
+    return reply
 
 
-def source_states(*, fetch: bool = False) -> Json:
+def source_states(*, fetch: bool = False) -> api.SkillSources:
     rows = [source_state(source, fetch=fetch) for source in sources.configured()]
-    return {"sources": rows} | ({} if rows else {"note": f"There is no skill source yet. {sources.HOW_TO_ADD}"})
+    if not rows:
+        return {"sources": [], "note": f"There is no skill source yet. {sources.HOW_TO_ADD}"}
+    return {"sources": rows}
 
 
-def source_state(source: Source, *, fetch: bool = False) -> Json:
-    row: Json = {"name": source.name, "location": source.location, "skills": 0}
+def source_state(source: Source, *, fetch: bool = False) -> api.SkillSourcesSource:
+    row: api.SkillSourcesSource = {"name": source.name, "location": source.location, "skills": 0}
     try:
         if fetch and source.is_git:
             before = source.commit()
@@ -52,4 +57,6 @@ def source_state(source: Source, *, fetch: bool = False) -> Json:
         row["problem"] = error.message
     if source.folder.is_dir():
         row["skills"] = len(library.skills_in(source))
-    return row | ({"commit": commit} if (commit := source.commit()) else {})
+    if commit := source.commit():
+        row["commit"] = commit
+    return row

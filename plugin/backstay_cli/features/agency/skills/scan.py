@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 
-from backstay.common.catalog import Json
+from backstay.common import api
 from backstay.common.files import decode, is_binary
 from backstay.common.redaction import redact
 
@@ -20,9 +20,9 @@ _CAUTIONS = {
 }
 
 
-def scan(files: Mapping[str, bytes]) -> list[Json]:
+def scan(files: Mapping[str, bytes]) -> list[api.SkillInspectionFinding]:
     """One finding for each kind in each file; those that block come first."""
-    findings = [
+    findings: list[api.SkillInspectionFinding] = [
         {"file_path": name, "line": line, "message": message, "blocks": blocks}
         for name, data in files.items()
         for line, message, blocks in _findings(data)

@@ -11,12 +11,14 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from backstay import BackstayError
-from backstay.common.disk import locked, read
+from backstay.common.disk import read
 from backstay.common.environment import home
 from backstay.common.errors import Code
 from backstay.common.files import write_atomically
 from backstay.common.redaction import redact
 from backstay.sync import git
+
+from ....files.locks import locked
 
 HOW_TO_ADD = "The user adds one with `backstay staff sources add NAME FOLDER_OR_GIT_URL`."
 _NAME = re.compile(r"[a-z0-9][a-z0-9_-]{0,63}")
@@ -59,7 +61,7 @@ class Source:
         """A new shallow clone replaces the old one, so a failure loses nothing and rewritten history is no trouble."""
         self.folder.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=self.folder.parent, prefix=".") as scratch:
-            draft, branch = Path(scratch, "new"), [f"--branch={self.ref}"] * bool(self.ref)
+            draft, branch = Path(scratch, "new"), [f"--branch={self.ref}"] if self.ref else []
             _git(self.name, "clone", "--quiet", "--depth=1", *branch, "--", self.location, str(draft))
             with locked(state_folder() / "clones.lock"):
                 if self.folder.exists():

@@ -1,42 +1,52 @@
 """Specs and issues from a terminal."""
 
-import argparse
 from pathlib import Path
-from typing import Any
 
+import click
+
+from backstay.common import api
 from backstay.common.agency import artifact_name_fault
 from backstay.common.files import write_atomically
+from backstay.core.verbs import Verb
+from backstay.features.agency import verbs
 
-from ....client import Client
-from ....output.verbs import Verb, add_group, add_verbs
-
-VERBS = {
-    "status": Verb("orchestra_status", ()),
-    "init": Verb("orchestra_init", ()),
-    "propose": Verb("orchestra_propose", ("name",)),
-    "plan": Verb("orchestra_plan", ("proposal",)),
-    "validate": Verb("orchestra_validate", ("spec",)),
-    "archive": Verb("orchestra_archive", ("change",)),
-    "track": Verb("orchestra_track", ("title",)),
-    "ready": Verb("orchestra_ready", ()),
-    "claim": Verb("orchestra_claim", ("issue_id",)),
-    "heartbeat": Verb("orchestra_heartbeat", ()),
-    "update": Verb("orchestra_update", ("issue_id",)),
-    "change": Verb("orchestra_update", ("change", "spec")),
-    "sync": Verb("orchestra_sync", ("direction", "repo")),
-}
+from ....output.groups import Commands
+from ....output.options import open_client
 
 
-def register(commands: Any) -> None:
-    verbs = add_group(commands, "orchestra", "specs and issues")
-    add_verbs(verbs, VERBS)
-    parser = verbs.add_parser("export", help="write the specs, changes and issues as Markdown files")
-    parser.add_argument("folder", type=Path)
-    parser.set_defaults(run=export)
-
-
-def export(options: argparse.Namespace) -> None:
-    for name, text in Client().call("orchestra_export")["files"].items():
+@click.command()
+@click.argument("folder", type=Path)
+def export(folder: Path) -> None:
+    """Write the specs, changes and issues as Markdown files."""
+    for name, text in api.ORCHESTRA_EXPORT.call(open_client())["files"].items():
         if not artifact_name_fault(name):
-            write_atomically(options.folder / name, text.encode(), 0o644)
-            print(options.folder / name)
+            write_atomically(folder / name, text.encode(), 0o644)
+            print(folder / name)
+
+
+orchestra = Commands(
+    "orchestra",
+    "Keep this project's specs and issues.",
+    {
+        "The project": {
+            "init": verbs.INIT,
+            "status": verbs.STATUS,
+            "export": export,
+            "sync": Verb("orchestra_sync", "direction repo", summary="Exchange issues with a repository on GitHub."),
+        },
+        "Specs": {
+            "propose": verbs.PROPOSE,
+            "validate": verbs.VALIDATE,
+            "plan": verbs.PLAN,
+            "change": Verb("orchestra_update", "change spec", summary="Add, modify or remove requirements of a spec."),
+            "archive": verbs.ARCHIVE,
+        },
+        "Issues": {
+            "track": verbs.TRACK,
+            "ready": verbs.READY,
+            "claim": verbs.CLAIM,
+            "heartbeat": Verb("orchestra_heartbeat", summary="Keep your claims from running out."),
+            "update": verbs.UPDATE,
+        },
+    },
+)

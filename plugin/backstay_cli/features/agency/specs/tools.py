@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from backstay import Client
 from backstay.common import api
 from backstay.common.catalog import Json
 from backstay.common.errors import BackstayError, Code
+from backstay.core.caller import Caller, LocalTool
 from backstay.features.agency import origin
 
 from .github import Issues
@@ -18,7 +18,7 @@ _MARKER = re.compile(r"\s*<!-- backstay (iss-[\d .]+) -->\s*$")
 _OWN_FAULTS = (Code.CONFLICT, Code.TOO_LARGE, Code.INVALID_ARGUMENT, Code.NOT_FOUND)
 
 
-def sync(client: Client, arguments: Json) -> Json:
+def sync(client: Caller, arguments: api.GithubSyncRequest) -> api.GithubSyncResponse:
     if arguments.get("token"):
         message = "A token is never taken as an argument. Set GITHUB_TOKEN in the host's environment, and leave it out."
         raise BackstayError(Code.INVALID_ARGUMENT, message)
@@ -40,13 +40,13 @@ def _same(one: Any, other: Any) -> bool:
 
 
 class _Sync:
-    def __init__(self, client: Client, github: Issues, arguments: Json) -> None:
+    def __init__(self, client: Caller, github: Issues, arguments: api.GithubSyncRequest) -> None:
         self._client, self._github = client, github
         self._repo, self._only, self._most = arguments["repo"], arguments.get("issue_id"), arguments["max_issues"]
         self._pushes, self._pulls = arguments["direction"] != "pull", arguments["direction"] != "push"
-        self._done: dict[str, list[str]] = {"pushed": [], "pulled": [], "conflicts": []}
+        self._done: api.GithubSyncResponse = {"pushed": [], "pulled": [], "conflicts": []}
 
-    def run(self) -> Json:
+    def run(self) -> api.GithubSyncResponse:
         for link, issue in self._pairs():
             if len(self._done["pushed"]) + len(self._done["pulled"]) >= self._most:
                 return self._done | {"note": f"Stopped after {self._most} issues. Sync again for any others."}
@@ -57,7 +57,7 @@ class _Sync:
                     counts = f"{len(self._done['pushed'])} pushed and {len(self._done['pulled'])} pulled so far."
                     raise BackstayError(error.code, f"{error.message} {counts}", error.details) from None
                 self._done["conflicts"].append(f"{link.get('issue_id') or issue['html_url']}: {error.message}")
-        return dict(self._done)
+        return self._done
 
     def _links(self) -> Iterator[Json]:
         after = ""
@@ -109,11 +109,20 @@ class _Sync:
         now = agreed | {key: here[key] for key in here if key not in differing} | pushed | pulled
         if pulled or now != link.get("agreed"):
             self._record(link["issue_id"], number, here | pulled if pulled else None, now)
-        self._done["pushed"] += [name] * bool(pushed or is_new)
-        self._done["pulled"] += [name] * bool(pulled)
+        if pushed or is_new:
+            self._done["pushed"].append(name)
+        if pulled:
+            self._done["pulled"].append(name)
 
     def _record(self, issue_id: str, number: int, local: Json | None, agreed: Json) -> str:
         link: Any = {"issue_id": issue_id, "number": number, "local": local, "agreed": agreed}
         return str(
             origin.send(self._client, api.ORCHESTRA_LINK, api.LinkRequest(repo=self._repo, link=link))["issue_id"]
         )
+
+
+TOOLS: dict[str, LocalTool] = dict(
+    [
+        api.ORCHESTRA_SYNC.answered_by(sync),
+    ]
+)

@@ -10,16 +10,20 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from backstay import BackstayError
+from backstay.common import api
 from backstay.common.catalog import Json
-from backstay.common.disk import locked, read
+from backstay.common.disk import read
 from backstay.common.errors import Code
 from backstay.common.redaction import redact
 from backstay.common.snapshots import content_hash
 from backstay.features.agency.profiles import hermes_root
 
+from ....files import yaml_format
+from ....files.changes import Change, FileChange, apply_all
+from ....files.locks import locked
 from ....hosts import hermes
-from ....hosts.changes import Change, FileChange, apply_all, record_executable
-from ....hosts.hermes_config import dump_yaml, edited_config, quoted, read_config, section
+from ....hosts.hermes_config import edited_config, read_config, section
+from ....hosts.installation import record_executable
 from ..node.cards import CARD_FILE
 from . import model_sets, models
 from .profiles import Profile, card_for, lookup
@@ -49,26 +53,31 @@ class _Plan:
     spared: list[str]
 
 
-def install(roles: Sequence[Role], *, dry_run: bool = False, force: bool = False) -> Json:
+def install(roles: Sequence[Role], *, dry_run: bool = False, force: bool = False) -> api.StaffInstalled:
     """With `force`, an edited file is replaced too, and kept beside the new one."""
-    reply: dict[str, list[str]] = {"created": [], "updated": [], "unchanged": [], "spared": []}
+    reply: api.StaffInstalled = {"created": [], "updated": [], "unchanged": [], "spared": []}
     with contextlib.nullcontext() if dry_run else locked(hermes_root() / "agency/staff.lock"):
         for plan in [_plan(role, force) for role in {role.name: role for role in roles}.values()]:
             changed = apply_all(plan.changes, dry_run=dry_run)
-            reply["created" if plan.is_new else "updated" if changed else "unchanged"].append(plan.profile.name)
+            if plan.is_new:
+                reply["created"].append(plan.profile.name)
+            elif changed:
+                reply["updated"].append(plan.profile.name)
+            else:
+                reply["unchanged"].append(plan.profile.name)
             reply["spared"] += [f"{plan.profile.name}/{name}" for name in plan.spared]
             if not dry_run:
                 _furnish(plan.profile.folder)
     if not dry_run:
         record_executable()
-    return dict(reply)
+    return reply
 
 
 def _plan(role: Role, force: bool) -> _Plan:
     profile = Profile(role.profile)
     folder, record, spared = profile.folder, _record(profile), []
     changes: list[Change] = []
-    texts = (role.soul, dump_yaml({"description": role.summary}), json.dumps(card_for(role), indent=2) + "\n")
+    texts = (role.soul, yaml_format.dump({"description": role.summary}), json.dumps(card_for(role), indent=2) + "\n")
     for name, text in zip(_WRITTEN, texts, strict=True):
         path = folder / name
         if path.exists() and read(path) != text and _hash(read(path)) != record.get(name):
@@ -82,7 +91,7 @@ def _plan(role: Role, force: bool) -> _Plan:
     if (folder / "config.yaml").exists():
         changes += hermes.connect(folder)
     else:
-        first = edited_config(folder / "config.yaml", lambda config: config.update(quoted(_first_config(role))))
+        first = edited_config(folder / "config.yaml", lambda config: config.update(_first_config(role)))
         changes += [hermes.plugin_copy(folder), first]
     return _Plan(profile, not folder.exists(), changes, spared)
 
@@ -156,7 +165,8 @@ def own_work(profile: Profile) -> list[str]:
     """What a profile holds that installing it again would not bring back."""
     folder, record = profile.folder, _record(profile)
     found = [f"an edited {n}" for n in _WRITTEN if _hash(read(folder / n)) != record.get(n)]
-    found += ["past conversations"] * (folder / "state.db").exists()
+    if (folder / "state.db").exists():
+        found.append("past conversations")
     return found + [
         f"files in {name}/" for name in ("memories", "skills", "workspace") if any(folder.glob(f"{name}/*"))
     ]

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from backstay import BackstayError
+from backstay.common import api
 from backstay.common.catalog import Json
 from backstay.common.errors import Code
 from backstay.common.hermes import hermes_home
@@ -38,14 +39,14 @@ TRIGGERS = {
 
 @dataclass(frozen=True)
 class Presets:
-    by_name: dict[str, Json]
+    by_name: dict[str, api.MoaPreset]
     default: str
     # `agency.moa` in config.yaml.
     policy: Json
     # Why Hermes could not be asked; the presets are then only those written in config.yaml.
     unavailable: str
 
-    def get(self, name: str) -> Json:
+    def get(self, name: str) -> api.MoaPreset:
         if name not in self.by_name:
             advice = f"The presets are {', '.join(self.by_name)}." if self.by_name else self.unavailable
             raise BackstayError(Code.NOT_FOUND, f"Hermes has no MoA preset named {name[:80]!r}. {advice}")
@@ -92,7 +93,9 @@ def _ask_hermes(moa: Json) -> Json | None:
 
 
 def _slots(value: object) -> list[object]:
-    return value if isinstance(value, list) else [value] * (value is not None)
+    if value is None:
+        return []
+    return value if isinstance(value, list) else [value]
 
 
 def _model(slot: object) -> str:
@@ -102,7 +105,7 @@ def _model(slot: object) -> str:
     return f"{slot['provider']}:{slot['model']}" + (f" ({effort})" if (effort := slot.get("reasoning_effort")) else "")
 
 
-def _describe(name: str, preset: Json, written: Json) -> Json:
+def _describe(name: str, preset: Json, written: Json) -> api.MoaPreset:
     warnings = []
     for key in ("reference_models", "aggregator"):
         slots = _slots(written.get(key))
@@ -123,7 +126,7 @@ def _describe(name: str, preset: Json, written: Json) -> Json:
     }
 
 
-def recommend(task: str, trigger: str) -> Json:
+def recommend(task: str, trigger: str) -> api.MoaAdvice:
     if not (task.strip() or trigger.strip()):
         raise BackstayError(Code.INVALID_ARGUMENT, f"Pass `task_text`, or a `trigger`: {', '.join(TRIGGERS)}.")
     presets = load()

@@ -12,7 +12,8 @@ from backstay.common.errors import Code
 from backstay.common.redaction import redact
 from backstay.features.agency.profiles import hermes_root
 
-from ....hosts.hermes_config import parse_yaml, section
+from ....files import yaml_format
+from ....hosts.hermes_config import section
 from .profiles import lookup
 from .roster import DEPARTMENTS, TIERS, role_named, short_name
 
@@ -98,7 +99,7 @@ def load(name: str) -> ModelSet:
         raise BackstayError(Code.TOO_LARGE, f"{path} is over {_LARGEST_BYTES:,} bytes; a model set needs far fewer.")
     text = read(path)
     try:
-        content = parse_yaml(text)
+        content = yaml_format.parse(text)
     except ValueError as error:
         raise BackstayError(Code.INVALID_ARGUMENT, f"{path} is not a model set; correct it: {error}.") from None
     lines = (f"line {number}" for number, line in enumerate(text.split("\n"), 1) if redact(line) != line)

@@ -8,13 +8,14 @@ from pathlib import Path
 
 from backstay import BackstayError
 from backstay.common.catalog import Json
-from backstay.common.disk import locked, read
+from backstay.common.disk import read
 from backstay.common.errors import Code
 from backstay.common.files import write_atomically
 from backstay.features.agency.profiles import hermes_root
 
-from ....hosts.changes import apply_all
-from ....hosts.hermes_config import edited_config, quoted, read_config, section
+from ....files.changes import apply_all
+from ....files.locks import locked
+from ....hosts.hermes_config import edited_config, read_config, section
 from .model_sets import Choice, ModelSet, paths
 from .profiles import Profile, card_data, installed, require_installed
 
@@ -42,9 +43,12 @@ def _activate(name: str) -> None:
 
 def set_model(config: Json, choice: Choice) -> None:
     model = config["model"] = section(config, "model")
-    stale = _OF_THE_PROVIDER * (model.get("provider") != choice.provider)
-    for key in stale + ("context_length", "max_tokens") * (model.get("default") != choice.model):
-        model.pop(key, None)
+    if model.get("provider") != choice.provider:
+        for key in _OF_THE_PROVIDER:
+            model.pop(key, None)
+    if model.get("default") != choice.model:
+        for key in ("context_length", "max_tokens"):
+            model.pop(key, None)
     model.update({"provider": choice.provider, "default": choice.model})
     _set_effort(config, choice.reasoning_effort or None)
 
@@ -120,7 +124,7 @@ def restore(backup: str = "") -> Json:
         except (ValueError, LookupError, TypeError):
             raise BackstayError(Code.FAILED_PRECONDITION, f"{path} is damaged; name another backup.") from None
         reply = _edit(
-            {p: functools.partial(_put_back, saved=quoted(profiles[p.name])) for p in installed() if p.name in profiles}
+            {p: functools.partial(_put_back, saved=profiles[p.name]) for p in installed() if p.name in profiles}
         )
         _activate(active)
     return {"restored": path.stem} | reply

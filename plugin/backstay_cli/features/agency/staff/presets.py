@@ -1,36 +1,50 @@
 """`agency_moa_*`."""
 
-from backstay import Client
-from backstay.common.catalog import Json
+from backstay.common import api
+from backstay.core.caller import Caller, LocalTool
 
 from . import moa
 
 
-def _note(presets: moa.Presets) -> Json:
-    return {"note": presets.unavailable} if presets.unavailable else {}
-
-
-def status(client: Client, arguments: Json) -> Json:
+def status(client: Caller, arguments: api.MoaPresetsRequest) -> api.MoaPolicy:
     presets = moa.load()
-    return {
+    reply: api.MoaPolicy = {
         "available": not presets.unavailable,
         "enabled": presets.enabled,
         "default_preset": presets.default,
         "presets": list(presets.by_name),
         "triggers": presets.triggers(),
-    } | _note(presets)
+    }
+    if presets.unavailable:
+        reply["note"] = presets.unavailable
+    return reply
 
 
-def list_presets(client: Client, arguments: Json) -> Json:
+def list_presets(client: Caller, arguments: api.MoaPresetsRequest) -> api.MoaPresets:
     presets = moa.load()
-    return {"presets": list(presets.by_name.values()), "default_preset": presets.default} | _note(presets)
+    reply: api.MoaPresets = {"presets": list(presets.by_name.values()), "default_preset": presets.default}
+    if presets.unavailable:
+        reply["note"] = presets.unavailable
+    return reply
 
 
-def show(client: Client, arguments: Json) -> Json:
+def show(client: Caller, arguments: api.MoaPresetRequest) -> api.MoaPreset:
     presets = moa.load()
     preset = presets.get(arguments["preset"].strip())
-    return preset | {"warnings": [*preset["warnings"], *_note(presets).values()]}
+    if presets.unavailable:
+        preset["warnings"].append(presets.unavailable)
+    return preset
 
 
-def recommend(client: Client, arguments: Json) -> Json:
+def recommend(client: Caller, arguments: api.MoaAdviceRequest) -> api.MoaAdvice:
     return moa.recommend(arguments.get("task_text", ""), arguments.get("trigger", ""))
+
+
+TOOLS: dict[str, LocalTool] = dict(
+    [
+        api.AGENCY_MOA_PRESETS.answered_by(list_presets),
+        api.AGENCY_MOA_RECOMMEND.answered_by(recommend),
+        api.AGENCY_MOA_SHOW.answered_by(show),
+        api.AGENCY_MOA_STATUS.answered_by(status),
+    ]
+)

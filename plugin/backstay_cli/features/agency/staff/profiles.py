@@ -10,18 +10,10 @@ from backstay.common.disk import read
 from backstay.common.errors import Code
 from backstay.features.agency.profiles import installed_profiles, profile_home
 
+from ....hosts import hermes
 from ....hosts.hermes_config import read_yaml, section
 from ..node.cards import CARD_FILE
 from .roster import PREFIX, Role, role_named, roles, short_name, unknown_agent
-
-
-def profile_name(folder: Path) -> str:
-    return folder.name if folder.parent.name == "profiles" else "default"
-
-
-def all_folders() -> list[Path]:
-    """Every Hermes profile, staff or not."""
-    return [profile_home(name) for name in installed_profiles()]
 
 
 @dataclass(frozen=True)
@@ -31,6 +23,10 @@ class Profile:
     @property
     def folder(self) -> Path:
         return profile_home(self.name)
+
+    @property
+    def has_plugin(self) -> bool:
+        return hermes.has_plugin(self.folder)
 
 
 def installed() -> list[Profile]:

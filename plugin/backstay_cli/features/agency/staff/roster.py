@@ -36,7 +36,7 @@ class Role:
     @property
     def soul(self) -> str:
         opening = f"You are `{self.name}`, a specialist in a team of agents. Your card says:\n{self.summary}"
-        return "\n\n".join(filter(None, [opening, self.brief, _READ_ONLY * self.read_only])) + "\n"
+        return "\n\n".join(filter(None, [opening, self.brief, _READ_ONLY if self.read_only else ""])) + "\n"
 
 
 @functools.cache

@@ -17,12 +17,13 @@ from backstay.common.errors import BackstayError, Code
 from backstay.common.skills import yaml_text
 from backstay.common.snapshots import content_hash
 
+from ....files.locks import locked
+
 INDEX = "MEMORY.md"
 # Claude Code loads no more of the index than this.
 INDEX_LINES = 200
 _SLUG_CHARS = 200
 _HEADER = re.compile(r"\A\s*---[ \t]*\n(.*?)^---[ \t]*(?:\n|\Z)", re.DOTALL | re.MULTILINE)
-_FIELD = re.compile(r"^( *)(\w+): *(?:[>|][+-]?\n((?:\1 +.*\n)*)|(.*))", re.MULTILINE)
 _LINK = re.compile(r"^\s*(?:[-*+] +)?\[.*?\]\((?:\./)?(.+?\.md)\)")
 
 
@@ -55,7 +56,8 @@ def namesakes(root: Path) -> list[Path]:
             for child in children:
                 if wanted.startswith(_dashed(child.path) + "-") and child.is_dir(follow_symlinks=False):
                     open_folders.append(Path(child.path))
-                    found += [Path(child.path)] * (slug(Path(child.path)) == slug(root))
+                    if slug(Path(child.path)) == slug(root):
+                        found.append(Path(child.path))
     return [folder for folder in found if folder != root]
 
 
@@ -69,12 +71,29 @@ class Fact:
     project: str = ""
 
 
-def _value(text: str) -> str:
-    text = " ".join(text.split())
-    if text.startswith('"'):
-        with contextlib.suppress(ValueError):
-            return str(json.loads(text))
-    return text[1:-1].replace("''", "'") if len(text) > 1 and text[0] == text[-1] == "'" else text
+def _fields(header: str) -> dict[str, str]:
+    """The texts in a fact's front matter, those under `metadata` included."""
+    from ruamel.yaml import YAML
+    from ruamel.yaml.error import YAMLError
+
+    try:
+        # The base loader leaves every value as text: `description: no` means the word.
+        loaded = YAML(typ="base", pure=True).load(header)
+    except (YAMLError, RecursionError):
+        loaded = None
+    if not isinstance(loaded, dict):
+        # Models write headers that are no YAML; a colon in a description is enough. Each line then counts by itself.
+        if len(lines := header.strip().split("\n")) > 1:
+            return {name: value for line in lines for name, value in _fields(line.strip()).items()}
+        loaded = dict([lines[0].partition(":")[::2]])
+    if isinstance(metadata := loaded.get("metadata"), dict):
+        loaded |= metadata
+    return {name: _joined(value) for name, value in loaded.items() if isinstance(value, str)}
+
+
+def _joined(value: str) -> str:
+    """On one line, and with the halves of a surrogate pair, which JSON's escapes write apart, as one character."""
+    return " ".join(value.encode("utf-16", "surrogatepass").decode("utf-16", "surrogatepass").strip().split("\n"))
 
 
 def _linked(line: str) -> str:
@@ -114,7 +133,7 @@ class ClaudeFolder:
 
     def locked(self) -> AbstractContextManager[None]:
         """Claude Code takes no lock, so this only keeps our own writers apart."""
-        return disk.locked(home() / "memory/cross" / f"{content_hash(os.fsencode(self.path))[:24]}.lock")
+        return locked(home() / "memory/cross" / f"{content_hash(os.fsencode(self.path))[:24]}.lock")
 
     def save(self, fact: Fact) -> bool:
         """Tell whether that changed anything."""
@@ -125,7 +144,8 @@ class ClaudeFolder:
         summary = " ".join((fact.description or fact.body[:120]).split())[:200]
         header = [f"name: {yaml_text(file.stem)}", f"description: {yaml_text(summary)}", "metadata:"]
         header += ["  node_type: memory", f"  type: {fact.type}"]
-        header += [f"  project: {json.dumps(str(self.root))}"] * bool(self.root)
+        if self.root:
+            header.append(f"  project: {json.dumps(str(self.root))}")
         text = "\n".join(["---", *header, "---", "", fact.body, ""])
         if changed := disk.read(file) != text:
             disk.write(file, text)
@@ -140,7 +160,9 @@ class ClaudeFolder:
     def _set_line(self, file: Path, line: str | None) -> bool:
         old = self.index()
         place = next((number for number, each in enumerate(old) if _linked(each) == file.name), len(old))
-        new = old[:place] + [line] * bool(line) + [each for each in old[place:] if _linked(each) != file.name]
+        new = [each for each in old if _linked(each) != file.name]
+        if line:
+            new.insert(place, line)
         if new != old:
             disk.write(self.path / INDEX, "".join(f"{each}\n" for each in new))
         return new != old
@@ -154,7 +176,6 @@ class ClaudeFolder:
     def _parse(file: Path) -> Fact:
         text = disk.read(file)
         header = _HEADER.match(text)
-        found = _FIELD.findall(header[1]) if header else []
-        fields = {name: _value(block or value) for _, name, block, value in found}
+        fields = _fields(header[1]) if header else {}
         body = text[header.end() if header else 0 :].strip()
         return Fact(file.stem, fields.get("description", ""), fields.get("type", ""), body, fields.get("project", ""))

@@ -6,6 +6,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from backstay.common import disk
+from backstay.common.errors import BackstayError
+
+from ....files.locks import locked
+from ....hosts.hermes_config import read_config, section
 
 FILES = {"MEMORY.md": ("memory_char_limit", 2200), "USER.md": ("user_char_limit", 1375)}
 _SEPARATOR = "\n§\n"
@@ -30,9 +34,11 @@ class HermesFile:
 
     def limit(self) -> int:
         name, default = FILES[self.path.name]
-        config = disk.read(self.path.parent.parent / "config.yaml")
-        chosen = re.search(rf"(?m)^[^#\n]*\b{name}: *(\d+)", config)
-        return int(chosen[1]) if chosen else default
+        try:
+            chosen = str(section(read_config(self.path.parent.parent), "memory").get(name))
+        except BackstayError:  # Hermes, too, goes by its defaults when it cannot read its settings.
+            return default
+        return int(chosen) if chosen.isdecimal() else default
 
     def refusal(self, entries: list[str], entry: str) -> str:
         """Why an entry cannot join these, if it cannot."""
@@ -45,7 +51,7 @@ class HermesFile:
 
     def locked(self) -> AbstractContextManager[None]:
         """Read the entries inside this, so that what another writer added is kept."""
-        return disk.locked(self.path.with_name(f"{self.path.name}.lock"))
+        return locked(self.path.with_name(f"{self.path.name}.lock"))
 
     def save(self, entries: list[str]) -> None:
         disk.write(self.path, _SEPARATOR.join(entries))

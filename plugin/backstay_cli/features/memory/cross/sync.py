@@ -8,8 +8,7 @@ import contextlib
 import os
 import re
 
-from backstay.common import disk
-from backstay.common.catalog import Json
+from backstay.common import api, disk
 from backstay.common.environment import home
 from backstay.common.redaction import redact
 from backstay.common.snapshots import content_hash
@@ -36,9 +35,9 @@ class Sync:
         pair = content_hash(os.fsencode(f"{hermes.path}\0{claude.path}\0{claude.root}"))[:24]
         self._ledger = home() / "memory/cross" / pair
         self._made: set[str] = set()
-        self._not_copied: list[Json] = []
+        self._not_copied: list[api.CrossSyncSkipped] = []
 
-    def run(self, dry_run: bool) -> Json:
+    def run(self, dry_run: bool) -> api.CrossSync:
         with contextlib.ExitStack() as locks:
             if not dry_run:
                 locks.enter_context(self._hermes.locked())
@@ -53,8 +52,12 @@ class Sync:
                 for fact in for_claude:
                     self._claude.save(fact)
                 disk.write(self._ledger, "\n".join(sorted(self._made)))
-        copied = {"to_hermes": for_hermes, "to_claude": [fact.name for fact in for_claude]}
-        return {"dry_run": dry_run, **copied, "not_copied": self._not_copied}
+        return {
+            "dry_run": dry_run,
+            "to_hermes": for_hermes,
+            "to_claude": [fact.name for fact in for_claude],
+            "not_copied": self._not_copied,
+        }
 
     def _leave(self, name: str, reason: str) -> None:
         self._not_copied.append({"name": name, "reason": reason})

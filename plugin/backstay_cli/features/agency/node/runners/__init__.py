@@ -1,19 +1,19 @@
-"""What does a task. A runner is a module here with `def run(job: Job) -> str`, which returns the answer.
+"""What does a task. A runner is a function in `RUNNERS`, which takes the job and returns the answer.
 
 It raises BackstayError to fail the attempt, and with the code `permission_denied` to reject the task for good.
 """
 
-import importlib
-import pkgutil
 from collections.abc import Callable
-from typing import cast
 
 from backstay.common.errors import BackstayError, Code
 
 from ..job import Job
+from . import dsh, hermes
+
+RUNNERS: dict[str, Callable[[Job], str]] = {"dsh": dsh.run, "hermes": hermes.run}
 
 
 def find(name: str) -> Callable[[Job], str]:
-    if name not in (known := [module.name for module in pkgutil.iter_modules(__path__)]):
-        raise BackstayError(Code.FAILED_PRECONDITION, f"There is no runner {name!r}. Choose {' or '.join(known)}.")
-    return cast(Callable[[Job], str], importlib.import_module(f"{__name__}.{name}").run)
+    if name not in RUNNERS:
+        raise BackstayError(Code.FAILED_PRECONDITION, f"There is no runner {name!r}. Choose {' or '.join(RUNNERS)}.")
+    return RUNNERS[name]

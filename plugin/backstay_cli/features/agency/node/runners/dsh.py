@@ -4,7 +4,7 @@ from backstay.common.disk import read
 from backstay.common.errors import BackstayError, Code
 from backstay.features.agency.profiles import profile_home
 
-from ....dsh import runs
+from .....harness import runs
 from ..job import Job
 
 

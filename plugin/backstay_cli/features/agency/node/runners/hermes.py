@@ -17,7 +17,9 @@ def run(job: Job) -> str:
     environment = {"HERMES_HOME": str(hermes_root()), "TERMINAL_CWD": str(job.folder)}
     if not job.full:
         # The owner's memory is not for this sender to read or write, and the default profile's notes are the owner's.
-        command += ["-t", NodeSettings.load().node_safe_toolsets, *["--ignore-rules"] * (job.profile == "default")]
+        command += ["-t", NodeSettings.load().node_safe_toolsets]
+        if job.profile == "default":
+            command.append("--ignore-rules")
         environment |= _NO_MEMORY
     with tempfile.NamedTemporaryFile() as answer:
         printed = job.execute(command, environment | {ANSWER_VARIABLE: answer.name})

@@ -1,7 +1,6 @@
 """The MCP bridge: the client's tools on stdin and stdout."""
 
 import base64
-import os
 import secrets
 import threading
 from typing import Any
@@ -17,7 +16,7 @@ from backstay.features.chains.settings import EffectSettings
 from backstay.features.local_tools import plain_machine
 from backstay.features.web.tools import saved_screenshot
 
-from .client import Client
+from ...client import Client
 
 _INSTRUCTIONS = (
     "Start a task with code_context, check each edited file with lsp_verify, and finish with check_change. Answers "
@@ -26,8 +25,7 @@ _INSTRUCTIONS = (
 )
 
 
-def serve() -> None:
-    client = Client(cwd=os.environ.get("CLAUDE_PROJECT_DIR"))
+def serve(client: Client) -> None:
     client.conversation = secrets.token_hex(8)
     is_confined = not EffectSettings.load().effect_shell
     client.host = plain_machine(is_confined=is_confined)

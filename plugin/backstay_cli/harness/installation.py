@@ -8,10 +8,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from backstay import BackstayError
-from backstay.common.disk import locked
 from backstay.common.environment import home
 from backstay.common.errors import Code
 from backstay.common.redaction import redact
+
+from ..files.locks import locked
 
 PACKAGE, VERSION = "deepseek-harness-sdk", "0.2.1rc2"
 _PROBE = f"""

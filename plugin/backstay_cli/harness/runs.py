@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from backstay import BackstayError
-from backstay.common.catalog import Json
+from backstay.common import api
 from backstay.common.disk import read
 from backstay.common.errors import Code
 from backstay.common.files import write_atomically
@@ -73,7 +73,7 @@ def prepare(task: str, cwd: Path, home: Path, retries: int) -> Launch:
     return Launch(folder, command, variables | {"DSH_HOME": str(home)})
 
 
-def run(launch: Launch, seconds: int) -> Json:
+def run(launch: Launch, seconds: int) -> api.DshAnswer:
     session_id, complaints = launch.folder.name, launch.folder / "stderr.log"
     environment = {name: value for name, value in os.environ.items() if name != "BACKSTAY_TOKEN"} | launch.variables
     with complaints.open("wb") as stderr:
@@ -99,7 +99,12 @@ def run(launch: Launch, seconds: int) -> Json:
         code, advice = _FAULTS.get(error.get("code"), (Code.UNAVAILABLE, f"Check the provider and DSH_MODEL. {where}"))
         message = f"The model failed: {redact(str(error.get('message')))[:400].rstrip('.')}. {advice}"
         raise BackstayError(code, message, details | {"attempts": result["attempts"]})
-    return details | dict(result)
+    return {
+        "session_id": session_id,
+        "status": result["status"],
+        "attempts": result["attempts"],
+        "text": result["text"],
+    }
 
 
 def _end(process: "subprocess.Popen[bytes]") -> None:

@@ -9,6 +9,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from backstay import BackstayError
+from backstay.common import api
 from backstay.common.catalog import Json
 from backstay.common.errors import Code
 from backstay.common.redaction import redact
@@ -49,7 +50,7 @@ class Session:
                 with contextlib.suppress(ValueError):
                     yield json.loads(line)
 
-    def summary(self) -> Json:
+    def summary(self) -> api.DshSession:
         task, status = self.request.get("task", ""), "unfinished"
         for event in self.events():
             if event["type"] in ("turn/start", "turn/end"):

@@ -1,0 +1,1 @@
+"""Changing files that belong to the user, without losing anything in them."""
