@@ -6,11 +6,11 @@ import re
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-import psutil
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+import backstay_cli.client
 from backstay import Client
 from backstay_cli.features.memory.cross.claude import slug
 from backstay_cli.features.memory.cross.hermes import HermesFile
@@ -144,13 +144,16 @@ def test_projects_that_share_claudes_folder_stay_apart(tmp_path):
     assert one.sync()["to_hermes"] == ["mine"]
 
 
-def test_sync_during_an_outside_edit_keeps_both(files):
+def test_sync_during_an_outside_edit_keeps_both(files, caplog):
+    # In this process, where the lock's log shows that the sync is waiting.
+    files.client = backstay_cli.client.Client(cwd=files.root)
+    caplog.set_level("DEBUG", "filelock")
     files.do("claude_write", name="a", body="From Claude")
     lock_path = f"{files.hermes}.lock"
     with ThreadPoolExecutor(1) as pool, open(lock_path, "a") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
         syncing = pool.submit(files.sync)
-        eventually(lambda: [file.path for file in psutil.Process().open_files()].count(lock_path) == 2)
+        eventually(lambda: f"not acquired on {lock_path}" in caplog.text)
         files.hermes.write_text("Written meanwhile")
     assert syncing.result()["to_hermes"] == ["a"]
     assert [body[-11:] for body in files.bodies()] == ["n meanwhile", "From Claude"]

@@ -48,6 +48,11 @@ def verb_command(name: str, verb: Verb, prepare: Callable[[Json], Json] = dict) 
     return json_option(command)
 
 
+def _meaning(schema: Json) -> str:
+    choices = f"One of {', '.join(schema['enum'])}." if "enum" in schema else ""
+    return f"{schema.get('description', '')} {choices}".strip()
+
+
 def _assigned(arguments: list[str], words: tuple[str, ...]) -> dict[str, str]:
     if len(words) < len(arguments):
         raise click.UsageError(f"Missing argument '{arguments[len(words)].upper()}'.")

@@ -12,7 +12,7 @@ CALLERS = Verb("codegraph_callers", "symbol", summary="List the functions that c
 IMPACT = Verb("codegraph_impact", "symbol", summary="Show what a change to a symbol could break.")
 CHECK = Verb("check_change", summary="Check your whole change for new problems, and name the tests to run.")
 VERIFY = Verb("lsp_verify", "filepath", summary="Check one file for errors.")
-PIN = Verb("pin_baseline", "name", summary="Save the files as they are now under a name, for `check --baseline`.")
+PIN = Verb("pin_baseline", "name", summary="Name the files as they are now, for `check --baseline pin:NAME`.")
 RENAME = Verb("lsp_rename", "symbol new_name", summary="Print a patch that renames a symbol everywhere.")
 FIX = Verb("lsp_auto_fix", "filepath", summary="Print a patch with the language server's fixes for a file.")
 
