@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, cast
 
 from ..features import local_tools
 from ..features.agency.listing import tools_of_profile
-from . import commands, events
+from . import commands, hooks
 from .agent import Agent
 from .extras import agency, anchored, planning, status_bar, upkeep, web, workflow
 from .guard import GuardedContext, guarded
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from .context import Context
 
 # Hermes calls hooks in the order in which they were registered.
-_PARTS = (commands, agency, anchored, events, planning, status_bar, upkeep, web, workflow)
+_PARTS = (commands, agency, anchored, hooks, planning, status_bar, upkeep, web, workflow)
 
 
 def register(ctx: "Context") -> None:

@@ -20,32 +20,15 @@ from ..core.events import (
     TurnEnding,
 )
 from ..core.messages import paths_in_patch, text_of
-from .agent import Agent, working_folder
+from .agent import working_folder
 from .guard import log_once
 
 if TYPE_CHECKING:
     from ..core.caller import Caller
-    from .context import Context
 
 _SECONDS = 5
 # Newer versions of Hermes abandon a hook after 30 s.
 _LONG_SECONDS = 28
-
-
-def register(ctx: "Context", agent: Agent) -> None:
-    # Never `pre_tool_call`: newer versions of Hermes block the tool when that hook is late.
-    ctx.register_hook("pre_llm_call", before_turn)
-    ctx.register_hook("post_tool_call", _after_tool)
-    ctx.register_hook("pre_verify", _before_handing_back)
-    ctx.register_hook("post_llm_call", _after_turn)
-    ctx.register_hook("on_session_finalize", _at_end)
-    # Middleware nests with that of other plugins, whereas only one plugin's answer to the hook is used.
-    if hasattr(ctx, "register_middleware"):
-        ctx.register_middleware("tool_execution", _around_tool)
-    else:
-        ctx.register_hook("transform_terminal_output", _after_command)
-    if hasattr(ctx, "register_auxiliary_task"):
-        ctx.register_auxiliary_task("recall", display_name="Recall", description="Searches earlier conversations")
 
 
 def _conversation(session_id: str | None, task_id: str | None) -> Conversation:
@@ -153,3 +136,14 @@ def _after_turn(
 
 def _at_end(session_id: str | None = None, **_: Any) -> None:
     _tell("on_session_finalize", _conversation(session_id, None), ConversationEnded())
+
+
+ANSWERS: dict[str, Callable[..., object]] = {
+    "pre_llm_call": before_turn,
+    "post_tool_call": _after_tool,
+    "tool_execution": _around_tool,
+    "transform_terminal_output": _after_command,
+    "pre_verify": _before_handing_back,
+    "post_llm_call": _after_turn,
+    "on_session_finalize": _at_end,
+}

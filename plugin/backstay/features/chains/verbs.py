@@ -3,17 +3,19 @@
 import json
 from typing import TYPE_CHECKING
 
-from ...common import api
 from ...common.render import for_person
 from ...core.verbs import FreeCommand
 
 if TYPE_CHECKING:
+    from ...common import api
     from ...core.caller import Caller
 
 _USAGE = "status|errors|fibers [ID]|cancel [ID]|run STEPS"
 
 
 def _answer(client: "Caller", line: str) -> str:
+    from ...common import api
+
     verb, _, rest = line.strip().partition(" ")
     match verb.lower():
         case "" | "status":
@@ -31,7 +33,7 @@ def _answer(client: "Caller", line: str) -> str:
     return f"Usage: /effect {_USAGE}"
 
 
-def _fiber(fiber: api.FibersResponseFiber) -> str:
+def _fiber(fiber: "api.FibersResponseFiber") -> str:
     outcome = fiber.get("error") or fiber.get("output") or {}
     lines = [outcome] if isinstance(outcome, str) else [outcome.get("message"), outcome.get("output")]
     return "\n".join(filter(None, [f"{fiber['fiber_id']} {fiber['status']} {fiber['name']}".strip(), *lines]))

@@ -2,7 +2,6 @@
 
 from typing import TYPE_CHECKING
 
-from ...common import api
 from ...common.render import for_person
 from ...core.verbs import FreeCommand
 from . import options
@@ -14,6 +13,8 @@ _USAGE = "status|stats [today|week|month|session]|doctor [--fix]|config-path|res
 
 
 def _answer(client: "Caller", line: str) -> str:
+    from ...common import api
+
     match line.lower().split():
         case [] | ["status"]:
             return for_person(api.OMNI_STATUS.call(client))

@@ -1,7 +1,6 @@
 """As a conversation starts: index the repository, and tell the model of the skill that teaches the workflow."""
 
 import contextlib
-import threading
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -24,6 +23,7 @@ def register(ctx: "Context", agent: Agent) -> None:
 
     def begin(**_: Any) -> None:
         import contextvars
+        import threading
 
         # Hermes may keep the agent's folder in the context of this thread.
         threading.Thread(target=contextvars.copy_context().run, args=(warm_up,), daemon=True).start()
