@@ -108,9 +108,15 @@ def test_tools_work_behind_hermess_tool_search(stack, repo, user, monkeypatch):
     repo.commit({"prices.py": "def total_with_tax():\n    return 1\n"})
     user.environment["BACKSTAY_TOOLSETS"] = "effect,semble"
     calls = [("semble_search", {"query": "total_with_tax"}), chain(step("shell", command="echo two"))]
-    with ScriptedModel([("tool_call", {"name": name, "arguments": given}) for name, given in calls]) as model:
+    with ScriptedModel(calls) as model:
         user.set_up_hermes(stack, model)
         chat(user, repo, "backstay,terminal")
     found, echoed = model.replies()
     assert "semble_search" not in offered(model.requests[0])
     assert ("prices.py" in json.dumps(found), echoed["results"][0]["output"]["output"]) == (True, "two")
+
+
+def test_omni_cmd_prints_only_what_its_command_does(stack, repo, user):
+    user.environment |= {"BACKSTAY_OMNI_CMD": "1", "SHELLOPTS": "hashall"}
+    model = user.hermes(stack, repo.root, [("omni_cmd", {"command": "printenv SHELLOPTS || echo unset"})])
+    assert model.replies()[0]["text"] == "unset"

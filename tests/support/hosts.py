@@ -68,8 +68,13 @@ class User:
         self.home = Path(home)
         self.home.mkdir(parents=True, exist_ok=True)
         self.environment = {"PATH": os.environ["PATH"], "HOME": str(home), "LANG": "C.UTF-8"} | environment
+        # Under pytest, newer versions of Hermes refuse the state.db of HOME. This HOME is a temporary one.
+        self.environment["HERMES_STATE_DB_GUARD_BYPASS"] = "1"
 
     def run(self, *command, cwd=None, check=True, **environment):
+        if "-z" in command:
+            # `hermes -z` of 0.20 would otherwise work in HOME, with or without Backstay.
+            environment["TERMINAL_CWD"] = str(cwd or self.home)
         result = subprocess.run(
             list(map(str, command)),
             env=self.environment | environment,

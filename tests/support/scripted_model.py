@@ -44,6 +44,16 @@ def responses_events(step, number):
 DIALECTS = {"completions": chat_events, "messages": messages_events, "responses": responses_events}
 
 
+def as_offered(step, tools):
+    """As a real model would call it: by Hermes's `tool_call` if it is hidden, and with each required default."""
+    schemas = {tool["function"]["name"]: tool["function"].get("parameters", {}) for tool in tools}
+    name, arguments = step
+    if name not in schemas:
+        return ("tool_call", {"name": name, "arguments": arguments}) if "tool_call" in schemas else step
+    required = {key: schemas[name]["properties"][key] for key in schemas[name].get("required", ())}
+    return name, {key: field["default"] for key, field in required.items() if "default" in field} | arguments
+
+
 def text_of(content):
     return content if isinstance(content, str) else "".join(part.get("text", "") for part in content)
 
@@ -107,6 +117,8 @@ class Handler(BaseHTTPRequestHandler):
         if request.get("tools"):
             model.requests.append(request)
             step = model.steps.pop(0) if model.steps else None
+        if step and dialect is chat_events:
+            step = as_offered(step, request["tools"])
         events = dialect(step, len(model.requests))
         frames = [(f"event: {e['type']}\n" if "type" in e else "") + f"data: {json.dumps(e)}\n\n" for e in events]
         return self.answer(200, "text/event-stream", "".join(frames) + "data: [DONE]\n\n" * (dialect is chat_events))

@@ -32,8 +32,12 @@ def run(ctx: "Context", given: Any, task_id: str | None, session_id: str) -> str
     if reason := internals.VETO("terminal", {"command": arguments["command"]}, **ids):
         return for_model(BackstayError(Code.PERMISSION_DENIED, reason).to_json())
     # In a subshell, the terminal keeps its own folder and variables.
-    steps = [f"unset {shlex.join(sorted(names))}"] if (names := shell.unwanted_variables(chosen)) else []
-    steps += [f"cd -- {shlex.quote(folder)} || exit"] if (folder := arguments.get("cwd")) else []
+    steps = []
+    if names := shlex.join(sorted(shell.unwanted_variables(chosen))):
+        # Bash will not unset SHELLOPTS, and says so; but it can keep that from its children.
+        steps.append(f"export -n {names}; unset {names} 2>/dev/null")
+    if folder := arguments.get("cwd"):
+        steps.append(f"cd -- {shlex.quote(folder)} || exit")
     script = "\n".join(["(", *steps, arguments["command"], ")"])
     request = {"command": script, "timeout": arguments.get("timeout_seconds", chosen.timeout_seconds)}
     reply = json.loads(ctx.dispatch_tool("terminal", request, task_id=task_id, session_id=session_id))
