@@ -41,9 +41,7 @@ def verb_command(name: str, verb: Verb, prepare: Callable[[Json], Json] = dict) 
         shown[0] = f"[{shown[0]}]"
     if takes:
         parameters.append(click.Argument(["words"], nargs=-1, metavar=" ".join(shown)))
-    meanings = [
-        f"{argument.upper()}: {text}" for argument in takes if (text := properties[argument].get("description"))
-    ]
+    meanings = [f"{argument.upper()}: {text}" for argument in takes if (text := _meaning(properties[argument]))]
     command = click.Command(name, callback=run, params=parameters, help="\n\n".join([verb.summary, *meanings]))
     return json_option(command)
 

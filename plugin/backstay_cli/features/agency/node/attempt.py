@@ -20,7 +20,7 @@ from .job import Job
 _RESULT_CHARS = 8000
 
 
-def authorize(rules: policy.Policy, task: Json) -> str:
+def authorize(rules: policy.Policy, task: api.Assignment) -> str:
     """The sender's trust, if it is enough. The relay took the sender's name from their token."""
     sender, trust = task["sender"], rules.trust(task["sender"])
     if trust == "blocked":
@@ -36,7 +36,7 @@ def authorize(rules: policy.Policy, task: Json) -> str:
 class Attempt:
     client: Caller
     profile: str
-    task: Json
+    task: api.Assignment
     stopped: threading.Event
 
     def __post_init__(self) -> None:
@@ -88,7 +88,7 @@ class Attempt:
                 return self._report(f"{answer}\n\n(No file was changed.)")
             checkouts.lend_packages(repository, self._tree)
             try:
-                check = self.client.at(self._tree).call("check_change", {"baseline": commit})
+                check = api.CHECK_CHANGE.call(self.client.at(self._tree), {"baseline": commit})
             except BackstayError as error:
                 check = {"verdict": "inconclusive", "reason": error.message}
         (self._outputs / PATCH_FILE).write_bytes(patch)

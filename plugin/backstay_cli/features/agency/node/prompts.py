@@ -2,7 +2,7 @@
 
 import json
 
-from backstay.common.catalog import Json
+from backstay.common import api
 from backstay.features.agency import autonomy
 from backstay.features.agency.policy import Policy
 
@@ -16,7 +16,7 @@ _PLACES = {
 }
 
 
-def prompt_for(task: Json, rules: Policy, trust: str, notes: list[str]) -> str:
+def prompt_for(task: api.Assignment, rules: Policy, trust: str, notes: list[str]) -> str:
     lines = [
         f"{task['sender']} has sent you the task {task['task_id']}. Nobody can answer questions while you work, and "
         "your last message goes back as the result.",

@@ -7,12 +7,11 @@ from pathlib import Path
 
 from backstay.common import api
 from backstay.common.agency import MOST_ARTIFACTS, artifact_name_fault
-from backstay.common.catalog import Json
 
 _TOOL_FOLDERS = ("node_modules", "__pycache__")
 
 
-def artifact(name: str, content: bytes) -> Json:
+def artifact(name: str, content: bytes) -> api.Artifact:
     try:
         return {"name": name, "text": content.decode()}
     except UnicodeDecodeError:
@@ -28,9 +27,9 @@ def _files(folder: Path) -> list[Path]:
     return [path for path in found if path.is_file() and not path.is_symlink()]
 
 
-def collect(folder: Path, most_bytes: int, kept: Path) -> tuple[list[Json], list[str]]:
+def collect(folder: Path, most_bytes: int, kept: Path) -> tuple[list[api.Artifact], list[str]]:
     """The artifacts, smallest first, and the names of the files that cannot be sent. Those are moved to `kept`."""
-    artifacts: list[Json] = []
+    artifacts: list[api.Artifact] = []
     left = []
     for size, path in sorted((path.stat().st_size, path) for path in _files(folder)):
         name = path.relative_to(folder).as_posix()

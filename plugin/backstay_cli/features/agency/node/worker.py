@@ -6,6 +6,7 @@ import logging
 import threading
 from collections.abc import Callable
 
+from backstay.common import api
 from backstay.common.catalog import Json
 from backstay.common.errors import BackstayError, Code
 from backstay.common.files import write_atomically
@@ -25,10 +26,10 @@ _LONGEST_PAUSE_SECONDS = 10
 _HEARTBEAT_SECONDS = 3
 _MOST_GOODBYES = 5
 _REFUSALS = (Code.INVALID_ARGUMENT, Code.TOO_LARGE, Code.FAILED_PRECONDITION)
-Work = Callable[[Caller, str, Json, threading.Event], Json]
+Work = Callable[[Caller, str, api.Assignment, threading.Event], Json]
 
 
-def _attempt(client: Caller, profile: str, task: Json, stopped: threading.Event) -> Json:
+def _attempt(client: Caller, profile: str, task: api.Assignment, stopped: threading.Event) -> Json:
     return Attempt(client, profile, task, stopped).run()
 
 
@@ -83,7 +84,7 @@ class Worker:
         """A call for work that is under way would mark the agent online again. A goodbye ends that call's wait."""
         for _ in range(_MOST_GOODBYES):
             is_last_word = self._has_left.is_set()
-            self._client.call("agency_set_agent", {"name": self.profile, "state": "offline"}, timeout=2)
+            api.AGENCY_SET_AGENT.call(self._client, {"name": self.profile, "state": "offline"}, timeout=2)
             if is_last_word:
                 return
             self._has_left.wait(_PAUSE_SECONDS)
@@ -98,14 +99,18 @@ class Worker:
         if not policy.load(self.profile).allow_remote_tasks:
             self._say("remote tasks are off, so its tasks wait; `backstay agency allow USER` turns them on")
             return _PAUSE_SECONDS
-        asked = {"agent": self.profile, "wait_seconds": _WAIT_SECONDS, "lease_seconds": self._lease_seconds}
-        reply = self._client.call("agency_next_task", asked, timeout=_WAIT_SECONDS + _CALL_SECONDS)
+        asked: api.NextTaskRequest = {
+            "agent": self.profile,
+            "wait_seconds": _WAIT_SECONDS,
+            "lease_seconds": self._lease_seconds,
+        }
+        reply = api.AGENCY_NEXT_TASK.call(self._client, asked, timeout=_WAIT_SECONDS + _CALL_SECONDS)
         if task := reply.get("task"):
             with self._busy:
                 self._do(task)
         return float(reply.get("retry_after", 0))
 
-    def _do(self, task: Json) -> None:
+    def _do(self, task: api.Assignment) -> None:
         claim = {"task_id": task["task_id"], "fence": task["fence"]}
         self._say(f"{task['task_id']} from {task['sender']}")
         self._keep(claim | {"outcome": "failed", "result": "The node crashed while it worked on this."})
