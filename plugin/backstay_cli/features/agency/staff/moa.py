@@ -14,13 +14,14 @@ from backstay.common.catalog import Json
 from backstay.common.errors import Code
 from backstay.common.hermes import hermes_home
 from backstay.features.agency.profiles import hermes_root
+from backstay.hermes.internals import NORMALIZE_MOA
 
 from ....hosts.hermes_config import read_config, section
 
 # Hermes adds a built-in preset to the user's, and replaces what it cannot use. Only its own code knows how.
 _NORMALIZE = """
-import json, sys
-from hermes_cli.moa_config import normalize_moa_config
+import json, pkgutil, sys
+normalize_moa_config = pkgutil.resolve_name(sys.argv[1])
 moa = json.load(sys.stdin)
 moa["presets"] = {"default": {}, **moa["presets"]}
 print(json.dumps(normalize_moa_config({"default_preset": "default", **moa})))
@@ -84,7 +85,11 @@ def _ask_hermes(moa: Json) -> Json | None:
             given = json.dumps(moa, default=str).encode()
             environment = os.environ | {"HERMES_HOME": str(hermes_home())}
             done = subprocess.run(
-                [python, "-I", "-c", _NORMALIZE], input=given, env=environment, capture_output=True, timeout=_SECONDS
+                [python, "-I", "-c", _NORMALIZE, NORMALIZE_MOA.places[0]],
+                input=given,
+                env=environment,
+                capture_output=True,
+                timeout=_SECONDS,
             )
             return dict(json.loads(done.stdout))
         except (OSError, ValueError, subprocess.TimeoutExpired):
