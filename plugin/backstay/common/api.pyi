@@ -180,6 +180,7 @@ class CheckChangeRequest(TypedDict, total=False):
     patch: str
     baseline: str
     repo: str
+    full: bool
 
 class CheckChangeResponse(TypedDict, total=False):
     verdict: str
@@ -193,6 +194,11 @@ class CheckChangeResponse(TypedDict, total=False):
     test_command: str
     snapshot: str
     baseline: str
+    advisories: list[Problem]
+    checkers: list[str]
+    notes: list[str]
+    left_out: str
+    unresolved_imports: list[str]
 
 class CheckChangeResponseUnchecked(TypedDict, total=False):
     file_path: str

@@ -7,6 +7,10 @@ TREE = "tree/"
 PYTHON_ENVIRONMENT = "env/"
 # A JSON object in a dependency snapshot: symbolic links to make, both ends relative to the working tree.
 LINKS = "links.json"
+# A JSON object there: the version of each installed Python distribution, by its name in lower case.
+DISTRIBUTIONS = "distributions.json"
+# A JSON list there: the packages, by the names that import them, that are installed but did not fit the budget.
+LEFT_OUT = "left-out.json"
 _DEEPEST = 100
 
 

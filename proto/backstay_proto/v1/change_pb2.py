@@ -28,7 +28,7 @@ from backstay_proto.v1 import options_pb2 as backstay__proto_dot_v1_dot_options_
 from backstay_proto.v1 import workspace_pb2 as backstay__proto_dot_v1_dot_workspace__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1e\x62\x61\x63kstay_proto/v1/change.proto\x12\x11\x62\x61\x63kstay_proto.v1\x1a\x1d\x62\x61\x63kstay_proto/v1/graph.proto\x1a\x1b\x62\x61\x63kstay_proto/v1/lsp.proto\x1a\x1f\x62\x61\x63kstay_proto/v1/options.proto\x1a!backstay_proto/v1/workspace.proto\"\x8f\x01\n\x12\x43heckChangeRequest\x12%\n\x04tree\x18\x01 \x01(\x0b\x32\x17.backstay_proto.v1.Tree\x12\x15\n\x05patch\x18\x02 \x01(\tB\x06\xc2\xf3\x18\x02\x38\x05\x12\x1c\n\x08\x62\x61seline\x18\x03 \x01(\tB\n\xc2\xf3\x18\x06\x12\x04HEAD\x12\x1d\n\x04repo\x18\x04 \x01(\tB\x0f\xc2\xf3\x18\x0b\x32\x07project8\x01\"\xaf\x03\n\x13\x43heckChangeResponse\x12\x0f\n\x07verdict\x18\x01 \x01(\t\x12\x0e\n\x06reason\x18\x02 \x01(\t\x12\x30\n\x0cnew_problems\x18\x03 \x03(\x0b\x32\x1a.backstay_proto.v1.Problem\x12\x43\n\tunchecked\x18\x04 \x03(\x0b\x32\x30.backstay_proto.v1.CheckChangeResponse.Unchecked\x12\x15\n\rchanged_files\x18\x05 \x03(\t\x12/\n\x0f\x63hanged_symbols\x18\x06 \x03(\x0b\x32\x16.backstay_proto.v1.Row\x12\'\n\x07\x63\x61llers\x18\x07 \x03(\x0b\x32\x16.backstay_proto.v1.Row\x12%\n\x05tests\x18\x08 \x03(\x0b\x32\x16.backstay_proto.v1.Row\x12\x14\n\x0ctest_command\x18\t \x01(\t\x12\x10\n\x08snapshot\x18\n \x01(\t\x12\x10\n\x08\x62\x61seline\x18\x0b \x01(\t\x1a.\n\tUnchecked\x12\x11\n\tfile_path\x18\x01 \x01(\t\x12\x0e\n\x06reason\x18\x02 \x01(\t\"*\n\x12PinBaselineRequest\x12\x14\n\x04name\x18\x01 \x01(\tB\x06\xc2\xf3\x18\x02\x08\x01\"H\n\x13PinBaselineResponse\x12\x10\n\x08\x62\x61seline\x18\x01 \x01(\t\x12\r\n\x05\x66iles\x18\x02 \x01(\x05\x12\x10\n\x08snapshot\x18\x03 \x01(\t2\x9d\x02\n\rChangeService\x12\x8b\x01\n\x0b\x43heckChange\x12%.backstay_proto.v1.CheckChangeRequest\x1a&.backstay_proto.v1.CheckChangeResponse\"-\xc2\xf3\x18)\n\x0c\x63heck_change\x1a\x08\x62\x61\x63kstay\"\x04\x63ode(\x01\x30\x01\x38\x01\x42\x03\x01\x02\x03\x12~\n\x0bPinBaseline\x12%.backstay_proto.v1.PinBaselineRequest\x1a&.backstay_proto.v1.PinBaselineResponse\" \xc2\xf3\x18\x1c\n\x0cpin_baseline\x1a\x08\x62\x61\x63kstay(\x01\x38\x02\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1e\x62\x61\x63kstay_proto/v1/change.proto\x12\x11\x62\x61\x63kstay_proto.v1\x1a\x1d\x62\x61\x63kstay_proto/v1/graph.proto\x1a\x1b\x62\x61\x63kstay_proto/v1/lsp.proto\x1a\x1f\x62\x61\x63kstay_proto/v1/options.proto\x1a!backstay_proto/v1/workspace.proto\"\x9d\x01\n\x12\x43heckChangeRequest\x12%\n\x04tree\x18\x01 \x01(\x0b\x32\x17.backstay_proto.v1.Tree\x12\x15\n\x05patch\x18\x02 \x01(\tB\x06\xc2\xf3\x18\x02\x38\x05\x12\x1c\n\x08\x62\x61seline\x18\x03 \x01(\tB\n\xc2\xf3\x18\x06\x12\x04HEAD\x12\x1d\n\x04repo\x18\x04 \x01(\tB\x0f\xc2\xf3\x18\x0b\x32\x07project8\x01\x12\x0c\n\x04\x66ull\x18\x05 \x01(\x08\"\xc0\x04\n\x13\x43heckChangeResponse\x12\x0f\n\x07verdict\x18\x01 \x01(\t\x12\x0e\n\x06reason\x18\x02 \x01(\t\x12\x30\n\x0cnew_problems\x18\x03 \x03(\x0b\x32\x1a.backstay_proto.v1.Problem\x12\x43\n\tunchecked\x18\x04 \x03(\x0b\x32\x30.backstay_proto.v1.CheckChangeResponse.Unchecked\x12\x15\n\rchanged_files\x18\x05 \x03(\t\x12/\n\x0f\x63hanged_symbols\x18\x06 \x03(\x0b\x32\x16.backstay_proto.v1.Row\x12\'\n\x07\x63\x61llers\x18\x07 \x03(\x0b\x32\x16.backstay_proto.v1.Row\x12%\n\x05tests\x18\x08 \x03(\x0b\x32\x16.backstay_proto.v1.Row\x12\x14\n\x0ctest_command\x18\t \x01(\t\x12\x10\n\x08snapshot\x18\n \x01(\t\x12\x10\n\x08\x62\x61seline\x18\x0b \x01(\t\x12.\n\nadvisories\x18\x0c \x03(\x0b\x32\x1a.backstay_proto.v1.Problem\x12\x10\n\x08\x63heckers\x18\r \x03(\t\x12\r\n\x05notes\x18\x0e \x03(\t\x12\x15\n\x08left_out\x18\x0f \x01(\tH\x00\x88\x01\x01\x12\x1a\n\x12unresolved_imports\x18\x10 \x03(\t\x1a.\n\tUnchecked\x12\x11\n\tfile_path\x18\x01 \x01(\t\x12\x0e\n\x06reason\x18\x02 \x01(\tB\x0b\n\t_left_out\"*\n\x12PinBaselineRequest\x12\x14\n\x04name\x18\x01 \x01(\tB\x06\xc2\xf3\x18\x02\x08\x01\"H\n\x13PinBaselineResponse\x12\x10\n\x08\x62\x61seline\x18\x01 \x01(\t\x12\r\n\x05\x66iles\x18\x02 \x01(\x05\x12\x10\n\x08snapshot\x18\x03 \x01(\t2\x9d\x02\n\rChangeService\x12\x8b\x01\n\x0b\x43heckChange\x12%.backstay_proto.v1.CheckChangeRequest\x1a&.backstay_proto.v1.CheckChangeResponse\"-\xc2\xf3\x18)\n\x0c\x63heck_change\x1a\x08\x62\x61\x63kstay\"\x04\x63ode(\x01\x30\x01\x38\x01\x42\x03\x01\x02\x03\x12~\n\x0bPinBaseline\x12%.backstay_proto.v1.PinBaselineRequest\x1a&.backstay_proto.v1.PinBaselineResponse\" \xc2\xf3\x18\x1c\n\x0cpin_baseline\x1a\x08\x62\x61\x63kstay(\x01\x38\x02\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -48,15 +48,15 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_CHANGESERVICE'].methods_by_name['PinBaseline']._loaded_options = None
   _globals['_CHANGESERVICE'].methods_by_name['PinBaseline']._serialized_options = b'\302\363\030\034\n\014pin_baseline\032\010backstay(\0018\002'
   _globals['_CHECKCHANGEREQUEST']._serialized_start=182
-  _globals['_CHECKCHANGEREQUEST']._serialized_end=325
-  _globals['_CHECKCHANGERESPONSE']._serialized_start=328
-  _globals['_CHECKCHANGERESPONSE']._serialized_end=759
-  _globals['_CHECKCHANGERESPONSE_UNCHECKED']._serialized_start=713
-  _globals['_CHECKCHANGERESPONSE_UNCHECKED']._serialized_end=759
-  _globals['_PINBASELINEREQUEST']._serialized_start=761
-  _globals['_PINBASELINEREQUEST']._serialized_end=803
-  _globals['_PINBASELINERESPONSE']._serialized_start=805
-  _globals['_PINBASELINERESPONSE']._serialized_end=877
-  _globals['_CHANGESERVICE']._serialized_start=880
-  _globals['_CHANGESERVICE']._serialized_end=1165
+  _globals['_CHECKCHANGEREQUEST']._serialized_end=339
+  _globals['_CHECKCHANGERESPONSE']._serialized_start=342
+  _globals['_CHECKCHANGERESPONSE']._serialized_end=918
+  _globals['_CHECKCHANGERESPONSE_UNCHECKED']._serialized_start=859
+  _globals['_CHECKCHANGERESPONSE_UNCHECKED']._serialized_end=905
+  _globals['_PINBASELINEREQUEST']._serialized_start=920
+  _globals['_PINBASELINEREQUEST']._serialized_end=962
+  _globals['_PINBASELINERESPONSE']._serialized_start=964
+  _globals['_PINBASELINERESPONSE']._serialized_end=1036
+  _globals['_CHANGESERVICE']._serialized_start=1039
+  _globals['_CHANGESERVICE']._serialized_end=1324
 # @@protoc_insertion_point(module_scope)

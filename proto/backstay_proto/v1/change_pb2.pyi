@@ -11,19 +11,21 @@ from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
 DESCRIPTOR: _descriptor.FileDescriptor
 
 class CheckChangeRequest(_message.Message):
-    __slots__ = ("tree", "patch", "baseline", "repo")
+    __slots__ = ("tree", "patch", "baseline", "repo", "full")
     TREE_FIELD_NUMBER: _ClassVar[int]
     PATCH_FIELD_NUMBER: _ClassVar[int]
     BASELINE_FIELD_NUMBER: _ClassVar[int]
     REPO_FIELD_NUMBER: _ClassVar[int]
+    FULL_FIELD_NUMBER: _ClassVar[int]
     tree: _workspace_pb2.Tree
     patch: str
     baseline: str
     repo: str
-    def __init__(self, tree: _Optional[_Union[_workspace_pb2.Tree, _Mapping]] = ..., patch: _Optional[str] = ..., baseline: _Optional[str] = ..., repo: _Optional[str] = ...) -> None: ...
+    full: bool
+    def __init__(self, tree: _Optional[_Union[_workspace_pb2.Tree, _Mapping]] = ..., patch: _Optional[str] = ..., baseline: _Optional[str] = ..., repo: _Optional[str] = ..., full: _Optional[bool] = ...) -> None: ...
 
 class CheckChangeResponse(_message.Message):
-    __slots__ = ("verdict", "reason", "new_problems", "unchecked", "changed_files", "changed_symbols", "callers", "tests", "test_command", "snapshot", "baseline")
+    __slots__ = ("verdict", "reason", "new_problems", "unchecked", "changed_files", "changed_symbols", "callers", "tests", "test_command", "snapshot", "baseline", "advisories", "checkers", "notes", "left_out", "unresolved_imports")
     class Unchecked(_message.Message):
         __slots__ = ("file_path", "reason")
         FILE_PATH_FIELD_NUMBER: _ClassVar[int]
@@ -42,6 +44,11 @@ class CheckChangeResponse(_message.Message):
     TEST_COMMAND_FIELD_NUMBER: _ClassVar[int]
     SNAPSHOT_FIELD_NUMBER: _ClassVar[int]
     BASELINE_FIELD_NUMBER: _ClassVar[int]
+    ADVISORIES_FIELD_NUMBER: _ClassVar[int]
+    CHECKERS_FIELD_NUMBER: _ClassVar[int]
+    NOTES_FIELD_NUMBER: _ClassVar[int]
+    LEFT_OUT_FIELD_NUMBER: _ClassVar[int]
+    UNRESOLVED_IMPORTS_FIELD_NUMBER: _ClassVar[int]
     verdict: str
     reason: str
     new_problems: _containers.RepeatedCompositeFieldContainer[_lsp_pb2.Problem]
@@ -53,7 +60,12 @@ class CheckChangeResponse(_message.Message):
     test_command: str
     snapshot: str
     baseline: str
-    def __init__(self, verdict: _Optional[str] = ..., reason: _Optional[str] = ..., new_problems: _Optional[_Iterable[_Union[_lsp_pb2.Problem, _Mapping]]] = ..., unchecked: _Optional[_Iterable[_Union[CheckChangeResponse.Unchecked, _Mapping]]] = ..., changed_files: _Optional[_Iterable[str]] = ..., changed_symbols: _Optional[_Iterable[_Union[_graph_pb2.Row, _Mapping]]] = ..., callers: _Optional[_Iterable[_Union[_graph_pb2.Row, _Mapping]]] = ..., tests: _Optional[_Iterable[_Union[_graph_pb2.Row, _Mapping]]] = ..., test_command: _Optional[str] = ..., snapshot: _Optional[str] = ..., baseline: _Optional[str] = ...) -> None: ...
+    advisories: _containers.RepeatedCompositeFieldContainer[_lsp_pb2.Problem]
+    checkers: _containers.RepeatedScalarFieldContainer[str]
+    notes: _containers.RepeatedScalarFieldContainer[str]
+    left_out: str
+    unresolved_imports: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, verdict: _Optional[str] = ..., reason: _Optional[str] = ..., new_problems: _Optional[_Iterable[_Union[_lsp_pb2.Problem, _Mapping]]] = ..., unchecked: _Optional[_Iterable[_Union[CheckChangeResponse.Unchecked, _Mapping]]] = ..., changed_files: _Optional[_Iterable[str]] = ..., changed_symbols: _Optional[_Iterable[_Union[_graph_pb2.Row, _Mapping]]] = ..., callers: _Optional[_Iterable[_Union[_graph_pb2.Row, _Mapping]]] = ..., tests: _Optional[_Iterable[_Union[_graph_pb2.Row, _Mapping]]] = ..., test_command: _Optional[str] = ..., snapshot: _Optional[str] = ..., baseline: _Optional[str] = ..., advisories: _Optional[_Iterable[_Union[_lsp_pb2.Problem, _Mapping]]] = ..., checkers: _Optional[_Iterable[str]] = ..., notes: _Optional[_Iterable[str]] = ..., left_out: _Optional[str] = ..., unresolved_imports: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class PinBaselineRequest(_message.Message):
     __slots__ = ("name",)

@@ -75,10 +75,31 @@ class CheckRequest(_message.Message):
     def __init__(self, tree: _Optional[_Union[_workspace_pb2.Tree, _Mapping]] = ..., paths: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class CheckResponse(_message.Message):
-    __slots__ = ("files",)
-    FILES_FIELD_NUMBER: _ClassVar[int]
-    files: _containers.RepeatedCompositeFieldContainer[Verification]
-    def __init__(self, files: _Optional[_Iterable[_Union[Verification, _Mapping]]] = ...) -> None: ...
+    __slots__ = ("problems", "knock_ons", "advisories", "unchecked", "checkers", "notes", "unresolved_imports", "checked_files")
+    class Unchecked(_message.Message):
+        __slots__ = ("file_path", "reason")
+        FILE_PATH_FIELD_NUMBER: _ClassVar[int]
+        REASON_FIELD_NUMBER: _ClassVar[int]
+        file_path: str
+        reason: str
+        def __init__(self, file_path: _Optional[str] = ..., reason: _Optional[str] = ...) -> None: ...
+    PROBLEMS_FIELD_NUMBER: _ClassVar[int]
+    KNOCK_ONS_FIELD_NUMBER: _ClassVar[int]
+    ADVISORIES_FIELD_NUMBER: _ClassVar[int]
+    UNCHECKED_FIELD_NUMBER: _ClassVar[int]
+    CHECKERS_FIELD_NUMBER: _ClassVar[int]
+    NOTES_FIELD_NUMBER: _ClassVar[int]
+    UNRESOLVED_IMPORTS_FIELD_NUMBER: _ClassVar[int]
+    CHECKED_FILES_FIELD_NUMBER: _ClassVar[int]
+    problems: _containers.RepeatedCompositeFieldContainer[Problem]
+    knock_ons: _containers.RepeatedCompositeFieldContainer[Problem]
+    advisories: _containers.RepeatedCompositeFieldContainer[Problem]
+    unchecked: _containers.RepeatedCompositeFieldContainer[CheckResponse.Unchecked]
+    checkers: _containers.RepeatedScalarFieldContainer[str]
+    notes: _containers.RepeatedScalarFieldContainer[str]
+    unresolved_imports: _containers.RepeatedScalarFieldContainer[str]
+    checked_files: int
+    def __init__(self, problems: _Optional[_Iterable[_Union[Problem, _Mapping]]] = ..., knock_ons: _Optional[_Iterable[_Union[Problem, _Mapping]]] = ..., advisories: _Optional[_Iterable[_Union[Problem, _Mapping]]] = ..., unchecked: _Optional[_Iterable[_Union[CheckResponse.Unchecked, _Mapping]]] = ..., checkers: _Optional[_Iterable[str]] = ..., notes: _Optional[_Iterable[str]] = ..., unresolved_imports: _Optional[_Iterable[str]] = ..., checked_files: _Optional[int] = ...) -> None: ...
 
 class DiagnosticsRequest(_message.Message):
     __slots__ = ("tree", "filepath", "content")

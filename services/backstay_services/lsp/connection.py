@@ -1,6 +1,7 @@
 """JSON-RPC with one server process. No call here can outlast the deadline, whatever the process does."""
 
 import contextlib
+import functools
 import itertools
 import json
 import queue
@@ -73,6 +74,18 @@ class Connection:
                 break
         message = f"The {self.name} language server refused: {str(reply['error'].get('message'))[:600]}"
         raise Refused(Code.FAILED_PRECONDITION, message)
+
+    def request_all(self, method: str, each: list[Any]) -> list[Any]:
+        """All are sent before any answer is awaited, so that the server can work on several at once."""
+        numbers = [next(self._ids) for _ in each]
+        for number, params in zip(numbers, each, strict=True):
+            self._outbox.put({"id": number, "method": method, "params": params})
+        results = []
+        for number, params in zip(numbers, each, strict=True):
+            self.wait(functools.partial(self._replies.__contains__, number), f"answering {method}")
+            reply = self._replies.pop(number)
+            results.append(self.request(method, params) if "error" in reply else reply.get("result"))
+        return results
 
     def wait(self, done: Callable[[], object], doing: str) -> None:
         with self.changed:

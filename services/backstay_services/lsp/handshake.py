@@ -2,9 +2,11 @@
 
 import os
 import sys
+import threading
 from pathlib import Path
 from typing import Any
 
+from backstay.common.files import write_atomically
 from backstay.common.snapshots import PYTHON_ENVIRONMENT
 
 from .mirror import Mirror
@@ -53,9 +55,9 @@ def fill_in(value: Any, mirror: Mirror, project: str, folders: dict[str, Path]) 
         return [fill_in(item, mirror, project, folders) for item in value]
     match value:
         case "{python_environment}":
-            return str(_site_packages(mirror).parents[2])
+            return str(site_packages(mirror).parents[2])
         case "{python_interpreter}":
-            return str(_interpreter(mirror))
+            return str(interpreter(mirror))
         case "{python_projects}":
             return [str(mirror.root / folder) for folder in _other_python_projects(mirror, project)]
     for name, folder in folders.items() if isinstance(value, str) else ():
@@ -63,24 +65,32 @@ def fill_in(value: Any, mirror: Mirror, project: str, folders: dict[str, Path]) 
     return value
 
 
-def _site_packages(mirror: Mirror) -> Path:
+def site_packages(mirror: Mirror) -> Path:
     """Even an empty one is needed: without it, a server would resolve imports in the stack's own environment."""
-    sent = next((path for path in mirror.dependency_files if path.startswith(PYTHON_ENVIRONMENT)), None)
+    sent = next((path for path in mirror.dependency_files if path.startswith(f"{PYTHON_ENVIRONMENT}lib/")), None)
     version = sent.split("/")[2] if sent else f"python3.{sys.version_info.minor}"
     site = mirror.folder / PYTHON_ENVIRONMENT / "lib" / version / "site-packages"
     site.mkdir(parents=True, exist_ok=True)
     return site
 
 
-def _interpreter(mirror: Mirror) -> Path:
+def python_version(mirror: Mirror) -> str:
+    """That of the project's environment, such as `3.12`."""
+    return site_packages(mirror).parent.name.removeprefix("python")
+
+
+def interpreter(mirror: Mirror) -> Path:
     """For servers that ask Python where its packages are: the stack's Python, with the project's packages."""
     environment, python = mirror.folder / "venv", Path(sys.executable).resolve()
-    links = {"bin/python": python, f"lib/python3.{sys.version_info.minor}": _site_packages(mirror).parent}
+    links = {"bin/python": python, f"lib/python3.{sys.version_info.minor}": site_packages(mirror).parent}
     for name, target in links.items():
         (environment / name).parent.mkdir(parents=True, exist_ok=True)
-        (environment / name).unlink(missing_ok=True)
-        (environment / name).symlink_to(target)
-    (environment / "pyvenv.cfg").write_text(f"home = {python.parent}\ninclude-system-site-packages = false\n", "utf-8")
+        # Replaced at one stroke, as another checker may be starting from it.
+        draft = environment / f"{name}.{threading.get_ident()}"
+        draft.symlink_to(target)
+        draft.replace(environment / name)
+    settings = f"home = {python.parent}\ninclude-system-site-packages = false\n"
+    write_atomically(environment / "pyvenv.cfg", settings.encode())
     return environment / "bin/python"
 
 

@@ -56,6 +56,7 @@ class Language:
     servers: list[str]
     linters: list[str] = field(default_factory=list)
     ids: dict[str, str] = field(default_factory=dict)
+    interpreters: list[str] = field(default_factory=list)
 
     def identifier(self, path: str) -> str:
         """What the protocol calls the language of this file."""
@@ -80,6 +81,11 @@ class Table:
         patterns = [(pattern, language) for language in languages for pattern in language.files]
         self._patterns = sorted(patterns, key=lambda pair: ("*" in pair[0], -len(pair[0])))
         self.language_of = functools.lru_cache(maxsize=2**18)(self._language_of)
+
+    def language_of_script(self, start: bytes) -> Language | None:
+        """By the interpreter that its first line names."""
+        words = re.findall(r"[a-z]+", start.partition(b"\n")[0].decode(errors="replace")) if start[:2] == b"#!" else []
+        return next((language for language in self.languages if set(language.interpreters) & set(words)), None)
 
     def _language_of(self, path: str) -> Language | None:
         return next((language for pattern, language in self._patterns if matches(path, pattern)), None)

@@ -21,7 +21,8 @@ from ..runtime.snapshots import Snapshots
 from ..runtime.text import decoded
 from .text import Text
 
-_KEPT_TEXTS = 32
+_KEPT_TEXTS = 256
+_starts: Recent[str, bytes] = Recent(4096)
 # Lower case for the ASCII characters of names, and a space for every other byte.
 _TO_WORDS = re.sub(rb"[^\w]", b" ", bytes(range(256))).lower()
 
@@ -122,6 +123,11 @@ class Mirror:
         except FileNotFoundError:
             self._intact = False
             raise BackstayError(Code.UNAVAILABLE, "The stack's cache was cleared during the call. Try again.") from None
+
+    def start_of(self, path: str) -> bytes:
+        """Enough of a file to hold its `#!` line."""
+        digest = self.files[path]
+        return _starts.get(digest) or _starts.put(digest, self.read(path)[:200])
 
     def original(self, path: str) -> bytes:
         """The file as the user saved it."""

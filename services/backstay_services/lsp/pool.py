@@ -22,6 +22,7 @@ from .programs import Programs
 from .session import Session
 from .settings import LspSettings
 from .view import View
+from .worker import Worker
 
 _SWEEP_SECONDS = 10
 
@@ -35,7 +36,7 @@ class Support:
     install: str | None
 
 
-def memory_of(session: Session) -> int:
+def memory_of(session: Session | Worker) -> int:
     total = 0
     for process in session.connection.processes():
         with contextlib.suppress(psutil.Error):
@@ -51,8 +52,9 @@ class Pool:
         # What an earlier process left may be half written, so each starts in a folder of its own.
         self._folder, _ = own_folder(folder)
         self._mirrors: dict[str, Mirror] = {}
-        self._sessions: dict[tuple[Mirror, str, str], Session] = {}
+        self._sessions: dict[tuple[Mirror, str, str], Session | Worker] = {}
         self._lock = threading.Lock()
+        self._start_locks: dict[tuple[Mirror, str], threading.Lock] = {}
         self._first_copies: Jobs[None] = Jobs()
         threading.Thread(target=self._tend, daemon=True).start()
         metrics.watch("backstay_language_servers", "Running language servers.", lambda: len(self.sessions()))
@@ -99,15 +101,38 @@ class Pool:
             name = min(advice, key=lambda name: bool(advice[name]))
             yield Support(language.name, language.files, name, not advice[name], advice[name])
 
-    def sessions(self) -> list[Session]:
+    def sessions(self) -> list[Session | Worker]:
         with self._lock:
             return list(self._sessions.values())
 
     def session(self, mirror: Mirror, server: Server, project: str) -> Session:
         """The caller holds the mirror."""
+        with self._starting(mirror, server.name):
+            return self._session(mirror, server, project)
+
+    def worker(self, mirror: Mirror, name: str, project: str, command: list[str], variables: dict[str, str]) -> Worker:
+        """The caller holds the mirror. One that was started with another command is replaced."""
+        key = (mirror, name, project)
+        with self._starting(mirror, name):
+            if worker := self._sessions.get(key):
+                if isinstance(worker, Worker) and worker.is_usable and worker.command == command:
+                    return worker
+                self._stop(worker)
+            self._evict(room_for=1, held=mirror)
+            worker = Worker(name, mirror, project, command, variables)
+            with self._lock:
+                self._sessions[key] = worker
+            return worker
+
+    def _starting(self, mirror: Mirror, name: str) -> threading.Lock:
+        """The checks of one change run side by side, and two may want the same server."""
+        with self._lock:
+            return self._start_locks.setdefault((mirror, name), threading.Lock())
+
+    def _session(self, mirror: Mirror, server: Server, project: str) -> Session:
         key = (mirror, server.name, project)
         if session := self._sessions.get(key):
-            if session.is_usable and session.server == server:
+            if isinstance(session, Session) and session.is_usable and session.server == server:
                 return session
             self._stop(session)
         program = self.programs.require(server)
@@ -123,9 +148,9 @@ class Pool:
             if session.mirror is mirror and not session.catch_up(changes):
                 self._stop(session)
 
-    def _stop(self, session: Session) -> None:
+    def _stop(self, session: Session | Worker) -> None:
         with self._lock:
-            key = (session.mirror, session.server.name, session.project)
+            key = (session.mirror, session.name, session.project)
             if self._sessions.get(key) is session:
                 del self._sessions[key]
         session.connection.close()

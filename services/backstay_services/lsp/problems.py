@@ -38,11 +38,11 @@ class Problem:
 
 def find_problems(view: View, path: str) -> list[Problem]:
     """Gravest first. Raises rather than leave out what a server could not say."""
-    text, found = view.mirror.text(path), _encoding_problems(view, path)
+    found = encoding_problems(view, path)
     main, *linters = view.checkers(path)
     for server in (main, *linters):
         reported = view.using(path, lambda session: session.diagnostics(path, prove=session.server is main), server)
-        problems = [_convert(view, server, path, text, item) for item in reported]
+        problems = problems_from(view, server, path, reported)
         # A linter often repeats the type checker, in other words.
         taken = {(problem.line, problem.column) for problem in found if problem.severity == "error"}
         broken = any(problem.is_syntax for problem in found)
@@ -50,6 +50,10 @@ def find_problems(view: View, path: str) -> list[Problem]:
             p for p in problems if server is main or not ((p.line, p.column) in taken or (broken and p.is_syntax))
         ]
     return sorted(dict.fromkeys(found), key=lambda p: (SEVERITIES.index(p.severity), p.line, p.column))
+
+
+def problems_from(view: View, server: Server, path: str, reported: list[Diagnostic]) -> list[Problem]:
+    return [_convert(view, server, path, view.mirror.text(path), item) for item in reported]
 
 
 def _convert(view: View, server: Server, path: str, text: Text, item: Diagnostic) -> Problem:
@@ -74,7 +78,7 @@ def _convert(view: View, server: Server, path: str, text: Text, item: Diagnostic
     return Problem(path, line, column, severity, message, code, server.name, is_syntax, module, item)
 
 
-def _encoding_problems(view: View, path: str) -> list[Problem]:
+def encoding_problems(view: View, path: str) -> list[Problem]:
     """The mirror is in UTF-8, so no server can see that Python will refuse to read the file as it was saved."""
     if view.language(path).name != "python" or view.mirror.read(path).isascii():
         return []

@@ -12,8 +12,10 @@ from pathlib import Path
 
 from backstay.common.errors import BackstayError, Code
 
+from ..runtime import calls
 from ..runtime.jobs import Jobs
 from .languages import Server
+from .python_tools import PythonTools
 
 _INSTALL_SECONDS = 600
 _VERSION_SECONDS = 20
@@ -30,16 +32,42 @@ def search_path() -> str:
     return os.pathsep.join([str(Path(sys.executable).parent), os.environ.get("PATH", os.defpath), *node])
 
 
-def environment_for(server: Server) -> dict[str, str]:
+def environment() -> dict[str, str]:
     passed = {name: value for name, value in os.environ.items() if _PASSED_ON.fullmatch(name)}
-    return passed | {"PATH": search_path()} | server.environment
+    return passed | {"PATH": search_path()}
+
+
+def environment_for(server: Server) -> dict[str, str]:
+    return environment() | server.environment
+
+
+def run_program(
+    command: list[str], folder: Path | None, variables: dict[str, str] | None = None
+) -> "subprocess.CompletedProcess[str]":
+    """Run a checker to its end, within the deadline."""
+    name, seconds = Path(command[0]).name, calls.current().remaining()
+    try:
+        return subprocess.run(
+            command,
+            cwd=folder,
+            env=environment() | (variables or {}),
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            encoding="utf-8",
+            errors="replace",
+            timeout=seconds,
+        )
+    except subprocess.TimeoutExpired:
+        raise BackstayError(Code.DEADLINE_EXCEEDED, f"{name} timed out. Raise BACKSTAY_LSP_CHECK_SECONDS.") from None
+    except OSError as error:
+        raise BackstayError(Code.UNAVAILABLE, f"{name} cannot be run: {error}.") from None
 
 
 @functools.lru_cache(maxsize=256)
 def _reports_version(program: str, modified: float, pattern: str) -> bool:
     try:
-        environment = os.environ | {"PATH": search_path()}
-        output = subprocess.run([program, "--version"], capture_output=True, timeout=_VERSION_SECONDS, env=environment)
+        variables = os.environ | {"PATH": search_path()}
+        output = subprocess.run([program, "--version"], capture_output=True, timeout=_VERSION_SECONDS, env=variables)
     except (OSError, subprocess.TimeoutExpired):
         return False
     return bool(re.search(pattern, output.stdout.decode(errors="replace")))
@@ -50,6 +78,7 @@ class Programs:
         self._folder = folder
         self._auto_install = auto_install
         self._installs: Jobs[None] = Jobs()
+        self.python_tool = PythonTools(folder, auto_install).get
 
     def find(self, server: Server) -> str | None:
         own = [str(self._prefix(server) / "node_modules/.bin")] if server.npm else []
@@ -103,8 +132,8 @@ class Programs:
                 *server.npm.split(),
             ]
             try:
-                environment = os.environ | {"PATH": search_path()}
-                subprocess.run(command, env=environment, capture_output=True, timeout=_INSTALL_SECONDS, check=True)
+                variables = os.environ | {"PATH": search_path()}
+                subprocess.run(command, env=variables, capture_output=True, timeout=_INSTALL_SECONDS, check=True)
             except (OSError, subprocess.SubprocessError) as error:
                 said = (getattr(error, "stderr", None) or b"").decode(errors="replace").strip().partition("\n")[0]
                 advice = f"Where the stack runs: npm install -g {server.npm}."

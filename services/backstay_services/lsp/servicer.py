@@ -13,6 +13,7 @@ from ..runtime.settings import cache_folder
 from ..runtime.snapshots import Snapshots
 from ..runtime.wire import message_from, tree_from
 from . import edits, navigation, symbols, unresolved, uses
+from .checks.judge import Judge
 from .pool import Pool, memory_of
 from .problems import SEVERITIES, find_problems
 from .verify import Verdict, Verifier, require_sent
@@ -34,6 +35,7 @@ class LspServicer:
     def __init__(self) -> None:
         self._pool = Pool(cache_folder("lsp") / "mirrors", Snapshots())
         self._verifier = Verifier(self._pool, cache_folder("lsp"))
+        self._judge = Judge(self._pool, cache_folder("lsp"))
 
     @contextlib.contextmanager
     def _view(self, request: Any) -> Iterator[View]:
@@ -48,8 +50,7 @@ class LspServicer:
         return _verification(self._verifier.verify(tree, request.filepath, request.severity_threshold), tree)
 
     def check(self, request: pb.CheckRequest) -> pb.CheckResponse:
-        tree = tree_from(request.tree)
-        return pb.CheckResponse(files=[_verification(v, tree) for v in self._verifier.check(tree, list(request.paths))])
+        return message_from(pb.CheckResponse, self._judge.judge(tree_from(request.tree), list(request.paths)))
 
     def diagnostics(self, request: pb.DiagnosticsRequest) -> pb.DiagnosticsResponse:
         with self._view(request) as view:
@@ -120,7 +121,7 @@ class LspServicer:
         return pb.ServersResponse(
             running=[
                 pb.ServersResponse.Running(
-                    server=session.server.name,
+                    server=session.name,
                     repository=session.mirror.label,
                     project=session.project,
                     pid=session.connection.process.pid,

@@ -1,6 +1,7 @@
 """One running server on one mirror. Its job is to know which text an answer is about."""
 
 import contextlib
+import functools
 import itertools
 import re
 import secrets
@@ -38,6 +39,7 @@ from .text import Text
 T = TypeVar("T")
 _CANARY = "backstay_canary"
 _MOST_OPEN_FILES = 16
+_SURVEYED_AT_ONCE = 200
 # Past this, starting afresh is safer than trusting a server to digest the changes.
 _MOST_CHANGES = 500
 _CREATED, _MODIFIED, _DELETED = 1, 2, 3
@@ -58,6 +60,7 @@ class Session:
         self, server: Server, program: str, mirror: Mirror, project: str, table: Table, timeout: float
     ) -> None:
         self.server = server
+        self.name = server.name
         self.mirror = mirror
         self.project = project
         self.used = time.monotonic()
@@ -89,6 +92,11 @@ class Session:
     def is_usable(self) -> bool:
         """One that could not load the project gets no second call, as the cause may lie outside the mirror."""
         return self.connection.alive and (not self._load_error() or self._started_by == calls.current().request_id)
+
+    @property
+    def has_been_proven(self) -> bool:
+        """Whether it has been seen to find an error in any file."""
+        return bool(self._proven)
 
     def catch_up(self, changes: Changes) -> bool:
         """Tell the server how the mirror moved. False if it must be replaced instead."""
@@ -157,6 +165,21 @@ class Session:
             self._diagnosed[path] = self._in_turn(lambda: self._diagnose(path, text, prove))
         return self._diagnosed[path]
 
+    def survey(self, paths: list[str]) -> dict[str, list[Diagnostic]]:
+        """Many files at once, from a server that checks them without their being opened. Nothing is proven."""
+        # It knows the files of a project by their suffix.
+        found = {path: self.diagnostics(path, prove=False) for path in paths if "." not in path.rpartition("/")[2]}
+
+        def pull(batch: list[str]) -> None:
+            self._wait_until_loaded()
+            reports = self.connection.request_all("textDocument/diagnostic", [self._about(path) for path in batch])
+            found.update((path, list(report["items"])) for path, report in zip(batch, reports, strict=True))
+
+        wanted = [path for path in paths if path not in found]
+        for start in range(0, len(wanted), _SURVEYED_AT_ONCE):
+            self._in_turn(functools.partial(pull, wanted[start : start + _SURVEYED_AT_ONCE]))
+        return found
+
     def _diagnose(self, path: str, text: str, prove: bool) -> list[Diagnostic]:
         if self.server.silent_when_clean:
             return self._diagnose_beside_canary(path, text)
@@ -172,7 +195,8 @@ class Session:
             if planted in (first, found) or lags:
                 self._close(path)
                 raise self._not_looking(path)
-        self._proven.add(path)
+        if prove:
+            self._proven.add(path)
         return found
 
     def _diagnose_beside_canary(self, path: str, text: str) -> list[Diagnostic]:
@@ -246,6 +270,7 @@ class Session:
 
     def _in_turn(self, work: Callable[[], T]) -> T:
         """Work that has begun outlasts a caller's deadline, so that short calls can warm a slow server."""
+        self.used = time.monotonic()
         turn = self._turns.submit(self._within_own_limit, work, calls.detached())
         if not wait([turn], calls.current().remaining()).done:
             turn.cancel()
@@ -317,7 +342,7 @@ class Session:
         else:
             if len(self._open) >= _MOST_OPEN_FILES:
                 self._close(next(iter(self._open)))
-            language = self._table.language_of(path)
+            language = self._table.language_of(path) or self._table.language_of_script(text[:200].encode())
             document["languageId"] = language.identifier(path) if language else "plaintext"
             document["text"] = text
             self.connection.notify("textDocument/didOpen", {"textDocument": document})

@@ -1,28 +1,23 @@
 """Verdicts. `passed` is said only of this very text, by a server that was seen to check it."""
 
 import json
-import posixpath
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
 from backstay.common.errors import BackstayError, Code
-from backstay.common.manifest import Manifest, difference
 from backstay.common.snapshots import content_hash
 from backstay.common.units import counted
 from backstay.common.version import VERSION
 
 from ..runtime.caches import DiskCache
 from ..runtime.calls import Tree
-from ..runtime.text import decoded
 from . import mentions, unresolved
+from .history import History, history_of
 from .novelty import new_problems
 from .pool import Pool
 from .problems import Problem, find_problems
-from .text import Block, Text, compare
+from .text import Text
 from .view import View
-
-_MOST_RENAME_CANDIDATES = 50
-_LEAST_SHARED_LINES = 0.5
 
 
 @dataclass(frozen=True)
@@ -35,16 +30,6 @@ class Verdict:
     elsewhere: list[Problem] = field(default_factory=list)
     preexisting: int = 0
     unresolved_imports: list[str] = field(default_factory=list)
-
-
-@dataclass(frozen=True)
-class _History:
-    """A file beside its earlier self. `path` is None for a file that the baseline lacks."""
-
-    files: Manifest
-    path: str | None
-    text: Text
-    blocks: list[Block]
 
 
 def _could_not_look(path: str, error: BackstayError) -> Verdict:
@@ -73,25 +58,19 @@ class Verifier:
         except BackstayError as error:
             return _could_not_look(path, error)
 
-    def check(self, tree: Tree, paths: list[str]) -> list[Verdict]:
-        try:
-            with self._pool.view(tree) as view:
-                return [self._try(tree, view, path) for path in paths]
-        except BackstayError as error:
-            return [_could_not_look(path, error) for path in paths]
-
     def _try(self, tree: Tree, view: View, path: str) -> Verdict:
         try:
             return self._judge(tree, view, path, "error")[0]
         except BackstayError as error:
             return _could_not_look(path, error)
 
-    def _judge(self, tree: Tree, view: View, path: str, threshold: str) -> tuple[Verdict, _History]:
+    def _judge(self, tree: Tree, view: View, path: str, threshold: str) -> tuple[Verdict, History]:
         require_sent(tree, view, path)
         problems = [p for p in find_problems(view, path) if p.is_at_least(threshold) or p.is_at_least("warning")]
         text = view.mirror.text(path)
-        history = self._history(tree, view, path, text)
-        unseen = [problem for problem in problems if unresolved.is_outside(view, problem, history.files)]
+        old_files = self._pool.snapshots.manifest(tree.baseline, near=tree.snapshot)
+        history = history_of(self._pool.snapshots, old_files, view.mirror, path)
+        unseen = [problem for problem in problems if unresolved.is_outside(view, problem, old_files)]
         problems = [problem for problem in problems if problem not in unseen]
         spreads = bool(unseen) and view.server(path).unresolved_spreads
 
@@ -99,7 +78,7 @@ class Verifier:
         new = syntax or self._new(tree, view, problems, text, history)
         errors = [problem for problem in new if problem.is_at_least(threshold)]
         old = 0 if syntax else sum(problem.is_at_least(threshold) for problem in problems) - len(errors)
-        changed = {number for block in history.blocks if not block.same for number in block.new}
+        changed = history.changed_lines
         blind = {
             p.unresolved for p in unseen if (spreads and (changed or errors)) or unresolved.used_in(changed, text, p)
         }
@@ -123,28 +102,7 @@ class Verifier:
         imports = sorted({problem.unresolved for problem in unseen})
         return Verdict(path, verdict, reason, errors, warnings, [], old, imports), history
 
-    def _history(self, tree: Tree, view: View, path: str, text: Text) -> _History:
-        snapshots = self._pool.snapshots
-        files = snapshots.manifest(tree.baseline, near=tree.snapshot)
-        old_path = path if path in files else self._renamed_from(view, files, path, text)
-        if old_path is None:
-            return _History(files, None, Text(""), [Block(False, range(0), range(len(text.lines)))])
-        old = text if files[old_path] == view.mirror.files[path] else Text(decoded(snapshots.blob(files[old_path])))
-        return _History(files, old_path, old, compare(old.lines, text.lines))
-
-    def _renamed_from(self, view: View, old_files: Manifest, path: str, text: Text) -> str | None:
-        """A file that has gone and that shares most of its lines with this one."""
-        digest, suffix = view.mirror.files[path], posixpath.splitext(path)[1]
-        gone = [old for old in difference(old_files, view.mirror.files)[1] if old.endswith(suffix)]
-        gone.sort(key=lambda old: (old_files[old] != digest, posixpath.basename(old) != posixpath.basename(path), old))
-        paths = {old_files[old]: old for old in reversed(gone[:_MOST_RENAME_CANDIDATES])}
-        lines, shares = {line.strip() for line in text.lines}, []
-        for old_digest, data in self._pool.snapshots.blobs(paths):
-            old_lines = {line.strip() for line in Text(decoded(data)).lines}
-            shares.append((len(lines & old_lines) / max(len(lines), len(old_lines)), paths[old_digest]))
-        return max(shares)[1] if shares and max(shares)[0] > _LEAST_SHARED_LINES else None
-
-    def _new(self, tree: Tree, view: View, problems: list[Problem], text: Text, history: _History) -> list[Problem]:
+    def _new(self, tree: Tree, view: View, problems: list[Problem], text: Text, history: History) -> list[Problem]:
         if history.path is None or not problems:
             return problems
         if tree.baseline == tree.snapshot:
@@ -167,7 +125,7 @@ class Verifier:
         self._baselines.put_many({key: json.dumps([asdict(problem) for problem in problems]).encode()})
         return problems
 
-    def _with_dependents(self, tree: Tree, view: View, verdict: Verdict, history: _History) -> Verdict:
+    def _with_dependents(self, tree: Tree, view: View, verdict: Verdict, history: History) -> Verdict:
         """The verdict is about the file itself, but a change that breaks its users must not pass in silence."""
         path = verdict.file_path
         names = set() if view.server(path).data else mentions.changed_definitions(history.text, history.blocks)

@@ -4,7 +4,7 @@ import itertools
 import posixpath
 import re
 from collections.abc import Callable
-from typing import Protocol, TypeVar
+from typing import Any, Protocol, TypeVar
 
 from backstay.common.errors import BackstayError, Code
 
@@ -14,6 +14,7 @@ from .mirror import Mirror
 from .programs import Programs
 from .session import Session
 from .settings import LspSettings
+from .worker import Worker
 
 T = TypeVar("T")
 
@@ -29,6 +30,10 @@ class Sessions(Protocol):
 
     def session(self, mirror: Mirror, server: Server, project: str) -> Session: ...
 
+    def worker(
+        self, mirror: Mirror, name: str, project: str, command: list[str], variables: dict[str, str]
+    ) -> Worker: ...
+
 
 class View:
     """A mirror that is being held at one snapshot, and the servers for its files."""
@@ -37,13 +42,26 @@ class View:
         self.mirror = mirror
         self.settings = pool.settings
         self.table = pool.table
+        self.programs = pool.programs
         self._pool = pool
         self._chosen: dict[tuple[str, str], Server] = {}
         self._projects: dict[tuple[str, str], str] = {}
         self._marked: dict[tuple[str, str], bool] = {}
 
+    def language_of(self, path: str) -> Language | None:
+        """By its name or, for a script with no suffix, by its first line."""
+        language = self.table.language_of(path)
+        if language or "." in posixpath.basename(path) or path not in self.mirror.files:
+            return language
+        return self.table.language_of_script(self.mirror.start_of(path))
+
+    def can_serve(self, path: str) -> bool:
+        """Whether the file's server is installed, or can be."""
+        server = self.server(path)
+        return self.programs.can_install(server) or not self.programs.advice(server)
+
     def language(self, path: str) -> Language:
-        if language := self.table.language_of(path):
+        if language := self.language_of(path):
             return language
         advice = "Add a row for it to languages.toml in the stack's BACKSTAY_HOME."
         raise BackstayError(Code.FAILED_PRECONDITION, f"No language server is known for {path}. {advice}")
@@ -80,6 +98,24 @@ class View:
             if error.code != Code.UNAVAILABLE or session.connection.alive:
                 raise
         return work(self._pool.session(self.mirror, server, session.project))
+
+    def asking(
+        self,
+        name: str,
+        project: str,
+        command: list[str],
+        variables: dict[str, str],
+        method: str,
+        params: dict[str, Any],
+    ) -> Any:
+        """Ask a checker that keeps running, and once more a new one if that one crashes."""
+        worker = self._pool.worker(self.mirror, name, project, command, variables)
+        try:
+            return worker.ask(method, params)
+        except BackstayError as error:
+            if error.code != Code.UNAVAILABLE or worker.connection.alive:
+                raise
+        return self._pool.worker(self.mirror, name, project, command, variables).ask(method, params)
 
     def _is_marked(self, server: Server, folder: str) -> bool:
         """A package's own setup.py marks no project."""

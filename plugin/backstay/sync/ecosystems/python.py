@@ -1,5 +1,6 @@
 """Finds the type-bearing files of the Python packages that a project imports, without running its Python."""
 
+import json
 import os
 import re
 import sys
@@ -10,7 +11,7 @@ from typing import TYPE_CHECKING
 from ...common.errors import BackstayError, Code
 from ...common.files import decode
 from ...common.settings import ClientSettings
-from ...common.snapshots import PYTHON_ENVIRONMENT, TREE
+from ...common.snapshots import DISTRIBUTIONS, PYTHON_ENVIRONMENT, TREE
 from ..names import native
 from .base import Need
 
@@ -79,6 +80,12 @@ def _editable_folders(site: Path, collector: "Collector") -> Iterator[Path]:
             yield from (Path(folder).parent for folder in re.findall(r"': '([^']+)'", mapping))
 
 
+def _distributions(sites: list[Path]) -> dict[str, str]:
+    """The stack learns from these which version of a checker the project uses."""
+    folders = [folder.stem.partition("-") for site in reversed(sites) for folder in site.glob("*.dist-info")]
+    return {name.lower(): version for name, _, version in folders}
+
+
 def _is_type_bearing(name: str) -> bool:
     return name.endswith((".py", ".pyi")) or name == "py.typed"
 
@@ -100,6 +107,7 @@ def collect(root: Path, needs: set[Need], settings: ClientSettings, collector: "
     # Packages installed from the tree itself are read from the tree, so that they are never stale.
     lines = [f"{'../' * target.count('/')}{TREE}{folder.relative_to(root).as_posix()}\n" for folder in in_tree]
     collector.generated[target + "project.pth"] = "".join(lines).encode()
+    collector.generated[DISTRIBUTIONS] = json.dumps(_distributions(sites), sort_keys=True).encode()
 
     seen = own | set(sys.stdlib_module_names)
     while pending := sorted(imported - seen):

@@ -1,0 +1,211 @@
+"""The commands that a project runs on itself, read from its CI, its task files and its pre-commit hooks.
+
+They are only read, to learn which checkers it uses and on what. The stack runs no command of a repository's.
+"""
+
+import configparser
+import contextlib
+import fnmatch
+import functools
+import posixpath
+import re
+import shlex
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from .files import Files, joined, table, texts
+
+_PRE_COMMIT = ".pre-commit-config.yaml"
+_TASK_FILES = ("Makefile", "GNUmakefile", "justfile", "Justfile", "tox.ini", "noxfile.py", "pyproject.toml")
+_PIPELINES = (".gitlab-ci.yml", ".travis.yml", "azure-pipelines.yml", "Taskfile.yml", ".circleci/config.yml")
+_WORKFLOW = re.compile(r"\.github/workflows/[^/]+\.ya?ml")
+_SCRIPT = re.compile(r"(scripts?|\.ci|ci)/[\w-]*(check|lint|type|mypy|test|run)[\w-]*(\.sh)?")
+_COMMAND_KEYS = ("run", "script", "command", "commands", "cmd", "cmds", "shell", "scripts", "tasks")
+_ACTIONS = {"ruff-action": "ruff check", "pyright-action": "pyright", "golangci-lint-action": "golangci-lint run"}
+_ASSIGNMENT = re.compile(r"(?m)^(?:export +)?(\w+) *[:?]?= *[\"']?([^\"'\n]*)")
+_VARIABLE = re.compile(r"\$\{\{.*?\}\}|\$[({]?(\w+)[)}]?|\{[\w:]*\}")
+_NOT_RUNNING = {"install", "add", "echo", "which", "rm", "--version", "--help", "--init"}
+
+
+@dataclass(frozen=True)
+class Command:
+    """One use of a program."""
+
+    folder: str
+    # Those after the program's name.
+    words: tuple[str, ...]
+
+    def targets(self, files: Files, *, but: tuple[str, ...] = ()) -> list[str]:
+        """The files and folders of the tree that it names. `but` are the options whose values are not targets."""
+        found = []
+        for before, word in zip(("", *self.words), self.words, strict=False):
+            path = joined(self.folder, word)
+            if word.startswith("-") or before in but:
+                continue
+            if path in files or path in files.folders:
+                found.append(path)
+            elif "*" in path:
+                found += fnmatch.filter(files.paths, path)
+        return found
+
+    def value(self, *options: str) -> str:
+        for word, following in zip(self.words, (*self.words[1:], ""), strict=False):
+            name, equals, value = word.partition("=")
+            if name in options:
+                return value if equals else following
+        return ""
+
+
+@dataclass(frozen=True)
+class Hook:
+    """A hook of pre-commit that comes from another repository."""
+
+    id: str
+    revision: str
+    # None for the hook's own default.
+    arguments: tuple[str, ...] | None
+    dependencies: tuple[str, ...]
+    included: tuple[str, ...]
+    excluded: tuple[str, ...]
+
+    def takes(self, path: str) -> bool:
+        with contextlib.suppress(re.error):
+            is_included = all(re.search(pattern, path) for pattern in self.included)
+            return is_included and not any(re.search(pattern, path) for pattern in self.excluded)
+        return False
+
+
+def defines_commands(path: str) -> bool:
+    is_task_file = posixpath.basename(path) in (*_TASK_FILES, "package.json")
+    return is_task_file or path in (_PRE_COMMIT, *_PIPELINES) or bool(_WORKFLOW.match(path) or _SCRIPT.fullmatch(path))
+
+
+def uses_of(files: Files, *programs: str) -> list[Command]:
+    """However the program is started: by its path, through `uv run`, `python -m` or `npx`."""
+    found = []
+    for folder, words in _lines(files):
+        names = [posixpath.basename(word).partition("@")[0] for word in words]
+        starts = [number for number, name in enumerate(names) if name in programs]
+        if starts and _NOT_RUNNING.isdisjoint(words):
+            # In `uv run --with mypy mypy src`, the last one is the program.
+            found.append(Command(folder, words[starts[-1] + 1 :]))
+    return list(dict.fromkeys(found))
+
+
+def hooks_of(files: Files, *ids: str) -> list[Hook]:
+    settings, found = table(_yaml(files.text(_PRE_COMMIT))), []
+    for repository, hook in _hooks(settings):
+        if hook.get("id") in ids and repository.get("repo") != "local" and hook.get("stages") != ["manual"]:
+            found.append(
+                Hook(
+                    hook["id"],
+                    str(repository.get("rev", "")),
+                    tuple(texts(hook["args"])) if "args" in hook else None,
+                    tuple(texts(hook.get("additional_dependencies"))),
+                    tuple(filter(None, texts([settings.get("files"), hook.get("files")]))),
+                    tuple(filter(None, texts([settings.get("exclude"), hook.get("exclude")]))),
+                )
+            )
+    return found
+
+
+def _hooks(settings: dict[str, Any]) -> Iterator[tuple[dict[str, Any], dict[str, Any]]]:
+    for repository in _tables(settings.get("repos")):
+        yield from ((repository, hook) for hook in _tables(repository.get("hooks")))
+
+
+def _tables(value: Any) -> list[dict[str, Any]]:
+    return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
+
+
+@functools.lru_cache(8)
+def _lines(files: Files) -> list[tuple[str, tuple[str, ...]]]:
+    """Each simple command, with the folder that it runs in."""
+    central = [path for path in files.paths if path.startswith((".", "script", "ci/")) and defines_commands(path)]
+    paths = dict.fromkeys(
+        [*central, *(p for p in _PIPELINES if p in files), *files.named(*_TASK_FILES, "package.json")]
+    )
+    found = []
+    for path in paths:
+        for folder, script in _scripts(files, path):
+            found += _simple_commands(folder, script, "" if path.endswith((".json", ".toml")) else files.text(path))
+    return found
+
+
+def _scripts(files: Files, path: str) -> Iterator[tuple[str, str]]:
+    folder, _, name = path.rpartition("/")
+    text = files.text(path)
+    if name == _PRE_COMMIT:
+        for _, hook in _hooks(table(_yaml(text))):
+            yield "", " ".join(texts(hook.get("entry")) + texts(hook.get("args"))) if "entry" in hook else ""
+    elif name.endswith((".yml", ".yaml")):
+        yield from _commands_in(_yaml(text), "")
+    elif name == "package.json":
+        yield from ((folder, line) for line in texts(list(table(files.json(path), "scripts").values())))
+    elif name == "pyproject.toml":
+        yield from _commands_in(table(files.toml(path), "tool"), folder)
+    elif name == "tox.ini":
+        sections = configparser.RawConfigParser(strict=False)
+        with contextlib.suppress(configparser.Error):
+            sections.read_string(text)
+            yield from ((folder, sections[each].get("commands", "")) for each in sections)
+    elif name == "noxfile.py":
+        for call in re.findall(r"\.run\(([^()]*)\)", text):
+            yield folder, shlex.join(re.findall(r"""["']([^"']*)["']""", call))
+    elif name in _TASK_FILES:
+        yield from (
+            (folder, line.lstrip("\t @-")) for line in text.replace("\\\n", " ").splitlines() if line[:1].isspace()
+        )
+    else:
+        yield "", text
+
+
+def _commands_in(node: Any, folder: str, *, is_command: bool = False) -> Iterator[tuple[str, str]]:
+    """Pipelines and task runners all nest their commands under a few names."""
+    if isinstance(node, str) and is_command:
+        yield folder, node
+    elif isinstance(node, list):
+        for item in node:
+            if is_command and isinstance(item, list):  # tox gives a command as its words.
+                yield folder, shlex.join(texts(item))
+            else:
+                yield from _commands_in(item, folder, is_command=is_command)
+    elif isinstance(node, dict):
+        given = node.get("working-directory") or table(node, "defaults", "run").get("working-directory")
+        folder = joined("", given) if isinstance(given, str) else folder
+        if action := _ACTIONS.get(str(node.get("uses", "")).partition("@")[0].rpartition("/")[2]):
+            options = table(node, "with")
+            program = action.split()[0] if "args" in options and action.startswith("ruff") else action
+            yield folder, f"{program} {options.get('args', '')} {options.get('src', '')}"
+        for key, value in node.items():
+            if key not in ("name", "help", "description", "desc"):
+                yield from _commands_in(value, folder, is_command=is_command or key in _COMMAND_KEYS)
+
+
+@functools.lru_cache(2048)
+def _simple_commands(folder: str, script: str, surroundings: str) -> list[tuple[str, tuple[str, ...]]]:
+    """A variable has the last value that its file gives it, or none."""
+    values, found = dict(_ASSIGNMENT.findall(surroundings)) if "$" in script else {}, []
+    for line in script.replace("\\\n", " ").splitlines():
+        line_folder = folder
+        for part in re.split(r"&&|\|\||[;|]", _VARIABLE.sub(lambda name: values.get(name[1], ""), line)):
+            with contextlib.suppress(ValueError):
+                words = tuple(shlex.split(part, comments=True))
+                if words[:1] == ("cd",) and len(words) == 2:
+                    line_folder = joined(line_folder, words[1])
+                elif words:
+                    found.append((line_folder, words))
+    return found
+
+
+@functools.lru_cache(128)
+def _yaml(text: str) -> Any:
+    from ruamel.yaml import YAML
+    from ruamel.yaml.error import YAMLError
+
+    # Aliases could make a small file endless to walk.
+    if len(re.findall(r"[ \[]\*\w", text)) <= 100:
+        with contextlib.suppress(YAMLError, RecursionError, ValueError):
+            return YAML(typ="safe").load(text)
+    return None

@@ -1,0 +1,6 @@
+"""The languages whose projects have checkers of their own. `others` sends the rest to their language servers."""
+
+from .model import Family
+from .python import standard as python
+
+FAMILIES: tuple[Family, ...] = (python,)

@@ -1,0 +1,107 @@
+"""A snapshot's files, read without a mirror, so that the baseline's settings cost no copy of the tree."""
+
+import contextlib
+import functools
+import json
+import posixpath
+import re
+import tomllib
+from collections import defaultdict
+from typing import Any
+
+from backstay.common.manifest import Manifest
+
+from ...runtime.caches import Recent
+from ...runtime.snapshots import Snapshots
+from ...runtime.text import shown
+
+_texts: Recent[str, str] = Recent(512)
+# A string, which stays; or a comment or a trailing comma, which JSON does not have.
+_BEYOND_JSON = re.compile(r'("(?:\\.|[^"\\])*")|//[^\n]*|/\*.*?\*/|,(?=(?:\s|//[^\n]*\n|/\*.*?\*/)*+[}\]])', re.DOTALL)
+
+
+def is_within(path: str, folder: str) -> bool:
+    """The empty folder is the root. A file is within itself."""
+    return not folder or path == folder or path.startswith(f"{folder}/")
+
+
+def joined(folder: str, path: str) -> str:
+    whole = posixpath.normpath(posixpath.join(folder, path))
+    return "" if whole == "." else whole
+
+
+class Files:
+    """Settings that are missing or cannot be parsed read as empty. Reporting that is their checker's job."""
+
+    def __init__(self, snapshots: Snapshots, snapshot: str, dependencies: str, near: str = "") -> None:
+        self.id = snapshot
+        self.manifest = snapshots.manifest(snapshot, near=near)
+        self.dependencies = snapshots.manifest(dependencies)
+        self._snapshots = snapshots
+
+    def __contains__(self, path: object) -> bool:
+        return path in self.manifest
+
+    @functools.cached_property
+    def paths(self) -> list[str]:
+        return sorted(self.manifest)
+
+    @functools.cached_property
+    def folders(self) -> set[str]:
+        return {"", *self.manifest.folders_since(Manifest())[0]}
+
+    @functools.cached_property
+    def _by_name(self) -> dict[str, list[str]]:
+        index = defaultdict(list)
+        for path in self.paths:
+            index[path.rpartition("/")[2]].append(path)
+        return index
+
+    def named(self, *names: str) -> list[str]:
+        """The files with one of these names, in any folder."""
+        return [path for name in names for path in self._by_name.get(name, ())]
+
+    def text(self, path: str) -> str:
+        return self._read(self.manifest.get(path))
+
+    def installed_text(self, path: str) -> str:
+        """A file of the dependency snapshot."""
+        return self._read(self.dependencies.get(path))
+
+    def toml(self, path: str) -> dict[str, Any]:
+        return _parsed_toml(self.text(path))
+
+    def json(self, path: str) -> dict[str, Any]:
+        """With comments and trailing commas allowed, as in tsconfig.json and pyrightconfig.json."""
+        return _parsed_json(self.text(path))
+
+    def _read(self, digest: str | None) -> str:
+        if not digest:
+            return ""
+        return _texts.get(digest) or _texts.put(digest, shown(self._snapshots.blob(digest)))
+
+
+def table(settings: Any, *keys: str) -> dict[str, Any]:
+    """The table under these keys; empty if there is none, or something else."""
+    for key in keys:
+        settings = settings.get(key) if isinstance(settings, dict) else None
+    return settings if isinstance(settings, dict) else {}
+
+
+def texts(value: Any) -> list[str]:
+    """A setting that is a text or a list of them, as a list."""
+    return [item for item in (value if isinstance(value, list) else [value]) if isinstance(item, str)]
+
+
+@functools.lru_cache(256)
+def _parsed_toml(text: str) -> dict[str, Any]:
+    with contextlib.suppress(ValueError, RecursionError):
+        return tomllib.loads(text)
+    return {}
+
+
+@functools.lru_cache(1024)
+def _parsed_json(text: str) -> dict[str, Any]:
+    with contextlib.suppress(ValueError, RecursionError):
+        return table(json.loads(_BEYOND_JSON.sub(lambda found: found[1] or "", text)))
+    return {}

@@ -1,0 +1,181 @@
+"""Runs every check that a change can affect, and keeps the problems that the baseline lacks."""
+
+import contextvars
+import threading
+import time
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from backstay.common.errors import BackstayError, Code
+
+from ...runtime import calls
+from ...runtime.caches import Recent
+from ...runtime.calls import Tree
+from ...runtime.jobs import Jobs
+from .. import unresolved
+from ..history import History, history_of
+from ..novelty import new_problems
+from ..pool import Pool
+from ..problems import Problem
+from ..view import View
+from . import others
+from .baselines import Baselines, by_file
+from .families import FAMILIES
+from .files import Files, is_within
+from .model import CannotRun, Change, Check
+from .outcome import Findings, Outcome
+
+_AT_ONCE = 3
+_KEPT_PLANS = 16
+
+
+class Judge:
+    def __init__(self, pool: Pool, folder: Path) -> None:
+        self._pool = pool
+        self._baselines = Baselines(pool, folder)
+        self._jobs: Jobs[Outcome] = Jobs()
+        self._files: Recent[tuple[str, str], Files] = Recent(_KEPT_PLANS)
+        # By workspace, the latest change that was asked about; and what is known so far of those under way.
+        self._latest: dict[str, Tree] = {}
+        self._under_way: dict[Tree, Findings] = {}
+
+    def judge(self, tree: Tree, likely: list[str]) -> Outcome:
+        """At the deadline, it gives what has been found by then. The work goes on, so that the next call is quick."""
+        self._latest[tree.workspace], deadline = tree, calls.current().deadline
+
+        def is_abandoned() -> bool:
+            return time.monotonic() > deadline and self._latest[tree.workspace] != tree
+
+        try:
+            return self._jobs.run(tree, "Checking the change", lambda _: self._work(tree, likely, is_abandoned))
+        except BackstayError as error:
+            if error.code == Code.NOT_READY and (findings := self._under_way.get(tree)):
+                return findings.outcome()
+            raise
+
+    def change(self, tree: Tree, likely: list[str]) -> Change:
+        return Change(self._files_of(tree, tree.baseline), self._files_of(tree, tree.snapshot), likely)
+
+    def _files_of(self, tree: Tree, snapshot: str) -> Files:
+        key = (snapshot, tree.dependencies)
+        return self._files.get(key) or self._files.put(key, Files(self._pool.snapshots, *key, near=tree.snapshot))
+
+    def _work(self, tree: Tree, likely: list[str], is_abandoned: Callable[[], bool]) -> Outcome:
+        with calls.at_most(self._pool.settings.lsp_check_seconds), self._pool.view(tree) as view:
+            trial = _Trial(self._pool, self._baselines, tree, view, self.change(tree, likely), is_abandoned)
+            self._under_way[tree] = trial.findings
+            try:
+                trial.run()
+                return trial.findings.outcome()
+            finally:
+                del self._under_way[tree]
+
+
+class _Trial:
+    """One change, while its mirror is held."""
+
+    def __init__(
+        self, pool: Pool, baselines: Baselines, tree: Tree, view: View, change: Change, is_abandoned: Callable[[], bool]
+    ) -> None:
+        self._pool, self._baselines, self._tree = pool, baselines, tree
+        self._view, self._change, self._is_abandoned = view, change, is_abandoned
+        self.findings = Findings(change.changed)
+        self._old_checks: list[Check] = []
+        self._wanted: dict[Check, list[str]] = {}
+        self._finished: dict[Check, threading.Event] = {}
+        self._plan()
+
+    def _plan(self) -> None:
+        view, change = self._view, self._change
+        languages = {language.name for path in change.touched if (language := view.language_of(path))}
+        checks: list[Check] = []
+        for family in FAMILIES:
+            if languages.intersection(family.LANGUAGES) or any(map(family.is_setting, change.touched)):
+                checks += family.checks(change.new)
+                self._old_checks += family.checks(change.old)
+        rest = others.checks(view, change, self.findings)
+        checks, self._old_checks = checks + rest, self._old_checks + rest
+        change.own_checks = [check for check in checks if check.is_own]
+        rank = {path: number for number, path in enumerate(dict.fromkeys([*change.changed, *change.likely]))}
+        for check in sorted(checks, key=lambda check: not check.is_own):
+            if paths := check.wanted(view, change, is_redefined=check not in self._old_checks):
+                self._wanted[check] = sorted(paths, key=lambda path: (rank.get(path, len(rank)), path))
+                self._finished[check] = threading.Event()
+                self.findings.expect(check, self._wanted[check])
+
+    def run(self) -> None:
+        """The project's own checks start first, so a stand-in that waits for them holds none of them up."""
+        with ThreadPoolExecutor(_AT_ONCE) as threads:
+            for done in [threads.submit(contextvars.copy_context().run, self._run, check) for check in self._wanted]:
+                done.result()
+
+    def _run(self, check: Check) -> None:
+        paths = self._wanted[check]
+        size = check.batch or len(paths)
+        try:
+            for start in range(0, len(paths), size):
+                if not self._is_abandoned():
+                    self._run_on(check, paths[start : start + size])
+        except CannotRun as error:
+            self._change.own_checks = [other for other in self._change.own_checks if other != check]
+            self.findings.could_not_run(check, str(error))
+        except BackstayError as error:
+            if error.code == Code.SYNC_NEEDED:
+                raise
+            self.findings.failed_to_look(check, error.message)
+        finally:
+            self._finished[check].set()
+
+    def _run_on(self, check: Check, paths: list[str]) -> None:
+        view, change = self._view, self._change
+        report, label = check.run(view, paths), check.label(view)
+        if not check.is_own:
+            for other in self._wanted:
+                if other.is_own:
+                    self._finished[other].wait()
+        unseen = {problem for problem in report.problems if check.is_unseen(view, change, problem)}
+        new = self._new(check, label, [problem for problem in report.problems if problem not in unseen])
+        if check.halts and (halting := [p for p in report.problems if p.is_syntax]) and set(halting).isdisjoint(new):
+            raise CannotRun(f"it stops at {halting[0].file_path}, as it did in the baseline: {halting[0].message}")
+        for problem in unseen:
+            if problem.file_path in change.touched and self._is_used(problem):
+                self.findings.blinded(problem, is_gap=check.is_blinded(view, change, problem.file_path))
+        weighed = [(problem, check.weigh(view, change, problem)) for problem in new]
+        self.findings.add(check, label, paths, weighed, report.unchecked)
+
+    def _is_used(self, failed_import: Problem) -> bool:
+        path = failed_import.file_path
+        return unresolved.used_in(self._history(path).changed_lines, self._view.mirror.text(path), failed_import)
+
+    def _history(self, path: str) -> History:
+        old_files, mirror = self._change.old.manifest, self._view.mirror
+        return self._change.once(("history", path), lambda: history_of(self._pool.snapshots, old_files, mirror, path))
+
+    def _new(self, check: Check, label: str, problems: list[Problem]) -> list[Problem]:
+        change = self._change
+        now = {path: found for path, found in by_file(problems).items() if path in change.new}
+        old_paths = {path: self._history(path).path if path in change.touched else path for path in now}
+        before = self._at_baseline(check, label, sorted(set(filter(None, old_paths.values()))))
+        new = []
+        for path, found in now.items():
+            old = before.get(old_paths[path] or "", [])
+            if not old:
+                new += found
+            elif path in change.touched or found != old:
+                history = self._history(path)
+                new += new_problems(found, self._view.mirror.text(path), old, history.text, history.blocks)
+        return new
+
+    def _at_baseline(self, check: Check, label: str, paths: list[str]) -> dict[str, list[Problem]]:
+        """By the baseline's own check of that name, so that a file which comes into scope brings its errors along."""
+        if check in self._old_checks:
+            return self._baselines.problems(self._tree, check, label, paths) if paths else {}
+        found: dict[str, list[Problem]] = {}
+        for old in self._old_checks:
+            if (old.name, old.is_own) == (check.name, check.is_own) and (
+                own := [path for path in paths if is_within(path, old.folder)]
+            ):
+                for path, problems in self._baselines.problems(self._tree, old, label, own).items():
+                    found[path] = found.get(path) or problems
+        return found

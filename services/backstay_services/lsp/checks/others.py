@@ -1,0 +1,137 @@
+"""Languages with no family: each file goes to its language server, or gets a note if nothing would read it."""
+
+import posixpath
+import re
+from dataclasses import dataclass
+
+from backstay.common.errors import BackstayError, Code
+
+from .. import unresolved
+from ..languages import Language, matches
+from ..problems import Problem, find_problems
+from ..view import View
+from .families import FAMILIES
+from .fixtures import is_fixture
+from .model import Change, Check, Report, Weight
+from .outcome import Findings, listed
+
+# A build rejects these, and one file can break another.
+_COMPILED = (
+    *("c", "cpp", "go", "rust", "java", "kotlin", "scala", "csharp", "swift", "haskell", "elixir", "erlang"),
+    *("typescript", "javascript"),
+)
+_COMPILED_WITH_NO_SERVER = (".zig", ".dart", ".ml", ".mli", ".fs", ".vb", ".nim", ".d", ".cr", ".mm", ".cu", ".f90")
+# A project that is written in one of these has such a file. Elsewhere they are helper scripts that nothing checks.
+_MARKS = {
+    "ruby": ("Gemfile", ".rubocop.yml"),
+    "php": ("composer.json",),
+    "lua": (".luarc.json", ".luacheckrc"),
+    "perl": ("cpanfile", "Makefile.PL"),
+    "r": ("DESCRIPTION",),
+    "julia": ("Project.toml",),
+    "vue": ("package.json",),
+    "svelte": ("package.json",),
+    "astro": ("package.json",),
+}
+_PROSE = re.compile(
+    r"\.(md|mdx|markdown|rst|adoc|org|tex|po|pot|svg|log|txt)$(?<!CMakeLists.txt)(?<!compile_flags.txt)"
+    r"|(^|/)(LICEN[CS]E|COPYING|NOTICE|AUTHORS|README|CHANGE(S|LOG))[^/.]*$",
+    re.IGNORECASE,
+)
+_INCLUDE = re.compile(rb'#\s*include\s*["<]([^">]+)')
+
+
+def checks(view: View, change: Change, findings: Findings) -> list[Check]:
+    """One for each server that has something to look at. Changed files that none takes are put in the findings."""
+    taken = {name for family in FAMILIES for name in family.LANGUAGES}
+    languages: dict[str, Language] = {}
+    unread = []
+    for path in sorted(path for path in change.touched if not _PROSE.search(path)):
+        language = view.language_of(path)
+        if language and language.name in taken:
+            continue
+        if language and (_is_built(language, change) or view.can_serve(path)):
+            languages[language.name] = language
+        elif path in change.new and path.endswith(_COMPILED_WITH_NO_SERVER):
+            findings.cannot_check(path, f"No language server is known for {path}. Add a row for it to languages.toml.")
+        elif path in change.new and not any(family.is_setting(path) for family in FAMILIES):
+            unread.append(path)
+    for language in view.table.languages:
+        if language.name in _COMPILED and language.name not in taken and _is_reconfigured(view, change, language):
+            languages[language.name] = language
+    if unread:
+        findings.note(f"No checker reads {listed(unread)}.")
+    by_server = {language.servers[0]: _is_built(language, change) for language in languages.values()}
+    return [ServerCheck(server, "", is_built) for server, is_built in by_server.items()]
+
+
+def _is_built(language: Language, change: Change) -> bool:
+    return language.name in _COMPILED or bool(change.new.named(*_MARKS.get(language.name, ())))
+
+
+def _is_reconfigured(view: View, change: Change, language: Language) -> bool:
+    server = view.table.servers[language.servers[0]]
+    return any(map(server.is_configured_by, change.touched))
+
+
+@dataclass(frozen=True)
+class ServerCheck(Check):
+    """Its name is that of its languages' first server. It is the project's own where a build would reject an error."""
+
+    batch = 20
+
+    def wanted(self, view: View, change: Change, *, is_redefined: bool) -> list[str]:
+        languages = [language for language in view.table.languages if language.servers[0] == self.name]
+        patterns = [pattern for language in languages for pattern in language.files]
+
+        def is_served(path: str) -> bool:
+            return not _PROSE.search(path) and view.language_of(path) in languages
+
+        changed = list(filter(is_served, change.changed))
+        if not self.is_own:
+            return changed
+        every = [path for path in change.new.paths if any(matches(path, each) for each in patterns) and is_served(path)]
+        if self.name != "clangd" or _is_reconfigured(view, change, languages[0]):
+            return every
+        return [*changed, *_includers(view, change, every)]
+
+    def run(self, view: View, paths: list[str]) -> Report:
+        report = Report()
+        for path in paths:
+            try:
+                report.problems += [problem for problem in find_problems(view, path) if problem.severity == "error"]
+            except BackstayError as error:
+                # A server that does not look at a data file says nothing about the change.
+                if self.is_own and error.code == Code.FAILED_PRECONDITION:
+                    report.unchecked[path] = error.message
+                elif self.is_own or error.code == Code.SYNC_NEEDED:
+                    raise
+        return report
+
+    def is_unseen(self, view: View, change: Change, problem: Problem) -> bool:
+        return unresolved.is_outside(view, problem, change.old.manifest)
+
+    def is_blinded(self, view: View, change: Change, path: str) -> bool:
+        return self.is_own
+
+    def weigh(self, view: View, change: Change, problem: Problem) -> Weight:
+        path = problem.file_path
+        if not self.is_own:
+            is_malformed = problem.is_syntax or view.server(path).data
+            return Weight.FAILS if is_malformed and not is_fixture(path) else Weight.ADVISES
+        return Weight.FAILS
+
+
+def _includers(view: View, change: Change, sources: list[str]) -> list[str]:
+    """At any distance. A header is known by its last name alone, so no include path can hide one."""
+    includes = {
+        path: {posixpath.basename(name.decode()) for name in _INCLUDE.findall(view.mirror.read(path))}
+        for path in sources
+        if path not in change.touched
+    }
+    names, found = set(map(posixpath.basename, change.touched)), []
+    while fresh := [path for path, included in includes.items() if not names.isdisjoint(included)]:
+        found += fresh
+        names = {posixpath.basename(path) for path in fresh}
+        includes = {path: included for path, included in includes.items() if path not in fresh}
+    return found

@@ -1,0 +1,169 @@
+"""Which of ty's objections hold in a project that does not use ty.
+
+ty also objects to types that it inferred and nobody promised. Those are advice. A problem counts only if the code must
+raise, or if it contradicts an annotation or a signature.
+"""
+
+import re
+import sys
+from enum import Enum
+
+from ...problems import Problem
+from ...view import View
+from ..model import Change
+from . import reach
+
+
+class Certainty(Enum):
+    MUST_RAISE = "must raise"
+    CONTRADICTS = "contradicts what the author wrote"
+    INFERRED = "inferred"
+
+
+_BAD_CALLS = (
+    *("missing-argument", "too-many-positional-arguments", "unknown-argument", "parameter-already-assigned"),
+    *("positional-only-parameter-as-kwarg", "abstract-class-instantiation"),
+)
+_BAD_CLASSES = ("duplicate-base", "inconsistent-mro", "cyclic-class-definition", "dataclass-field-order")
+_BAD_USES = ("unsupported-operator", "not-callable", "not-subscriptable", "not-iterable", "index-out-of-bounds")
+_TYPE = re.compile(r"`([^`]+)`")
+_BUILT_IN = re.compile(r"(Literal\[.*\]|LiteralString|str|bytes|int|float\*?|bool|(list|dict|set|tuple)(\[.*\])?)")
+_UNSURE = re.compile(r"[|&~]|\b(Unknown|Any|object|Divergent|Self)\b|@")
+_NO_ATTRIBUTE = re.compile(r"(Object of type|Class|Module) `(.+)` has no (?:attribute|member) `(\w+)`")
+
+
+def certainty_of(view: View, change: Change, problem: Problem) -> Certainty:
+    message, evidence = problem.message.partition("\n")[0], _Evidence(view, change)
+    if problem.is_syntax or problem.unresolved or problem.code in _BAD_CLASSES:
+        return Certainty.MUST_RAISE
+    if problem.code in ("unresolved-reference", "F821", "F822"):
+        must_raise = not evidence.may_be_injected(problem)
+    elif problem.source == "ruff":
+        must_raise = True
+    elif problem.code in _BAD_CALLS:
+        # Of several functions that may be the one called, some fit.
+        must_raise = "nion variant" not in problem.message and not evidence.may_be_wrapped(problem)
+    elif problem.code in _BAD_USES:
+        types = [name for name in _TYPE.findall(message) if name[0].isalpha()]
+        must_raise = all(_BUILT_IN.fullmatch(name) and "|" not in name for name in types)
+    elif problem.code in ("missing-attribute", "missing-module-member") and (found := _NO_ATTRIBUTE.match(message)):
+        must_raise = evidence.is_missing(found[1], found[2], found[3])
+    else:
+        return Certainty.CONTRADICTS if _contradicts(problem.code, message, evidence) else Certainty.INFERRED
+    return Certainty.MUST_RAISE if must_raise else Certainty.INFERRED
+
+
+def _contradicts(code: str, message: str, evidence: "_Evidence") -> bool:
+    names = _TYPE.findall(message)
+    if code in ("invalid-argument-type", "invalid-explicit-return") and "found `" in message:
+        given = names[-1]
+    elif code in ("invalid-assignment", "invalid-parameter-default") and "is not assignable to" in message:
+        given = names[0]
+        if "to attribute" in message and not evidence.anywhere(names[1], rf"\b{names[1]} *:[^=\n]+(=|$)"):
+            return False
+    else:
+        return False
+    if _BUILT_IN.fullmatch(given):
+        # What a container holds is inferred, so it is a contradiction only if the container itself is the wrong one.
+        return "[" not in given or given.startswith("Literal[") or _is_scalar(names[-2 if "found `" in message else -1])
+    # `None` as a default is the old way to write Optional. Of a class, a subclass may be meant, or one that acts alike.
+    if given == "None":
+        return code in ("invalid-argument-type", "invalid-explicit-return")
+    return not _UNSURE.search(given) and evidence.defines(given) and not evidence.has_subclass(given)
+
+
+def _is_scalar(name: str) -> bool:
+    return name in ("str", "bytes", "int", "float", "bool", "None")
+
+
+class _Evidence:
+    """What the tree's text says about a name, where types cannot."""
+
+    def __init__(self, view: View, change: Change) -> None:
+        self._view, self._change = view, change
+
+    def anywhere(self, name: str, pattern: str) -> bool:
+        """Whether some Python file that has the name matches the pattern."""
+        view, change, search = self._view, self._change, re.compile(pattern.encode(), re.MULTILINE).search
+        files = view.mirror.holding(name, reach.sources(view, change))
+        return change.once(("anywhere", pattern), lambda: any(search(data) for _, data in files))
+
+    def defines(self, kind: str) -> bool:
+        name = re.escape(kind.partition("[")[0])
+        return self.anywhere(name, rf"^\s*class {name}\b")
+
+    def has_subclass(self, kind: str) -> bool:
+        name = re.escape(kind.partition("[")[0])
+        return self.anywhere(name, rf"^\s*class \w+(\[.*\])?\([^)]*\b{name}\b")
+
+    def may_be_injected(self, problem: Problem) -> bool:
+        name, text = _TYPE.findall(problem.message)[0], self._view.mirror.text(problem.file_path).content
+        if re.search(rf"\b(globals|locals|vars)\(\)(\[|\.update)|\bexec\(|\bglobal [\w, ]*\b{name}\b", text):
+            return True
+        return self.anywhere(name, rf"builtins(__)?(\.{name} *=|.*[\"']{name}[\"'])")
+
+    def may_be_wrapped(self, problem: Problem) -> bool:
+        """A `__new__` or a metaclass's `__call__` can take other arguments than `__init__` does."""
+        return "`object.__init__`" in problem.message and "super()" in self._view.mirror.text(problem.file_path).line(
+            problem.line - 1
+        )
+
+    def is_missing(self, kind: str, owner: str, name: str) -> bool:
+        if self._was_removed(name) or (kind == "Object of type" and _BUILT_IN.fullmatch(owner)):
+            return True
+        # Set from outside, by `setattr`, or through `__slots__`.
+        if name.startswith("__") or self.anywhere(name, rf"(?<!\bself)\.{name} *=[^=]|[\"']{name}[\"']"):
+            return False
+        if kind == "Module":
+            is_standard = owner.partition(".")[0] in sys.stdlib_module_names
+            # The standard library's stubs leave out what is private, or is only on another system.
+            return not (is_standard and (name.startswith("_") or owner in _VARY_BY_SYSTEM))
+        is_defined = self.anywhere(name, _definition(name))
+        if owner.startswith(("Self@", "type[Self@")):
+            # A mixin uses what the class that it is mixed into has, here or in a library.
+            return not is_defined and not self._was_used(name) and not self._is_installed(name)
+        if _UNSURE.search(owner) or owner == "None":
+            return False
+        if not self.defines(owner):
+            return (
+                not is_defined
+                and self._is_installed(f"class {owner.partition('[')[0]}")
+                and not self._is_installed(name)
+            )
+        return not (is_defined and self.has_subclass(owner))
+
+    def _was_removed(self, name: str) -> bool:
+        change, definition = self._change, re.compile(_definition(name), re.MULTILINE)
+        paths = [path for path in change.touched if path.endswith((".py", ".pyi"))]
+        before, now = (sum(bool(definition.search(files.text(p))) for p in paths) for files in (change.old, change.new))
+        return now < before
+
+    def _was_used(self, name: str) -> bool:
+        change = self._change
+        return any(re.search(rf"\.{name}\b", change.old.text(path)) for path in change.touched if path.endswith(".py"))
+
+    def _is_installed(self, text: str) -> bool:
+        """Whether the sources of the project's packages have these words."""
+        mirror, search = self._view.mirror, re.compile(rf"\b{re.escape(text)}\b".encode()).search
+        contents = ((mirror.folder / path).read_bytes() for path in mirror.dependency_files if path.endswith(".py"))
+        needle = text.encode()
+        return self._change.once(("installed", text), lambda: any(needle in data and search(data) for data in contents))
+
+
+_VARY_BY_SYSTEM = (
+    "os",
+    "sys",
+    "signal",
+    "socket",
+    "subprocess",
+    "ctypes",
+    "select",
+    "msvcrt",
+    "winreg",
+    "fcntl",
+    "mmap",
+)
+
+
+def _definition(name: str) -> str:
+    return rf"\b(def|class) {name}\b|^\s*{name} *[:=]|\bself\.{name}\b *(:[^=\n]+)?=[^=]"

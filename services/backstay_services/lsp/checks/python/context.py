@@ -1,0 +1,72 @@
+"""What surrounds a problem in its file: an ignore comment, a guard, or a function with no annotations."""
+
+import ast
+import functools
+import re
+
+from ...problems import Problem
+from ...view import View
+
+_IGNORE = re.compile(r"#.*\b((type|pyright|ty|pyre|pyrefly|pytype): *(ignore|disable)|noqa|pylint: *disable)", re.I)
+_FILE_IGNORE = re.compile(r"(?m)^# *(type: *ignore\s*$|mypy: *ignore-errors|(ruff|flake8): *noqa\s*$)")
+_EXPECTS_ERROR = re.compile(r"raises|assertRaises|suppress|xfail", re.IGNORECASE)
+_ASKS_FIRST = re.compile(
+    r"\b(hasattr|getattr|version_info|platform|os\.name|TYPE_CHECKING|(?i:is_?)?(?i:win|py[23])\w*)\b"
+)
+_CATCHES = re.compile(r"\b(Import|ModuleNotFound|Attribute|Name|Type)Error\b")
+
+
+@functools.lru_cache(32)
+def _parsed(source: str) -> ast.Module:
+    try:
+        return ast.parse(source)
+    except (SyntaxError, ValueError, RecursionError):
+        return ast.Module([], [])
+
+
+def enclosing(view: View, problem: Problem) -> list[ast.stmt]:
+    """The statements around it, outermost first."""
+    found: list[ast.stmt] = []
+    inner: list[ast.AST] = list(_parsed(view.mirror.text(problem.file_path).content).body)
+    while inner:
+        node = inner.pop()
+        if isinstance(node, ast.stmt) and node.lineno <= problem.line <= (node.end_lineno or 0):
+            found.append(node)
+            inner = list(ast.iter_child_nodes(node))
+        elif isinstance(node, ast.ExceptHandler | ast.match_case):
+            inner += node.body
+    return found
+
+
+def is_waived(view: View, problem: Problem) -> bool:
+    """The author has told some checker to leave it alone, on any line of the simple statement."""
+    text, statements = view.mirror.text(problem.file_path), enclosing(view, problem)
+    lines = range(problem.line, problem.line + 1)
+    if statements and not hasattr(statements[-1], "body"):
+        lines = range(statements[-1].lineno, (statements[-1].end_lineno or 0) + 1)
+    return bool(_FILE_IGNORE.search(text.content)) or any(_IGNORE.search(text.line(line - 1)) for line in lines)
+
+
+def is_guarded(view: View, problem: Problem) -> bool:
+    """The code expects that this may fail, or runs only where it will not."""
+    text = view.mirror.text(problem.file_path)
+    for node in enclosing(view, problem):
+        if isinstance(node, ast.With) and any(_EXPECTS_ERROR.search(ast.unparse(item)) for item in node.items):
+            return True
+        if isinstance(node, ast.If) and _ASKS_FIRST.search(ast.unparse(node.test)):
+            return True
+        if isinstance(node, ast.Try):
+            caught = [ast.unparse(handler.type) for handler in node.handlers if handler.type]
+            # A handler for every exception hides a mistake as readily as it expects one, except around an import.
+            if any(map(_CATCHES.search, caught)) or (problem.unresolved and node.handlers):
+                return True
+    return "hasattr(" in text.line(problem.line - 1)
+
+
+def is_in_untyped_function(view: View, problem: Problem) -> bool:
+    """mypy does not look into one, unless it is told to."""
+    for node in enclosing(view, problem):
+        if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef):
+            arguments = (each for each in ast.walk(node.args) if isinstance(each, ast.arg))
+            return node.returns is None and not any(argument.annotation for argument in arguments)
+    return False

@@ -1,0 +1,92 @@
+"""A failed import is a fault of the change, unless it only shows that a package is not installed here."""
+
+import json
+import posixpath
+import re
+import sys
+
+from backstay.common.snapshots import LEFT_OUT, PYTHON_ENVIRONMENT
+
+from ... import unresolved
+from ...problems import Problem
+from ...view import View
+from ..files import Files
+from ..model import Change
+from . import reach
+from .context import is_guarded
+
+_MANIFESTS = (
+    *("pyproject.toml", "setup.py", "setup.cfg", "Pipfile", "tox.ini", "environment.yml", "environment.yaml"),
+    *("uv.lock", "poetry.lock", "pdm.lock", "Pipfile.lock", "pixi.toml", "noxfile.py", ".pre-commit-config.yaml"),
+)
+_REQUIREMENTS = re.compile(r"(^|/)([^/]*(requirements|constraints)[^/]*|requirements/[^/]+)\.(txt|in)$")
+# Modules whose distribution has a name that does not contain theirs.
+_DISTRIBUTIONS = {
+    "PIL": "pillow",
+    "attr": "attrs",
+    "bs4": "beautifulsoup4",
+    "cv2": "opencv",
+    "fitz": "pymupdf",
+    "git": "gitpython",
+    "google": "protobuf",
+    "grpc": "grpcio",
+    "MySQLdb": "mysqlclient",
+    "OpenSSL": "pyopenssl",
+    "pkg_resources": "setuptools",
+    "_pytest": "pytest",
+    "rest_framework": "djangorestframework",
+    "skimage": "image",
+    "sklearn": "scikit",
+    "zmq": "pyzmq",
+}
+# In the standard library of some other Python than the stack's.
+_OF_OTHER_PYTHONS = ("annotationlib", "compression", "distutils", "imp", "cgi", "_typeshed", "setuptools")
+
+
+def is_unseen(view: View, change: Change, problem: Problem) -> bool:
+    if not unresolved.is_outside(view, problem, change.old.manifest):
+        return False
+    top, files = problem.unresolved.partition(".")[0], change.new
+    if is_guarded(view, problem) or top in json.loads(files.installed_text(LEFT_OUT) or "[]"):
+        return True
+    if top in _installed_packages(change) or top in sys.stdlib_module_names:
+        return False
+    if _is_declared(top, change.once("declared", lambda: _declared(files))):
+        return True
+    return top in _OF_OTHER_PYTHONS or _was_imported(view, change, top) or _is_on_some_path(change, top)
+
+
+def _installed_packages(change: Change) -> set[str]:
+    """Not namespaces, such as `google`, of which any part may be missing."""
+
+    def find() -> set[str]:
+        inner = (path.split("/")[4:] for path in change.new.dependencies if path.startswith(PYTHON_ENVIRONMENT))
+        return {parts[0] for parts in inner if len(parts) == 2 and parts[1].startswith("__init__.")}
+
+    return change.once("installed packages", find)
+
+
+def _declared(files: Files) -> set[str]:
+    """Every word of the manifests that could be a distribution's name, and each part of it."""
+    paths = [*files.named(*_MANIFESTS), *filter(_REQUIREMENTS.search, files.paths)]
+    names = {name.replace("-", "_") for path in paths for name in re.findall(r"[\w-]+", files.text(path).lower())}
+    parts = {part for name in names for part in name.split("_")}
+    return names | parts | {re.sub(r"^(python|py|django)_?|_?(python|py)$", "", name) for name in names | parts}
+
+
+def _is_declared(module: str, declared: set[str]) -> bool:
+    return module.lower() in declared or _DISTRIBUTIONS.get(module) in declared
+
+
+def _was_imported(view: View, change: Change, module: str) -> bool:
+    statement = re.compile(rf"(?m)^\s*(from|import)\s+([\w., ]*,\s*)?{re.escape(module)}\b")
+    unchanged = [path for path in reach.sources(view, change) if path not in change.touched]
+    earlier = (change.old.text(path) for path in change.touched if path.endswith(".py"))
+    others = (data.decode(errors="replace") for _, data in view.mirror.holding(module, unchanged))
+    return any(map(statement.search, earlier)) or any(map(statement.search, others))
+
+
+def _is_on_some_path(change: Change, module: str) -> bool:
+    """Tests and scripts add folders to `sys.path` as they run."""
+    files = change.new
+    return bool(files.named(f"{module}.py")) or any(posixpath.basename(each) == module for each in files.folders)

@@ -1,0 +1,106 @@
+"""mypy, kept running as its own daemon is, so that an edit costs only what depends on it."""
+
+import posixpath
+import re
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+from backstay.common.snapshots import content_hash
+
+from ... import handshake
+from ...problems import Problem
+from ...programs import environment
+from ...view import View
+from ..model import CannotRun, Change, Report
+from . import context, reach
+from .typed import TypeCheck
+
+# A command's other options could name a program to run or a file to write, or change the form of the output.
+_SAFE_OPTION = re.compile(
+    r"--(no-)?(strict|(dis)?allow|warn|check-untyped|ignore-missing|implicit|extra-checks|namespace-packages"
+    r"|explicit-package|scripts-are|follow-untyped)[\w-]*"
+)
+_WITH_VALUE = ("--python-version", "--platform", "--follow-imports", "--enable-error-code", "--disable-error-code")
+_OUTPUT = ("--show-column-numbers", "--show-error-codes", "--no-pretty", "--no-color-output", "--hide-error-context")
+_ERROR = re.compile(r"(.+?):(?:(\d+):)?(?:(\d+):)?(?:\d+:\d+:)? error: (.*?)(?:  \[([\w-]+)\])?")
+_NOT_FOUND = re.compile(r'(?:module named|stubs not installed for) "(.+?)"')
+
+
+def safe_options(words: tuple[str, ...]) -> tuple[str, ...]:
+    options = []
+    for word, following in zip(words, (*words[1:], ""), strict=False):
+        name, _, value = word.partition("=")
+        if name in _WITH_VALUE and re.fullmatch(r"\w[\w.-]*", value or following):
+            options.append(f"{name}={value or following}")
+        elif _SAFE_OPTION.fullmatch(word):
+            options.append(word)
+    return tuple(options)
+
+
+@dataclass(frozen=True)
+class Mypy(TypeCheck):
+    settings_file: str
+    options: tuple[str, ...]
+    # The project's; empty if it is not known.
+    version: str
+
+    halts = True
+
+    def label(self, view: View) -> str:
+        return f"mypy {view.programs.python_tool('mypy', self.version).version}"
+
+    def has_looked(self, view: View, problem: Problem) -> bool:
+        settings = view.mirror.text(self.settings_file).content if self.settings_file else ""
+        looks_everywhere = re.search(
+            r"(?im)(strict|check.untyped.defs)( *= *true| |$)", f"{settings} {' '.join(self.options)}"
+        )
+        is_skipped = not looks_everywhere and context.is_in_untyped_function(view, problem)
+        return self.covers(problem.file_path) and not is_skipped
+
+    def wanted(self, view: View, change: Change, *, is_redefined: bool) -> list[str]:
+        """It also reports on the modules that its targets import."""
+        paths = super().wanted(view, change, is_redefined=is_redefined or self.settings_file in change.touched)
+        if paths or not (imported := [path for path in reach.affected(view, change) if path in change.touched]):
+            return paths
+        return (
+            imported if reach.is_imported_by(view, imported, filter(self.covers, reach.sources(view, change))) else []
+        )
+
+    def run(self, view: View, paths: list[str]) -> Report:
+        mirror, tool = view.mirror, view.programs.python_tool("mypy", self.version)
+        sources = [posixpath.relpath(path, self.folder or ".") for path in sorted(mirror.files) if self.covers(path)]
+        if not sources:
+            return Report()
+        settings = mirror.root / self.settings_file if self.settings_file else ""
+        arguments = [f"--config-file={settings}", *self.options, *_OUTPUT, "--no-error-summary"]
+        if "--no-site-packages" not in self.options:
+            arguments.append(f"--python-executable={handshake.interpreter(mirror)}")
+        # The settings are part of the command, so that a change to them starts a new daemon.
+        settings_hash = content_hash(mirror.read(self.settings_file)) if self.settings_file else ""
+        places = [tool.folder, str(handshake.site_packages(mirror)), handshake.python_version(mirror), settings_hash]
+        command = [sys.executable, "-I", "-B", str(Path(__file__).with_name("mypy_daemon.py")), *places, *arguments]
+        reply = view.asking("mypy", self.folder, command, environment(), "check", {"sources": sources})
+        if "plugin" in reply["output"] and reply["halted"]:
+            raise CannotRun(f"one of its plugins does not load on the stack: {reply['output'].strip()[-200:]}")
+        found = [
+            self._problem(view, error, reply["halted"])
+            for line in reply["output"].splitlines()
+            if (error := _ERROR.fullmatch(line))
+        ]
+        problems = [problem for problem in found if problem.file_path in mirror.files]
+        if reply["halted"] and not problems:
+            said = reply["output"].strip().replace(f"{mirror.root}/", "")[-300:]
+            if not self.settings_file:
+                raise CannotRun(f"it says: {said}")
+            problems = [Problem(self.settings_file, 1, 1, "error", said, "settings", "mypy", is_syntax=True)]
+        return Report(problems)
+
+    def _problem(self, view: View, error: re.Match[str], halted: bool) -> Problem:
+        file, line, column, message, code = error.groups()
+        path = posixpath.normpath(posixpath.join(view.mirror.root, self.folder, file)).removeprefix(
+            f"{view.mirror.root}/"
+        )
+        module = found[1] if (found := _NOT_FOUND.search(message)) and code == "import-not-found" else ""
+        message = message.replace(f"{view.mirror.root}/", "")
+        return Problem(path, int(line or 1), int(column or 1), "error", message, code or "", "mypy", halted, module)

@@ -1,0 +1,182 @@
+"""Finds which checkers a Python project uses, and on what, from its settings, its pre-commit hooks and its CI."""
+
+import configparser
+import contextlib
+import functools
+import posixpath
+import re
+from typing import Any
+
+from .. import commands
+from ..commands import Command
+from ..files import Files, is_within, joined, table, texts
+from ..model import Check
+from . import reach
+from .mypy import Mypy, safe_options
+from .pyright import Pyright
+from .ruff import Ruff
+from .scope import Scope
+from .ty import MustRaise, StandIn, Ty
+from .versions import version_of
+
+LANGUAGES = ("python",)
+# What a project that names no targets is unlikely to mean.
+_NOT_THE_PRODUCT = ("tests", "test", "docs", "doc", "examples", "scripts", "benchmarks", "setup.py", "conftest.py")
+_HOOK_DEFAULTS = ("--ignore-missing-imports", "--scripts-are-modules")
+
+
+def is_setting(path: str) -> bool:
+    return reach.is_setting(path) or commands.defines_commands(path)
+
+
+@functools.lru_cache(8)
+def checks(files: Files) -> list[Check]:
+    return [
+        *_mypy(files),
+        *_pyright(files),
+        *_ty(files),
+        *_ruff(files),
+        StandIn("ty", "", False),
+        MustRaise("ruff", "", False),
+    ]
+
+
+def _tool_tables(files: Files, *names: str) -> dict[str, dict[str, Any]]:
+    """By each pyproject.toml that has a table for one of these tools."""
+    found = {}
+    for path in files.named("pyproject.toml"):
+        tools = table(files.toml(path), "tool")
+        for name in tools.keys() & names:
+            found[path] = table(tools, name)
+    return found
+
+
+def _folders(configured: dict[str, Any], used: list[Command], files: Files) -> list[str]:
+    """Where a tool is run or, failing that, configured. A sample among tests has settings that nobody runs."""
+    folders = {command.folder for command in used} | {posixpath.dirname(path) for path in configured}
+    return sorted(f for f in folders if f in files.folders and not re.search(r"(^|/)(tests?|fixtures|testdata)/", f))
+
+
+def _mypy_settings(files: Files) -> dict[str, dict[str, Any]]:
+    """By file, each folder's in the order in which mypy looks for them."""
+    found: dict[str, dict[str, Any]] = {}
+    for path in files.named("mypy.ini", ".mypy.ini", "pyproject.toml", "setup.cfg"):
+        if path.endswith(".toml"):
+            found |= {path: each} if (each := _tool_tables(files, "mypy").get(path)) is not None else {}
+            continue
+        sections = configparser.RawConfigParser(strict=False)
+        with contextlib.suppress(configparser.Error):
+            sections.read_string(files.text(path))
+        if sections.has_section("mypy") or path.endswith(".ini"):
+            found[path] = dict(sections["mypy"]) if sections.has_section("mypy") else {}
+    return found
+
+
+def _mypy(files: Files) -> list[Check]:
+    configured, used, hooks = _mypy_settings(files), commands.uses_of(files, "mypy"), commands.hooks_of(files, "mypy")
+    found: list[Check] = []
+    for folder in _folders(configured, used + [Command("", ()) for _ in hooks], files):
+        here = [command for command in used if command.folder == folder]
+        named = next((joined(folder, name) for c in here if (name := c.value("--config-file", "--config"))), "")
+        path = named if named in files else next((p for p in configured if posixpath.dirname(p) == folder), "")
+        settings = configured.get(path, {})
+        targets = [target for command in here for target in _mypy_targets(files, command)]
+        options = safe_options(here[0].words) if here else ()
+        hook = hooks[0] if hooks and not folder and not here else None
+        if hook:
+            options = safe_options(_HOOK_DEFAULTS if hook.arguments is None else hook.arguments)
+            # Such a hook has an environment of its own, without the project's packages.
+            options += () if hook.dependencies else ("--no-site-packages",)
+        if not targets:
+            listed = [
+                n.strip() for key in ("files", "packages") for v in texts(settings.get(key)) for n in v.split(",")
+            ]
+            targets = _mypy_targets(files, Command(folder, tuple(filter(None, listed))))
+        if not targets:
+            targets = (
+                [folder]
+                if hook
+                else _product(files, folder, with_tests="test" in files.text(path).partition("mypy")[2])
+            )
+        excluded = [pattern for pattern in texts(settings.get("exclude")) if pattern.strip()]
+        excluded += [pattern for command in here if (pattern := command.value("--exclude"))]
+        scope = Scope(folder, tuple(sorted(set(targets))), patterns=tuple(excluded), hook=hook)
+        found.append(Mypy("mypy", folder, True, scope, path, options, version_of(files, "mypy", hooks)))
+    return found
+
+
+def _mypy_targets(files: Files, command: Command) -> list[str]:
+    """A package's name, as after `-p`, stands for its folder."""
+    paths = [f"{top}{word.replace('.', '/')}" for word in command.words if word[:1].isalpha() for top in ("", "src/")]
+    named = command.targets(files, but=("--config-file", "--config", "--exclude", "--cache-dir"))
+    return named or Command(command.folder, tuple(paths)).targets(files)
+
+
+def _product(files: Files, folder: str, *, with_tests: bool) -> list[str]:
+    """The folder's modules and packages, but for other projects."""
+    prefix = f"{folder}/".lstrip("/")
+    names = {p[len(prefix) :].partition("/")[0] for p in files.paths if is_within(p, folder) and p.endswith(".py")}
+    unlikely = set(_NOT_THE_PRODUCT) - ({"tests", "test"} if with_tests else set())
+    return [prefix + name for name in names - unlikely if f"{prefix}{name}/pyproject.toml" not in files]
+
+
+def _pyright(files: Files) -> list[Check]:
+    configured = _tool_tables(files, "pyright", "basedpyright")
+    configured |= {path: files.json(path) for path in files.named("pyrightconfig.json")}
+    used = [c for c in commands.uses_of(files, "pyright", "basedpyright") if "--verifytypes" not in c.words]
+    used += [Command("", hook.arguments or ()) for hook in commands.hooks_of(files, "pyright", "basedpyright")]
+    found: list[Check] = []
+    for folder in _folders(configured, used, files):
+        path = next((p for p in reversed(configured) if posixpath.dirname(p) == folder), "")
+        settings = configured.get(path, {})
+        targets = [t for c in used if c.folder == folder for t in c.targets(files, but=("-p", "--project"))]
+        included = texts(settings.get("include")) or ["."]
+        excluded = texts(settings.get("exclude")) + texts(settings.get("ignore")) + ["**/node_modules", "**/.*"]
+        scope = Scope(folder, tuple(targets) or (folder,), () if targets else tuple(included), tuple(excluded))
+        is_based = "basedpyright" in table(files.toml(path), "tool") or bool(commands.uses_of(files, "basedpyright"))
+        # basedpyright calls some matters of style errors. So does pyright, but only when it is asked to.
+        strict = is_based or settings.get("typeCheckingMode") == "strict"
+        named = tuple(sorted(rule for rule, level in settings.items() if level in (True, "error")))
+        found.append(Pyright("basedpyright" if is_based else "pyright", folder, True, scope, strict, named))
+    return found
+
+
+def _ty(files: Files) -> list[Check]:
+    configured = _tool_tables(files, "ty") | {path: files.toml(path) for path in files.named("ty.toml")}
+    used = [Command(c.folder, c.words[1:]) for c in commands.uses_of(files, "ty") if c.words[:1] == ("check",)]
+    used += [Command("", ()) for _ in commands.hooks_of(files, "ty", "ty-check")]
+    found: list[Check] = []
+    for folder in _folders(configured, used, files):
+        source = table(next((s for p, s in reversed(configured.items()) if posixpath.dirname(p) == folder), {}), "src")
+        targets = [target for c in used if c.folder == folder for target in c.targets(files, but=("--project",))]
+        included, excluded = tuple(texts(source.get("include"))), tuple(texts(source.get("exclude")))
+        found.append(Ty("ty", folder, True, Scope(folder, tuple(targets) or (folder,), included, excluded)))
+    return found
+
+
+def _ruff(files: Files) -> list[Check]:
+    """ruff finds each file's settings itself, so there is one check for linting, and one for formatting."""
+    configured = [*_tool_tables(files, "ruff"), *files.named("ruff.toml", ".ruff.toml")]
+    uses = [command for command in commands.uses_of(files, "ruff") if command.words]
+    linting = [
+        Command(c.folder, c.words[1:] if c.words[0] == "check" else c.words) for c in uses if c.words[0] != "format"
+    ]
+    formatting = [
+        Command(c.folder, c.words[1:]) for c in uses if c.words[0] == "format" and {"--check", "--diff"} & {*c.words}
+    ]
+    hooks = commands.hooks_of(files, "ruff", "ruff-check", "ruff-format")
+    version = version_of(files, "ruff", hooks)
+    lint_hook = next((hook for hook in hooks if hook.id != "ruff-format"), None)
+    format_hook = next((hook for hook in hooks if hook.id == "ruff-format"), None)
+    # A project that only formats with ruff configures it too.
+    if not linting and not lint_hook and not (formatting or format_hook):
+        linting = [Command(folder, ()) for folder in _folders(dict.fromkeys(configured), [], files)]
+    found: list[Check] = []
+    for name, used, hook in (("ruff", linting, lint_hook), ("ruff format", formatting, format_hook)):
+        targets = [t for c in used for t in c.targets(files, but=("--config", "--exclude")) or [c.folder]]
+        if targets or hook:
+            scope = Scope("", tuple(sorted(set(targets))) or ("",), hook=None if targets else hook)
+            given = used[0] if used else Command("", (hook and hook.arguments) or ())
+            options = [f"{o}={v}" for o in ("--select", "--extend-select", "--ignore") if (v := given.value(o))]
+            found.append(Ruff(name, "", True, scope, tuple(options), version))
+    return found

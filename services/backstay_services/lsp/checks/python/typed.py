@@ -1,0 +1,34 @@
+"""What the project's own type checkers have in common."""
+
+import functools
+from dataclasses import dataclass
+
+from ...problems import Problem
+from ...view import View
+from ..model import Change, Check
+from . import imports, reach
+from .scope import Scope
+
+
+@dataclass(frozen=True)
+class TypeCheck(Check):
+    scope: Scope
+
+    def covers(self, path: str) -> bool:
+        return _has(self.scope, path)
+
+    def has_looked(self, view: View, problem: Problem) -> bool:
+        """Whether it has examined the code that another checker objects to."""
+        return self.covers(problem.file_path)
+
+    def wanted(self, view: View, change: Change, *, is_redefined: bool) -> list[str]:
+        paths = reach.sources(view, change) if is_redefined else reach.affected(view, change)
+        return list(filter(self.covers, paths))
+
+    def is_unseen(self, view: View, change: Change, problem: Problem) -> bool:
+        return bool(problem.unresolved) and imports.is_unseen(view, change, problem)
+
+
+@functools.lru_cache(2**16)
+def _has(scope: Scope, path: str) -> bool:
+    return scope.has(path)

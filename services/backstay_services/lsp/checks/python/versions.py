@@ -1,0 +1,43 @@
+"""The project's own version of a checker. Versions disagree about what is an error."""
+
+import json
+import re
+from collections.abc import Sequence
+
+from backstay.common.snapshots import DISTRIBUTIONS
+
+from ..commands import Hook
+from ..files import Files
+
+_VERSION = r"(\d{1,4}(?:\.\d{1,4}){1,2})\b"
+
+
+def installed(files: Files) -> dict[str, str]:
+    """The version of each distribution in the project's environment, by its normal name."""
+    return dict(json.loads(files.installed_text(DISTRIBUTIONS) or "{}"))
+
+
+def version_of(files: Files, tool: str, hooks: Sequence[Hook]) -> str:
+    """What is installed, else what is pinned; empty if nothing says."""
+    if found := re.fullmatch(_VERSION, installed(files).get(tool, "")):
+        return found[1]
+    requirements = [
+        path for path in files.paths if re.fullmatch(r"(requirements/)?[^/]*(requirements)?[^/]*\.txt", path)
+    ]
+    for path in ["uv.lock", "poetry.lock", "pdm.lock", "pyproject.toml", *(p for p in requirements if "require" in p)]:
+        if found := re.search(
+            rf'(?m)(?:^name = "{tool}"\nversion = "|(?:^|["\'\s]){tool} ?== ?){_VERSION}', files.text(path)
+        ):
+            return found[1]
+    for hook in hooks:
+        # A revision that is frozen to a hash has its version in a comment.
+        frozen = re.search(
+            rf"{re.escape(hook.revision)}.*# *frozen: v?{_VERSION}", files.text(".pre-commit-config.yaml")
+        )
+        if found := re.fullmatch(f"v?{_VERSION}", hook.revision) or frozen:
+            return found[1]
+    return ""
+
+
+def as_numbers(version: str) -> tuple[int, ...]:
+    return tuple(map(int, re.findall(r"\d+", version)))
