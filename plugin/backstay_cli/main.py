@@ -9,6 +9,8 @@ from collections.abc import Sequence
 from backstay import BackstayError
 
 _INTERRUPTED = 130
+# `check` exits with 1 and 2 for its verdicts, and a script must not take an error for one of those.
+_ERROR_CODES = {"check": 3}
 
 # As `--help` lists them. A command's module is imported only when it is run, as loading all takes longer than most run.
 COMMANDS = {
@@ -79,22 +81,25 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     words = list(sys.argv[1:] if arguments is None else arguments)
+    error_code = _ERROR_CODES.get(words[0], 1) if words else 1
     try:
         exit_code = _run(words)
         sys.stdout.flush()
         return exit_code
     except BackstayError as error:
-        return _fail(error, as_json=words[:1] == ["call"])
+        _report(error, as_json=words[:1] == ["call"])
+        return error_code
     except ModuleNotFoundError as error:
         advice = "Install the thin client with its extra: `backstay-plugin[cli]`."
         missing = BackstayError("failed_precondition", f"This needs the library {error.name}. {advice}")
-        return _fail(missing, as_json=words[:1] == ["call"] or "--json" in words)
+        _report(missing, as_json=words[:1] == ["call"] or "--json" in words)
+        return error_code
     except BrokenPipeError:  # As under `| head`.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
     except OSError as error:
         print(f"backstay: {f'{error.filename}: {error.strerror}.' if error.filename else error}", file=sys.stderr)
-        return 1
+        return error_code
     except KeyboardInterrupt:
         return _INTERRUPTED
 
@@ -114,8 +119,7 @@ def _run(words: list[str]) -> int:
     return root.run(COMMANDS, words)
 
 
-def _fail(error: BackstayError, *, as_json: bool) -> int:
+def _report(error: BackstayError, *, as_json: bool) -> None:
     if as_json:
         print(json.dumps(error.to_json(), indent=2))
     print(f"backstay: {error.message}", file=sys.stderr)
-    return 1

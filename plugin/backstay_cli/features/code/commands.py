@@ -24,7 +24,7 @@ def _join_task(arguments: Json) -> Json:
 
 
 check = verb_command("check", CHECK, _read_patch)
-check.epilog = "--patch takes a file, or - for stdin. It exits with 1 when failed, and 2 when inconclusive."
+check.epilog = "--patch takes a file, or - for stdin. It exits with 1 when failed, 2 when inconclusive, 3 on an error."
 
 context = verb_command("context", CONTEXT, _join_task)
 context.params.append(click.Argument(["phrase"], nargs=-1, metavar="[TASK]..."))
