@@ -26,6 +26,11 @@ def test_snippets_are_readable(words, encoding, repo):
     assert words in repo.call("code_context", task="needle")["text"]
 
 
+def test_one_bad_byte_costs_one_character(repo):
+    repo.write({"a.py": 'def needle():\n    return "café"  # '.encode() + b"\x92\n"})
+    assert '"café"  # \ufffd' in repo.call("semble_search", query="needle")["results"][0]["snippet"]
+
+
 @pytest.mark.parametrize(
     "data",
     [

@@ -1,7 +1,6 @@
 """The tool catalog, generated from the .proto files with one JSON file per tool."""
 
 import functools
-import importlib
 import json
 import re
 from pathlib import Path
@@ -38,9 +37,6 @@ class Tool(NamedTuple):
 
     def summary(self, name: str = "") -> Json:
         return {"name": name or self.name, "description": self.description, "input_schema": self.input_schema}
-
-    def function_in(self, package: str) -> Any:
-        return getattr(importlib.import_module(f"{package}.{self.service}"), snake_case(self.method))
 
     def mcp_listing(self) -> Json:
         hints = {"read_only_hint": self.read_only, "destructive_hint": self.needs_approval}

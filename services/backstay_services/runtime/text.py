@@ -6,6 +6,8 @@ import webencodings
 
 from backstay.common.files import with_line_feeds
 
+_MOST_STRAY_SHARE = 1 / 3
+
 
 def read(data: bytes) -> tuple[str, codecs.CodecInfo]:
     """The text, without a byte-order mark and with U+FFFD for what cannot be read, and the codec that read it."""
@@ -16,10 +18,17 @@ def read(data: bytes) -> tuple[str, codecs.CodecInfo]:
     import chardetng_py
 
     # charset-normalizer takes a short `café` for Urdu, and often misreads valid UTF-8 that has symbols in it.
-    guess = chardetng_py.detect(data, allow_utf8=True)
+    guess = chardetng_py.detect(_without_stray_bytes(data), allow_utf8=True)
     # Of its names, only the one for Thai is not a label of the web's.
     text, encoding = webencodings.decode(data, guess.replace("cp874", "windows-874"))
     return text, encoding.codec_info
+
+
+def _without_stray_bytes(data: bytes) -> bytes:
+    """One bad byte would make the detector rule out UTF-8. In a legacy encoding, most bytes past ASCII are bad."""
+    valid = data.decode(errors="ignore").encode()
+    beyond_ascii = len(data) - len(data.decode("ascii", "ignore"))
+    return valid if len(data) - len(valid) <= beyond_ascii * _MOST_STRAY_SHARE else data
 
 
 def decoded(data: bytes) -> str:
