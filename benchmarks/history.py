@@ -1,0 +1,144 @@
+"""Replays a clone's commits through `check_change`, and holds each verdict against the project's own checks.
+
+    python -m benchmarks.history CLONE --source '*.py' --check '.venv/bin/mypy && .venv/bin/ruff check'
+
+It moves the clone's working tree, so give it one of its own, with the project's packages installed. A commit that the
+command rejects today proves nothing, and is passed over. Every other commit gives these cases, against its parent:
+
+landed     the commit itself, which its maintainers accepted
+less one   the commit with one source file left as it was, which the command rejects or accepts
+"""
+
+import argparse
+import contextlib
+import json
+import os
+import statistics
+import subprocess
+import tempfile
+import time
+from collections import Counter
+from pathlib import Path
+
+from backstay import BackstayError
+from backstay.common.render import for_model
+from benchmarks.harness import duration, timed
+from tests.support.stack import OWN_SETTINGS, Stack
+
+FILES_LEFT_OUT_PER_COMMIT = 2
+SECONDS_PER_CHECK = 600
+
+
+class Replay:
+    def __init__(self, options, client):
+        self.options, self.client = options, client
+        self.known = json.loads(options.truth.read_text()) if options.truth and options.truth.exists() else {}
+        self.verdicts = Counter()
+        self.failing_sizes = []
+        # For each edit that both were timed on: our seconds, the command's, and those of `git status`.
+        self.times = []
+
+    def git(self, *words):
+        done = subprocess.run(["git", *words], cwd=self.options.clone, check=True, capture_output=True, text=True)
+        return done.stdout.splitlines()
+
+    def run_command(self):
+        done = subprocess.run(self.options.check, shell=True, cwd=self.options.clone, capture_output=True)
+        return done.returncode == 0
+
+    def is_accepted(self, case):
+        if case not in self.known:
+            self.known[case] = self.run_command()
+        return self.known[case]
+
+    def judge(self, kind, case, baseline, expected):
+        """Returns the seconds that it took."""
+        start = time.perf_counter()
+        try:
+            reply = self.client.call("check_change", {"baseline": baseline}, timeout=SECONDS_PER_CHECK)
+        except BackstayError as error:
+            reply = {"verdict": "error", "reason": error.message}
+        seconds = time.perf_counter() - start
+        self.verdicts[kind, reply["verdict"]] += 1
+        if reply["verdict"] == "failed":
+            self.failing_sizes.append(len(for_model(reply)))
+        if reply["verdict"] != expected:
+            print(f"{kind}, {case}: {reply['verdict']}. {reply['reason'][:400]}", *reply.get("notes", ()), flush=True)
+        return seconds
+
+    def commit(self, commit):
+        self.git("checkout", "-qf", commit)
+        if not self.is_accepted(commit):
+            self.verdicts["passed over", ""] += 1
+            return
+        parent = f"{commit}^"
+        self.judge("landed", commit[:9], parent, "passed")
+        differing = ("diff", "--name-only", "--no-renames", parent, commit)
+        edited = self.git(*differing, "--diff-filter=M", "--", *self.options.source)
+        if len(self.git(*differing, "--", *self.options.source)) < 2:
+            return
+        # Source before tests, as a test that is left behind seldom breaks anything.
+        for path in sorted(edited, key=lambda path: "test" in path)[:FILES_LEFT_OUT_PER_COMMIT]:
+            is_timed = len(self.times) < self.options.timed
+            if is_timed:
+                self.run_command()  # Both are now warm on the commit, and the edit is the same for both.
+                self.client.call("check_change", {"baseline": parent}, timeout=SECONDS_PER_CHECK)
+            self.git("restore", "--source", parent, "--", path)
+            case, start = f"{commit} without {path}", time.perf_counter()
+            if is_timed:
+                self.known.pop(case, None)
+            accepted, theirs = self.is_accepted(case), time.perf_counter() - start
+            kind, expected = ("less one, accepted", "passed") if accepted else ("less one, rejected", "failed")
+            ours = self.judge(kind, f"{commit[:9]} without {path}", parent, expected)
+            if is_timed:
+                self.times.append((ours, theirs, timed(lambda: self.git("status", "--porcelain"))))
+            self.git("restore", "--", path)
+
+    def all_commits(self):
+        (head,) = self.git("rev-parse", self.options.head)
+        listing = ("rev-list", "--first-parent", "--min-parents=1", f"--max-count={self.options.commits}", head)
+        try:
+            for commit in reversed(self.git(*listing, "--", *self.options.source)):
+                self.commit(commit)
+        finally:
+            self.git("checkout", "-qf", head)
+            if self.options.truth:
+                self.options.truth.write_text(json.dumps(self.known, indent=0))
+
+    def report(self):
+        for kind in ("passed over", "landed", "less one, rejected", "less one, accepted"):
+            counts = [f"{n} {verdict}".strip() for (each, verdict), n in sorted(self.verdicts.items()) if each == kind]
+            print(f"{kind}: {', '.join(counts) or 0}")
+        if self.failing_sizes:
+            print(f"a failing reply, median: {statistics.median(self.failing_sizes):.0f} characters")
+        if self.times:
+            ours, theirs, status = map(statistics.median, zip(*self.times, strict=True))
+            is_met = ours <= max(theirs / 5, 2 * status + 0.2)
+            figures = f"{duration(ours)}; the command {duration(theirs)}; git status {duration(status)}"
+            print(f"warm, median of {len(self.times)}: {figures}; ratio {ours / theirs:.2f}; met: {is_met}")
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("clone", type=Path)
+    parser.add_argument("--source", nargs="+", required=True, help="git's patterns for the source files")
+    parser.add_argument("--check", required=True, help="the project's own checks, as one shell command")
+    parser.add_argument("--head", default="HEAD", help="the last commit")
+    parser.add_argument("--commits", type=int, default=40, help="how many of those that change source")
+    parser.add_argument("--timed", type=int, default=9, help="how many edits to time beside the command")
+    parser.add_argument("--truth", type=Path, help="a file that keeps what the command said, for later runs")
+    parser.add_argument("--home", type=Path, help="a home for the stack, to keep the checkers that it installs")
+    options = parser.parse_args()
+    for name in [name for name in os.environ if name.startswith(OWN_SETTINGS)]:
+        del os.environ[name]
+    with contextlib.ExitStack() as cleanup:
+        scratch = Path(cleanup.enter_context(tempfile.TemporaryDirectory(prefix="history-")))
+        os.environ["BACKSTAY_HOME"] = str(scratch / "client")
+        stack = cleanup.enter_context(Stack(options.home or scratch / "stack"))
+        replay = Replay(options, cleanup.enter_context(stack.client(options.clone)))
+        replay.all_commits()
+        replay.report()
+
+
+if __name__ == "__main__":
+    main()
