@@ -110,6 +110,10 @@ def hooks_of(files: Files, *ids: str) -> list[Hook]:
     return found
 
 
+def yaml_of(files: Files, path: str) -> dict[str, Any]:
+    return table(_yaml(files.text(path)))
+
+
 def _hooks(settings: dict[str, Any]) -> Iterator[tuple[dict[str, Any], dict[str, Any]]]:
     for repository in _tables(settings.get("repos")):
         yield from ((repository, hook) for hook in _tables(repository.get("hooks")))

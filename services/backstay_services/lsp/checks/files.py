@@ -7,6 +7,7 @@ import posixpath
 import re
 import tomllib
 from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from backstay.common.manifest import Manifest
@@ -63,6 +64,10 @@ class Files:
 
     def text(self, path: str) -> str:
         return self._read(self.manifest.get(path))
+
+    def read_all(self, digests: Iterable[str]) -> Iterator[tuple[str, str]]:
+        """Many files' texts by their hashes, in few round trips. They are not kept."""
+        return ((digest, shown(data)) for digest, data in self._snapshots.blobs(digests))
 
     def installed_text(self, path: str) -> str:
         """A file of the dependency snapshot."""

@@ -91,7 +91,9 @@ class _Trial:
         languages = {language.name for path in change.touched if (language := view.language_of(path))}
         checks: list[Check] = []
         for family in FAMILIES:
-            if languages.intersection(family.LANGUAGES) or any(map(family.is_setting, change.touched)):
+            # Source can embed a file of any kind, so any removal may break it.
+            is_woken = change.removed or languages.intersection(family.LANGUAGES)
+            if is_woken or any(map(family.is_setting, change.touched)):
                 checks += family.checks(change.new)
                 self._old_checks += family.checks(change.old)
         rest = others.checks(view, change, self.findings)
@@ -142,7 +144,9 @@ class _Trial:
             if problem.file_path in change.touched and self._is_used(problem):
                 self.findings.blinded(problem, is_gap=check.is_blinded(view, change, problem.file_path))
         weighed = [(problem, check.weigh(view, change, problem)) for problem in new]
-        self.findings.add(check, label, paths, weighed, report.unchecked)
+        missed = report.blocked | report.unchecked
+        gaps = {path: reason for path, reason in missed.items() if check.is_gap(change, path)}
+        self.findings.add(check, label, paths, weighed, report, gaps)
 
     def _is_used(self, failed_import: Problem) -> bool:
         path = failed_import.file_path

@@ -53,6 +53,9 @@ class Report:
     problems: list[Problem] = field(default_factory=list)
     # Why each of these files could not be looked at.
     unchecked: dict[str, str] = field(default_factory=dict)
+    # The same, where an error stood in the way. If the change fails anyway, these go without saying.
+    blocked: dict[str, str] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -99,6 +102,10 @@ class Check:
 
     def is_blinded(self, view: View, change: Change, path: str) -> bool:
         """Whether changed code in this file that uses such a package makes the verdict `inconclusive`."""
+        return True
+
+    def is_gap(self, change: Change, path: str) -> bool:
+        """Whether its being unable to look at this file makes the verdict `inconclusive`. If not, it is a note."""
         return True
 
     def weigh(self, view: View, change: Change, problem: Problem) -> Weight:

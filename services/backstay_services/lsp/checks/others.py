@@ -17,7 +17,7 @@ from .outcome import Findings, listed
 
 # A build rejects these, and one file can break another.
 _COMPILED = (
-    *("c", "cpp", "go", "rust", "java", "kotlin", "scala", "csharp", "swift", "haskell", "elixir", "erlang"),
+    *("c", "cpp", "rust", "java", "kotlin", "scala", "csharp", "swift", "haskell", "elixir", "erlang"),
     *("typescript", "javascript"),
 )
 _COMPILED_WITH_NO_SERVER = (".zig", ".dart", ".ml", ".mli", ".fs", ".vb", ".nim", ".d", ".cr", ".mm", ".cu", ".f90")

@@ -7,7 +7,7 @@ from backstay.common.units import counted
 
 from ..problems import Problem
 from .causes import causes_first
-from .model import Check, Weight
+from .model import Check, Report, Weight
 
 _STILL_WORKING = "{} was still working when the time was up. It goes on; call again shortly."
 
@@ -44,6 +44,9 @@ class Findings:
         self._labels: dict[Check, str] = {}
         self._checked: set[str] = set()
         self._unchecked: dict[str, str] = {}
+        self._blocked: dict[str, str] = {}
+        # Not looked at, and no check of the project's would have.
+        self._spared: dict[str, str] = {}
         self._notes: list[str] = []
         self._unresolved: set[str] = set()
 
@@ -59,14 +62,25 @@ class Findings:
             self._unchecked.setdefault(path, reason)
 
     def add(
-        self, check: Check, label: str, paths: list[str], found: list[tuple[Problem, Weight]], unchecked: dict[str, str]
+        self,
+        check: Check,
+        label: str,
+        paths: list[str],
+        found: list[tuple[Problem, Weight]],
+        report: Report,
+        gaps: dict[str, str],
     ) -> None:
+        """`gaps` are those of the files that it missed which matter to the verdict."""
+        missed = report.blocked | report.unchecked
         with self._lock:
             for path in paths:
                 del self._waiting[check][path]
             self._found[check] += found
-            self._unchecked |= unchecked
-            if checked := set(paths) - unchecked.keys():
+            self._unchecked |= {path: reason for path, reason in report.unchecked.items() if path in gaps}
+            self._blocked |= {path: reason for path, reason in report.blocked.items() if path in gaps}
+            self._spared |= {path: reason for path, reason in missed.items() if path not in gaps}
+            self._notes += report.notes
+            if (checked := set(paths) - missed.keys()) or found:
                 self._checked |= checked
                 self._labels[check] = label
 
@@ -94,13 +108,18 @@ class Findings:
                 unchecked |= dict.fromkeys(paths, _STILL_WORKING.format(check.name))
             failing, advisories = self._without_repeats()
             problems, knock_ons = causes_first(failing, self._changed)
+            notes = list(self._notes)
+            if not problems:
+                unchecked = self._blocked | unchecked
+                if spared := sorted(self._spared):
+                    notes.append(f"Not checked: {listed(spared, 2)}. {self._spared[spared[0]]}")
             return Outcome(
                 problems,
                 knock_ons,
                 sorted(advisories, key=lambda problem: (problem.file_path not in self._changed, problem.file_path)),
                 [Unchecked(path, reason) for path, reason in unchecked.items()],
                 list(dict.fromkeys(self._labels[check] for check in self._found if check in self._labels)),
-                list(dict.fromkeys(self._notes)),
+                list(dict.fromkeys(notes)),
                 sorted(self._unresolved),
                 len(self._checked - unchecked.keys()),
             )

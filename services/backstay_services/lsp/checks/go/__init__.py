@@ -1,0 +1,1 @@
+"""Go, judged by the go command."""

@@ -1,0 +1,40 @@
+"""gofmt: as a project's check of formatting, and as the only reader of files that no build includes."""
+
+import re
+from dataclasses import dataclass
+
+from ...problems import Problem
+from ...programs import run_program
+from ...view import View
+from ..fixtures import is_fixture
+from ..model import Change, Check, Report, Weight
+from ..outcome import listed
+from . import toolchain
+from .layout import layout_of
+
+
+@dataclass(frozen=True)
+class Gofmt(Check):
+    # It keeps a command within what the system allows.
+    batch = 1000
+
+    def wanted(self, view: View, change: Change, *, is_redefined: bool) -> list[str]:
+        sources = [path for path in change.changed if path.endswith(".go") and "/vendor/" not in f"/{path}"]
+        built = layout_of(change.new).builds
+        return [path for path in sources if (path in built) == self.is_own]
+
+    def run(self, view: View, paths: list[str]) -> Report:
+        done = run_program([toolchain.program("gofmt"), "-l", "--", *paths], view.mirror.root)
+        if self.is_own:
+            # A checkout with CRLF endings is formatted all the same where git stores it.
+            unformatted = [path for path in done.stdout.splitlines() if b"\r\n" not in view.mirror.read(path)]
+            advice = "Not formatted; run `gofmt -w {}`."
+            return Report([Problem(p, 1, 1, "error", advice.format(p), "format", "gofmt") for p in unformatted])
+        errors = [
+            Problem(path, int(line), int(column), "error", message, "syntax", "gofmt", is_syntax=True)
+            for path, line, column, message in re.findall(r"(?m)^(.+?):(\d+):(\d+): (.*)", done.stderr)
+        ]
+        return Report(errors, notes=[f"No build includes {listed(paths)}, so only syntax was checked there."])
+
+    def weigh(self, view: View, change: Change, problem: Problem) -> Weight:
+        return Weight.ADVISES if is_fixture(problem.file_path) else Weight.FAILS
