@@ -8,6 +8,7 @@ class SnapshotLimits(Settings):
 
     max_files: int = setting(200_000, "Files in one snapshot. A larger tree is refused.")
     max_file_bytes: int = setting(2_000_000, "Size of one file. Larger files are skipped and counted.")
+    max_package_file_bytes: int = setting(16_000_000, "Size of one file of an installed package, such as tsc.")
 
 
 class ClientSettings(Settings):
@@ -25,4 +26,5 @@ class ClientSettings(Settings):
     exclude_tools: str = setting("", "Tools to hide from hosts, comma-separated.")
     python_env: str = setting("", "The project's Python environment, when it is not found by itself.")
     max_dependency_bytes: int = setting(96_000_000, "Size of a dependency snapshot; imported packages go first.")
+    max_checker_bytes: int = setting(128_000_000, "Size of the project's own tsc and ESLint, with its plugins.")
     max_tree_bytes: int = setting(4_000_000_000, "Text in one working tree. A larger tree is refused.")

@@ -1,5 +1,6 @@
 """Gathers the files of installed packages within a size budget, and notices when they change."""
 
+import contextlib
 import os
 from collections.abc import Callable
 from pathlib import Path
@@ -15,16 +16,20 @@ _UNTYPED_FOLDERS = ("__pycache__", "node_modules", "tests", ".git")
 
 
 class Collector:
-    def __init__(self, remembered: dict[str, Fingerprint], budget: int, max_file_bytes: int) -> None:
+    def __init__(
+        self, remembered: dict[str, Fingerprint], budget: int, program_budget: int, max_file_bytes: int
+    ) -> None:
         self.files: dict[str, Fingerprint] = {}
         self.generated: dict[str, bytes] = {}
         self.packages_left_out = 0
         self._remembered = remembered
-        self._budget = budget
+        # For types, and for the checkers that the stack runs.
+        self._budgets = {False: budget, True: program_budget}
         self._max_file_bytes = max_file_bytes
         self._locations: dict[str, str] = {}
         self._watched: dict[str, Stamp | None] = {}
         self._absent: set[str] = set()
+        self._probes: list[tuple[Callable[[], list[str]], list[str]]] = []
 
     def watch(self, path: Path) -> bool:
         """Note that the result depends on this folder's entries or this file; tell whether it exists."""
@@ -35,14 +40,22 @@ class Collector:
             return False
         return True
 
+    def probe(self, ask: Callable[[], list[str]]) -> list[str]:
+        """Note that the result depends on this answer, and give it."""
+        self._probes.append((ask, ask()))
+        return self._probes[-1][1]
+
     def is_current(self) -> bool:
         return (
             not any(map(os.path.lexists, self._absent))
             and all(fingerprints.is_current(location, stamp) for location, stamp in self._watched.items())
             and not fingerprints.changed("", self.files)
+            and all(ask() == answer for ask, answer in self._probes)
         )
 
-    def add(self, source: Path, destination: str, wanted: Callable[[str], bool]) -> set[str]:
+    def add(
+        self, source: Path, destination: str, wanted: Callable[[str], bool], *, is_program: bool = False
+    ) -> set[str]:
         """Add a package whole or not at all, since half of one gives false errors. Returns what it imports."""
         package = {str(source): destination} if source.is_file() else {}
         for folder, subfolders, names in os.walk(source):
@@ -56,13 +69,20 @@ class Collector:
             for location, path in package.items()
             if is_safe_path(path) and (known := self._fingerprint(location)) and known.hash
         }
-        if (size := sum(known.size for known in found.values())) > self._budget:
+        if (size := sum(known.size for known in found.values())) > self._budgets[is_program]:
             self.packages_left_out += 1
             return set()
-        self._budget -= size
+        self._budgets[is_program] -= size
         self.files |= found
         self._locations |= {package[location]: location for location in found}
         return {name for known in found.values() for name in known.imports}
+
+    def add_binary(self, source: Path, destination: str) -> None:
+        """A part of a checker."""
+        with contextlib.suppress(OSError):
+            if self.watch(source) and (size := source.stat().st_size) <= min(self._max_file_bytes, self._budgets[True]):
+                self.generated[destination] = source.read_bytes()
+                self._budgets[True] -= size
 
     def snapshot(self) -> Snapshot:
         manifest = Manifest.of({path: self.files[location].hash for path, location in self._locations.items()})

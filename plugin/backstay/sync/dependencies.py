@@ -1,4 +1,4 @@
-"""The dependency snapshot: what a type checker must read of installed packages, and nothing that runs."""
+"""The dependency snapshot: the types of installed packages, and the project's own tsc and ESLint."""
 
 import itertools
 from collections import Counter
@@ -48,7 +48,8 @@ class Dependencies:
 
     def _collect(self, wanted: frozenset[_Need]) -> Collector:
         root, settings = self._tree.root, self._settings
-        collector = Collector(self.files, settings.max_dependency_bytes, self._tree.limits.max_file_bytes)
+        budgets = settings.max_dependency_bytes, settings.max_checker_bytes
+        collector = Collector(self.files, *budgets, self._tree.limits.max_package_file_bytes)
         rounds = [
             ecosystem.collect(root, {need for owner, need in wanted if owner is ecosystem}, settings, collector)
             for ecosystem in ECOSYSTEMS

@@ -13,6 +13,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from backstay.common.errors import BackstayError, Code
+from backstay.common.files import is_binary
 from backstay.common.manifest import Hashes, Manifest, difference
 from backstay.common.snapshots import LINKS, TREE, is_safe_path
 
@@ -52,7 +53,7 @@ class Mirror:
         self.used = time.monotonic()
         self.snapshot = self.dependencies = ""
         self.files = self.dependency_files = Manifest()
-        self._snapshots = snapshots
+        self.snapshots = snapshots
         self._links: list[Path] = []
         self._intact = False
         self._clock = 0
@@ -67,8 +68,8 @@ class Mirror:
         lost = not self._intact or not self.root.is_dir()
         if (snapshot, dependencies) == (self.snapshot, self.dependencies) and not lost:
             return Changes()
-        files = self._snapshots.manifest(snapshot, near=self.snapshot)
-        dependency_files = self._snapshots.manifest(dependencies, near=self.dependencies)
+        files = self.snapshots.manifest(snapshot, near=self.snapshot)
+        dependency_files = self.snapshots.manifest(dependencies, near=self.dependencies)
         if lost:
             self.clear()
             self.root.mkdir(parents=True)
@@ -131,7 +132,7 @@ class Mirror:
 
     def original(self, path: str) -> bytes:
         """The file as the user saved it."""
-        return self._snapshots.blob(self.files[path])
+        return self.snapshots.blob(self.files[path])
 
     def _write(self, changed: Hashes, removed: list[str]) -> None:
         for path in removed:
@@ -147,8 +148,8 @@ class Mirror:
             os.makedirs(folder, exist_ok=True)
         # Servers notice a change by its mtime, which the system's clock is too coarse to guarantee.
         self._clock = max(self._clock + 1_000_000, time.time_ns())
-        for digest, data in self._snapshots.blobs(paths):
-            content = data if _is_plain_utf8(data) else decoded(data).encode()
+        for digest, data in self.snapshots.blobs(paths):
+            content = data if _is_plain_utf8(data) or is_binary(data) else decoded(data).encode()
             for path in paths[digest]:
                 with open(path, "wb") as file:
                     file.write(content)

@@ -86,7 +86,7 @@ class Store:
 
     def _put_blobs(self, blobs: Mapping[str, bytes]) -> None:
         """A user at their quota loses the files that they are not working on, and not anyone else's."""
-        limit = self._limits.max_file_bytes
+        limit = max(self._limits.max_file_bytes, self._limits.max_package_file_bytes)
         for digest, packed in blobs.items():
             unpacker = zlib.decompressobj()
             try:
@@ -94,7 +94,7 @@ class Store:
             except zlib.error:
                 data = b""
             if len(data) > limit:
-                advice = "Give client and stack the same BACKSTAY_MAX_FILE_BYTES."
+                advice = "Give client and stack the same BACKSTAY_MAX_FILE_BYTES and BACKSTAY_MAX_PACKAGE_FILE_BYTES."
                 raise BackstayError(Code.TOO_LARGE, f"A file is larger than {limit:,} bytes. {advice}")
             if not unpacker.eof or content_hash(data) != digest:
                 message = f"The blob {digest[:64]} is not zlib data with that SHA-256; hash it before compressing."

@@ -1,79 +1,75 @@
-"""Finds the type declarations of the npm packages that a project imports, as Node would resolve them."""
+"""Finds what the checkers of TypeScript and JavaScript need beside the tree: packages, and generated modules."""
 
-import json
 import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ...common.settings import ClientSettings
-from ...common.snapshots import LINKS, TREE
-from ..names import native
 from .base import Need
 
 if TYPE_CHECKING:
     from ..collector import Collector
 
-_TYPE_BEARING = re.compile(r"\.d\.[cm]?ts$|^package\.json$|^tsconfig.*\.json$")
 _SUFFIXES = (".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs", ".vue", ".svelte", ".astro")
-_TSCONFIG = re.compile(r"[tj]sconfig[\w.-]*\.json$")
-_IMPORT = re.compile(rb"""(?:from|import|require|types=)\s*\(?\s*["']((?:@[\w.-]+/)?\w[\w.-]*)["'/]""")
-_QUOTED = re.compile(rb'"((?:@[\w.-]+/)?\w[\w.-]*)["/]')
+_SETTINGS = re.compile(r"[tj]sconfig[\w.-]*\.json$|(^|[/\\])(package\.json|biome\.jsonc?|\.eslintrc[\w.]*)$")
+_ESLINT = re.compile(r"eslint\.config\.|\.eslintrc")
+_IMPORT = re.compile(rb"""(?:from|import|require|types=|path=)\s*\(?\s*["']([^"'\s]+)["']|ImportSource +(\S+)""")
+_QUOTED = re.compile(rb'"([^"\s]+)"')
+_LINTER = re.compile(rb'"((?:@?[\w./-]*eslint[\w./-]*)|@biomejs/biome)"\s*:')
+_NOT_READ = re.compile(rb'"exclude"\s*:\s*\[[^\]]*\]|"(outDir|declarationDir|tsBuildInfoFile)"\s*:\s*"[^"]*"')
+_PACKAGE = re.compile(rb"(?:@[\w.-]+/)?\w[\w.-]*")
+_FOLDER_OR_STEM = re.compile(rb"(?:^|(?<=[/#$~]))\.?[\w-]+")
+# Before a name in the path of an import. An ignored file or folder is sent only if it has such a name.
+_PART = "/"
 
 
 def reads(path: str) -> bool:
-    return path.endswith(_SUFFIXES) or (path.endswith(".json") and bool(_TSCONFIG.search(path)))
+    return path.endswith(_SUFFIXES) or bool(_SETTINGS.search(path))
 
 
 def imports(path: str, data: bytes) -> set[bytes]:
     """In a tsconfig, `extends` and `types` name packages too."""
-    return set((_IMPORT if path.endswith(_SUFFIXES) else _QUOTED).findall(data))
+    is_installed = "node_modules" in Path(path).parts
+    if is_installed and path.endswith(("js", "package.json")):
+        return set()
+    if path.endswith("package.json"):
+        return set(_LINTER.findall(data))
+    if path.endswith(_SUFFIXES):
+        specifiers = {first or second for first, second in _IMPORT.findall(data)}
+    else:
+        specifiers = set(_QUOTED.findall(_NOT_READ.sub(b"", data)))
+        # Automatic JSX imports it unseen.
+        specifiers |= {b"react"} if specifiers & {b"react-jsx", b"react-jsxdev"} else set()
+    found = {package[0] for specifier in specifiers if (package := _PACKAGE.match(specifier))}
+    paths = () if is_installed else (each for each in specifiers if b"/" in each or each.startswith((b"#", b".")))
+    return found | {_PART.encode() + part for each in paths for part in _FOLDER_OR_STEM.findall(each)}
 
 
 def needs(path: str, imports: tuple[str, ...]) -> list[Need]:
-    return [Need("import", path.rpartition("/")[0], name) for name in imports]
-
-
-def _is_type_bearing(name: str) -> bool:
-    return bool(_TYPE_BEARING.search(name))
+    folder, _, file = path.rpartition("/")
+    found = [Need("part", "", name[1:]) for name in imports if name.startswith(_PART)]
+    packages = [name for name in imports if not name.startswith(_PART)]
+    if _ESLINT.match(file):
+        return [*found, Need("eslint settings", "", ""), *(Need("linter", folder, n) for n in ("eslint", *packages))]
+    if file == "package.json":
+        return [Need("linter" if "eslint" in name else "import", folder, name) for name in packages]
+    compiler = [Need("compiler", folder, "typescript")] if "sconfig" in file and file.endswith(".json") else []
+    return found + compiler + [Need("import", folder, name) for name in packages]
 
 
 def collect(root: Path, needs: set[Need], settings: ClientSettings, collector: "Collector") -> Iterator[None]:
-    stores: dict[Path, list[Path]] = {}
+    if not needs:
+        return
+    # The scan of a file imports this module, and most scans collect nothing.
+    from .node_generated import add_generated
+    from .node_modules import Packages
 
-    def stores_above(folder: Path) -> list[Path]:
-        if folder not in stores:
-            above = stores_above(folder.parent) if folder != root and folder.is_relative_to(root) else []
-            own = folder / "node_modules"
-            stores[folder] = [own, *above] if collector.watch(own) else above
-        return stores[folder]
+    def named(*kinds: str) -> list[tuple[str, str]]:
+        return [(need.folder, need.name) for need in needs if need.kind in kinds]
 
-    def resolve(folder: Path, name: str) -> Iterator[Path]:
-        for package in (name, "@types/" + name.removeprefix("@").replace("/", "__")):
-            for store in stores_above(folder):
-                collector.watch((store / package).parent)
-                if (store / package).is_dir():
-                    yield store / package
-                    break
-
-    pending = {package for need in needs for package in resolve(root / native(need.folder), need.name)}
-    # Global declarations, such as Node's own, apply without being imported.
-    for store in {store for found in stores.values() for store in found}:
-        pending.update(store.glob("@types/*") if collector.watch(store / "@types") else ())
-    links: dict[str, str] = {}
-    seen: set[Path] = set()
-    while pending:
-        packages, pending = sorted(pending), set()
-        for package in packages:
-            real = package.resolve()
-            # pnpm and workspaces link packages; a link that leaves the tree is sent as a copy.
-            place = real if real.is_relative_to(root) else package
-            if place != package:
-                links[package.relative_to(root).as_posix()] = place.relative_to(root).as_posix()
-            if place not in seen and place != root:
-                seen.add(place)
-                names = collector.add(real, TREE + place.relative_to(root).as_posix(), _is_type_bearing)
-                pending.update(found for name in names for found in resolve(place, name))
-        if links:
-            collector.generated[LINKS] = json.dumps(links, sort_keys=True).encode()
-        yield
+    packages = Packages(root, collector)
+    imported = add_generated(root, {name for _, name in named("part")}, collector)
+    packages.add_programs(named("compiler"))
+    packages.add_programs(named("linter") if named("eslint settings") else [])
+    yield from packages.add_types(named("import") + imported)

@@ -3,8 +3,10 @@
 from .go import standard as go
 from .model import Family
 from .python import standard as python
+from .script import standard as script
 
 FAMILIES: tuple[Family, ...] = (
     python,
     go,
+    script,
 )

@@ -15,8 +15,10 @@ from backstay.common.manifest import Manifest
 from ...runtime.caches import Recent
 from ...runtime.snapshots import Snapshots
 from ...runtime.text import shown
+from ..mirror import Mirror
 
 _texts: Recent[str, str] = Recent(512)
+_files: Recent[tuple[str, str], "Files"] = Recent(16)
 # A string, which stays; or a comment or a trailing comma, which JSON does not have.
 _BEYOND_JSON = re.compile(r'("(?:\\.|[^"\\])*")|//[^\n]*|/\*.*?\*/|,(?=(?:\s|//[^\n]*\n|/\*.*?\*/)*+[}\]])', re.DOTALL)
 
@@ -39,6 +41,11 @@ class Files:
         self.manifest = snapshots.manifest(snapshot, near=near)
         self.dependencies = snapshots.manifest(dependencies)
         self._snapshots = snapshots
+
+    @staticmethod
+    def of(mirror: Mirror) -> "Files":
+        """Those that a mirror holds now."""
+        return files_at(mirror.snapshots, mirror.snapshot, mirror.dependencies)
 
     def __contains__(self, path: object) -> bool:
         return path in self.manifest
@@ -84,6 +91,12 @@ class Files:
         if not digest:
             return ""
         return _texts.get(digest) or _texts.put(digest, shown(self._snapshots.blob(digest)))
+
+
+def files_at(snapshots: Snapshots, snapshot: str, dependencies: str, near: str = "") -> Files:
+    """The same object each time, so that what is worked out from it can be kept."""
+    key = (snapshot, dependencies)
+    return _files.get(key) or _files.put(key, Files(snapshots, *key, near=near))
 
 
 def table(settings: Any, *keys: str) -> dict[str, Any]:

@@ -10,7 +10,6 @@ from pathlib import Path
 from backstay.common.errors import BackstayError, Code
 
 from ...runtime import calls
-from ...runtime.caches import Recent
 from ...runtime.calls import Tree
 from ...runtime.jobs import Jobs
 from .. import unresolved
@@ -22,12 +21,11 @@ from ..view import View
 from . import others
 from .baselines import Baselines, by_file
 from .families import FAMILIES
-from .files import Files, is_within
+from .files import Files, files_at, is_within
 from .model import CannotRun, Change, Check
 from .outcome import Findings, Outcome
 
 _AT_ONCE = 3
-_KEPT_PLANS = 16
 
 
 class Judge:
@@ -35,7 +33,6 @@ class Judge:
         self._pool = pool
         self._baselines = Baselines(pool, folder)
         self._jobs: Jobs[Outcome] = Jobs()
-        self._files: Recent[tuple[str, str], Files] = Recent(_KEPT_PLANS)
         # By workspace, the latest change that was asked about; and what is known so far of those under way.
         self._latest: dict[str, Tree] = {}
         self._under_way: dict[Tree, Findings] = {}
@@ -58,8 +55,7 @@ class Judge:
         return Change(self._files_of(tree, tree.baseline), self._files_of(tree, tree.snapshot), likely)
 
     def _files_of(self, tree: Tree, snapshot: str) -> Files:
-        key = (snapshot, tree.dependencies)
-        return self._files.get(key) or self._files.put(key, Files(self._pool.snapshots, *key, near=tree.snapshot))
+        return files_at(self._pool.snapshots, snapshot, tree.dependencies, near=tree.snapshot)
 
     def _work(self, tree: Tree, likely: list[str], is_abandoned: Callable[[], bool]) -> Outcome:
         with calls.at_most(self._pool.settings.lsp_check_seconds), self._pool.view(tree) as view:

@@ -16,10 +16,7 @@ from .model import Change, Check, Report, Weight
 from .outcome import Findings, listed
 
 # A build rejects these, and one file can break another.
-_COMPILED = (
-    *("c", "cpp", "rust", "java", "kotlin", "scala", "csharp", "swift", "haskell", "elixir", "erlang"),
-    *("typescript", "javascript"),
-)
+_COMPILED = ("c", "cpp", "rust", "java", "kotlin", "scala", "csharp", "swift", "haskell", "elixir", "erlang")
 _COMPILED_WITH_NO_SERVER = (".zig", ".dart", ".ml", ".mli", ".fs", ".vb", ".nim", ".d", ".cr", ".mm", ".cu", ".f90")
 # A project that is written in one of these has such a file. Elsewhere they are helper scripts that nothing checks.
 _MARKS = {

@@ -1,0 +1,63 @@
+"""The files that git ignores and that TypeScript reads: declarations, and what an import or a tsconfig names."""
+
+import os
+import re
+from pathlib import Path
+
+from ...common.snapshots import TREE
+from .. import git, names
+from ..collector import Collector
+from ..exclusions import TOOL_FOLDERS, reason_by_name
+from ..ignoring import IgnoreRules
+
+_DECLARATIONS = re.compile(r"\.d\.[cm]?ts$|(^|/)tsconfig[^/]*\.json$")
+_MODULE = re.compile(r"\.([cm]?[jt]sx?|json)$")
+_TYPED = re.compile(r"\.[cm]?tsx?$")
+# Frameworks keep their caches and bundles beside the types that they generate.
+_UNREAD_FOLDERS = (*TOOL_FOLDERS, "cache", "static", "standalone", "output")
+_LIST = ("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
+
+
+def add_generated(root: Path, parts: set[str], collector: Collector) -> list[tuple[str, str]]:
+    """`parts` are the names in the paths of imports. Returns the packages that these files import, by folder."""
+    if not (root / ".git").exists():
+        return []
+
+    def is_named(path: str) -> bool:
+        name = path.rstrip("/").rpartition("/")[2]
+        return name[0] + name[1:].partition(".")[0] in parts
+
+    def is_wanted(path: str) -> bool:
+        if path.endswith("/"):
+            # A package's own build output is imported by the package's name.
+            is_output = path.rstrip("/").rpartition("/")[2] in ("dist", "build", "lib") and path.count("/") > 1
+            return (is_named(path) or is_output) and set(path.split("/")).isdisjoint(TOOL_FOLDERS)
+        return bool(_DECLARATIONS.search(path) or (_MODULE.search(path) and is_named(path)))
+
+    def entries() -> list[str]:
+        listed = names.from_bytes(git.finish(git.start(root, *_LIST))).split("\0")
+        return [path for path in listed if path and is_wanted(path)]
+
+    paths = []
+    for entry in collector.probe(entries):
+        paths += _files_in(root, entry, collector) if entry.endswith("/") else [entry]
+    collector.watch(root / ".backstayignore")
+    imported = []
+    for path in sorted(IgnoreRules(IgnoreRules.read(root / ".backstayignore")).kept(paths)):
+        location = root / names.native(path)
+        if reason_by_name(path) or location.is_symlink():
+            continue
+        if _DECLARATIONS.search(path) or _TYPED.search(path) or is_named(path):
+            found = collector.add(location, TREE + path, bool)
+            imported += [(path.rpartition("/")[0], name) for name in found if not name.startswith("/")]
+    return imported
+
+
+def _files_in(root: Path, entry: str, collector: Collector) -> list[str]:
+    found = []
+    for folder, subfolders, files in os.walk(root / names.native(entry)):
+        collector.watch(Path(folder))
+        subfolders[:] = [name for name in subfolders if name not in _UNREAD_FOLDERS]
+        inner = names.portable(Path(folder).relative_to(root).as_posix())
+        found += [f"{inner}/{names.portable(name)}" for name in files if _MODULE.search(name)]
+    return found

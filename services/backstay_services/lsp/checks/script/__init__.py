@@ -1,0 +1,1 @@
+"""TypeScript and JavaScript: tsc, ESLint and Biome."""

@@ -1,0 +1,94 @@
+"""The repository's own npm packages, what they declare, and what is installed for them."""
+
+import functools
+import json
+import posixpath
+import re
+from pathlib import Path
+from typing import Any
+
+from backstay.common.snapshots import LINKS
+
+from ....runtime.paths import folders_above
+from ...view import View
+from ..files import Files, joined, table, texts
+from ..fixtures import is_fixture
+from . import globs
+
+_DEPENDENCIES = ("dependencies", "devDependencies", "peerDependencies", "optionalDependencies")
+_ASIDE = re.compile(
+    r"(^|/)_*(examples?|samples?|demos?|templates?|template-[^/]+|website|docs?|playgrounds?|benchmarks?|tests?)_*/"
+)
+
+
+def name_in(specifier: str) -> str:
+    """The package that an import names."""
+    return "/".join(specifier.split("/")[: 2 if specifier.startswith("@") else 1])
+
+
+def types_for(name: str) -> str:
+    return "@types/" + name.removeprefix("@").replace("/", "__")
+
+
+def is_aside(folder: str) -> bool:
+    """Whether it holds something beside the product, which is checked only if the project says so."""
+    return bool(_ASIDE.search(f"{folder}/")) or is_fixture(f"{folder}/")
+
+
+@functools.lru_cache(8)
+def own_packages(files: Files) -> dict[str, list[str]]:
+    """By name, the folders of the packages in the tree."""
+    found: dict[str, list[str]] = {}
+    for path in files.named("package.json"):
+        for name in texts(files.json(path).get("name")):
+            found.setdefault(name, []).append(posixpath.dirname(path))
+    return found
+
+
+@functools.lru_cache(8)
+def linked(files: Files) -> dict[str, list[str]]:
+    """By the name that imports it, the folders of the tree that a package is a link to, or leads on to."""
+    found: dict[str, list[str]] = {}
+    for link, target in json.loads(files.installed_text(LINKS) or "{}").items():
+        if "node_modules" not in target.split("/"):
+            # An installed package may import one of the tree's, as its peer.
+            *holders, name = link.split("node_modules/")
+            holder = holders[-1].removeprefix(".pnpm/").rpartition("@")[0].replace("+", "/")
+            for each in {name, holder} - {""}:
+                found.setdefault(each, []).append(joined("", target))
+    return found
+
+
+def is_workspace(files: Files, folder: str) -> bool:
+    for above in folders_above(folder):
+        listed = files.json(joined(above, "package.json")).get("workspaces")
+        patterns = texts(listed) + texts(table(listed).get("packages"))
+        patterns += re.findall(r"""(?m)^\s*- *["']?([^"'\s#]+)""", files.text(joined(above, "pnpm-workspace.yaml")))
+        left_out = [joined(above, pattern[1:]) for pattern in patterns if pattern.startswith("!")]
+        if globs.matches(folder, [joined(above, each) for each in patterns]) and not globs.matches(folder, left_out):
+            return True
+    return False
+
+
+@functools.lru_cache(1024)
+def declared(files: Files, folder: str) -> dict[str, Any]:
+    """The versions that the folder's package, or one around it, asks for."""
+    found: dict[str, Any] = {}
+    for above in folders_above(f"{folder}/x".lstrip("/")):
+        manifest = files.json(joined(above, "package.json"))
+        for key in _DEPENDENCIES:
+            found = table(manifest, key) | found
+    return found
+
+
+def installed(view: View, folder: str, name: str) -> Path | None:
+    """Where Node would find a package from this folder of the mirror."""
+    places = (view.mirror.root / above / "node_modules" / name for above in folders_above(f"{folder}/x".lstrip("/")))
+    return next((place.resolve() for place in places if (place / "package.json").is_file()), None)
+
+
+def version_at(package: Path) -> str:
+    try:
+        return str(table(json.loads((package / "package.json").read_bytes())).get("version", ""))
+    except (OSError, ValueError):
+        return ""

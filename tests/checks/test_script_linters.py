@@ -1,0 +1,64 @@
+"""ESLint and Biome judge by the project's own settings."""
+
+import json
+
+import pytest
+
+from tests.support.needs import program
+from tests.support.npm import install, judged, manifest
+
+pytestmark = pytest.mark.languages
+
+PASSED = ("passed", [])
+LOOSE = "export const same = (a, b) => a == b;\n"
+NOISY = 'console.log("here");\n'
+
+
+def eslint_config(**rules):
+    return f'export default [{{ ignores: ["vendor/"] }}, {{ rules: {json.dumps(rules)} }}];\n'
+
+
+def linted(repo, command, **dependencies):
+    program("tsc")
+    package = manifest(scripts={"lint": command}, devDependencies=dependencies)
+    return repo.write({".gitignore": "node_modules\n", "package.json": package})
+
+
+def test_eslint_with_its_rules_scope_and_comments(repo):
+    rules = {"eqeqeq": "error", "no-console": "warn"}
+    linted(install(repo), "eslint src vendor", eslint="9")
+    repo.commit({"eslint.config.js": eslint_config(**rules), "src/old.js": LOOSE, "src/noisy.js": NOISY})
+    assert judged(repo, {"src/new.js": LOOSE}) == ("failed", ["src/new.js"])
+    assert "ESLint 9.39.4" in repo.call("check_change")["checkers"]
+    allowed = {"src/new.js": f"// eslint-disable-next-line eqeqeq\n{LOOSE}{NOISY}", "src/old.js": f"\n{LOOSE}"}
+    assert judged(repo, allowed | {"vendor/a.js": LOOSE, "tools/a.js": LOOSE}) == PASSED
+    repo.commit().write({"eslint-suppressions.json": '{"src/more.js": {"eqeqeq": {"count": 1}}}'})
+    assert judged(repo, {"src/more.js": LOOSE}) == PASSED
+    stricter = {"eslint.config.js": eslint_config(**rules | {"no-console": "error"})}
+    assert judged(repo, stricter) == ("failed", ["src/new.js", "src/noisy.js"])
+
+
+def test_eslint_warnings_fail_when_the_project_allows_none(repo):
+    linted(install(repo), "eslint . --max-warnings 0", eslint="9")
+    repo.commit({"eslint.config.js": eslint_config(**{"no-console": "warn"})})
+    assert judged(repo, {"a.js": NOISY}) == ("failed", ["a.js"])
+    assert judged(repo, {"a.js": None, "eslint.config.js": eslint_config(eqeqeq="loud")})[0] == "failed"
+
+
+@pytest.mark.parametrize(("command", "name"), [("eslint .", "ESLint"), ("biome lint", "Biome")])
+def test_a_linter_that_cannot_be_had_is_a_note(repo, command, name):
+    linted(repo, command, **{"eslint": "9", "@biomejs/biome": "1.9.4"}).commit()
+    reply = repo.write({"a.js": LOOSE}).call("check_change")
+    assert (reply["verdict"], f"{name} did not judge" in json.dumps(reply)) == ("passed", True)
+
+
+def test_biome_with_its_rules_and_comments(repo):
+    settings = {"vcs": {"enabled": True, "clientKind": "git", "useIgnoreFile": True}, "formatter": {"enabled": False}}
+    linted(install(repo, "@biomejs/biome"), "biome ci .", **{"@biomejs/biome": "^2.0.0"})
+    repo.commit({"biome.json": json.dumps(settings), "src/old.js": LOOSE})
+    assert judged(repo, {"src/new, é.js": LOOSE}) == ("failed", ["src/new, é.js"])
+    assert "Biome 2.3.8" in repo.call("check_change")["checkers"]
+    assert judged(repo, {"src/new, é.js": f"// biome-ignore lint/suspicious/noDoubleEquals: meant\n{LOOSE}"}) == PASSED
+    assert judged(repo, {"biome.json": '{"linterr": {}}'}) == ("failed", ["biome.json"])
+    repo.commit({"biome.json": "{}\n"})
+    assert judged(repo, {"src/wide.js": "export const  wide = 1;\n"}) == ("failed", ["src/wide.js"])
