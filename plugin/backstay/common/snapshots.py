@@ -5,6 +5,10 @@ import hashlib
 # In a dependency snapshot, `tree/...` lies in the working tree and `env/...` is a Python environment.
 TREE = "tree/"
 PYTHON_ENVIRONMENT = "env/"
+# Where projects have environments of their own, those are `envs/N/...`, and a JSON object gives each project's folder
+# its site-packages. The root's is always in `env/`.
+OTHER_ENVIRONMENTS = "envs/"
+SITE_PACKAGES = "site-packages.json"
 # A JSON object in a dependency snapshot: symbolic links to make, both ends relative to the working tree.
 LINKS = "links.json"
 # A JSON object there: the version of each installed Python distribution, by its name in lower case.

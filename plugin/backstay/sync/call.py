@@ -9,9 +9,7 @@ from typing import TypeVar
 from ..common.catalog import Json, Tool
 from ..common.errors import BackstayError, Code
 from ..common.files import declared_encoding, decode
-from ..common.manifest import difference
-from . import git, names
-from .ecosystems import imported_packages
+from . import gaps, git, names
 from .exclusions import reason_by_content, reason_by_name
 from .pins import LostPin
 from .roots import workspace_root
@@ -23,15 +21,6 @@ from .workspace import Workspace, workspace_at
 T = TypeVar("T")
 _SCANS = 8
 _BLANKS: dict[str, type] = {"string": str, "array": list, "object": dict, "integer": int, "boolean": bool}
-_WITHHELD = {
-    "ignored": "it is ignored by git or .backstayignore, or lies in another checkout",
-    "secret": "it looks like a key or credential file",
-    "binary": "it is binary",
-    "too_large": "it is larger than BACKSTAY_MAX_FILE_BYTES",
-    "symlink": "it is a link that leaves the repository",
-    "unreadable": "it cannot be read",
-    "unusable_name": "its path is not valid UTF-8, is too long or deep, or is reserved",
-}
 
 
 def call_with_tree(client: Sender, tool: Tool, arguments: Json, deadline: float) -> Json:
@@ -129,34 +118,36 @@ class TreeCall:
                 workspace.mark_sent(accepted)
             raise
         workspace.mark_sent(accepted)
+        reply = gaps.with_caveats(self._tool.name, reply, workspace.tree)
         return reply | ({"skipped": skipped} if skipped else {})
 
     def _scan(self, workspace: Workspace) -> tuple[dict[str, Snapshot], str]:
-        """Return the snapshots by role, and why the call's file is not among them if it is not."""
-        current = on_disk = workspace.tree.scan()
-        reason, unsaved_imports = "", {}
+        """Return the snapshots by role, and what the call is about that is not among them."""
+        tree = workspace.tree
+        current = on_disk = tree.scan()
+        reason, unsaved = "", {}
+        unsendable: dict[str, str] = {}
         if self._unsaved is not None:
             data = self._unsaved.encode()
             if not (reason := self._why_not_unsaved(workspace, data)):
                 current = on_disk.with_files({self._path: _as_declared(self._unsaved, data)})
-                unsaved_imports = {self._path: imported_packages(self._path, data)}
+                unsaved = {self._path: data}
         elif self._path and self._path not in current.manifest:
-            reason = workspace.tree.why_withheld(self._path)
+            reason = tree.why_withheld(self._path)
         if self._patch.strip():
             from .patch import patched
 
-            current = patched(on_disk, self._patch)
-            changed, _ = difference(on_disk.manifest, current.manifest)
-            blobs = current.read(list(changed.values()))
-            unsaved_imports = {path: imported_packages(path, blobs[digest]) for path, digest in changed.items()}
-        snapshots = {"snapshot": current}
+            current, unsaved, unsendable = patched(tree, on_disk, self._patch)
+        snapshots, withheld = {"snapshot": current}, gaps.REASONS.get(reason, reason)
         if "dependencies" in self._tool.needs:
-            snapshots["dependencies"] = workspace.dependencies.scan(current.manifest, unsaved_imports)
-        revision = self._arguments.get("baseline", "HEAD")
-        if "baseline" in self._tool.needs and (baseline := workspace.baseline(revision, on_disk)):
-            snapshots["baseline"] = baseline
-            reason = reason if self._path else _outgrown(workspace, baseline)
-        return snapshots, _WITHHELD.get(reason, reason)
+            snapshots["dependencies"] = workspace.dependencies.scan(current.manifest, unsaved)
+        if "baseline" in self._tool.needs:
+            baseline = workspace.baseline(self._arguments.get("baseline", "HEAD"), on_disk)
+            if baseline:
+                snapshots["baseline"] = Snapshot(baseline.manifest.edited({}, unsendable), baseline.read)
+            if not self._path:
+                withheld = gaps.in_change(tree, baseline, current, unsendable)
+        return snapshots, withheld
 
     def _why_not_unsaved(self, workspace: Workspace, data: bytes) -> str:
         tree, path = workspace.tree, self._path
@@ -168,13 +159,6 @@ class TreeCall:
             return ""
         ignored_by_git = tree.in_git and git.ask(self.root, "check-ignore", "-q", "--", path) is not None
         return "ignored" if ignored_by_git or tree.rules.ignores(path) else ""
-
-
-def _outgrown(workspace: Workspace, baseline: Snapshot) -> str:
-    """The files that the baseline has and that can no longer be sent. They would pass for deleted."""
-    skipped = workspace.tree.skipped
-    paths = sorted(path for path in skipped if path in baseline.manifest)
-    return "; ".join(f"{path}, as {_WITHHELD[skipped[path]]}" for path in paths[:5])
 
 
 def _as_declared(text: str, utf8: bytes) -> bytes:

@@ -13,6 +13,8 @@ from .names import portable
 from .snapshot import Snapshot
 
 _UNTYPED_FOLDERS = ("__pycache__", "node_modules", "tests", ".git")
+# Given the location and path of a file or folder that is not sent, the files to send in its place.
+StandIns = Callable[[str, str], dict[str, bytes]]
 
 
 class Collector:
@@ -54,14 +56,27 @@ class Collector:
         )
 
     def add(
-        self, source: Path, destination: str, wanted: Callable[[str], bool], *, is_program: bool = False
+        self,
+        source: Path,
+        destination: str,
+        wanted: Callable[[str], bool],
+        stand_ins: StandIns | None = None,
+        *,
+        is_program: bool = False,
     ) -> set[str]:
         """Add a package whole or not at all, since half of one gives false errors. Returns what it imports."""
         package = {str(source): destination} if source.is_file() else {}
+        others: dict[str, str] = {}
         for folder, subfolders, names in os.walk(source):
             self.watch(Path(folder))
-            subfolders[:] = [name for name in subfolders if name not in _UNTYPED_FOLDERS]
             inner = folder[len(str(source)) :].replace(os.sep, "/")
+            if stand_ins:
+                unwanted = [
+                    *(name for name in names if not wanted(name)),
+                    *set(subfolders).intersection(_UNTYPED_FOLDERS),
+                ]
+                others |= {os.path.join(folder, name): portable(f"{destination}{inner}/{name}") for name in unwanted}
+            subfolders[:] = [name for name in subfolders if name not in _UNTYPED_FOLDERS]
             package |= {os.path.join(folder, name): f"{destination}{inner}/{name}" for name in names if wanted(name)}
         package = {location: portable(path) for location, path in package.items()}
         found = {
@@ -69,12 +84,17 @@ class Collector:
             for location, path in package.items()
             if is_safe_path(path) and (known := self._fingerprint(location)) and known.hash
         }
-        if (size := sum(known.size for known in found.values())) > self._budgets[is_program]:
+        size = sum(known.size for location, known in found.items() if location not in self.files)
+        if size > self._budgets[is_program]:
             self.packages_left_out += 1
             return set()
         self._budgets[is_program] -= size
         self.files |= found
         self._locations |= {package[location]: location for location in found}
+        if stand_ins:
+            for location, path in (others | package).items():
+                if location not in found:
+                    self.generated |= stand_ins(location, path)
         return {name for known in found.values() for name in known.imports}
 
     def add_binary(self, source: Path, destination: str) -> None:

@@ -5,10 +5,12 @@ from collections import Counter
 
 from ..common.manifest import Manifest, difference
 from ..common.settings import ClientSettings
+from ..common.snapshots import TREE
 from .collector import Collector
-from .ecosystems import ECOSYSTEMS, ecosystem_of
+from .ecosystems import ECOSYSTEMS, ecosystem_of, imported_packages
 from .ecosystems.base import Ecosystem, Need
 from .fingerprints import Fingerprint
+from .generated import GeneratedModules
 from .snapshot import Snapshot
 from .tree import WorkingTree
 
@@ -26,16 +28,27 @@ class Dependencies:
         self._seen = Manifest()
         self._needs: dict[str, list[_Need]] = {}
         self._counts: Counter[_Need] = Counter()
+        self._generated = GeneratedModules(tree)
+        # The generated modules, what they need, and the snapshot with them in it.
+        self._modules: dict[str, bytes] = {}
+        self._their_needs: frozenset[_Need] = frozenset()
+        self._whole: Snapshot | None = None
 
-    def scan(self, files: Manifest, unsaved: dict[str, tuple[str, ...]]) -> Snapshot:
-        """`unsaved` gives the imports of those of the files whose text is not on disk."""
-        self._follow(files, unsaved)
-        wanted = frozenset(self._counts)
+    def scan(self, files: Manifest, unsaved: dict[str, bytes]) -> Snapshot:
+        """`unsaved` has those of the files whose text is not on disk."""
+        self._follow(files, {path: imported_packages(path, data) for path, data in unsaved.items()})
+        if (modules := self._generated.scan(files, unsaved)) is not self._modules:
+            self._modules, self._whole = modules, None
+            imports = (_needs_of(path, imported_packages(path, data)) for path, data in modules.items())
+            self._their_needs = frozenset(need for needs in imports for need in needs)
+        wanted = self._their_needs.union(self._counts)
         if self._latest is None or self._latest[0] != wanted or not self._latest[1].is_current():
             collector = self._collect(wanted)
             self.files, self.packages_left_out = collector.files, collector.packages_left_out
-            self._latest = wanted, collector, collector.snapshot()
-        return self._latest[2]
+            self._latest, self._whole = (wanted, collector, collector.snapshot()), None
+        if self._whole is None:
+            self._whole = self._latest[2].with_files({TREE + path: data for path, data in modules.items()})
+        return self._whole
 
     def _follow(self, files: Manifest, unsaved: dict[str, tuple[str, ...]]) -> None:
         changed, removed = difference(self._seen, files)

@@ -22,6 +22,7 @@ _SECRET_NAME = re.compile(
 )
 # A key file under any name, or a cloud account's JSON. Source that merely holds a test key is still source.
 _PRIVATE_KEY = re.compile(rb'\A\s*-----BEGIN [A-Z ]*PRIVATE KEY|\A\s*\{[^{}]*"private_key":\s*"-----BEGIN')
+LFS_POINTER = re.compile(rb"version https://git-lfs\.github\.com/spec/v1\r?\n(?:ext-.*\n)*oid sha256:([0-9a-f]{64})\s")
 
 
 def reason_by_name(path: str) -> str:
@@ -34,4 +35,6 @@ def reason_by_name(path: str) -> str:
 def reason_by_content(data: bytes) -> str:
     if is_binary(data):
         return "binary"
+    if LFS_POINTER.match(data):
+        return "lfs_pointer"
     return "secret" if _PRIVATE_KEY.match(data[:4096]) else ""

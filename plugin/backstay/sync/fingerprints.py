@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from ..common.snapshots import content_hash, git_id
 from .ecosystems import imported_packages
+from .ecosystems.python_imports import imported_modules
 from .exclusions import reason_by_content
 
 Stamp = tuple[int, int, int, int]
@@ -25,6 +26,11 @@ class Fingerprint(NamedTuple):
     # Why it is not sent; the hash is then empty.
     skipped: str = ""
     imports: tuple[str, ...] = ()
+    # The rest is known only of the working tree's files. `lf_id` is set if every line ends in CRLF: the git id with LF.
+    has_crlf: bool = False
+    lf_id: str = ""
+    # The Python modules that it imports, by their whole names, with spaces between.
+    modules: str = ""
 
 
 def stamp_of(status: os.stat_result) -> Stamp:
@@ -58,7 +64,7 @@ def changed(prefix: str, files: Mapping[str, Fingerprint]) -> list[str]:
     return found
 
 
-def take(location: str, max_bytes: int) -> Fingerprint | None:
+def take(location: str, max_bytes: int, *, in_tree: bool = False) -> Fingerprint | None:
     """Read a file; None if there is none. A link is reported as such, for the caller to handle."""
     try:
         status = os.lstat(location)
@@ -75,6 +81,28 @@ def take(location: str, max_bytes: int) -> Fingerprint | None:
         return None
     except OSError:
         return Fingerprint(None, skipped="unreadable")
+    return of_content(location, data, stamp, in_tree=in_tree)
+
+
+def of_content(path: str, data: bytes, stamp: Stamp | None, *, in_tree: bool) -> Fingerprint:
     if reason := reason_by_content(data):
-        return Fingerprint(stamp, git_id=git_id(data), skipped=reason)
-    return Fingerprint(stamp, content_hash(data), git_id(data), len(data), imports=imported_packages(location, data))
+        return Fingerprint(stamp, git_id=git_id(data), skipped=reason, has_crlf=b"\r\n" in data)
+    found = Fingerprint(stamp, content_hash(data), git_id(data), len(data), imports=imported_packages(path, data))
+    if not in_tree:
+        return found
+    crlf = data.count(b"\r\n")
+    lf_id = git_id(data.replace(b"\r\n", b"\n")) if crlf and crlf == data.count(b"\n") else ""
+    return found._replace(has_crlf=bool(crlf), lf_id=lf_id, modules=imported_modules(path, data))
+
+
+def of_unsent_source(location: str, reason: str) -> Fingerprint:
+    """It stays on this machine, but a verdict must know whether it has changed."""
+    try:
+        status = os.lstat(location)
+        if not stat.S_ISREG(status.st_mode):
+            return Fingerprint(None, skipped=reason)
+        with open(location, "rb") as file:
+            data = file.read()
+    except OSError:
+        return Fingerprint(None, skipped=reason)
+    return Fingerprint(trusted_stamp(status), git_id=git_id(data), skipped=reason, has_crlf=b"\r\n" in data)

@@ -1,7 +1,8 @@
 """The few things that the client asks of git."""
 
+import contextlib
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -13,13 +14,16 @@ if TYPE_CHECKING:
 
 # Set inside git's own hooks, where they would point every command at the hook's repository.
 _REDIRECTIONS = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX")
+# A partial clone fetches each object that it lacks. Older versions of git know only the second way to stop it.
+_OFFLINE = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "none"}
 
 
-def start(root: Path, *arguments: str) -> "subprocess.Popen[bytes]":
+def start(root: Path, *arguments: str, variables: Mapping[str, str] | None = None) -> "subprocess.Popen[bytes]":
     # Most hooks find the project in a cache, and run nothing.
     import subprocess
 
     environment = {name: value for name, value in os.environ.items() if name not in _REDIRECTIONS}
+    environment.update(variables or {})
     # A repository's settings can name a program as its file monitor; looking at files must run nothing.
     command = ["git", "-C", str(root), "-c", "core.fsmonitor=false", *map(native, arguments)]
     try:
@@ -27,6 +31,26 @@ def start(root: Path, *arguments: str) -> "subprocess.Popen[bytes]":
         return subprocess.Popen(command, env=environment, stdin=pipe, stdout=pipe, stderr=pipe)
     except FileNotFoundError:
         raise BackstayError(Code.FAILED_PRECONDITION, "git is not on the PATH; install it and try again.") from None
+
+
+def look(root: Path, *arguments: str) -> "subprocess.Popen[bytes]":
+    """Start a command that must not reach a remote."""
+    return start(root, *arguments, variables=_OFFLINE)
+
+
+def own_folder(checkout: Path) -> Path:
+    """Where git keeps a checkout's index. In a worktree or a submodule, `.git` is a file that names the folder."""
+    with contextlib.suppress(OSError):
+        return checkout / os.fsdecode((checkout / ".git").read_bytes()).removeprefix("gitdir:").strip()
+    return checkout / ".git"
+
+
+def shared_folder(checkout: Path) -> Path:
+    """Where git keeps the objects and settings, which worktrees share."""
+    folder = own_folder(checkout)
+    with contextlib.suppress(OSError):
+        folder = folder / os.fsdecode((folder / "commondir").read_bytes()).strip()
+    return folder.resolve()
 
 
 def finish(process: "subprocess.Popen[bytes]", given: bytes = b"", *, allowing: int = 0) -> bytes:
@@ -53,7 +77,7 @@ def ask(root: Path, *arguments: str) -> str | None:
 
 
 def read_blobs(root: Path, ids: Sequence[str]) -> dict[str, bytes]:
-    output = finish(start(root, "cat-file", "--batch"), "\n".join(ids).encode()) if ids else b""
+    output = finish(look(root, "cat-file", "--batch"), "\n".join(ids).encode()) if ids else b""
     blobs, offset = {}, 0
     for blob_id in ids:
         end = output.index(b"\n", offset)

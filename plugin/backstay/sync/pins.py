@@ -6,6 +6,7 @@ import os
 import time
 from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from ..common.errors import BackstayError, Code
 from ..common.files import write_atomically
@@ -13,12 +14,17 @@ from ..common.manifest import Manifest
 from ..common.snapshots import content_hash
 from ..common.units import DAY_SECONDS
 from .baseline import Baselines
-from .snapshot import Snapshot
+from .fingerprints import stamp_of
+from .snapshot import Baseline, Snapshot
+from .sources import is_source
+from .sparse import ABSENT
+from .tree import WorkingTree
 from .upload import TreeChanged
 
 PREFIX = "pin:"
 _KEPT_DAYS = 7
 _READ_AT_ONCE = 128
+_LEFT_IN_GIT = (ABSENT, "lfs_pointer", "submodule")
 
 
 class LostPin(BackstayError):
@@ -27,24 +33,34 @@ class LostPin(BackstayError):
         super().__init__(Code.NOT_FOUND, f"The pinned baseline {name[:80]!r} is lost or was never made. {advice}")
 
 
+class _Pin(NamedTuple):
+    manifest: Manifest
+    tree_id: str | None
+    # The hashes of the files that are kept as copies.
+    own: list[str]
+    # Of each source file that was not sent: why, and what tells its content from another. Version 0.1.0 kept none.
+    unsent: dict[str, tuple[str, str]] | None = None
+
+
 class Pins:
     """A pin is a manifest, the commit that has most of its files, and a copy of each of the others."""
 
-    def __init__(self, folder: Path, baselines: Baselines) -> None:
+    def __init__(self, folder: Path, tree: WorkingTree, baselines: Baselines) -> None:
+        self._tree = tree
         self._folder = folder
         self._baselines = baselines
         # The pin that was read last, as saved and unpacked: each edit of a turn is compared with the same one.
-        self._latest: tuple[bytes, Manifest, str | None, list[str]] | None = None
+        self._latest: tuple[bytes, _Pin] | None = None
 
     def _file(self, name: str) -> Path:
         return self._folder / f"{content_hash(name.encode())}.pin"
 
     def save(self, name: str, current: Snapshot) -> None:
         tree_id = self._baselines.tree_id("HEAD")
-        committed = self._baselines.at(tree_id, current) if tree_id else None
-        in_git = (
-            {d for p, d in committed.manifest.items() if not self._baselines.is_borrowed(p)} if committed else set()
-        )
+        in_git: set[str] = set()
+        if tree_id:
+            (revision := self._baselines.revision(tree_id)).against(current)
+            in_git = revision.hashes_in_git()
         own = sorted(set(current.manifest.values()) - in_git)
         wanted = [digest for digest in own if not self._renewed(self._folder / digest)]
         for start in range(0, len(wanted), _READ_AT_ONCE):
@@ -53,34 +69,70 @@ class Pins:
                 raise TreeChanged
             for digest, data in blobs.items():
                 write_atomically(self._folder / digest, data)
-        write_atomically(self._file(name), marshal.dumps((current.manifest.flat(), tree_id, own)))
+        write_atomically(self._file(name), marshal.dumps((current.manifest.flat(), tree_id, own, self._unsent())))
         self._forget_old()
 
-    def load(self, name: str, current: Snapshot) -> Snapshot:
+    def load(self, name: str, current: Snapshot) -> Baseline:
         try:
             saved = self._file(name).read_bytes()
             if self._latest is None or self._latest[0] != saved:
-                files, tree_id, own = marshal.loads(saved)
-                self._latest = saved, current.manifest.moved_to(files), tree_id, own
+                files, *rest = marshal.loads(saved)
+                self._latest = saved, _Pin(current.manifest.moved_to(files), *rest)
         except (OSError, ValueError, TypeError, EOFError):
             raise LostPin(name) from None
-        _, manifest, tree_id, own = self._latest
-        copies = Snapshot.on_disk(Manifest.of({digest: digest for digest in own}), lambda d: str(self._folder / d))
+        pin = self._latest[1]
+        copies = Snapshot.on_disk(Manifest.of({digest: digest for digest in pin.own}), lambda d: str(self._folder / d))
 
         def read(wanted: Sequence[str]) -> dict[str, bytes]:
             mine = [digest for digest in wanted if digest in snapshot.paths]
             found = copies.read(mine) | current.read(mine)
-            if tree_id and (missing := [digest for digest in mine if digest not in found]):
+            if pin.tree_id and (missing := [digest for digest in mine if digest not in found]):
                 with contextlib.suppress(BackstayError):
-                    committed = self._baselines.at(tree_id, current)
-                    found |= committed.read(missing) if committed else {}
+                    revision = self._baselines.revision(pin.tree_id)
+                    found |= revision.read({digest: snapshot.paths[digest] for digest in missing})
+                    # The file may have had another name in the commit.
+                    found |= revision.against(current).read([digest for digest in missing if digest not in found])
             # What the working tree should have, it is asked for again after another scan.
             if any(digest not in found and digest not in current.paths for digest in mine):
                 raise LostPin(name)
             return found
 
-        snapshot = Snapshot(manifest, read)
+        # A file that can no longer be sent would pass for deleted.
+        manifest = pin.manifest.edited(self._checked_out_since(pin, current), self._tree.skipped)
+        snapshot = Baseline(manifest, read, self._gaps(pin, current))
         return snapshot
+
+    def _checked_out_since(self, pin: _Pin, current: Snapshot) -> dict[str, str]:
+        """Files that git had yet to put on disk are not new when it does. They count as the pin's commit has them."""
+        submodules = self._baselines.submodules()
+        came = tuple(
+            f"{path}/"
+            for path, (reason, _) in (pin.unsent or {}).items()
+            if reason in _LEFT_IN_GIT and (path in current.manifest or submodules.get(path) == "")
+        )
+        if not came or not pin.tree_id:
+            return {}
+        committed = self._baselines.revision(pin.tree_id).against(current).manifest
+        return {path: digest for path, digest in committed.items() if f"{path}/".startswith(came)}
+
+    def _unsent(self) -> dict[str, tuple[str, str]]:
+        tree = self._tree
+        found = {path: ("submodule", commit) for path, commit in self._baselines.submodules().items() if commit}
+        for path in filter(is_source, tree.skipped):
+            found[path] = tree.skipped[path], tree.files[path].git_id or _stamp(tree.locate(path))
+        return found
+
+    def _gaps(self, pin: _Pin, current: Snapshot) -> dict[str, str]:
+        now = self._unsent()
+        if pin.unsent is None:
+            committed = self._baselines.at(pin.tree_id, current) if pin.tree_id and now else None
+            return committed.gaps if committed else {path: reason for path, (reason, _) in now.items()}
+        submodules = self._baselines.submodules()
+        return {
+            path: now.get(path, (reason,))[0]
+            for path, (reason, _) in pin.unsent.items() ^ now.items()
+            if path not in current.manifest and submodules.get(path) != ""
+        }
 
     @staticmethod
     def _renewed(copy: Path) -> bool:
@@ -95,3 +147,10 @@ class Pins:
             with contextlib.suppress(OSError):
                 if file.stat().st_mtime < oldest:
                     file.unlink()
+
+
+def _stamp(location: str) -> str:
+    try:
+        return str(stamp_of(os.lstat(location)))
+    except OSError:
+        return ""

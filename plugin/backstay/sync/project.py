@@ -45,7 +45,7 @@ def project_at(folder: Path) -> Project:
 
 def main_checkout(root: Path) -> Path:
     """The checkout that a worktree was added to."""
-    shared = _shared_git_folder(root)
+    shared = git.shared_folder(root)
     return shared.parent if shared.name == ".git" else root
 
 
@@ -53,19 +53,11 @@ def _path_key(folder: Path) -> str:
     return "path:" + portable(str(folder)).encode(errors="backslashreplace").decode()
 
 
-def _shared_git_folder(root: Path) -> Path:
-    folder = root / ".git"
-    with contextlib.suppress(OSError):
-        folder = root / os.fsdecode(folder.read_bytes()).removeprefix("gitdir:").strip()
-        folder = folder / os.fsdecode((folder / "commondir").read_bytes()).strip()
-    return folder.resolve()
-
-
 def _git_keys(root: Path) -> list[str]:
     """Kept until git's settings change, as finding the root commit of a long history takes longer than a hook may."""
     cache, stamp = home() / "memory/projects" / content_hash(os.fsencode(root))[:24], None
     with contextlib.suppress(OSError, ValueError):
-        status = (_shared_git_folder(root) / "config").stat()
+        status = (git.shared_folder(root) / "config").stat()
         stamp = [status.st_ino, status.st_ctime_ns, status.st_size]
         cached_stamp, keys = json.loads(cache.read_bytes())
         if cached_stamp == stamp:

@@ -28,6 +28,10 @@ def _is_checkout(folder: Path) -> bool:
     return (folder / ".git/HEAD").is_file() or (folder / ".git").is_file()
 
 
+def _is_submodule(checkout: Path, root: Path) -> bool:
+    return git.own_folder(checkout).resolve().is_relative_to(git.own_folder(root).resolve() / "modules")
+
+
 def workspace_root(folder: Path, file: Path | None = None) -> Path:
     """The root for a call made in `folder`, about `file` if it names one. Both paths are resolved."""
     if not folder.is_dir():
@@ -38,7 +42,7 @@ def workspace_root(folder: Path, file: Path | None = None) -> Path:
     if file is not None:
         own = git_root(file.parent)
         inside = file.is_relative_to(root) and not _is_too_broad(root)
-        if not inside or (own and own.is_relative_to(root)):
+        if not inside or (own and own.is_relative_to(root) and not _is_submodule(own, root)):
             root = own or next(parent for parent in file.parents if parent.is_dir())
     if _is_too_broad(root):
         advice = "Change to a project's folder, or name one."

@@ -54,3 +54,11 @@ class Snapshot:
             return underneath([d for d in wanted if d not in held]) | {d: held[d] for d in wanted if d in held}
 
         return Snapshot(self.manifest.edited(hashes), read)
+
+
+class Baseline(Snapshot):
+    """`gaps` has each source file that differs from the working tree's but cannot be compared with it, and why."""
+
+    def __init__(self, manifest: Manifest, read: Reader, gaps: dict[str, str]) -> None:
+        super().__init__(manifest, read)
+        self.gaps = gaps

@@ -1,18 +1,20 @@
 """Scans a working tree: git's view of it, or a plain walk outside git."""
 
 import os
+from collections.abc import Sequence
 from pathlib import Path
 
 from ..common.errors import BackstayError, Code
 from ..common.manifest import Manifest
 from ..common.settings import SnapshotLimits
-from . import fingerprints, git, names
+from ..common.snapshots import content_hash
+from . import fingerprints, git, names, objects, sparse
 from .exclusions import TOOL_FOLDERS, reason_by_name
 from .fingerprints import Fingerprint
 from .ignoring import IgnoreRules
+from .listing import Listing, start_listing
 from .snapshot import Snapshot
-
-_LIST_FILES = ("ls-files", "-z", "--cached", "--others", "--exclude-standard", *(f"-x{f}/" for f in TOOL_FOLDERS))
+from .sources import is_source
 
 
 class WorkingTree:
@@ -21,12 +23,12 @@ class WorkingTree:
         self.limits = SnapshotLimits.load()
         self.files = files
         self.rules = IgnoreRules("")
-        self.submodules: list[str] = []
+        # None outside git.
+        self.listing: Listing | None = None
         # Why each file that is not sent is not.
         self.skipped: dict[str, str] = {}
         self._prefix = os.path.join(root, "")
         self._max_bytes = max_bytes
-        self._listing: bytes | None = None
         self._listed: set[str] = set()
         self._snapshot: Snapshot | None = None
 
@@ -46,43 +48,40 @@ class WorkingTree:
         """Look at every file now. While nothing changes, the same object comes back."""
         in_git = self.in_git
         # git walks the folders on one core while we check the known files on another.
-        lister = git.start(self.root, *_LIST_FILES) if in_git else None
+        lister = start_listing(self.root) if in_git else None
         suspects = fingerprints.changed(self._prefix, self.files)
-        listing = git.finish(lister) if lister else b""
+        output = git.finish(lister) if lister else b""
         rules = IgnoreRules.read(*([] if in_git else [self.root / ".gitignore"]), self.root / ".backstayignore")
         # If the scan fails half way, the next one starts from all that is known.
         previous, self._snapshot = self._snapshot, None
+        listing, self.listing = self.listing, None
         changed: list[str] = []
-        if not in_git or self.submodules or listing != self._listing or rules != self.rules.text:
-            self._listing = None
+        if not in_git or listing is None or rules != self.rules.text or not listing.is_current(output):
             self.rules = self.rules if rules == self.rules.text else IgnoreRules(rules)
-            self._listed = self._list(listing, "") if in_git else self._walk()
+            self._check_count(output.count(b"\0"))
+            listing = Listing(self.root, output) if in_git else None
+            self._listed = self.rules.kept(listing.paths) if listing else self._walk()
+            self._check_count(len(self._listed))
             for path in (changed := list(self.files.keys() - self._listed)):
                 del self.files[path]
             suspects = [path for path in suspects if path in self._listed]
         if len(self._listed) != len(self.files):
             suspects += self._listed - self.files.keys()
-        changed += self._refresh(suspects)
-        self._listing = listing
+        outside = listing.outside if listing else {}
+        absent = {path for path in suspects if path in outside and not os.path.lexists(self.locate(path))}
+        changed += self._refresh([path for path in suspects if path not in absent])
+        changed += self._refresh_from_git(absent, outside)
+        self.listing = listing
         self._snapshot = previous if previous and not changed else self._build(previous, changed)
         return self._snapshot
+
+    def is_only_in_git(self, path: str) -> bool:
+        """Whether the file lies outside a sparse checkout."""
+        return self.listing is not None and path in self.listing.outside and not os.path.lexists(self.locate(path))
 
     def why_withheld(self, path: str) -> str:
         known = self.files.get(path)
         return reason_by_name(path) or (known.skipped if known else "ignored")
-
-    def _list(self, listing: bytes, folder: str) -> set[str]:
-        self._check_count(listing.count(b"\0"))
-        # A name that ends in a slash is another checkout, and so another workspace.
-        paths = {folder + name for name in names.from_bytes(listing).split("\0") if name and name[-1] != "/"}
-        if not folder:
-            self.submodules = []
-        if folder + ".gitmodules" in paths:
-            for path in [path for path in paths if os.path.exists(self.locate(f"{path}/.git"))]:
-                self.submodules.append(path + "/")
-                paths |= self._list(git.finish(git.start(Path(self.locate(path)), *_LIST_FILES)), path + "/")
-                paths.remove(path)
-        return self.rules.kept(paths)
 
     def _walk(self) -> set[str]:
         """A level at a time, so that git is asked about a whole level at once."""
@@ -131,16 +130,37 @@ class WorkingTree:
                 changed.append(path)
         return changed
 
+    def _refresh_from_git(self, paths: set[str], outside: dict[str, objects.Blob]) -> list[str]:
+        is_readable = len(outside) <= sparse.MOST_FILES
+        stale = {
+            path: outside[path]
+            for path in paths
+            if not (known := self.files.get(path))
+            or known.git_id != outside[path].id
+            # It may have been fetched since.
+            or (known.skipped == sparse.ABSENT and is_readable)
+        }
+        found = sparse.take(self.root, stale, self.limits.max_file_bytes, is_readable=is_readable)
+        changed = [path for path, known in found.items() if self.files.get(path) != known]
+        self.files |= found
+        return changed
+
     def _fingerprint(self, path: str) -> Fingerprint | None:
+        found = self._take(path)
+        if found and found.skipped and not found.git_id and is_source(path):
+            return fingerprints.of_unsent_source(self.locate(path), found.skipped)
+        return found
+
+    def _take(self, path: str) -> Fingerprint | None:
         location = self.locate(path)
         if reason := reason_by_name(path):
             return Fingerprint(None, skipped=reason) if os.path.lexists(location) else None
-        found = fingerprints.take(location, self.limits.max_file_bytes)
+        found = fingerprints.take(location, self.limits.max_file_bytes, in_tree=True)
         if found and found.skipped == "symlink":
             # A link to a file that is sent anyway travels as a copy of it.
             target = self.path_of(os.path.realpath(location))
             if target in self._listed and not reason_by_name(target):
-                copy = fingerprints.take(self.locate(target), self.limits.max_file_bytes)
+                copy = fingerprints.take(self.locate(target), self.limits.max_file_bytes, in_tree=True)
                 return copy._replace(stamp=None) if copy else found
         return found
 
@@ -150,6 +170,16 @@ class WorkingTree:
         self.skipped = still | {path: known.skipped for path, known in looked_at.items() if known.skipped}
         hashes = {path: known.hash for path, known in looked_at.items() if known.hash}
         if previous is None:
-            return Snapshot.on_disk(Manifest.of(hashes), self.locate)
-        manifest = previous.manifest.edited(hashes, set(changed) - hashes.keys())
-        return Snapshot.on_disk(manifest, self.locate, hashes)
+            on_disk = Snapshot.on_disk(Manifest.of(hashes), self.locate)
+        else:
+            manifest = previous.manifest.edited(hashes, set(changed) - hashes.keys())
+            on_disk = Snapshot.on_disk(manifest, self.locate, hashes)
+
+        def read(wanted: Sequence[str]) -> dict[str, bytes]:
+            found = on_disk.read(wanted)
+            outside = self.listing.outside if self.listing else {}
+            paths = [on_disk.paths.get(digest, "") for digest in wanted if digest not in found] if outside else []
+            contents = objects.read(self.root, [outside[path] for path in paths if path in outside]).values()
+            return found | {digest: data for data in contents if (digest := content_hash(data)) in wanted}
+
+        return Snapshot(on_disk.manifest, read)

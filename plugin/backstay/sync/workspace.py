@@ -16,7 +16,7 @@ from .baseline import Baselines
 from .dependencies import Dependencies
 from .fingerprints import Fingerprint
 from .pins import PREFIX, Pins
-from .snapshot import Snapshot
+from .snapshot import Baseline, Snapshot
 from .tree import WorkingTree
 
 _KEPT_WORKSPACES = 16
@@ -45,12 +45,12 @@ class Workspace:
         self.tree = WorkingTree(root, files, settings.max_tree_bytes)
         self.dependencies = Dependencies(self.tree, packages, settings)
         self.baselines = Baselines(self.tree)
-        self._pins = Pins(home / "pins" / self.id, self.baselines)
+        self._pins = Pins(home / "pins" / self.id, self.tree, self.baselines)
         # By role (snapshot, dependencies, baseline): the id and manifest that the stack last took.
         self.sent = sent
         self._changes = 0
 
-    def baseline(self, name: str, current: Snapshot) -> Snapshot | None:
+    def baseline(self, name: str, current: Snapshot) -> Baseline | None:
         """A git revision or a pin; None when there is nothing to compare with."""
         if name.startswith(PREFIX):
             return self._pins.load(name.removeprefix(PREFIX), current)

@@ -55,9 +55,9 @@ def fill_in(value: Any, mirror: Mirror, project: str, folders: dict[str, Path]) 
         return [fill_in(item, mirror, project, folders) for item in value]
     match value:
         case "{python_environment}":
-            return str(site_packages(mirror).parents[2])
+            return str(site_packages(mirror, project).parents[2])
         case "{python_interpreter}":
-            return str(interpreter(mirror))
+            return str(interpreter(mirror, project))
         case "{python_projects}":
             return [str(mirror.root / folder) for folder in _other_python_projects(mirror, project)]
     for name, folder in folders.items() if isinstance(value, str) else ():
@@ -65,24 +65,32 @@ def fill_in(value: Any, mirror: Mirror, project: str, folders: dict[str, Path]) 
     return value
 
 
-def site_packages(mirror: Mirror) -> Path:
-    """Even an empty one is needed: without it, a server would resolve imports in the stack's own environment."""
+def site_of(mirror: Mirror, path: str) -> str:
+    """The site-packages, in the dependency snapshot, of the nearest project around a file or folder that has one."""
+    if around := [folder for folder in mirror.sites if not folder or f"{path}/".startswith(f"{folder}/")]:
+        return mirror.sites[max(around, key=len)]
     sent = next((path for path in mirror.dependency_files if path.startswith(f"{PYTHON_ENVIRONMENT}lib/")), None)
     version = sent.split("/")[2] if sent else f"python3.{sys.version_info.minor}"
-    site = mirror.folder / PYTHON_ENVIRONMENT / "lib" / version / "site-packages"
+    return f"{PYTHON_ENVIRONMENT}lib/{version}/site-packages/"
+
+
+def site_packages(mirror: Mirror, project: str) -> Path:
+    """Even an empty one is needed: without it, a server would resolve imports in the stack's own environment."""
+    site = mirror.folder / site_of(mirror, project)
     site.mkdir(parents=True, exist_ok=True)
     return site
 
 
-def python_version(mirror: Mirror) -> str:
+def python_version(mirror: Mirror, project: str) -> str:
     """That of the project's environment, such as `3.12`."""
-    return site_packages(mirror).parent.name.removeprefix("python")
+    return site_packages(mirror, project).parent.name.removeprefix("python")
 
 
-def interpreter(mirror: Mirror) -> Path:
+def interpreter(mirror: Mirror, project: str) -> Path:
     """For servers that ask Python where its packages are: the stack's Python, with the project's packages."""
-    environment, python = mirror.folder / "venv", Path(sys.executable).resolve()
-    links = {"bin/python": python, f"lib/python3.{sys.version_info.minor}": site_packages(mirror).parent}
+    site, python = site_packages(mirror, project), Path(sys.executable).resolve()
+    environment = mirror.folder / f"venv-{site.parents[2].name}"
+    links = {"bin/python": python, f"lib/python3.{sys.version_info.minor}": site.parent}
     for name, target in links.items():
         (environment / name).parent.mkdir(parents=True, exist_ok=True)
         # Replaced at one stroke, as another checker may be starting from it.

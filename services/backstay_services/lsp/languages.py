@@ -45,6 +45,10 @@ class Server:
     one_file: bool = False
     data: bool = False
 
+    @property
+    def takes_python_environment(self) -> bool:
+        return "{python_" in str(self.settings)
+
     def is_configured_by(self, path: str) -> bool:
         return any(matches(path, pattern) for pattern in (*self.roots, *self.configuration))
 

@@ -15,7 +15,7 @@ from pathlib import Path
 from backstay.common.errors import BackstayError, Code
 from backstay.common.files import is_binary
 from backstay.common.manifest import Hashes, Manifest, difference
-from backstay.common.snapshots import LINKS, TREE, is_safe_path
+from backstay.common.snapshots import LINKS, SITE_PACKAGES, TREE, is_safe_path
 
 from ..runtime.caches import Recent
 from ..runtime.snapshots import Snapshots
@@ -53,6 +53,8 @@ class Mirror:
         self.used = time.monotonic()
         self.snapshot = self.dependencies = ""
         self.files = self.dependency_files = Manifest()
+        # Where Python projects have environments of their own: by folder, its site-packages in the mirror.
+        self.sites: dict[str, str] = {}
         self.snapshots = snapshots
         self._links: list[Path] = []
         self._intact = False
@@ -92,6 +94,8 @@ class Mirror:
             self._write({TREE + path: digest for path, digest in changed.items()}, [TREE + path for path in removed])
         if LINKS in dependency_files:
             self._link(json.loads((self.folder / LINKS).read_bytes()))
+        sites = json.loads((self.folder / SITE_PACKAGES).read_bytes()) if SITE_PACKAGES in dependency_files else {}
+        self.sites = {folder: site for folder, site in sites.items() if f"{site}project.pth" in dependency_files}
         self.snapshot, self.files = snapshot, files
         self.dependencies, self.dependency_files = dependencies, dependency_files
         self._intact = True

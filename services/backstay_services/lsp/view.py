@@ -121,7 +121,8 @@ class View:
         """A package's own setup.py marks no project."""
         if (key := (server.name, folder)) not in self._marked:
             prefix, files = f"{folder}/".lstrip("/"), self.mirror.files
-            self._marked[key] = f"{prefix}__init__.py" not in files and any(prefix + n in files for n in server.roots)
+            has_root = f"{prefix}__init__.py" not in files and any(prefix + n in files for n in server.roots)
+            self._marked[key] = has_root or (folder in self.mirror.sites and server.takes_python_environment)
         return self._marked[key]
 
     def _is_asked_for(self, server: Server, path: str) -> str | None:

@@ -5,9 +5,9 @@ import posixpath
 import re
 import sys
 
-from backstay.common.snapshots import LEFT_OUT, PYTHON_ENVIRONMENT
+from backstay.common.snapshots import LEFT_OUT
 
-from ... import unresolved
+from ... import handshake, unresolved
 from ...problems import Problem
 from ...view import View
 from ..files import Files
@@ -49,21 +49,24 @@ def is_unseen(view: View, change: Change, problem: Problem) -> bool:
     top, files = problem.unresolved.partition(".")[0], change.new
     if is_guarded(view, problem) or top in json.loads(files.installed_text(LEFT_OUT) or "[]"):
         return True
-    if top in _installed_packages(change) or top in sys.stdlib_module_names:
+    if (
+        top in _installed_packages(change, handshake.site_of(view.mirror, problem.file_path))
+        or top in sys.stdlib_module_names
+    ):
         return False
     if _is_declared(top, change.once("declared", lambda: _declared(files))):
         return True
     return top in _OF_OTHER_PYTHONS or _was_imported(view, change, top) or _is_on_some_path(change, top)
 
 
-def _installed_packages(change: Change) -> set[str]:
+def _installed_packages(change: Change, site: str) -> set[str]:
     """Not namespaces, such as `google`, of which any part may be missing."""
 
     def find() -> set[str]:
-        inner = (path.split("/")[4:] for path in change.new.dependencies if path.startswith(PYTHON_ENVIRONMENT))
+        inner = (path[len(site) :].split("/") for path in change.new.dependencies if path.startswith(site))
         return {parts[0] for parts in inner if len(parts) == 2 and parts[1].startswith("__init__.")}
 
-    return change.once("installed packages", find)
+    return change.once(("installed packages", site), find)
 
 
 def _declared(files: Files) -> set[str]:

@@ -75,10 +75,15 @@ class Mypy(TypeCheck):
         settings = mirror.root / self.settings_file if self.settings_file else ""
         arguments = [f"--config-file={settings}", *self.options, *_OUTPUT, "--no-error-summary"]
         if "--no-site-packages" not in self.options:
-            arguments.append(f"--python-executable={handshake.interpreter(mirror)}")
+            arguments.append(f"--python-executable={handshake.interpreter(mirror, self.folder)}")
         # The settings are part of the command, so that a change to them starts a new daemon.
         settings_hash = content_hash(mirror.read(self.settings_file)) if self.settings_file else ""
-        places = [tool.folder, str(handshake.site_packages(mirror)), handshake.python_version(mirror), settings_hash]
+        places = [
+            tool.folder,
+            str(handshake.site_packages(mirror, self.folder)),
+            handshake.python_version(mirror, self.folder),
+            settings_hash,
+        ]
         command = [sys.executable, "-I", "-B", str(Path(__file__).with_name("mypy_daemon.py")), *places, *arguments]
         reply = view.asking("mypy", self.folder, command, environment(), "check", {"sources": sources})
         if "plugin" in reply["output"] and reply["halted"]:

@@ -1,0 +1,164 @@
+"""Python modules in the working tree that its code imports and its snapshot lacks, such as an ignored `_version.py`."""
+
+import contextlib
+import os
+import posixpath
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping
+
+from ..common.manifest import Manifest, difference
+from . import fingerprints, names
+from .ecosystems.python_imports import ANY_MODULE, SUFFIXES, compiled_module, imported_modules
+from .exclusions import TOOL_FOLDERS, reason_by_content, reason_by_name
+from .fingerprints import Stamp
+from .tree import WorkingTree
+
+_MOST_BYTES = 32_000_000
+# By the name of a module or folder, the files that import it or something in it, with all that each imports.
+_Mentions = defaultdict[str, dict[str, str]]
+
+
+class GeneratedModules:
+    """It looks into the folders that hold Python, as asking git for ignored files would walk all of them."""
+
+    def __init__(self, tree: WorkingTree) -> None:
+        self._tree = tree
+        self._seen = Manifest()
+        self._rules = ""
+        self._modules: dict[str, str] = {}
+        self._mentions: _Mentions = defaultdict(dict)
+        self._folders: Counter[str] = Counter()
+        # By folder: its stamp, and its entries that could be imported.
+        self._listings: dict[str, tuple[Stamp | None, list[str]]] = {}
+        self._watched: dict[str, Stamp | None] = {}
+        self._found: dict[str, bytes] = {}
+
+    def scan(self, files: Manifest, unsaved: Mapping[str, bytes]) -> dict[str, bytes]:
+        """By path. While nothing changes, the same object comes back."""
+        is_stale = self._follow(files, unsaved) or self._rules != self._tree.rules.text
+        if is_stale or not all(fingerprints.is_current(place, stamp) for place, stamp in self._watched.items()):
+            self._watched, self._rules = {}, self._tree.rules.text
+            found = self._find() if self._modules else {}
+            self._found = self._found if found == self._found else found
+        return self._found
+
+    def _follow(self, files: Manifest, unsaved: Mapping[str, bytes]) -> bool:
+        """Tell whether any file's imports have changed."""
+        changed, removed = difference(self._seen, files)
+        self._seen, differs = files, False
+        for path in (path for path in (*changed, *removed) if path.endswith(SUFFIXES)):
+            old, new = self._modules.pop(path, None), None
+            if path in changed:
+                new = imported_modules(path, unsaved[path]) if path in unsaved else self._tree.files[path].modules
+                self._modules[path] = new
+            if old != new:
+                differs = True
+                self._folders[path.rpartition("/")[0]] += (new is not None) - (old is not None)
+                for name in _names_in(old or ""):
+                    del self._mentions[name][path]
+                for name in _names_in(new or ""):
+                    self._mentions[name][path] = new or ""
+        return differs
+
+    def _find(self) -> dict[str, bytes]:
+        folders = {""}
+        for folder in +self._folders:
+            while folder not in folders:
+                folders.add(folder)
+                folder = folder.rpartition("/")[0]
+        found: dict[str, bytes] = {}
+        # Generated modules import one another.
+        theirs: _Mentions = defaultdict(dict)
+        waiting = {path for folder in folders for path in self._candidates(folder, folders)}
+        room = _MOST_BYTES
+        while wanted := {path for path in waiting if self._is_imported(path, theirs)}:
+            waiting -= wanted
+            for path in sorted(self._tree.rules.kept(wanted)):
+                if path.endswith("/"):
+                    waiting.update(self._candidates(path[:-1], folders))
+                elif (module := self._module(path, room)) and module[0] not in self._seen:
+                    found.setdefault(*module)
+                    room -= len(module[1])
+                    for name in _names_in(modules := imported_modules(*module)):
+                        theirs[name][module[0]] = modules
+        return found
+
+    def _candidates(self, folder: str, known_folders: set[str]) -> Iterator[str]:
+        """The folder's modules that are not sent, and its other subfolders, each with a closing slash."""
+        location = self._tree.locate(folder)
+        if folder not in self._listings or not fingerprints.is_current(location, self._listings[folder][0]):
+            self._listings[folder] = _list(location, f"{folder}/" if folder else "")
+        self._watched[location], paths = self._listings[folder]
+        for path in paths:
+            if path.endswith("/"):
+                if path[:-1] not in known_folders:
+                    yield path
+            # A file that is listed and sendable is missing only because a patch deletes it.
+            elif path not in self._tree.files or (path in self._tree.skipped and path.endswith(SUFFIXES)):
+                yield path
+
+    def _is_imported(self, path: str, theirs: _Mentions) -> bool:
+        folder, _, file = path.removesuffix("/").rpartition("/")
+        name = file.partition(".")[0]
+        if name == "__init__" and folder:
+            return self._is_imported(f"{folder}/", theirs)
+        importers = self._mentions.get(name, {}) | theirs.get(name, {})
+        return (file, path[-1]) == ("src", "/") or any(
+            self._leads_to(importer, module, posixpath.join(folder, name))
+            for importer, modules in importers.items()
+            for module in modules.split()
+            if name in module
+        )
+
+    def _leads_to(self, importer: str, module: str, stem: str) -> bool:
+        """Whether an import reaches, or passes through, the module or folder at `stem`."""
+        parts, home = module.lstrip(".").split("."), posixpath.dirname(importer)
+        if dots := len(module) - len(module.lstrip(".")):
+            target = posixpath.normpath(posixpath.join(home, *[".."] * (dots - 1), *parts))
+            return f"{target}/".startswith(f"{stem}/")
+        for count in range(1, len(parts) + 1):
+            if f"/{stem}".endswith(tail := "/" + "/".join(parts[:count])):
+                top = f"/{stem}".removesuffix(tail)[1:]
+                if top == home or posixpath.join(top, "__init__.py") not in self._seen:
+                    return True
+        return False
+
+    def _module(self, path: str, room: int) -> tuple[str, bytes] | None:
+        """The path and text to send for a file."""
+        location = self._tree.locate(path)
+        if reason_by_name(path) or os.path.realpath(location) != os.path.abspath(location):
+            return None
+        folder, _, file = path.rpartition("/")
+        if name := compiled_module(file):
+            stem = posixpath.join(folder, name)
+            has_text = any(os.path.exists(self._tree.locate(stem + suffix)) for suffix in SUFFIXES)
+            return None if has_text else (f"{stem}.py", ANY_MODULE)
+        with contextlib.suppress(OSError), open(location, "rb") as source:
+            self._watched[location] = fingerprints.trusted_stamp(os.lstat(location))
+            data = source.read((limit := max(0, min(room, self._tree.limits.max_file_bytes))) + 1)
+            if (reason := reason_by_content(data)) != "secret":
+                return path, ANY_MODULE if reason or len(data) > limit else data
+        return None
+
+
+def _names_in(modules: str) -> set[str]:
+    return set(modules.replace(".", " ").split())
+
+
+def _list(location: str, prefix: str) -> tuple[Stamp | None, list[str]]:
+    try:
+        stamp = fingerprints.trusted_stamp(os.lstat(location))
+        entries = list(os.scandir(location))
+    except OSError:
+        return None, []
+    found = []
+    for entry in entries:
+        name = names.portable(entry.name)
+        if name == "pyvenv.cfg" and prefix:
+            return stamp, []
+        if entry.is_dir(follow_symlinks=False):
+            if name.isidentifier() and name not in TOOL_FOLDERS:
+                found.append(f"{prefix}{name}/")
+        elif entry.is_file(follow_symlinks=False) and (name.endswith(SUFFIXES) or compiled_module(name)):
+            found.append(prefix + name)
+    return stamp, found
