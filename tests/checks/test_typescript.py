@@ -1,5 +1,8 @@
 """The verdict agrees with the project's own tsc, whether that is written in JavaScript or native."""
 
+import random
+import subprocess
+
 import pytest
 
 from tests.support.needs import program
@@ -95,7 +98,7 @@ def test_settings_are_code(project):
 
 def test_the_command_chooses_the_tsconfig_and_adds_flags(project):
     files = {
-        "package.json": manifest(scripts={"types": "tsc -p tsconfig.build.json --noUnusedLocals"}),
+        "package.json": manifest(scripts={"tsc": "tsc -p tsconfig.build.json --noUnusedLocals", "ci": "npm run tsc"}),
         "tsconfig.json": tsconfig(),
         "tsconfig.build.json": tsconfig(include=["src"]),
         "src/price.ts": PRICE,
@@ -124,14 +127,15 @@ def test_generated_files_that_git_ignores_are_read(project):
 
 def test_imports_of_packages(project):
     installed = {
-        "node_modules/till/package.json": manifest(exports={"./price": "./price.js"}),
+        "node_modules/till/package.json": manifest(exports={"./price": "./price.js", "./start": "./setup.js"}),
         "node_modules/till/price.d.ts": "export function price(count: number): number;",
+        "node_modules/till/setup.js": "globalThis.ready = true;",
         "node_modules/bare/package.json": manifest(),
         "node_modules/bare/index.js": "export const price = () => 1;",
     }
     project.commit(PLAIN | installed | {"package.json": manifest(dependencies={"till": "1", "absent": "1"})})
     knock_on = "price((each) => each);\n"
-    assert judged(project, {"buy.ts": buyer("till/price")}) == PASSED
+    assert judged(project, {"buy.ts": buyer("till/price") + 'import "till/start";\n'}) == PASSED
     for specifier in ("till/prices", "undeclared"):
         reply = project.write({"buy.ts": buyer(specifier) + knock_on}).call("check_change")
         assert [specifier in problem["message"] for problem in reply["new_problems"]] == [True]
@@ -188,3 +192,32 @@ def test_files_as_windows_saves_them(project):
     project.commit({"tsconfig.json": saved(tsconfig()), "my app/prix é.ts": saved(PRICE)})
     reply = project.write({"my app/prix é.ts": saved(PRICE + WRONG)}).call("check_change")
     assert [(each["file_path"], each["line"]) for each in reply["new_problems"]] == [("my app/prix é.ts", 2)]
+
+
+def test_an_ignored_file_is_sent_only_if_it_is_imported_and_not_withheld(repo, stack):
+    program("tsc")
+    repo.commit(PLAIN | {".gitignore": "*.gen.ts\n", ".backstayignore": "kept.gen.ts\n"})
+    marked = {f"{name}.gen.ts": f"// {repo.root.parent.name}\n{PRICE}" for name in ("used", "unused", "kept")}
+    judged(repo, marked | {"a.ts": buyer("./used.gen"), "b.ts": buyer("./kept.gen")})
+    mirrored = {path.name for path in stack.home.rglob("*.gen.ts") if repo.root.parent.name in path.read_text()}
+    assert mirrored == {"used.gen.ts"}
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_no_project_of_a_random_workspace_is_left_out(repo, seed):
+    """Each package passes on an earlier one's function in some way. Running tsc on them all gives the truth."""
+    choose, count = random.Random(seed), 5
+    files = {".gitignore": "node_modules\n", "p0/tsconfig.json": tsconfig(), "p0/src/index.ts": PRICE}
+    for number in range(count):
+        files[f"p{number}/package.json"] = manifest(name=f"p{number}", exports="./src/index.ts")
+        link(repo, f"node_modules/p{number}", f"p{number}")
+    for number in range(1, count):
+        earlier = f"p{choose.randrange(number)}"
+        way = choose.choice([earlier, f"../../{earlier}/src", f"../../{earlier}/src/index.js"])
+        files[f"p{number}/src/index.ts"] = f'export * from "{way}";\n'
+        files[f"p{number}/tsconfig.json"] = tsconfig({"paths": {"@till": [f"../{earlier}/src"]}})
+        files[f"p{number}/src/buy.ts"] = buyer(choose.choice(["@till", "./index", earlier]))
+    _, blamed = judged(repo.commit(files), {f"p{choose.randrange(2)}/src/index.ts": WIDER})
+    runs = [subprocess.run([program("tsc"), "-p", f"p{n}"], cwd=repo.root, capture_output=True) for n in range(count)]
+    truth = {line.partition("(")[0] for run in runs for line in run.stdout.decode().splitlines()}
+    assert set(blamed) == truth != set()

@@ -19,6 +19,8 @@ _QUOTED = re.compile(rb'"([^"\s]+)"')
 _LINTER = re.compile(rb'"((?:@?[\w./-]*eslint[\w./-]*)|@biomejs/biome)"\s*:')
 _NOT_READ = re.compile(rb'"exclude"\s*:\s*\[[^\]]*\]|"(outDir|declarationDir|tsBuildInfoFile)"\s*:\s*"[^"]*"')
 _PACKAGE = re.compile(rb"(?:@[\w.-]+/)?\w[\w.-]*")
+# A relative path, or what could be an alias. A path into a package's build output is neither.
+_MAY_BE_LOCAL = re.compile(rb"[.#]|(?!.*/(dist|build|lib)(/|$)).*/")
 _FOLDER_OR_STEM = re.compile(rb"(?:^|(?<=[/#$~]))\.?[\w-]+")
 # Before a name in the path of an import. An ignored file or folder is sent only if it has such a name.
 _PART = "/"
@@ -42,14 +44,19 @@ def imports(path: str, data: bytes) -> set[bytes]:
         # Automatic JSX imports it unseen.
         specifiers |= {b"react"} if specifiers & {b"react-jsx", b"react-jsxdev"} else set()
     found = {package[0] for specifier in specifiers if (package := _PACKAGE.match(specifier))}
-    paths = () if is_installed else (each for each in specifiers if b"/" in each or each.startswith((b"#", b".")))
+    if is_installed:
+        return found
+    # A closing slash says that a path inside the package is imported.
+    found |= {name + b"/" for name in found if any(each.startswith(name + b"/") for each in specifiers)}
+    paths = filter(_MAY_BE_LOCAL.match, specifiers)
     return found | {_PART.encode() + part for each in paths for part in _FOLDER_OR_STEM.findall(each)}
 
 
 def needs(path: str, imports: tuple[str, ...]) -> list[Need]:
     folder, _, file = path.rpartition("/")
     found = [Need("part", "", name[1:]) for name in imports if name.startswith(_PART)]
-    packages = [name for name in imports if not name.startswith(_PART)]
+    found += [Need("subpath", "", name[:-1]) for name in imports if name.endswith("/")]
+    packages = [name for name in imports if not name.startswith(_PART) and not name.endswith("/")]
     if _ESLINT.match(file):
         return [*found, Need("eslint settings", "", ""), *(Need("linter", folder, n) for n in ("eslint", *packages))]
     if file == "package.json":
@@ -69,7 +76,7 @@ def collect(root: Path, needs: set[Need], settings: ClientSettings, collector: "
         return [(need.folder, need.name) for need in needs if need.kind in kinds]
 
     packages = Packages(root, collector)
-    imported = add_generated(root, {name for _, name in named("part")}, collector)
+    imported = add_generated(root, {name for _, name in named("part")}, packages.outputs(named("import")), collector)
     packages.add_programs(named("compiler"))
     packages.add_programs(named("linter") if named("eslint settings") else [])
-    yield from packages.add_types(named("import") + imported)
+    yield from packages.add_types(named("import") + imported, {name for _, name in named("subpath")})

@@ -18,8 +18,11 @@ _UNREAD_FOLDERS = (*TOOL_FOLDERS, "cache", "static", "standalone", "output")
 _LIST = ("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
 
 
-def add_generated(root: Path, parts: set[str], collector: Collector) -> list[tuple[str, str]]:
-    """`parts` are the names in the paths of imports. Returns the packages that these files import, by folder."""
+def add_generated(root: Path, parts: set[str], outputs: set[str], collector: Collector) -> list[tuple[str, str]]:
+    """`parts` are the names in the paths of imports, and `outputs` the folders that imported packages are built into.
+
+    Returns the packages that these files import, by folder.
+    """
     if not (root / ".git").exists():
         return []
 
@@ -29,9 +32,7 @@ def add_generated(root: Path, parts: set[str], collector: Collector) -> list[tup
 
     def is_wanted(path: str) -> bool:
         if path.endswith("/"):
-            # A package's own build output is imported by the package's name.
-            is_output = path.rstrip("/").rpartition("/")[2] in ("dist", "build", "lib") and path.count("/") > 1
-            return (is_named(path) or is_output) and set(path.split("/")).isdisjoint(TOOL_FOLDERS)
+            return (is_named(path) or path in outputs) and set(path.split("/")).isdisjoint(TOOL_FOLDERS)
         return bool(_DECLARATIONS.search(path) or (_MODULE.search(path) and is_named(path)))
 
     def entries() -> list[str]:
@@ -49,7 +50,7 @@ def add_generated(root: Path, parts: set[str], collector: Collector) -> list[tup
             continue
         if _DECLARATIONS.search(path) or _TYPED.search(path) or is_named(path):
             found = collector.add(location, TREE + path, bool)
-            imported += [(path.rpartition("/")[0], name) for name in found if not name.startswith("/")]
+            imported += [(path.rpartition("/")[0], name) for name in found if name == name.strip("/")]
     return imported
 
 

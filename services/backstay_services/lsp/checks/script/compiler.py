@@ -61,7 +61,7 @@ def compile_project(
     """`config` may be in the overlay. Its errors, and those that have no file, are put in `shown_as`."""
     files, root = Files.of(view.mirror), f"{view.mirror.root.resolve()}/"
     command = [node(), str(WORKERS / "compiler.cjs"), compiler.kind, str(compiler.package)]
-    request = {"config": config, "overlay": siblings.manifests(files) | overlay, "only": only, "shape": _shape(files)}
+    request = {"config": config, "overlay": siblings.manifests(files) | overlay, "only": only, **_state(files)}
     reply = view.asking(f"tsc {compiler.version}", "", command, environment(), "check", request)
     problems = [_problem(item, root, config, shown_as) for item in reply["problems"]]
     return Compiled(list(dict.fromkeys(problems)), {path.removeprefix(root) for path in reply["checked"]})
@@ -74,11 +74,13 @@ def derived_config(beside: str, purpose: str, settings: dict[str, Any]) -> dict[
 
 
 @functools.lru_cache(8)
-def _shape(files: Files) -> str:
-    """It differs when a file comes or goes, or settings change. A tsconfig may extend a JSON file of any name."""
-    readable = [path for path in files.paths if path.endswith((*reach.SOURCES, ".json"))]
-    described = [(path, files.manifest[path] if path.endswith(".json") else "") for path in readable]
-    return content_hash(repr(described).encode())
+def _state(files: Files) -> dict[str, str]:
+    """Any JSON file counts as settings, since a tsconfig may extend one of any name."""
+    settings = [(path, files.manifest[path]) for path in files.paths if path.endswith(".json")]
+    return {
+        "settings": content_hash(repr(settings).encode()),
+        "shape": content_hash(repr((settings, reach.sources(files))).encode()),
+    }
 
 
 def _problem(item: dict[str, Any], root: str, config: str, shown_as: str) -> Problem:

@@ -4,12 +4,14 @@ import functools
 import posixpath
 import re
 from collections import Counter
+from collections.abc import Hashable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from backstay.common.snapshots import content_hash
 
+from ....runtime.caches import Recent
 from ....runtime.paths import folders_above
 from ...connection import Refused
 from ...problems import Problem
@@ -25,13 +27,14 @@ _CONFIGS = (
     *(f"eslint.config.{suffix}" for suffix in ("js", "mjs", "cjs", "ts", "mts", "cts")),
     *(f".eslintrc{suffix}" for suffix in (".js", ".cjs", ".yaml", ".yml", ".json", "")),
 )
-_TYPED_RULES = re.compile(r"TypeChecked|type-check|no-(floating|misused|unsafe|deprecated)|await-thenable")
+_TYPED_RULES = re.compile(r"TypeChecked|type-check|no-(floating|misused|unsafe|deprecated)|await-thenable|no-cycle")
 _BAD_SETTINGS = re.compile(r'Key "\w+":|Configuration for rule|is invalid:|^Unexpected |^\w+ is not defined$')
 _SUPPRESSIONS = "eslint-suppressions.json"
 # They look for files that the stack lacks: images, build output, and the code of installed packages.
 _NEEDS_ALL_FILES = re.compile(
     r"(import(-x)?/(no-unresolved|named|default|namespace|no-named-as.*)|(n|node)/no-missing-.*)"
 )
+_linted: Recent[Hashable, list[dict[str, Any]]] = Recent(20_000)
 
 
 def is_setting(path: str) -> bool:
@@ -77,14 +80,8 @@ class ESLint(Linter):
 
     def run(self, view: View, paths: list[str]) -> Report:
         files = Files.of(view.mirror)
-        # Plugins remember which files exist, and Node the modules that it has loaded.
-        remembered = [files.manifest[path] for path in (*_settings(view), *filter(reach.is_setting, files.paths))]
-        state = content_hash(repr((reach.sources(files), remembered)).encode())
-        command = [node(), str(WORKERS / "eslint.cjs"), str(self._package(view)), state]
-        options = {"config": self.config, "isFlat": self._is_flat(files), "isTyped": _is_typed(view)}
-        request = {"folder": self.folder, "options": options, "files": [path for path in paths if path in files]}
         try:
-            found = view.asking(self.label(view), "", command, environment(), "lint", request)
+            found = self._messages(view, files, [path for path in paths if path in files])
         except Refused as error:
             said = " ".join(error.message.partition("refused: ")[2].replace(f"{view.mirror.root}/", "").split())
             if _BAD_SETTINGS.search(said) and (config := self._config_in(files)):
@@ -102,6 +99,23 @@ class ESLint(Linter):
             r"\berror`? typed?\b|be resolved", problem.message
         )
         return Weight.ADVISES if is_doubtful else Weight.FAILS
+
+    def _messages(self, view: View, files: Files, paths: list[str]) -> list[dict[str, Any]]:
+        """An agent's every edit asks again about all that its turn has changed, so answers are kept."""
+        package, (settings, shape), is_typed = self._package(view), _hashes(files), _is_typed(view)
+        around = (self, package, view.mirror.dependencies, settings, files.id if is_typed else shape)
+        keys = {path: (*around, path, files.manifest[path]) for path in paths}
+        known = {path: found for path, key in keys.items() if (found := _linted.get(key)) is not None}
+        if missing := [path for path in paths if path not in known]:
+            # A new command starts a new process. Node keeps the settings that it has loaded, and rules that use types
+            # keep what an import resolved to.
+            command = [node(), str(WORKERS / "eslint.cjs"), str(package), settings, shape if is_typed else ""]
+            options = {"config": self.config, "isFlat": self._is_flat(files), "isTyped": is_typed}
+            request = {"folder": self.folder, "options": options, "files": missing}
+            fresh = view.asking(self.label(view), "", command, environment(), "lint", request)
+            for path in missing:
+                known[path] = _linted.put(keys[path], [item for item in fresh if item["file"] == path])
+        return [item for path in paths for item in known[path]]
 
     def _package(self, view: View) -> Path:
         package = packages.installed(view, self.folder, "eslint")
@@ -146,6 +160,13 @@ def _settings_in(files: Files) -> list[str]:
             start = joined(posixpath.dirname(path), name)
             found += [each for each in (start, f"{start}.js") if each in files and each not in found]
     return found
+
+
+@functools.lru_cache(8)
+def _hashes(files: Files) -> tuple[str, str]:
+    """Of the settings, and of which source files there are."""
+    settings = [files.manifest[path] for path in (*_settings_in(files), *filter(reach.is_setting, files.paths))]
+    return content_hash(repr(settings).encode()), content_hash(repr(reach.sources(files)).encode())
 
 
 def _is_typed(view: View) -> bool:

@@ -4,7 +4,6 @@ import posixpath
 import re
 from dataclasses import dataclass
 
-from .. import commands
 from ..commands import Command
 from ..files import Files, is_within, joined
 from ..model import Check
@@ -32,11 +31,10 @@ class Linter(Check):
 
 def uses(files: Files, program: str, package: str, configs: tuple[str, ...]) -> list[Command]:
     """A project that installs and configures a linter and has no command for it runs it from a hook or a framework."""
-    found = commands.uses_of(files, program)
-    if not found:
-        folders = {posixpath.dirname(path) for path in files.named(*configs)}
-        found = [Command(folder, ()) for folder in sorted(folders) if package in packages.declared(files, folder)]
-    return [each for each in found if not packages.is_aside(each.folder) or packages.is_workspace(files, each.folder)]
+    if found := packages.uses_of(files, program):
+        return found
+    folders = sorted(set(map(posixpath.dirname, files.named(*configs))))
+    return [Command(f, ()) for f in folders if package in packages.declared(files, f) and packages.is_product(files, f)]
 
 
 def targets_of(command: Command) -> tuple[str, ...]:

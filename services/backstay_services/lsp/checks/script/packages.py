@@ -11,6 +11,8 @@ from backstay.common.snapshots import LINKS
 
 from ....runtime.paths import folders_above
 from ...view import View
+from .. import commands
+from ..commands import Command
 from ..files import Files, joined, table, texts
 from ..fixtures import is_fixture
 from . import globs
@@ -59,7 +61,22 @@ def linked(files: Files) -> dict[str, list[str]]:
     return found
 
 
-def is_workspace(files: Files, folder: str) -> bool:
+def uses_of(files: Files, program: str) -> list[Command]:
+    """Less those of examples, and less `npm run eslint`, which starts a script of that name."""
+    found = []
+    for command in commands.uses_of(files, program):
+        script = table(files.json(joined(command.folder, "package.json")), "scripts").get(program, program)
+        is_a_script = not command.words and script != program
+        if not is_a_script and is_product(files, command.folder):
+            found.append(command)
+    return found
+
+
+def is_product(files: Files, folder: str) -> bool:
+    return not is_aside(folder) or _is_workspace(files, folder)
+
+
+def _is_workspace(files: Files, folder: str) -> bool:
     for above in folders_above(folder):
         listed = files.json(joined(above, "package.json")).get("workspaces")
         patterns = texts(listed) + texts(table(listed).get("packages"))

@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ....runtime.paths import folders_above
-from .. import commands
 from ..commands import Command
 from ..files import Files, is_within, joined, table, texts
 from . import globs, packages
@@ -22,7 +21,7 @@ _FLAG = re.compile(
     r"--(strict\w*|no(?:Implicit|Unused|Unchecked|Fallthrough|Property)\w+|skipLibCheck|(?:allow|check)Js"
     r"|isolated\w+|exactOptionalPropertyTypes|esModuleInterop|declaration|noCheck)"
 )
-_COMPONENT_CHECKERS = ("vue-tsc", "svelte-check")
+_COMPONENT_CHECKERS = ("vue-tsc", "svelte-check", "astro")
 
 
 @dataclass
@@ -149,8 +148,8 @@ def checked_configs(files: Files) -> dict[str, Run]:
                 add(reference, Run(program=run.program))
 
     for program in (*_COMPONENT_CHECKERS, "tsgo", "tsc"):
-        for command in commands.uses_of(files, program):
-            if not packages.is_aside(command.folder) or packages.is_workspace(files, command.folder):
+        for command in packages.uses_of(files, program):
+            if program != "astro" or command.words[:1] == ("check",):
                 for path in _configs_of(files, command):
                     add(path, Run(_flags(command), program))
     decided, unrun = {posixpath.dirname(path) for path in found}, files.named("tsconfig.json")

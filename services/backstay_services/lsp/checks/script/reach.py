@@ -123,8 +123,10 @@ def _importers_by_place(view: View, change: Change) -> dict[str, list[str]]:
             elif specifier.startswith("#"):
                 places = [next((f for f in folders_above(path) if joined(f, "package.json") in files), "")]
             else:
-                places = [*own.get(packages.name_in(specifier), ()), f"*/{posixpath.basename(stem_of(specifier))}"]
-                places += packages.linked(files).get(packages.name_in(specifier), ())
+                name = packages.name_in(specifier)
+                places = [*own.get(name, ()), *packages.linked(files).get(name, ())]
+                if name not in packages.declared(files, folder):
+                    places.append(f"*/{posixpath.basename(stem_of(specifier))}")
             for place in places:
                 index[place].append(path)
     return index

@@ -55,7 +55,8 @@ module.exports = function classic(folder, overlay) {
     const settings = ts.getParsedCommandLineOfConfigFile(config, undefined, system);
     const { options, fileNames: rootNames, projectReferences } = settings;
     const old = projects.get(config);
-    const oldProgram = old?.builder.getProgram();
+    // An old program would lend the new one its resolved imports.
+    const oldProgram = old?.isReshaped ? undefined : old?.builder.getProgram();
     const program = ts.createProgram({ rootNames, options, projectReferences, host: hostFor(options), oldProgram });
     const builderHost = { createHash: hash, useCaseSensitiveFileNames: () => ts.sys.useCaseSensitiveFileNames };
     const builder = ts.createSemanticDiagnosticsBuilderProgram(program, builderHost, old?.builder);
@@ -90,7 +91,10 @@ module.exports = function classic(folder, overlay) {
     check,
     forget: (files) => files.forEach((file) => parsed.delete(file)),
     close: (config) => projects.delete(config),
-    // A builder does not notice every change in how an import resolves.
-    reshape: () => projects.clear(),
+    reshape(isReconfigured) {
+      // A builder notices files that come and go, but not every change of settings.
+      if (isReconfigured) projects.clear();
+      for (const project of projects.values()) project.isReshaped = true;
+    },
   };
 };

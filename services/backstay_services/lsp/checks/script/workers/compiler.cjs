@@ -1,7 +1,8 @@
 // Type-checks the projects of one mirror, and writes nothing. Its arguments: the kind of compiler, and its package.
 //
 // A request has `config`, the tsconfig to check; `overlay`, texts that stand in for files; `only`, the files to report
-// on, or null for all; and `shape`, which differs whenever an import could resolve differently.
+// on, or null for all; `settings`, a hash of those; and `shape`, which differs whenever an import could resolve
+// differently.
 "use strict";
 const path = require("node:path");
 
@@ -12,16 +13,16 @@ const compiler = require(`./${process.argv[2]}.cjs`)(process.argv[3], overlay);
 const answers = new Map();
 // The configs whose programs are in memory, least recently used first.
 const open = new Set();
-let shape;
+let shape, settings;
 
 require("./serve.cjs")((request) => {
   const changed = request.changed.map((name) => path.resolve(name));
   if (request.shape !== shape) {
-    shape = request.shape;
     for (const name of overlay.keys()) changed.push(name);
     overlay.clear();
     answers.clear();
-    compiler.reshape();
+    compiler.reshape(request.settings !== settings);
+    ({ shape, settings } = request);
   }
   for (const [name, text] of Object.entries(request.overlay)) {
     const file = path.resolve(name);
