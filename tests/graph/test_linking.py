@@ -293,3 +293,26 @@ def test_a_conditional_type_is_either_of_its_branches(repo):
 def test_stubs_in_a_package_without_an_init_file_are_found(repo):
     repo.write({"src/ns/sub/y.pyi": "def f(): ...\n", "app/m.py": "from ns.sub.y import f\ndef use(): f()\n"})
     assert callers(repo, "f") == {"use": "certain"}
+
+
+@pytest.mark.parametrize(
+    ("module", "settings"),
+    [
+        ("#kit/scale", {"package.json": '{"imports": {"#kit/*": "./src/kit/*.ts"}}'}),
+        ("#scale", {"package.json": '{"imports": {"#scale": {"default": "./dist/kit/scale.js"}}}'}),
+        (
+            "~/scale",
+            {
+                "tsconfig.json": '{"references": [{"path": "./tsconfig.node.json"}, {"path": "./tsconfig.app.json"}]}',
+                "tsconfig.node.json": '{"compilerOptions": {"paths": {"~/*": ["./other/*"]}}, "include": ["tools"]}',
+                "tsconfig.app.json": '{"extends": ["./tsconfig.a", "./tsconfig.b"], "include": ["src/**/*"]}',
+                "tsconfig.b.json": '{"compilerOptions": {"paths": {"~/*": ["./src/kit/*"]}}}',
+            },
+        ),
+    ],
+    ids=["imports", "built imports", "referenced project"],
+)
+def test_typescript_follows_a_packages_own_imports_and_referenced_projects(repo, module, settings):
+    files = dict.fromkeys(("src/kit/scale.ts", "other/scale.ts"), "export function weigh() {}\n")
+    files["src/post.ts"] = f'import {{ weigh }} from "{module}";\nexport function ship() {{ weigh(); }}\n'
+    assert callers(repo.commit(files | settings), "src/kit/scale.ts:weigh") == {"ship": "certain"}

@@ -125,15 +125,13 @@ def test_communities_have_names_and_keep_their_ids(repo):
 
 
 def test_limits_are_kept_and_lag_is_admitted(new_stack, tmp_path):
-    limits = {"GRAPH_COMMUNITY_WAIT": 0, "GRAPH_CYPHER_SECONDS": 1, "GRAPH_MAX_CHECKED_FILES": 1}
+    limits = {"GRAPH_COMMUNITY_WAIT": 0, "GRAPH_CYPHER_SECONDS": 1}
     repo = Repo(tmp_path, new_stack(**{f"BACKSTAY_{name}": value for name, value in limits.items()}).client())
     repo.commit(FILES).call("graphify_community")
     repo.write({f"m{n}.py": f"import m{n + 1}\n" for n in range(50)})
     assert "earlier snapshot" in repo.call("graphify_community")["note"]
     endless = "UNWIND range(1, 99999) AS a UNWIND range(1, 99999) AS b RETURN sum(a * b)"
     assert repo.error("cgc_cypher", query=endless).code == "deadline_exceeded"
-    reply = repo.write({"m49.py": ""}).call("check_change")
-    assert (reply["verdict"], len(reply["unchecked"])) == ("inconclusive", 49)
 
 
 def test_cypher_reads_the_graph_and_nothing_else(shop, tmp_path):

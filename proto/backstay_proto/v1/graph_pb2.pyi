@@ -376,12 +376,10 @@ class CypherResponse(_message.Message):
     def __init__(self, results: _Optional[_Iterable[_Union[_struct_pb2.Struct, _Mapping]]] = ..., note: _Optional[str] = ..., snapshot: _Optional[str] = ...) -> None: ...
 
 class ChangesResponse(_message.Message):
-    __slots__ = ("changed", "removed", "to_check", "left_out", "data", "symbols", "callers", "tests", "test_command")
+    __slots__ = ("changed", "removed", "to_check", "symbols", "callers", "tests", "test_command")
     CHANGED_FIELD_NUMBER: _ClassVar[int]
     REMOVED_FIELD_NUMBER: _ClassVar[int]
     TO_CHECK_FIELD_NUMBER: _ClassVar[int]
-    LEFT_OUT_FIELD_NUMBER: _ClassVar[int]
-    DATA_FIELD_NUMBER: _ClassVar[int]
     SYMBOLS_FIELD_NUMBER: _ClassVar[int]
     CALLERS_FIELD_NUMBER: _ClassVar[int]
     TESTS_FIELD_NUMBER: _ClassVar[int]
@@ -389,13 +387,11 @@ class ChangesResponse(_message.Message):
     changed: _containers.RepeatedScalarFieldContainer[str]
     removed: _containers.RepeatedScalarFieldContainer[str]
     to_check: _containers.RepeatedScalarFieldContainer[str]
-    left_out: _containers.RepeatedScalarFieldContainer[str]
-    data: _containers.RepeatedScalarFieldContainer[str]
     symbols: _containers.RepeatedCompositeFieldContainer[Row]
     callers: _containers.RepeatedCompositeFieldContainer[Row]
     tests: _containers.RepeatedCompositeFieldContainer[Row]
     test_command: str
-    def __init__(self, changed: _Optional[_Iterable[str]] = ..., removed: _Optional[_Iterable[str]] = ..., to_check: _Optional[_Iterable[str]] = ..., left_out: _Optional[_Iterable[str]] = ..., data: _Optional[_Iterable[str]] = ..., symbols: _Optional[_Iterable[_Union[Row, _Mapping]]] = ..., callers: _Optional[_Iterable[_Union[Row, _Mapping]]] = ..., tests: _Optional[_Iterable[_Union[Row, _Mapping]]] = ..., test_command: _Optional[str] = ...) -> None: ...
+    def __init__(self, changed: _Optional[_Iterable[str]] = ..., removed: _Optional[_Iterable[str]] = ..., to_check: _Optional[_Iterable[str]] = ..., symbols: _Optional[_Iterable[_Union[Row, _Mapping]]] = ..., callers: _Optional[_Iterable[_Union[Row, _Mapping]]] = ..., tests: _Optional[_Iterable[_Union[Row, _Mapping]]] = ..., test_command: _Optional[str] = ...) -> None: ...
 
 class ContextRequest(_message.Message):
     __slots__ = ("tree", "task", "hits", "chars")

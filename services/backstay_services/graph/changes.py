@@ -1,7 +1,6 @@
-"""What differs between two snapshots, and which other files that can break."""
+"""What differs between two snapshots: its definitions, their callers and tests, and the files to check first."""
 
 import re
-from collections.abc import Iterable
 from dataclasses import dataclass
 
 from backstay.common.manifest import Manifest, difference
@@ -9,7 +8,7 @@ from backstay.common.manifest import Manifest, difference
 from . import walks
 from .affected_tests import command_for, tests_for
 from .answers import Row, defined, use_site
-from .dependents import ADDED, BODY_CHANGED, REMOVED, RESHAPED, Dependents
+from .edits import ADDED, BODY_CHANGED, Edit, Lines, edits_between, outermost
 from .facts import FUNCTIONS, last_name
 from .files import is_test_code, language_of
 from .graph import Graph
@@ -20,12 +19,6 @@ _PROSE = re.compile(
     r"|(^|/)(LICEN[CS]E|COPYING|NOTICE|AUTHORS|README|CHANGE(S|LOG))[^/.]*$",
     re.IGNORECASE,
 )
-_DATA = re.compile(
-    r"\.(json[c5l]?|ya?ml|toml|ini|cfg|conf|xml|csv|tsv|lock|sum|mod|snap|html?|s?css|less|in|typed|properties"
-    r"|example|diff|patch|j2|jinja2?|tmpl|tpl|ipynb)$|(^|/)\.?[^/.]*$",
-    re.IGNORECASE,
-)
-_MOST_ROWS = 30
 
 
 @dataclass(frozen=True)
@@ -33,66 +26,66 @@ class Changes:
     changed: list[str]
     removed: list[str]
     to_check: list[str]
-    left_out: list[str]
-    data: list[str]
     symbols: list[Row]
     callers: list[Row]
     tests: list[Row]
     test_command: str
 
 
-def compare(old_files: Manifest, new_files: Manifest, old: Graph, new: Graph, most: int) -> Changes:
+def compare(old_files: Manifest, new_files: Manifest, old: Graph, new: Graph, lines: Lines) -> Changes:
     came, went = difference(old_files, new_files)
     changed, removed = (sorted(p for p in paths if language_of(p) or not _PROSE.search(p)) for paths in (came, went))
-    edits = _edits(old, new, [*changed, *removed])
-    dependents = Dependents(old, new, edits, [*changed, *removed]).ranked() if old_files else []
-    wanted = [path for path in dict.fromkeys([*changed, *dependents]) if path in new_files]
+    edits = edits_between(old, new, [*changed, *removed], lines)
     # A class's text changes with any of its methods, which say more.
+    telling = {s: edit for s, edit in edits.items() if edit.reason != BODY_CHANGED or new[s].kind in FUNCTIONS}
+    gone = set(outermost(symbol for symbol, edit in edits.items() if edit.is_gone))
     shown = {
         symbol: edit
-        for symbol, edit in sorted(edits.items(), key=lambda item: item[1] == BODY_CHANGED)
-        if edit != ADDED and (edit != BODY_CHANGED or new[symbol].kind in FUNCTIONS)
+        for symbol, edit in sorted(telling.items(), key=lambda item: _rank(item[1], item[0].path))
+        if edit.reason != ADDED and (symbol in gone or not edit.is_gone)
     }
-    tests = tests_for(old, new, [*shown, *(symbol for symbol, edit in edits.items() if edit == ADDED)], changed)
+    tests = tests_for(old, new, list(telling), changed)
     return Changes(
         changed,
         removed,
-        wanted[:most],
-        wanted[most:],
-        [path for path in changed if not language_of(path) and _DATA.search(path)],
-        [defined(new if s in new else old, s, reason=edit) for s, edit in shown.items()][:_MOST_ROWS],
-        _callers(old, new, shown)[:_MOST_ROWS],
-        tests[:_MOST_ROWS],
+        [
+            path
+            for path in dict.fromkeys([*changed, *_users(old, new, edits, [*changed, *removed])])
+            if path in new_files
+        ],
+        [defined(new if symbol in new else old, symbol, reason=edit.reason) for symbol, edit in shown.items()],
+        _callers(old, new, shown),
+        tests,
         command_for([test.file_path for test in tests], new_files, new.configuration),
     )
 
 
-def _edits(old: Graph, new: Graph, paths: list[str]) -> dict[Symbol, str]:
-    edits = {}
-    for symbol in dict.fromkeys(s for graph in (old, new) for s in graph.symbols(p for p in paths if p in graph.facts)):
-        if symbol not in old or symbol not in new:
-            edits[symbol] = ADDED if symbol in new else REMOVED
-        elif (old[symbol].shape, old[symbol].result) != (new[symbol].shape, new[symbol].result):
-            edits[symbol] = RESHAPED
-        elif old[symbol].body != new[symbol].body:
-            edits[symbol] = BODY_CHANGED
-    return edits
+def _rank(edit: Edit, path: str) -> tuple[bool, bool]:
+    """Only the first few rows are shown: those that can break others, and of those the ones outside tests."""
+    return edit.reason == BODY_CHANGED, is_test_code(path)
 
 
-def _callers(old: Graph, new: Graph, symbols: Iterable[Symbol]) -> list[Row]:
-    """The callers of what was removed are known only to the baseline; those that still have its name are kept."""
-    rows = []
-    for symbol in symbols:
+def _users(old: Graph, new: Graph, edits: dict[Symbol, Edit], paths: list[str]) -> list[str]:
+    """The users of what was removed or reshaped, then other importers. This is an order to check in, not a bound."""
+    altered = (symbol for symbol, edit in edits.items() if edit.reason not in (ADDED, BODY_CHANGED))
+    using = {edge.source.path for symbol in altered for graph in (old, new) for edge in graph.incoming[symbol]}
+    return sorted(using | old.readers.of(paths), key=lambda path: (path not in using, is_test_code(path), path))
+
+
+def _callers(old: Graph, new: Graph, edits: dict[Symbol, Edit]) -> list[Row]:
+    """The callers of what is gone are known only to the baseline; those that have not followed it are kept."""
+    ranked = []
+    for symbol, edit in edits.items():
         edges = [e for e in walks.uses_of(new if symbol in new else old, symbol) if e.relation != "imports"]
-        for edge in sorted(walks.surest(edges, lambda edge: edge.source), key=lambda e: is_test_code(e.source.path)):
-            source = edge.source
-            if symbol in new:
-                rows.append(use_site(edge, via=symbol.name))
-            elif source in new and _still_names(old, new, source.path, symbol):
-                rows.append(
-                    use_site(edge._replace(line=edge.line + new[source].line - old[source].line), via=symbol.name)
-                )
-    return rows
+        followed = {edge.source for edge in new.incoming[edit.successor]} if edit.successor else set()
+        for edge in walks.surest(edges, lambda edge: edge.source):
+            source, line = edge.source, edge.line
+            if symbol not in new:
+                if source not in new or source in followed or not _still_names(old, new, source.path, symbol):
+                    continue
+                line += new[source].line - old[source].line
+            ranked.append((_rank(edit, source.path), use_site(edge._replace(line=line), via=symbol.name)))
+    return [row for _, row in sorted(ranked, key=lambda pair: pair[0])]
 
 
 def _still_names(old: Graph, new: Graph, path: str, symbol: Symbol) -> bool:

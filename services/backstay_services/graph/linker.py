@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from .facts import (
-    CALL,
     CONSTRUCTORS,
     FUNCTIONS,
     INSTANCE,
@@ -47,8 +46,6 @@ class Links:
     edges: tuple[Edge, ...]
     # By name, the lines that call a method which could be any of several.
     unresolved: Mapping[str, list[int]]
-    # The members that are used on something of unknown type.
-    loose: tuple[str, ...]
     # The links hold until one of `names` changes in one of `files`, one of `guessed` changes anywhere,
     # or an import finds other files.
     files: frozenset[str]
@@ -71,7 +68,6 @@ class Linker:
         self._resolver = Resolver(facts, modules)
         self._is_typed = family_of(path) in ("python", "javascript", "go")
         self._guessed: set[str] = set()
-        self._loose: set[str] = set()
 
     def link(self) -> Links:
         resolver, sources = self._resolver, {name: Symbol(self._path, name) for name in self._facts.definitions}
@@ -88,7 +84,6 @@ class Linker:
         return Links(
             tuple(dict.fromkeys(edges)),
             unresolved,
-            tuple(self._loose),
             frozenset(resolver.files),
             tuple(map(sys.intern, resolver.names)),
             frozenset(self._guessed),
@@ -119,9 +114,6 @@ class Linker:
         targets = [(v.symbol, relation, confidence, instance) for v in found if self._is_defined(v)]
         if relation in ("calls", "inherits"):
             targets += self._behind(found, relation, confidence)
-        # A library's generic container can hand back one of our own types.
-        if before and (LOST[0] in found or not found or (not targets and CALL in before)):
-            self._loose.add(sys.intern(step[1:]))
         # In Go, a value of a library's interface type can be one of ours, without a word to say so.
         if found == FOREIGN and relation == "calls" and SEPARATOR in before and family_of(self._path) == "go":
             return None

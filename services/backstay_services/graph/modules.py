@@ -1,6 +1,7 @@
 """Finds the files that an import names."""
 
 import functools
+import itertools
 import json
 import posixpath
 import re
@@ -8,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from ..runtime.paths import folders_above
+from ..runtime.paths import folders_above, is_under
 from .files import family_of
 from .python_layout import PythonLayout
 from .tables import reindexed
@@ -56,6 +57,12 @@ def _mapped(name: str, table: object) -> Iterator[str]:
     for pattern, targets in _table(table).items():
         if found := re.fullmatch(re.escape(pattern).replace(r"\*", "(.*)", 1), name):
             yield from (target.replace("*", "".join(found.groups())) for target in _strings_in(targets))
+
+
+def _with_sources(entries: Iterable[str]) -> list[str]:
+    """What a package publishes is usually built from `src`."""
+    built = list(entries)
+    return built + [re.sub(r"^(\./)?(dist|lib|build|out)/", "src/", entry) for entry in built]
 
 
 def _stem(path: str) -> str:
@@ -135,7 +142,20 @@ class Modules:
             path for s in stems for path in (_join(s, "__init__.py"), f"{s}.py", _join(s, "__init__.pyi"), f"{s}.pyi")
         )
         bare = [_join(stem, "__init__.py") for stem in stems if stem in self._layout.folders]
-        return self._first(files) or tuple(bare[:1])
+        # A namespace package has a part under each root that holds its folder.
+        found = self._first(files) or tuple(dict.fromkeys(bare))
+        return found or (self._in_namespace(name.replace(".", "/")) if "." in name and not dots else ())
+
+    def _in_namespace(self, stem: str) -> Paths:
+        """Nothing marks the root of a namespace package, so a dotted name is sought under any folder but a package."""
+        name = posixpath.basename(stem)
+        folders = [_join(folder, "__init__.py") for folder in self._layout.folders_named.get(name, ())]
+        found = []
+        for path in (*folders, *self._by_name.get(f"{name}.py", ())):
+            root, is_match, rest = f"/{path}".rpartition(f"/{stem}")
+            if is_match and rest in (".py", "/__init__.py") and _join(root[1:], "__init__.py") not in self._paths:
+                found.append(path)
+        return self._first(found) or tuple(found)
 
     def _json(self, path: str) -> dict[str, Any]:
         return _parsed(self._configuration.get(path, ""))
@@ -150,26 +170,45 @@ class Modules:
         stems = [each for stem in stems for each in (re.sub(r"(\.d)?\.[cm]?[jt]sx?$", "", stem), stem)]
         return self._first((stem + ending).lstrip("/") for stem in stems for ending in _SCRIPT_ENDINGS)
 
-    def _script_stems(self, importer: str, module: str) -> list[str]:
-        stems: list[str] = []
-        names = (_join(f, name) for f in folders_above(importer) for name in ("tsconfig.json", "jsconfig.json"))
-        path = next((name for name in names if name in self._configuration), "")
-        for _ in range(_LONGEST_EXTENDS):
-            options, folder = _table(self._json(path).get("compilerOptions")), posixpath.dirname(path)
+    def _nearest_named(self, importer: str, *names: str) -> str:
+        paths = (_join(folder, name) for folder in folders_above(importer) for name in names)
+        return next((path for path in paths if path in self._configuration), "")
+
+    def _projects(self, importer: str) -> list[str]:
+        """The nearest tsconfig, after those that it refers to and that hold the file, as in Vite's layout."""
+        path = self._nearest_named(importer, "tsconfig.json", "jsconfig.json")
+        references, holding = self._json(path).get("references"), []
+        for target in _strings_in(references):
+            other = _join(posixpath.dirname(path), target, "." if target.endswith(".json") else "tsconfig.json")
+            included = list(_strings_in([self._json(other).get(key) for key in ("include", "files")])) or ["."]
+            starts = (_join(posixpath.dirname(other), pattern.partition("*")[0]) for pattern in included)
+            if any(is_under(importer, start) for start in starts):
+                holding.append(other)
+        return [*holding, path]
+
+    def _aliased(self, path: str, module: str) -> Iterator[str]:
+        """By the `paths` and `baseUrl` of a tsconfig and of those that it extends."""
+        pending = [path]
+        for each in itertools.islice(pending, _LONGEST_EXTENDS):
+            options, folder = _table(self._json(each).get("compilerOptions")), posixpath.dirname(each)
             base = _join(folder, str(options.get("baseUrl", ".")))
-            stems += [_join(base, target) for target in _mapped(module, options.get("paths"))]
+            yield from (_join(base, target) for target in _mapped(module, options.get("paths")))
             if "baseUrl" in options:
-                stems.append(_join(base, module))
-            path = _join(folder, next(_strings_in(self._json(path).get("extends")), "").removesuffix(".json") + ".json")
+                yield _join(base, module)
+            extended = list(_strings_in(self._json(each).get("extends")))
+            pending += [_join(folder, name.removesuffix(".json") + ".json") for name in reversed(extended)]
+
+    def _script_stems(self, importer: str, module: str) -> list[str]:
+        stems = [stem for project in self._projects(importer) for stem in self._aliased(project, module)]
+        if module.startswith("#"):
+            own = self._nearest_named(importer, "package.json")
+            entries = _with_sources(_mapped(module, self._json(own).get("imports")))
+            return stems + [_join(posixpath.dirname(own), entry) for entry in entries]
         name, rest = re.findall(r"^((?:@[^/]*/)?[^/]*)(.*)", module)[0]
         if manifest := self._node_packages.get(name):
             package = self._json(manifest)
-            entries = [
-                *_mapped(f".{rest}", package.get("exports")),
-                *_strings_in(None if rest else package.get("main")),
-            ]
-            # What a package publishes is usually built from `src`.
-            entries += [re.sub(r"^(\./)?(dist|lib|build|out)/", "src/", entry) for entry in entries]
+            main = _strings_in(None if rest else package.get("main"))
+            entries = _with_sources([*_mapped(f".{rest}", package.get("exports")), *main])
             stems += [_join(posixpath.dirname(manifest), entry) for entry in (*entries, f"src{rest}", f".{rest}")]
         return stems
 

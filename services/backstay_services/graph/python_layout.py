@@ -12,8 +12,11 @@ class PythonLayout:
         self._holding = {folder for folder, paths in by_folder.items() if any(p.endswith(".py") for p in paths)}
         # Those with Python files at any depth, which can be imported without an `__init__.py`.
         self.folders = _with_parents(self._holding)
+        self.folders_named: defaultdict[str, list[str]] = defaultdict(list)
+        for folder in sorted(self.folders):
+            self.folders_named[posixpath.basename(folder)].append(folder)
         packages = {folder for folder, paths in by_folder.items() if posixpath.join(folder, "__init__.py") in paths}
-        parents = {posixpath.dirname(package) for package in packages} | {"src"}
+        parents = {posixpath.dirname(package) for package in packages} | {"src", *self.folders_named.get("src", ())}
         self._roots = {root for root in parents if packages.isdisjoint(folders_above(f"{root}/"))}
         entries = _with_parents(by_folder).union(*(by_folder.get(root, ()) for root in self._roots))
         # By top-level name, the folders of packages that have it, shallowest first.

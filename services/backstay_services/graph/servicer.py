@@ -180,5 +180,5 @@ class GraphServicer:
         tree, graph = self._open(request)
         engine = self._engine
         old, new = (engine.snapshots.manifest(each, near=tree.snapshot) for each in (tree.baseline, tree.snapshot))
-        found = changes.compare(old, new, engine.baseline(tree), graph, engine.settings.graph_max_checked_files)
+        found = changes.compare(old, new, engine.baseline(tree), graph, engine.lines)
         return message_from(pb.ChangesResponse, found)

@@ -10,4 +10,3 @@ class GraphSettings(Settings):
     graph_max_file_bytes: int = setting(1_000_000, "Size of a source file. Larger ones are listed as not read.")
     graph_community_wait: float = setting(2.0, "Seconds to wait for fresh communities before using the last ones.")
     graph_cypher_seconds: float = setting(10.0, "Seconds that one Cypher query may run.")
-    graph_max_checked_files: int = setting(400, "Files that one `check_change` checks. The rest count as unchecked.")

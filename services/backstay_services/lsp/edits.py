@@ -13,7 +13,7 @@ from .patches import Edit, patch_for
 from .problems import Problem, find_problems
 from .protocol import CodeAction, Question, WorkspaceEdit
 from .session import path_of
-from .text import Position
+from .text import Position, utf16_length
 from .view import View
 
 Edits = dict[str, list[Edit]]
@@ -86,8 +86,12 @@ def rename(view: View, place: Place, new_name: str) -> Patch:
         _merge(edits, found)
         return [(path, edit.start.line) for path in found for edit in found[path]]
 
-    doubts = uses.everywhere(view, place, ask).describe()
+    def take(at: Place) -> None:
+        end = Position(at.position.line, at.position.character + utf16_length(old_name))
+        _merge(edits, {at.path: [Edit(at.position, end, new_name)]})
+
     old_name = view.mirror.text(place.path).word_at(place.position)
+    doubts = uses.everywhere(view, place, ask, take).describe()
     if not edits:
         advice = "It may be a keyword or a module."
         raise BackstayError(Code.FAILED_PRECONDITION, f"The server cannot rename {old_name or 'that place'}. {advice}")

@@ -12,6 +12,8 @@ from backstay.common.snapshots import PYTHON_ENVIRONMENT
 from .mirror import Mirror
 from .protocol import InitializeParams
 
+# Every project has its own, and no other imports them.
+_NOT_IMPORTED = {"tests", "docs", "scripts", "setup.py", "conftest.py", "noxfile.py"}
 _CAPABILITIES = {
     "general": {"positionEncodings": ["utf-16"]},
     "window": {"workDoneProgress": True},
@@ -111,11 +113,25 @@ def _other_python_projects(mirror: Mirror, project: str) -> list[str]:
     def sources(folder: str) -> str:
         return os.path.join(folder, "src") if (mirror.root / folder / "src").is_dir() else folder
 
-    def names(folder: str) -> set[str]:
-        return {name for name in os.listdir(mirror.root / sources(folder)) if name not in ("tests", "setup.py")}
-
     # These folders come first on the import path, so one that would hide the project's own modules is left out.
-    taken = {name for name in names(project) if name.endswith(".py") or "." not in name} - {"docs", "scripts"}
     return [
-        sources(f) for f in sorted(own - {project}) if f"{f}/__init__.py" not in mirror.files and not names(f) & taken
+        sources(folder)
+        for folder in sorted(own - {project})
+        if f"{folder}/__init__.py" not in mirror.files
+        and not _share_a_module(mirror.root / sources(folder), mirror.root / sources(project))
     ]
+
+
+def _share_a_module(one: Path, other: Path) -> bool:
+    """Folders with no `__init__.py` are parts of one namespace package, and hide only what both of them hold."""
+    for name in set(os.listdir(one)).intersection(os.listdir(other)) - _NOT_IMPORTED:
+        pair = (one / name, other / name)
+        if name.endswith(".py") or any((each / "__init__.py").is_file() for each in pair):
+            return True
+        if (
+            name.isidentifier()
+            and all(each.is_dir() and not each.is_symlink() for each in pair)
+            and _share_a_module(*pair)
+        ):
+            return True
+    return False

@@ -16,7 +16,7 @@ _LONGEST_SIGNATURE = 30
 
 def files_like(view: View, path: str) -> list[str]:
     """The files that the same server reads."""
-    servers, language_of = set(view.language(path).servers), view.table.language_of
+    servers, language_of = set(view.language(path).servers), view.language_of
     return [f for f in view.mirror.files if (language := language_of(f)) and servers.intersection(language.servers)]
 
 

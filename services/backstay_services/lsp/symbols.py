@@ -88,7 +88,7 @@ def search(view: View, query: str, *, whole: bool) -> tuple[list[Symbol], str | 
 
 def source_files(view: View) -> Iterator[str]:
     for path in view.mirror.files:
-        if (language := view.table.language_of(path)) and not view.table.servers[language.servers[0]].data:
+        if (language := view.language_of(path)) and not view.table.servers[language.servers[0]].data:
             yield path
 
 

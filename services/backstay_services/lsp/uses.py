@@ -3,13 +3,15 @@
 A server answers only for the projects that it has loaded and the types that it can infer, and does not say so.
 """
 
+import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
 from backstay.common.errors import BackstayError, Code
 
-from . import mentions
+from . import kin, mentions
 from .connection import Refused
+from .go_builds import build_of, written_constraint
 from .navigation import Location, Place, defined_at, location_of, locations
 from .protocol import Question
 from .text import Position, Text
@@ -22,6 +24,8 @@ _MOST_NAMED = 8
 class Doubts:
     # Such as `thing.name`, where the type of `thing` is unknown.
     possible: list[Location] = field(default_factory=list)
+    # Such as `getattr(thing, "name")`.
+    in_strings: list[Location] = field(default_factory=list)
     # Files with mentions past the budget.
     unexamined: list[str] = field(default_factory=list)
     # Files about which the server would not answer, with its reason.
@@ -32,6 +36,9 @@ class Doubts:
         if self.possible:
             places = _some([f"{at.file_path}:{at.line}" for at in self.possible])
             notes.append(f"{len(self.possible)} more uses of the name are on values of unknown type: {places}.")
+        if self.in_strings:
+            places = _some([f"{at.file_path}:{at.line}" for at in self.in_strings])
+            notes.append(f"The name is looked up by a string, which may mean this symbol: {places}.")
         if self.unexamined:
             advice = "Use grep for them, or raise BACKSTAY_LSP_MAX_PROBES."
             notes.append(
@@ -48,20 +55,29 @@ def _some(names: list[str]) -> str:
     return f"{named} and more" if len(names) > _MOST_NAMED else named
 
 
-def everywhere(view: View, place: Place, ask: Callable[[Place], Iterable[tuple[str, int]]]) -> Doubts:
-    """Run `ask`, which returns the files and lines that it covered, again wherever a further mention leads here."""
-    covered, server, doubts = set(ask(place)), view.server(place.path), Doubts()
+def everywhere(
+    view: View, place: Place, ask: Callable[[Place], Iterable[tuple[str, int]]], take: Callable[[Place], object]
+) -> Doubts:
+    """Run `ask`, which returns the files and lines that it covered, again wherever a further mention leads here.
+
+    `take` is given the uses that no server reports.
+    """
+    covered, doubts = set(ask(place)), Doubts()
     name, targets = view.mirror.text(place.path).word_at(place.position), set(defined_at(view, place))
     if not name or not targets:
         return doubts
-    project, budget = view.project(server, place.path), view.settings.lsp_max_probes
+    for relative in kin.kin_of(view, name, targets):
+        try:
+            covered.update(ask(relative))
+            targets.add(location_of(view, relative))
+        except Refused as error:
+            doubts.refused[relative.path] = error.message
     is_member = any(_is_indented(view, target) for target in targets)
-    paths = mentions.files_like(view, place.path)
-    if server.whole_project and not is_member:
-        paths = [path for path in paths if view.project(server, path) != project]
-    for path, _ in mentions.files_mentioning(view, name, paths):
+    paths = [path for path, _ in mentions.files_mentioning(view, name, mentions.files_like(view, place.path))]
+    budget = view.settings.lsp_max_probes
+    for path in paths:
         text = view.mirror.text(path)
-        seen = path in dict(covered) or (server.whole_project and view.project(server, path) == project)
+        seen = _has_searched(view, place.path, path) or path in dict(covered)
         for position in text.mentions(name):
             on_a_value = is_member and _follows_a_dot(text, position)
             if (path, position.line) in covered or (seen and not on_a_value):
@@ -71,15 +87,51 @@ def everywhere(view: View, place: Place, ask: Callable[[Place], Iterable[tuple[s
                 break
             try:
                 leads_to = defined_at(view, Place(path, position))
+                if targets.intersection(leads_to):
+                    covered.update(ask(Place(path, position)))
+                    seen = True
+                elif on_a_value and not leads_to and not text.is_in_docstring(position):
+                    doubts.possible.append(location_of(view, Place(path, position)))
             except Refused as error:  # One project that does not load must not cost the answer for the others.
+                if _is_on_no_name(error):
+                    continue
                 doubts.refused[path] = error.message
                 break
-            if targets.intersection(leads_to):
-                covered.update(ask(Place(path, position)))
-                seen = True
-            elif on_a_value and not leads_to and not text.is_in_docstring(position):
-                doubts.possible.append(location_of(view, Place(path, position)))
+    if view.language(place.path).name == "python":
+        for path in paths:
+            places = (Place(path, at) for at in view.mirror.text(path).mentions(name) if (path, at.line) not in covered)
+            doubts.in_strings += filter(None, (kin.named_in_string(view, each, name) for each in places))
+            exports = [] if is_member else kin.exports_in(view, path, name)
+            if exports and _binds(view, path, name, targets, covered):
+                for export in exports:
+                    take(export)
     return doubts
+
+
+def _is_on_no_name(refusal: Refused) -> bool:
+    """gopls refuses a question about a word of a comment or a string."""
+    return "no identifier found" in refusal.message
+
+
+def _has_searched(view: View, asked: str, path: str) -> bool:
+    """Whether the answer about one file covered another. A project leaves out scripts that have no suffix."""
+    server = view.server(asked)
+    if not server.whole_project or not view.table.language_of(path) or view.server(path) != server:
+        return False
+    is_in_no_build = path.endswith(".go") and not build_of(path, written_constraint(view.mirror.text(path).content))
+    return not is_in_no_build and view.project(server, path) == view.project(server, asked)
+
+
+def _binds(view: View, path: str, name: str, targets: set[Location], covered: set[tuple[str, int]]) -> bool:
+    """Whether the name means the symbol at the top of this Python file."""
+    text = view.mirror.text(path)
+    lines = [text.line(line) for file, line in covered if file == path]
+    if lines:
+        return any(re.search(rf"(?<![\w.]){name}\b(?!\s+as\s+(?!{name}\b))", line) for line in lines)
+    # It can only have come by `import *`, unless the file has one of its own.
+    is_only_listed = len(list(text.mentions(name))) == len(kin.exports_in(view, path, name))
+    modules = {part for target in targets for part in target.file_path.removesuffix(".py").split("/")}
+    return is_only_listed and not modules.isdisjoint(re.findall(r"(\w+)\s+import\s+\*", text.content))
 
 
 def _is_indented(view: View, at: Location) -> bool:
@@ -100,7 +152,7 @@ def references(view: View, place: Place) -> tuple[list[Location], Doubts]:
         found.update(results)
         return [(result.file_path, result.line - 1) for result in results]
 
-    doubts = everywhere(view, place, ask)
+    doubts = everywhere(view, place, ask, lambda at: found.add(location_of(view, at)))
     if not found:
         where = f"{place.path}:{place.position.line + 1}"
         raise BackstayError(Code.NOT_FOUND, f"The server sees no symbol at {where}. Give its name as `symbol`.")

@@ -4,11 +4,13 @@ import itertools
 import posixpath
 import re
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any, Protocol, TypeVar
 
 from backstay.common.errors import BackstayError, Code
 
 from ..runtime.paths import folders_above
+from .go_builds import build_of, written_constraint
 from .languages import Language, Server, Table
 from .mirror import Mirror
 from .programs import Programs
@@ -75,7 +77,14 @@ class View:
             rows = [row for row in rows if not row.when or self._is_asked_for(row, path)] or rows
             usable = (row for row in rows if len(rows) == 1 or programs.can_install(row) or programs.find(row))
             self._chosen[key] = next(usable, rows[0])
-        return self._chosen[key]
+        return self._for_its_build(self._chosen[key], path) if language.name == "go" else self._chosen[key]
+
+    def _for_its_build(self, server: Server, path: str) -> Server:
+        """gopls sees one build, so a file behind a tag or for another system gets a server of its own."""
+        text = self.mirror.text(path).content if path in self.mirror.files else ""
+        if not (build := build_of(path, written_constraint(text))) or not build.variables:
+            return server
+        return replace(server, name=build.name_for(server.name), environment=server.environment | build.variables)
 
     def checkers(self, path: str) -> list[Server]:
         return [self.server(path), *(self.table.servers[name] for name in self.language(path).linters)]

@@ -24,7 +24,7 @@ from ..facts import (
     last_name,
     then,
 )
-from .base import ANYTHING, LIBRARY, Handler, Reader, Scope, checksum, text
+from .base import ANYTHING, LIBRARY, Handler, Reader, Scope, text
 
 _PREDECLARED = re.compile(r"bool|byte|rune|string|error|uintptr|(u?int|float|complex)\d*")
 # What an import's path has around the name of its package, as in `go-yaml/v3` and `yaml.v3`.
@@ -88,10 +88,6 @@ class GoReader(Reader):
     def on_source_file(self, node: Node) -> None:
         self.export(VISIBLE, (IMPORT + ".",))
         self.last_of(node)
-        # A type meets an interface without naming it, so any edit outside a body may concern any importer.
-        surface = [c for c in node.named_children if c.type != "comment" or text(c).startswith("//go:")]
-        shape = checksum("".join(self.header(child, child.child_by_field_name("body")) for child in surface))
-        self.facts.definitions[""] = self.facts.definitions[""]._replace(shape=shape)
 
     def on_import_spec(self, node: Node) -> None:
         module, name = text(node.child_by_field_name("path")).strip('"`'), text(node.child_by_field_name("name"))

@@ -10,7 +10,6 @@ from backstay.common.catalog import Json
 
 from ..facts import (
     DEFINED,
-    FUNCTIONS,
     IMPORT,
     INSTANCE,
     MEMBER,
@@ -84,15 +83,6 @@ class OtherReader:
         for call in self._found.get("raw_calls", ()):
             if words := WORD.findall(str(call.get("callee", ""))):
                 self._use(call.get("caller_nid", ""), call, "calls", self._callee(call, words[-1]))
-        self._note_surface()
-
-    def _note_surface(self) -> None:
-        """The file's shape is all of its text outside functions."""
-        definitions = self._facts.definitions
-        functions = [known for known in definitions.values() if known.kind in FUNCTIONS]
-        inner = {number for known in functions for number in range(known.line + 1, known.end_line + 1)}
-        surface = "".join(line for number, line in enumerate(self._lines, 1) if number not in inner)
-        definitions[""] = definitions[""]._replace(shape=checksum(surface))
 
     def _label(self, key: str) -> str:
         label = self._nodes.get(key, {}).get("label", "")

@@ -27,7 +27,7 @@ _FIELDS = (
 # The stack never installs a repository's packages, nor the toolchain that it asks for.
 _OFFLINE = {"GOPROXY": "off", "GOTOOLCHAIN": "local", "GONOPROXY": "none", "GOFLAGS": "-buildvcs=false"}
 # All errors rather than ten, and no time spent on optimising code that will not run.
-_COMPILER_FLAGS = "-gcflags=-e -N -l -dwarf=false"
+_COMPILER_FLAGS = "-gcflags=./...=-e -N -l -dwarf=false"
 _PLACED = re.compile(r"(?m)^(?:vet: )?(\S[^\n:]*):(\d+)(?::(\d+))?: (.*(?:\n\t.*)*)")
 _SYNTAX = re.compile(r"syntax error|^expected |not terminated|^illegal |^invalid character|^newline in ")
 _LONGEST_MESSAGE = 400

@@ -1,0 +1,38 @@
+"""What `check_change` says of definitions and their callers."""
+
+import pytest
+
+CART = "class Cart:\n    def add(self, item):\n        return Cart()\n\n    def total(self):\n        return 0\n"
+TAX = "def tax(net):\n    rate = 0.2\n    share = net * rate\n    return round(share, 2)\n"
+SHOP = f"{CART}\n\n{TAX}"
+
+
+def rows(reply):
+    return [(row["name"], row["reason"]) for row in reply["changed_symbols"]]
+
+
+@pytest.mark.parametrize(
+    ("edit", "expected"),
+    [
+        ({"shop.py": SHOP.replace("Cart", "Basket")}, [("Cart", "renamed to Basket")]),
+        ({"shop.py": SHOP.replace("total", "price")}, [("Cart.total", "renamed to price")]),
+        ({"shop.py": SHOP.replace("tax", "vat").replace("0.2", "0.3")}, [("tax", "renamed to vat")]),
+        ({"shop.py": TAX, "cart.py": CART}, [("Cart", "moved to cart.py")]),
+        ({"shop.py": TAX}, [("Cart", "removed")]),
+        ({"shop.py": CART + "\n\ndef greet(name):\n    print(name)\n"}, [("tax", "removed")]),
+    ],
+    ids=["class", "method", "edited too", "moved", "removed class", "another in its place"],
+)
+def test_what_became_of_a_definition_is_one_row(repo, edit, expected):
+    assert rows(repo.commit({"shop.py": SHOP}).write(edit).call("check_change")) == expected
+
+
+def test_callers_that_can_break_come_first_and_none_is_dropped_in_silence(repo):
+    calls = "".join(f"def use{n}():\n    shop.Cart().total()\n" for n in range(40))
+    files = {"shop.py": SHOP, "many.py": f"import shop\n{calls}"}
+    files |= dict.fromkeys(("test_a.py", "web.py", "done.py"), "import shop\n\ndef run():\n    shop.tax(1)\n")
+    edit = {"shop.py": SHOP.replace("return 0", "return  0").replace("tax", "vat")}
+    repo.commit(files).write(edit | {"done.py": files["done.py"].replace("tax", "vat")})
+    reply = repo.call("check_change")
+    assert [row["file_path"] for row in reply["callers"]] == ["web.py", "test_a.py", "many.py"]
+    assert "39 more callers" in reply["left_out"]
