@@ -142,3 +142,9 @@ def test_an_ignored_module_is_sent_only_if_it_is_imported_and_not_withheld(repo)
     repo.write({"pkg/other.py": None})
     assert broken_files(repo.write({"pkg/_version.py": BROKEN})) == {"pkg/new.py"}
     assert broken_files(repo.write({"pkg/_version.py": LIBRARY, "gen/api/models.py": None})) == {"main.py"}
+
+
+def test_an_ignored_module_that_may_be_private_travels_without_its_text(repo):
+    repo.commit({".gitignore": "local_settings.py\n"}).write({"local_settings.py": "PASSWORD = 'hunter2'\n"})
+    assert verdict(repo.write({"main.py": "from local_settings import PASSWORD\n\nprint(PASSWORD)\n"})) == "passed"
+    assert b"hunter2" not in b"".join(sent(repo).values())

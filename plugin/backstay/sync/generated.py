@@ -3,8 +3,8 @@
 import contextlib
 import os
 import posixpath
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
+import re
+from collections.abc import Iterable, Iterator, Mapping
 
 from ..common.manifest import Manifest, difference
 from . import fingerprints, names
@@ -14,8 +14,10 @@ from .fingerprints import Stamp
 from .tree import WorkingTree
 
 _MOST_BYTES = 32_000_000
-# By the name of a module or folder, the files that import it or something in it, with all that each imports.
-_Mentions = defaultdict[str, dict[str, str]]
+# Such a module is ignored because it is private, not because it is generated.
+_PRIVATE = re.compile(
+    r"(?i)(^|[/_])(secrets?|credentials?|creds|passwords?|keys?|tokens?|settings|config|local|env)[/_.]"
+)
 
 
 class GeneratedModules:
@@ -25,9 +27,8 @@ class GeneratedModules:
         self._tree = tree
         self._seen = Manifest()
         self._rules = ""
+        # By Python file, the modules that it imports.
         self._modules: dict[str, str] = {}
-        self._mentions: _Mentions = defaultdict(dict)
-        self._folders: Counter[str] = Counter()
         # By folder: its stamp, and its entries that could be imported.
         self._listings: dict[str, tuple[Stamp | None, list[str]]] = {}
         self._watched: dict[str, Stamp | None] = {}
@@ -51,27 +52,20 @@ class GeneratedModules:
             if path in changed:
                 new = imported_modules(path, unsaved[path]) if path in unsaved else self._tree.files[path].modules
                 self._modules[path] = new
-            if old != new:
-                differs = True
-                self._folders[path.rpartition("/")[0]] += (new is not None) - (old is not None)
-                for name in _names_in(old or ""):
-                    del self._mentions[name][path]
-                for name in _names_in(new or ""):
-                    self._mentions[name][path] = new or ""
+            differs |= old != new
         return differs
 
     def _find(self) -> dict[str, bytes]:
         folders = {""}
-        for folder in +self._folders:
+        for folder in {path.rpartition("/")[0] for path in self._modules}:
             while folder not in folders:
                 folders.add(folder)
                 folder = folder.rpartition("/")[0]
         found: dict[str, bytes] = {}
-        # Generated modules import one another.
-        theirs: _Mentions = defaultdict(dict)
+        importers, mentioned = dict(self._modules), _names_in(self._modules.values())
         waiting = {path for folder in folders for path in self._candidates(folder, folders)}
         room = _MOST_BYTES
-        while wanted := {path for path in waiting if self._is_imported(path, theirs)}:
+        while wanted := {path for path in waiting if self._is_imported(path, importers, mentioned)}:
             waiting -= wanted
             for path in sorted(self._tree.rules.kept(wanted)):
                 if path.endswith("/"):
@@ -79,8 +73,9 @@ class GeneratedModules:
                 elif (module := self._module(path, room)) and module[0] not in self._seen:
                     found.setdefault(*module)
                     room -= len(module[1])
-                    for name in _names_in(modules := imported_modules(*module)):
-                        theirs[name][module[0]] = modules
+                    # Generated modules import one another.
+                    importers[module[0]] = imported_modules(*module)
+                    mentioned |= _names_in([importers[module[0]]])
         return found
 
     def _candidates(self, folder: str, known_folders: set[str]) -> Iterator[str]:
@@ -97,15 +92,17 @@ class GeneratedModules:
             elif path not in self._tree.files or (path in self._tree.skipped and path.endswith(SUFFIXES)):
                 yield path
 
-    def _is_imported(self, path: str, theirs: _Mentions) -> bool:
+    def _is_imported(self, path: str, importers: dict[str, str], mentioned: set[str]) -> bool:
         folder, _, file = path.removesuffix("/").rpartition("/")
         name = file.partition(".")[0]
         if name == "__init__" and folder:
-            return self._is_imported(f"{folder}/", theirs)
-        importers = self._mentions.get(name, {}) | theirs.get(name, {})
-        return (file, path[-1]) == ("src", "/") or any(
+            return self._is_imported(f"{folder}/", importers, mentioned)
+        if (file, path[-1]) == ("src", "/"):
+            return True
+        return name in mentioned and any(
             self._leads_to(importer, module, posixpath.join(folder, name))
             for importer, modules in importers.items()
+            if name in modules
             for module in modules.split()
             if name in module
         )
@@ -133,6 +130,8 @@ class GeneratedModules:
             stem = posixpath.join(folder, name)
             has_text = any(os.path.exists(self._tree.locate(stem + suffix)) for suffix in SUFFIXES)
             return None if has_text else (f"{stem}.py", ANY_MODULE)
+        if _PRIVATE.search(path):
+            return path, ANY_MODULE
         with contextlib.suppress(OSError), open(location, "rb") as source:
             self._watched[location] = fingerprints.trusted_stamp(os.lstat(location))
             data = source.read((limit := max(0, min(room, self._tree.limits.max_file_bytes))) + 1)
@@ -141,8 +140,8 @@ class GeneratedModules:
         return None
 
 
-def _names_in(modules: str) -> set[str]:
-    return set(modules.replace(".", " ").split())
+def _names_in(modules: Iterable[str]) -> set[str]:
+    return set(" ".join(modules).replace(".", " ").split())
 
 
 def _list(location: str, prefix: str) -> tuple[Stamp | None, list[str]]:
