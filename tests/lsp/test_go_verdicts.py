@@ -62,6 +62,36 @@ def test_a_break_is_found_wherever_some_build_has_it(repo, path, text, checker):
     assert outcome(repo.write({"kit/kit.go": KIT.replace("2", "3")}).call("check_change")) == ("passed", [])
 
 
+LOG = 'package kit\n\nimport "fmt"\n\nfunc Log(format string, values ...any) { fmt.Println(format, values) }\n'
+BOXES = "package kit\n\ntype A struct{}\n\ntype B struct{}\n\nfunc (A) Open() {}\n"
+INFERRED = "package kit\n\nvar V = f()\n\nfunc f() int { panic(0) }\n"
+IMPORTER = 'package far\n\nimport "example.test/m/kit"\n\n'
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "importer"),
+    [
+        (LOG, LOG.replace("Println(format, values)", "Printf(format, values...)"), 'func F() { kit.Log("%d", "s") }'),
+        (BOXES, BOXES + "\nfunc (B) Open() {}\n", "var _ = struct {\n\tkit.A\n\tkit.B\n}{}.Open"),
+        (INFERRED, INFERRED.replace(" int ", " string "), "var _ int = kit.V"),
+        (
+            "package kit\n",
+            "package kit\n\nfunc Own() {}\n",
+            'import . "example.test/m/kit"\n\nvar Own, _ = Weigh, kit.Weigh',
+        ),
+    ],
+    ids=["a body that now wraps Printf", "a new method", "a private function's type", "a dot import"],
+)
+def test_an_edit_that_leaves_exported_signatures_alone_can_still_break_an_importer(repo, old, new, importer):
+    reply = check(repo, {"kit/b.go": old, "far/far.go": f"{IMPORTER}{importer}\n"}, {"kit/b.go": new})
+    assert outcome(reply) == ("failed", ["far/far.go"])
+
+
+def test_importers_are_left_alone_when_only_bodies_and_new_names_differ(repo):
+    reply = check(repo, {}, {"kit/kit.go": KIT.replace("2", "3") + "\nfunc More() {}\n"})
+    assert reply["reason"] == "No new problems in 1 checked file."
+
+
 def test_a_twin_for_another_system_is_held_against_its_callers(repo):
     twins = {"kit/kit.go": "//go:build !windows\n\n" + KIT, "kit/kit_windows.go": KIT, "post/post.go": caller("post")}
     assert outcome(check(repo, twins, {"kit/kit_windows.go": WIDER})) == ("failed", ["post/post.go"])

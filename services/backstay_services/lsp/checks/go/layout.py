@@ -14,6 +14,7 @@ from ....runtime.paths import folders_above
 from ...go_builds import Build, after_comments, build_of, written_constraint
 from ..files import Files, is_within, joined
 from ..model import Change
+from .declarations import can_affect_importers
 
 MANIFESTS = ("go.mod", "go.sum", "go.work", "go.work.sum")
 # The go command builds these along with a package's Go files.
@@ -30,18 +31,20 @@ class _Header:
     constraint: str
     imports: frozenset[str]
     embeds: bool
+    # With `import . "x"`, even a new name in x can clash.
+    imports_all_names: bool
 
 
 _headers: Recent[str, _Header] = Recent(200_000)
 
 
 def _header_of(text: str) -> _Header:
-    imports, at = set(), 0
+    imports, at, has_dot = set(), 0, False
     while (token := _TOKEN.match(text, after_comments(text, at))) and token[0] not in _DECLARATIONS:
         if token[0][0] in '"`':
             imports.add(token[0][1:-1])
-        at = token.end()
-    return _Header(written_constraint(text), frozenset(imports), "//go:embed" in text)
+        at, has_dot = token.end(), has_dot or token[0] == "."
+    return _Header(written_constraint(text), frozenset(imports), "//go:embed" in text, has_dot)
 
 
 class Layout:
@@ -106,9 +109,9 @@ class Layout:
             found |= fresh
         return found
 
-    def touched(self, change: Change) -> set[str]:
-        """The packages whose own files, embedded files or module changed."""
-        found, whole = set(), set()
+    def affected(self, change: Change) -> set[str]:
+        """The packages whose own files, embedded files or module changed, and the importers that can tell."""
+        edited, altered, whole = set(), set(), set()
         embedding = {posixpath.dirname(path) for path, header in self._headers.items() if header.embeds}
         for path in change.touched:
             folder, name = posixpath.split(path)
@@ -118,11 +121,26 @@ class Layout:
             elif name in MANIFESTS:
                 whole.add(folder)
             elif name.endswith((".go", *OTHER_SOURCES)):
-                found.add(folder)
-            found |= embedding.intersection(folders_above(path))
+                edited.add(folder)
+                if folder not in altered and self._is_seen_by_importers(change, path):
+                    altered.add(folder)
+            edited |= embedding.intersection(folders_above(path))
         # A module's go.mod is read by each module that takes it from the tree, whatever that one imports.
         whole |= {module for module in self.modules if whole.intersection(self._local_modules(module).values())}
-        return found | {package for package in self.packages if any(is_within(package, each) for each in whole)}
+        altered |= {package for package in self.packages if any(is_within(package, each) for each in whole)}
+        dotted = {posixpath.dirname(path) for path, header in self._headers.items() if header.imports_all_names}
+        edited |= {importer for package in edited for importer in dotted & self._importers.get(package, set())}
+        return edited | self.with_importers(altered)
+
+    def _is_seen_by_importers(self, change: Change, path: str) -> bool:
+        if path.endswith("_test.go"):
+            return False
+        module = self.module_of(posixpath.dirname(path))
+        if module is None or not path.endswith(".go") or path not in change.old or path not in change.new:
+            return True
+        names = self._local_modules(module).keys()
+        old, new = change.old.text(path), change.new.text(path)
+        return can_affect_importers(old, new, lambda imported: not names.isdisjoint(folders_above(f"{imported}/")))
 
 
 @functools.lru_cache(8)
@@ -131,5 +149,4 @@ def layout_of(files: Files) -> Layout:
 
 
 def affected(change: Change) -> set[str]:
-    layout = layout_of(change.new)
-    return change.once("go packages", lambda: layout.with_importers(layout.touched(change)))
+    return change.once("go packages", lambda: layout_of(change.new).affected(change))
