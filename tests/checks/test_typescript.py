@@ -171,6 +171,16 @@ def test_of_files_that_no_tsconfig_covers_only_what_must_raise_fails(project):
     assert judged(project, {"run": None, "src/price.ts": PRICE.replace("price", "cost")}) == ("failed", ["use.js"])
 
 
+def test_an_unused_import_of_a_lost_export_raises_only_where_node_links_it(repo):
+    program("tsc")
+    unused = 'import { price as cost } from "./price.mjs";\n'
+    repo.commit({"price.mjs": "export const price = 1;\n", "bundled.js": unused, "linked.mjs": unused})
+    repo.commit({"user.js": f"{unused}console.log(cost);\n"})
+    typed = 'import { Sum } from "../price.mjs";\nexport const sums: Array<Sum> = [];\n'
+    repo.write({"tests/typed.ts": typed})
+    assert judged(repo, {"price.mjs": "export const other = 1;\n"}) == ("failed", ["linked.mjs", "user.js"])
+
+
 def test_with_no_tsconfig_annotations_are_the_standard(repo):
     program("tsc")
     repo.commit({"price.ts": PRICE, "buy.ts": buyer("./price")})
@@ -197,8 +207,8 @@ def test_files_as_windows_saves_them(project):
 def test_an_ignored_file_is_sent_only_if_it_is_imported_and_not_withheld(repo, stack):
     program("tsc")
     repo.commit(PLAIN | {".gitignore": "*.gen.ts\n", ".backstayignore": "kept.gen.ts\n"})
-    marked = {f"{name}.gen.ts": f"// {repo.root.parent.name}\n{PRICE}" for name in ("used", "unused", "kept")}
-    judged(repo, marked | {"a.ts": buyer("./used.gen"), "b.ts": buyer("./kept.gen")})
+    marked = {f"{name}.gen.ts": f"// {repo.root.parent.name}\n{PRICE}" for name in ("used", "unused", "kept", "keys")}
+    judged(repo, marked | {"a.ts": buyer("./used.gen"), "b.ts": buyer("./kept.gen"), "c.ts": buyer("./keys.gen")})
     mirrored = {path.name for path in stack.home.rglob("*.gen.ts") if repo.root.parent.name in path.read_text()}
     assert mirrored == {"used.gen.ts"}
 

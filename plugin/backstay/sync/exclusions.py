@@ -23,6 +23,15 @@ _SECRET_NAME = re.compile(
 # A key file under any name, or a cloud account's JSON. Source that merely holds a test key is still source.
 _PRIVATE_KEY = re.compile(rb'\A\s*-----BEGIN [A-Z ]*PRIVATE KEY|\A\s*\{[^{}]*"private_key":\s*"-----BEGIN')
 LFS_POINTER = re.compile(rb"version https://git-lfs\.github\.com/spec/v1\r?\n(?:ext-.*\n)*oid sha256:([0-9a-f]{64})\s")
+# Such a module is ignored because it is private, not because it is generated.
+_PRIVATE_MODULE = re.compile(
+    r"(?i)(^|[/_.-])(secrets?|credentials?|creds|passwords?|keys?|tokens?|settings|config|local|env)[/_.-]"
+)
+
+
+def looks_private(path: str) -> bool:
+    """For a module that git ignores and the code imports."""
+    return bool(_PRIVATE_MODULE.search(path))
 
 
 def reason_by_name(path: str) -> str:

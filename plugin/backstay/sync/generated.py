@@ -3,21 +3,16 @@
 import contextlib
 import os
 import posixpath
-import re
 from collections.abc import Iterable, Iterator, Mapping
 
 from ..common.manifest import Manifest, difference
 from . import fingerprints, names
 from .ecosystems.python_imports import ANY_MODULE, SUFFIXES, compiled_module, imported_modules
-from .exclusions import TOOL_FOLDERS, reason_by_content, reason_by_name
+from .exclusions import TOOL_FOLDERS, looks_private, reason_by_content, reason_by_name
 from .fingerprints import Stamp
 from .tree import WorkingTree
 
 _MOST_BYTES = 32_000_000
-# Such a module is ignored because it is private, not because it is generated.
-_PRIVATE = re.compile(
-    r"(?i)(^|[/_])(secrets?|credentials?|creds|passwords?|keys?|tokens?|settings|config|local|env)[/_.]"
-)
 
 
 class GeneratedModules:
@@ -130,7 +125,7 @@ class GeneratedModules:
             stem = posixpath.join(folder, name)
             has_text = any(os.path.exists(self._tree.locate(stem + suffix)) for suffix in SUFFIXES)
             return None if has_text else (f"{stem}.py", ANY_MODULE)
-        if _PRIVATE.search(path):
+        if looks_private(path):
             return path, ANY_MODULE
         with contextlib.suppress(OSError), open(location, "rb") as source:
             self._watched[location] = fingerprints.trusted_stamp(os.lstat(location))

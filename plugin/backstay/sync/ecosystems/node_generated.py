@@ -3,12 +3,15 @@
 import os
 import re
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ...common.snapshots import TREE
 from .. import git, names
-from ..collector import Collector
-from ..exclusions import TOOL_FOLDERS, reason_by_name
+from ..exclusions import TOOL_FOLDERS, looks_private, reason_by_name
 from ..ignoring import IgnoreRules
+
+if TYPE_CHECKING:
+    from ..collector import Collector
 
 _DECLARATIONS = re.compile(r"\.d\.[cm]?ts$|(^|/)tsconfig[^/]*\.json$")
 _MODULE = re.compile(r"\.([cm]?[jt]sx?|json)$")
@@ -18,7 +21,7 @@ _UNREAD_FOLDERS = (*TOOL_FOLDERS, "cache", "static", "standalone", "output")
 _LIST = ("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
 
 
-def add_generated(root: Path, parts: set[str], outputs: set[str], collector: Collector) -> list[tuple[str, str]]:
+def add_generated(root: Path, parts: set[str], outputs: set[str], collector: "Collector") -> list[tuple[str, str]]:
     """`parts` are the names in the paths of imports, and `outputs` the folders that imported packages are built into.
 
     Returns the packages that these files import, by folder.
@@ -48,13 +51,13 @@ def add_generated(root: Path, parts: set[str], outputs: set[str], collector: Col
         location = root / names.native(path)
         if reason_by_name(path) or location.is_symlink():
             continue
-        if _DECLARATIONS.search(path) or _TYPED.search(path) or is_named(path):
+        if _DECLARATIONS.search(path) or ((_TYPED.search(path) or is_named(path)) and not looks_private(path)):
             found = collector.add(location, TREE + path, bool)
             imported += [(path.rpartition("/")[0], name) for name in found if name == name.strip("/")]
     return imported
 
 
-def _files_in(root: Path, entry: str, collector: Collector) -> list[str]:
+def _files_in(root: Path, entry: str, collector: "Collector") -> list[str]:
     found = []
     for folder, subfolders, files in os.walk(root / names.native(entry)):
         collector.watch(Path(folder))

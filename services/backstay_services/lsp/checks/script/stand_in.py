@@ -5,6 +5,7 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass, replace
 
+from ....runtime.paths import folders_above
 from ...problems import Problem
 from ...view import View
 from ..files import Files, is_within, joined
@@ -164,7 +165,27 @@ def _export_raises(view: View, files: Files, problem: Problem) -> bool:
     named = re.search(r"""['"]"?(\.[^'"]*)""", problem.message)
     if _is_excused(view, problem) or not (named or problem.code in ("1192", "2613")):
         return False
+    if not _is_linked_by_node(files, problem.file_path) and not _is_used(view, problem):
+        return False
     quoted = re.findall(r'"(.+?)"', problem.message)
     target = reach.stem_of(joined(posixpath.dirname(problem.file_path), named[1]) if named else quoted[0])
     modules = [target + end + suffix for end in ("", "/index") for suffix in TYPESCRIPT + JAVASCRIPT]
     return any(path in files and not _COMMONJS.search(files.text(path)) for path in modules)
+
+
+def _is_linked_by_node(files: Files, path: str) -> bool:
+    """Elsewhere a transpiler reads the import, and a missing name is `undefined` until it is used."""
+    manifests = (joined(folder, "package.json") for folder in folders_above(path))
+    kind = next((files.json(each).get("type") for each in manifests if each in files), "")
+    return path.endswith(".mjs") or (path.endswith(".js") and kind == "module")
+
+
+def _is_used(view: View, problem: Problem) -> bool:
+    text = view.mirror.text(problem.file_path)
+    if not (imported := re.match(r"(?:[\w$]+ as )?([\w$]+)", text.line(problem.line - 1)[problem.column - 1 :])):
+        return True
+    name = rf"(?<![\w$]){re.escape(imported[1])}(?![\w$])"
+    if problem.file_path.endswith(TYPESCRIPT) and imported[1][0].isupper() and not imported[1].isupper():
+        # It may be a type, which is erased.
+        return bool(re.search(rf"{name}\s*[(.]|\b(new|instanceof) {name}|(?<![\w$])<{name}", text.content))
+    return len(re.findall(name, text.content)) > 1 or bool(re.search(rf"export\s*\{{[^}}]*{name}", text.content))
