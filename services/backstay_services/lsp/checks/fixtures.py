@@ -1,4 +1,4 @@
-"""Files that are a test's input, and may be broken on purpose."""
+"""Tests and their inputs, which may be wrong on purpose."""
 
 import re
 
@@ -9,3 +9,11 @@ _FOLDER = re.compile(
 
 def is_fixture(path: str) -> bool:
     return bool(_FOLDER.search(path))
+
+
+def is_test(path: str) -> bool:
+    return bool(
+        re.search(
+            r"(^|/)(tests?|__tests__|testing)/|(^|/)(test_[^/]*|conftest|tests?)\.py$|[._](test|spec)\.\w+$", path
+        )
+    )

@@ -23,6 +23,8 @@ LANGUAGES = ("python",)
 # What a project that names no targets is unlikely to mean.
 _NOT_THE_PRODUCT = ("tests", "test", "docs", "doc", "examples", "scripts", "benchmarks", "setup.py", "conftest.py")
 _HOOK_DEFAULTS = ("--ignore-missing-imports", "--scripts-are-modules")
+# A check, and whether CI, a task or a hook runs it.
+_Found = tuple[Check, bool]
 
 
 def is_setting(path: str) -> bool:
@@ -31,13 +33,17 @@ def is_setting(path: str) -> bool:
 
 @functools.lru_cache(8)
 def checks(files: Files) -> list[Check]:
+    return [*_type_checks(files), *_ruff(files), StandIn("ty", "", False), MustRaise("ruff", "", False)]
+
+
+def _type_checks(files: Files) -> list[Check]:
+    """Beside a type checker that the project runs, the settings of another are only there for people's editors."""
+    found = [*_mypy(files), *_pyright(files), *_ty(files)]
+    enforced = [check for check, is_run in found if is_run]
     return [
-        *_mypy(files),
-        *_pyright(files),
-        *_ty(files),
-        *_ruff(files),
-        StandIn("ty", "", False),
-        MustRaise("ruff", "", False),
+        check
+        for check, is_run in found
+        if is_run or not any(is_within(check.folder, other.folder) for other in enforced)
     ]
 
 
@@ -57,6 +63,11 @@ def _folders(configured: dict[str, Any], used: list[Command], files: Files) -> l
     return sorted(f for f in folders if f in files.folders and not re.search(r"(^|/)(tests?|fixtures|testdata)/", f))
 
 
+def _is_run_in(folder: str, used: list[Command]) -> bool:
+    """A monorepo often runs one command over the folders of its projects."""
+    return any(is_within(folder, command.folder) for command in used)
+
+
 def _mypy_settings(files: Files) -> dict[str, dict[str, Any]]:
     """By file, each folder's in the order in which mypy looks for them."""
     found: dict[str, dict[str, Any]] = {}
@@ -72,9 +83,9 @@ def _mypy_settings(files: Files) -> dict[str, dict[str, Any]]:
     return found
 
 
-def _mypy(files: Files) -> list[Check]:
+def _mypy(files: Files) -> list[_Found]:
     configured, used, hooks = _mypy_settings(files), commands.uses_of(files, "mypy"), commands.hooks_of(files, "mypy")
-    found: list[Check] = []
+    found: list[_Found] = []
     for folder in _folders(configured, used + [Command("", ()) for _ in hooks], files):
         here = [command for command in used if command.folder == folder]
         named = next((joined(folder, name) for c in here if (name := c.value("--config-file", "--config"))), "")
@@ -101,7 +112,8 @@ def _mypy(files: Files) -> list[Check]:
         excluded = [pattern for pattern in texts(settings.get("exclude")) if pattern.strip()]
         excluded += [pattern for command in here if (pattern := command.value("--exclude"))]
         scope = Scope(folder, tuple(sorted(set(targets))), patterns=tuple(excluded), hook=hook)
-        found.append(Mypy("mypy", folder, True, scope, path, options, version_of(files, "mypy", hooks)))
+        check = Mypy("mypy", folder, True, scope, path, options, version_of(files, "mypy", hooks))
+        found.append((check, bool(hook) or _is_run_in(folder, used)))
     return found
 
 
@@ -120,12 +132,12 @@ def _product(files: Files, folder: str, *, with_tests: bool) -> list[str]:
     return [prefix + name for name in names - unlikely if f"{prefix}{name}/pyproject.toml" not in files]
 
 
-def _pyright(files: Files) -> list[Check]:
+def _pyright(files: Files) -> list[_Found]:
     configured = _tool_tables(files, "pyright", "basedpyright")
     configured |= {path: files.json(path) for path in files.named("pyrightconfig.json")}
     used = [c for c in commands.uses_of(files, "pyright", "basedpyright") if "--verifytypes" not in c.words]
     used += [Command("", hook.arguments or ()) for hook in commands.hooks_of(files, "pyright", "basedpyright")]
-    found: list[Check] = []
+    found: list[_Found] = []
     for folder in _folders(configured, used, files):
         path = next((p for p in reversed(configured) if posixpath.dirname(p) == folder), "")
         settings = configured.get(path, {})
@@ -137,20 +149,22 @@ def _pyright(files: Files) -> list[Check]:
         # basedpyright calls some matters of style errors. So does pyright, but only when it is asked to.
         strict = is_based or settings.get("typeCheckingMode") == "strict"
         named = tuple(sorted(rule for rule, level in settings.items() if level in (True, "error")))
-        found.append(Pyright("basedpyright" if is_based else "pyright", folder, True, scope, strict, named))
+        check = Pyright("basedpyright" if is_based else "pyright", folder, True, scope, strict, named)
+        found.append((check, _is_run_in(folder, used)))
     return found
 
 
-def _ty(files: Files) -> list[Check]:
+def _ty(files: Files) -> list[_Found]:
     configured = _tool_tables(files, "ty") | {path: files.toml(path) for path in files.named("ty.toml")}
     used = [Command(c.folder, c.words[1:]) for c in commands.uses_of(files, "ty") if c.words[:1] == ("check",)]
     used += [Command("", ()) for _ in commands.hooks_of(files, "ty", "ty-check")]
-    found: list[Check] = []
+    found: list[_Found] = []
     for folder in _folders(configured, used, files):
         source = table(next((s for p, s in reversed(configured.items()) if posixpath.dirname(p) == folder), {}), "src")
         targets = [target for c in used if c.folder == folder for target in c.targets(files, but=("--project",))]
         included, excluded = tuple(texts(source.get("include"))), tuple(texts(source.get("exclude")))
-        found.append(Ty("ty", folder, True, Scope(folder, tuple(targets) or (folder,), included, excluded)))
+        check = Ty("ty", folder, True, Scope(folder, tuple(targets) or (folder,), included, excluded))
+        found.append((check, _is_run_in(folder, used)))
     return found
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from ...problems import Problem, encoding_problems, problems_from
 from ...view import View
 from ..files import is_within
-from ..fixtures import is_fixture
+from ..fixtures import is_fixture, is_test
 from ..model import Change, Check, Report, Weight
 from . import context, imports, reach
 from .certainty import Certainty, certainty_of
@@ -32,6 +32,9 @@ class Ty(TypeCheck):
 
 @dataclass(frozen=True)
 class StandIn(Check):
+    def label(self, view: View) -> str:
+        return "ty (stand-in)"
+
     def wanted(self, view: View, change: Change, *, is_redefined: bool) -> list[str]:
         return reach.affected(view, change)
 
@@ -56,7 +59,9 @@ class StandIn(Check):
             return Weight.ADVISES
         certainty, typed = certainty_of(view, change, problem), _type_checks(change, path)
         if not typed:
-            return Weight.ADVISES if certainty is Certainty.INFERRED else Weight.FAILS
+            # Tests pass the wrong types on purpose.
+            is_contradiction = certainty is Certainty.CONTRADICTS and not is_test(path)
+            return Weight.FAILS if is_contradiction or certainty is Certainty.MUST_RAISE else Weight.ADVISES
         # Where the project's own checker has looked, it has the last word, unless it was told not to follow imports.
         has_looked = any(check.has_looked(view, problem) for check in typed) and not problem.unresolved
         return Weight.FAILS if certainty is Certainty.MUST_RAISE and not has_looked else Weight.ADVISES
@@ -65,6 +70,9 @@ class StandIn(Check):
 @dataclass(frozen=True)
 class MustRaise(StandIn):
     """Those of ruff's rules that find code which must raise, such as a format string with too few values."""
+
+    def label(self, view: View) -> str:
+        return "ruff (stand-in)"
 
     def wanted(self, view: View, change: Change, *, is_redefined: bool) -> list[str]:
         return [path for path in reach.sources(view, change) if path in change.touched]

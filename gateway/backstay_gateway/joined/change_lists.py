@@ -1,0 +1,110 @@
+"""The lists of a `check_change` reply. A model pays for each row, and mends the first few before it asks again."""
+
+import json
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from google.protobuf.json_format import MessageToDict
+
+from backstay.common.units import counted
+from backstay_proto.v1 import change_pb2 as pb
+from backstay_proto.v1 import graph_pb2, lsp_pb2
+
+# What the rows beside the problems may fill a failing reply up to. Its field names and `left_out` come on top.
+_FAILING_CHARS = 1000
+_MOST_ALIKE = 5
+_LONGEST_MESSAGE = 240
+
+
+@dataclass
+class _List:
+    noun: str
+    rows: Sequence[Any]
+    into: Any
+    most: int
+    # How many a failing reply has, however long it is.
+    least: int = 1
+
+
+def fill(
+    reply: pb.CheckChangeResponse, found: lsp_pb2.CheckResponse, changes: graph_pb2.ChangesResponse, *, full: bool
+) -> None:
+    """The reply has its verdict. Whatever is cut is counted in `left_out`."""
+    problems = [*found.problems, *found.knock_ons] if full else list(map(_briefly, _varied(found.problems)))
+    advisories = found.advisories if full else list(map(_briefly, found.advisories))
+    renames = sum(row.reason.startswith(("renamed", "moved")) for row in changes.symbols)
+    # In the order in which they get room.
+    lists = [
+        _List("new problem", problems, reply.new_problems, 10, least=10),
+        _List("unchecked file", _told_once(found.unchecked), reply.unchecked, 5),
+        _List("changed symbol", changes.symbols, reply.changed_symbols, 8, least=max(1, min(renames, 8))),
+        _List("changed file", [*changes.changed, *changes.removed], reply.changed_files, 20, least=3),
+        _List("caller", changes.callers, reply.callers, 5),
+        _List("test file", changes.tests, reply.tests, 10),
+        _List("advisory", advisories, reply.advisories, 5, least=0),
+    ]
+    reply.checkers.extend(found.checkers)
+    reply.notes.extend(found.notes)
+    reply.unresolved_imports.extend(found.unresolved_imports)
+    reply.test_command = changes.test_command
+    is_short = reply.verdict == "failed" and not full
+    for each in lists:
+        each.into.extend(each.rows if full else each.rows[: each.least if is_short else each.most])
+    for each in lists if is_short else ():
+        for row in each.rows[each.least : each.most]:
+            if _size(reply) + _size(row) <= _FAILING_CHARS:
+                each.into.append(row)
+            else:
+                break
+    if not full:
+        lists[0].rows = found.problems
+        cuts = [_more(len(each.rows) - len(each.into), each.noun) for each in lists if len(each.rows) > len(each.into)]
+        if found.knock_ons:
+            cuts.insert(0, counted(len(found.knock_ons), "knock-on error"))
+        if cuts:
+            reply.left_out = f"{', '.join(cuts)}; `full` lists them."
+
+
+def _more(count: int, noun: str) -> str:
+    return counted(count, f"more {noun}").replace("advisorys", "advisories")
+
+
+def _size(value: Any) -> int:
+    plain = value if isinstance(value, str) else MessageToDict(value)
+    return len(json.dumps(plain, separators=(",", ":")))
+
+
+def _varied(problems: Sequence[lsp_pb2.Problem]) -> list[lsp_pb2.Problem]:
+    """One cause often gives the same message many times. Each file has its say once before any repeats itself."""
+    alike: Counter[str] = Counter()
+    said: set[tuple[str, str]] = set()
+    firsts: list[lsp_pb2.Problem] = []
+    repeats: list[lsp_pb2.Problem] = []
+    for problem in problems:
+        (repeats if (problem.file_path, problem.message) in said else firsts).append(problem)
+        said.add((problem.file_path, problem.message))
+    kept = []
+    for problem in firsts + repeats:
+        alike[problem.message] += 1
+        if alike[problem.message] <= _MOST_ALIKE:
+            kept.append(problem)
+    return kept
+
+
+def _briefly(problem: lsp_pb2.Problem) -> lsp_pb2.Problem:
+    if len(problem.message) > _LONGEST_MESSAGE:
+        problem.message = problem.message[: _LONGEST_MESSAGE - 1] + "…"
+    return problem
+
+
+def _told_once(unchecked: Sequence[lsp_pb2.CheckResponse.Unchecked]) -> list[pb.CheckChangeResponse.Unchecked]:
+    """One cause, such as a missing server, often holds for many files."""
+    first: dict[str, str] = {}
+    rows = []
+    for each in unchecked:
+        told = first.setdefault(each.reason, each.file_path)
+        reason = each.reason if told == each.file_path else f"As for {told}."
+        rows.append(pb.CheckChangeResponse.Unchecked(file_path=each.file_path, reason=reason))
+    return rows
