@@ -36,6 +36,10 @@ class HookHost:
         answer = run_hook(self.name, self.folder, "Stop", last_assistant_message="", stop_hook_active=is_repeat).stdout
         return json.loads(answer or "{}").get("reason", "")
 
+    def notice(self):
+        answer = run_hook(self.name, self.folder, "Stop", last_assistant_message="").stdout
+        return json.loads(answer or "{}").get("systemMessage", "")
+
 
 class Hermes:
     def __init__(self):
@@ -50,6 +54,10 @@ class Hermes:
 
     def objection(self, is_repeat):
         return "".join(result["message"] for result in self.fire("pre_verify"))
+
+    def notice(self):
+        assert self.fire("pre_verify") == []
+        return "".join(self.fire("transform_llm_output", response_text="Done."))
 
 
 @pytest.fixture(params=["hermes", "claude", "codex"])
@@ -72,6 +80,17 @@ def test_what_a_turn_broke_is_said_once_in_every_host(host, repo):
     assert "second" in host.objection(True)
     host.prompt()
     assert host.objection(False) == ""
+
+
+def test_the_user_is_told_once_that_a_turn_could_not_be_checked(host, repo):
+    repo.commit(main_job.FILES)
+    notices = []
+    for name in ("a.zig", "b.zig", "c.py", "d.zig"):
+        host.prompt()
+        repo.write({name: ""})
+        notices.append(host.notice())
+    assert [bool(notice) for notice in notices] == [True, False, False, True]
+    assert all(text in notices[0] for text in ("Backstay could not check", "a.zig"))
 
 
 @pytest.mark.parametrize(

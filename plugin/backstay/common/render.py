@@ -20,17 +20,22 @@ def _is_id(name: str, value: object) -> bool:
     return name in ("snapshot", "baseline") and isinstance(value, str) and len(value) == 64
 
 
+def _warning_first(reply: Mapping[str, Any]) -> Mapping[str, Any]:
+    """A reader who meets `passed` first may read no further."""
+    return {"warning": reply["warning"], **reply} if "warning" in reply else reply
+
+
 def for_model(reply: Mapping[str, Any]) -> str:
     """Every field stays, as programs read this too. A whole hash would be a third of a short reply's tokens."""
     if isinstance(reply, dict):
-        reply = {name: value[:_ID_CHARS] if _is_id(name, value) else value for name, value in reply.items()}
+        reply = {name: value[:_ID_CHARS] if _is_id(name, value) else value for name, value in _warning_first(reply).items()}
     return json.dumps(reply, ensure_ascii=False, separators=(",", ":"))
 
 
 def for_person(reply: Mapping[str, Any]) -> str:
     """Lay out any reply by its shape, so that a new tool needs no code here."""
     lines = ["No results."] if reply.get("results") == [] else []
-    for name, value in reply.items():
+    for name, value in _warning_first(reply).items():
         if name in _FOR_PROGRAMS or value in ("", [], {}):
             continue
         label = name.replace("_", " ")

@@ -78,7 +78,7 @@ class CommandFinished(Event):
 
 
 class TurnEnding(Event):
-    """The agent is about to hand back. It takes `objection`."""
+    """The agent is about to hand back. It takes `objection` and `notice`."""
 
     def __init__(self, *, is_repeat: bool = False) -> None:
         # A hook, ours or another's, has already kept this turn going.
@@ -104,13 +104,15 @@ class ConversationEnded(Event):
 class Reply:
     """There is no field for a permission: a hook never approves anything."""
 
-    def __init__(self, *, context: str = "", objection: str = "", output: str = "") -> None:
+    def __init__(self, *, context: str = "", objection: str = "", output: str = "", notice: str = "") -> None:
         # Added to what the model reads.
         self.context = context
         # Why the agent should go on.
         self.objection = objection
         # What the model sees in place of a command's output.
         self.output = output
+        # For the user, not the model.
+        self.notice = notice
 
     @classmethod
     def joint(cls, replies: Sequence[Reply]) -> Reply:
@@ -118,4 +120,5 @@ class Reply:
             context="\n\n".join(reply.context for reply in replies if reply.context),
             objection="\n\n".join(reply.objection for reply in replies if reply.objection),
             output=next((reply.output for reply in replies if reply.output), ""),
+            notice="\n".join(reply.notice for reply in replies if reply.notice),
         )

@@ -21,6 +21,7 @@ from ..core.events import (
 )
 from ..core.messages import paths_in_patch, text_of
 from .agent import working_folder
+from .sessions import session
 from .guard import log_once
 
 if TYPE_CHECKING:
@@ -115,7 +116,16 @@ def _after_command(command: str = "", output: str = "", returncode: int = 0, **_
 
 def _before_handing_back(session_id: str = "", **_: Any) -> Json | None:
     reply = _tell("pre_verify", _conversation(session_id, None), TurnEnding(), seconds=_LONG_SECONDS)
+    if reply.notice:
+        session(session_id).notice = reply.notice
     return {"action": "continue", "message": reply.objection} if reply.objection else None
+
+
+def _with_notice(response_text: str = "", session_id: str = "", **_: Any) -> str | None:
+    """The answer is the only thing that Hermes shows a user in all of its interfaces."""
+    state = session(session_id)
+    notice, state.notice = state.notice, ""
+    return f"{response_text}\n\n[{notice}]" if notice else None
 
 
 def _after_turn(
@@ -144,6 +154,7 @@ ANSWERS: dict[str, Callable[..., object]] = {
     "tool_execution": _around_tool,
     "transform_terminal_output": _after_command,
     "pre_verify": _before_handing_back,
+    "transform_llm_output": _with_notice,
     "post_llm_call": _after_turn,
     "on_session_finalize": _at_end,
 }

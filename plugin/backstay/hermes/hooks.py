@@ -8,10 +8,19 @@ from .agent import Agent
 if TYPE_CHECKING:
     from .context import Context
 
+# Never `pre_tool_call`: newer versions of Hermes block the tool when that hook is late.
+_HOOKS = (
+    "pre_llm_call",
+    "post_tool_call",
+    "pre_verify",
+    "transform_llm_output",
+    "post_llm_call",
+    "on_session_finalize",
+)
+
 
 def register(ctx: "Context", agent: Agent) -> None:
-    # Never `pre_tool_call`: newer versions of Hermes block the tool when that hook is late.
-    for hook in ("pre_llm_call", "post_tool_call", "pre_verify", "post_llm_call", "on_session_finalize"):
+    for hook in _HOOKS:
         ctx.register_hook(hook, _answerer(hook))
     # Middleware nests with that of other plugins, whereas only one plugin's answer to the hook is used.
     if hasattr(ctx, "register_middleware"):

@@ -13,6 +13,8 @@ class Session:
         self.has_been_answered = False
         self.knows_of_advisor = False
         self.advisor_failure = ""
+        # For the user, with the next answer.
+        self.notice = ""
         # As of the latest model request.
         self.messages: list[Json] = []
         self.moa_preset = ""

@@ -39,6 +39,8 @@ def _events(name: str, payload: Payload) -> list[Event]:
 def write(payload: Payload, reply: Reply, tool_output: Payload | None = None) -> Payload:
     if reply.objection:
         return {"decision": "block", "reason": reply.objection}
+    if reply.notice:
+        return {"systemMessage": reply.notice}
     fields: Payload = {}
     if reply.context:
         fields["additionalContext"] = reply.context

@@ -14,15 +14,15 @@ from backstay.core.verbs import Verb
 from .options import json_option, open_client
 from .progress import call_with_progress
 
-_EXIT_CODES = {"failed": 1, "inconclusive": 2}
+EXIT_CODES = {"failed": 1, "inconclusive": 2}
 # These take all the words that are left, so they need no quotes.
 _PHRASES = ("query", "task")
 # A verb's first word can be left out where this option says the same in another way.
 _INSTEAD = {"symbol": "filepath", "filepath": "query", "query": "filepath", "peer_id": "skill", "issue_id": "change"}
 
 
-def verb_command(name: str, verb: Verb, prepare: Callable[[Json], Json] = dict) -> click.Command:
-    """`prepare` turns what was typed into the tool's arguments."""
+def verb_command(name: str, verb: Verb, prepare: Callable[[Json], Json] = dict, show: Callable[[str, Json, bool], int] | None = None) -> click.Command:
+    """`prepare` turns what was typed into the tool's arguments, and `show` stands in for `call_and_show`."""
     properties, takes = catalog.find(verb.tool).input_schema["properties"], verb.takes.split()
     options = [argument for argument in properties if argument not in takes]
     instead = _INSTEAD.get(takes[0]) if takes else None
@@ -33,7 +33,8 @@ def verb_command(name: str, verb: Verb, prepare: Callable[[Json], Json] = dict) 
             wanted = takes[1:]
         typed = {argument: value for argument, value in given.items() if value is not None and value != ()}
         typed = {argument: list(value) if isinstance(value, tuple) else value for argument, value in typed.items()}
-        return _show(verb.tool, prepare({**(verb.arguments or {}), **typed, **_assigned(wanted, words)}), as_json)
+        arguments = prepare({**(verb.arguments or {}), **typed, **_assigned(wanted, words)})
+        return (show or call_and_show)(verb.tool, arguments, as_json)
 
     parameters: list[click.Parameter] = [_option(argument, properties[argument]) for argument in options]
     shown = [f"{argument.upper()}..." if argument in _PHRASES else argument.upper() for argument in takes]
@@ -76,7 +77,7 @@ def _option(argument: str, schema: Json) -> click.Option:
     return click.Option([f"--{flag}"], metavar="NUMBER" if kind in ("integer", "number") else "TEXT", help=text)
 
 
-def _show(tool: str, arguments: Json, as_json: bool) -> int:
+def call_and_show(tool: str, arguments: Json, as_json: bool) -> int:
     reply = call_with_progress(open_client(), tool, arguments)
     if as_json:
         print(json.dumps(reply, indent=2))
@@ -86,4 +87,4 @@ def _show(tool: str, arguments: Json, as_json: bool) -> int:
         sys.stdout.buffer.write(reply["patch"].encode())
     else:
         print(for_person(reply))
-    return _EXIT_CODES.get(reply.get("verdict", ""), 0)
+    return EXIT_CODES.get(reply.get("verdict", ""), 0)

@@ -36,10 +36,11 @@ class Problem:
         return SEVERITIES.index(self.severity) <= SEVERITIES.index(severity)
 
 
-def find_problems(view: View, path: str) -> list[Problem]:
-    """Gravest first. Raises rather than leave out what a server could not say."""
+def find_problems(view: View, path: str, checker: Server | None = None) -> list[Problem]:
+    """Gravest first. Raises rather than leave out what a server could not say. `checker` replaces the main one."""
     found = encoding_problems(view, path)
-    main, *linters = view.checkers(path)
+    usual, *linters = view.checkers(path)
+    main = checker or usual
     for server in (main, *linters):
         reported = view.using(path, lambda session: session.diagnostics(path, prove=session.server is main), server)
         problems = problems_from(view, server, path, reported)

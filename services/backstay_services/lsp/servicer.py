@@ -34,8 +34,8 @@ def _place(view: View, request: pb.PositionRequest | pb.RenameRequest) -> naviga
 class LspServicer:
     def __init__(self) -> None:
         self._pool = Pool(cache_folder("lsp") / "mirrors", Snapshots())
-        self._verifier = Verifier(self._pool, cache_folder("lsp"))
         self._judge = Judge(self._pool, cache_folder("lsp"))
+        self._verifier = Verifier(self._pool, cache_folder("lsp"), self._judge.change)
 
     @contextlib.contextmanager
     def _view(self, request: Any) -> Iterator[View]:

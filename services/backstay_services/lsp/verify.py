@@ -1,6 +1,7 @@
 """Verdicts. `passed` is said only of this very text, by a server that was seen to check it."""
 
 import json
+from collections.abc import Callable
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
@@ -12,6 +13,9 @@ from backstay.common.version import VERSION
 from ..runtime.caches import DiskCache
 from ..runtime.calls import Tree
 from . import mentions, unresolved
+from .checks.model import Change, Weight
+from .checks.python import imports, one_file
+from .languages import Server
 from .history import History, history_of
 from .novelty import new_problems
 from .pool import Pool
@@ -30,6 +34,8 @@ class Verdict:
     elsewhere: list[Problem] = field(default_factory=list)
     preexisting: int = 0
     unresolved_imports: list[str] = field(default_factory=list)
+    advisories: list[Problem] = field(default_factory=list)
+    warning: str | None = None
 
 
 def _could_not_look(path: str, error: BackstayError) -> Verdict:
@@ -45,7 +51,8 @@ def require_sent(tree: Tree, view: View, path: str) -> None:
 
 
 class Verifier:
-    def __init__(self, pool: Pool, folder: Path) -> None:
+    def __init__(self, pool: Pool, folder: Path, change_of: Callable[[Tree, list[str]], Change]) -> None:
+        self._change_of = change_of
         self._pool = pool
         self._baselines = DiskCache(folder / "baselines.db")
 
@@ -66,18 +73,24 @@ class Verifier:
 
     def _judge(self, tree: Tree, view: View, path: str, threshold: str) -> tuple[Verdict, History]:
         require_sent(tree, view, path)
-        problems = [p for p in find_problems(view, path) if p.is_at_least(threshold) or p.is_at_least("warning")]
+        change, is_python = self._change_of(tree, []), view.language(path).name == "python"
+        server = one_file.server_for(view, change, path) if is_python else view.server(path)
+        problems = [p for p in find_problems(view, path, server) if p.is_at_least(threshold) or p.is_at_least("warning")]
         text = view.mirror.text(path)
-        old_files = self._pool.snapshots.manifest(tree.baseline, near=tree.snapshot)
+        old_files = change.old.manifest
         history = history_of(self._pool.snapshots, old_files, view.mirror, path)
         unseen = [problem for problem in problems if unresolved.is_outside(view, problem, old_files)]
+        unseen = [problem for problem in unseen if not is_python or imports.is_unseen(view, change, problem)]
         problems = [problem for problem in problems if problem not in unseen]
-        spreads = bool(unseen) and view.server(path).unresolved_spreads
+        spreads = bool(unseen) and server.unresolved_spreads
 
         syntax = [problem for problem in problems if problem.is_syntax and not spreads]
-        new = syntax or self._new(tree, view, problems, text, history)
+        new = syntax or self._new(tree, view, server, problems, text, history)
         errors = [problem for problem in new if problem.is_at_least(threshold)]
         old = 0 if syntax else sum(problem.is_at_least(threshold) for problem in problems) - len(errors)
+        doubtful = [p for p in errors if is_python and not syntax and p.severity == "error"]
+        advisories = [problem for problem in doubtful if one_file.weigh(view, change, problem) is Weight.ADVISES]
+        errors = [problem for problem in errors if problem not in advisories]
         changed = history.changed_lines
         blind = {
             p.unresolved for p in unseen if (spreads and (changed or errors)) or unresolved.used_in(changed, text, p)
@@ -98,27 +111,29 @@ class Verifier:
         else:
             verdict = "passed"
             reason = f"No new problems ({old} preexisting)." if old else "No problems."
+            if advisories:
+                reason = "Nothing is certain to fail; see `advisories`."
         warnings = [problem for problem in new if not problem.is_at_least(threshold)]
-        imports = sorted({problem.unresolved for problem in unseen})
-        return Verdict(path, verdict, reason, errors, warnings, [], old, imports), history
+        modules = sorted({problem.unresolved for problem in unseen})
+        return Verdict(path, verdict, reason, errors, warnings, [], old, modules, advisories), history
 
-    def _new(self, tree: Tree, view: View, problems: list[Problem], text: Text, history: History) -> list[Problem]:
+    def _new(self, tree: Tree, view: View, server: Server, problems: list[Problem], text: Text, history: History) -> list[Problem]:
         if history.path is None or not problems:
             return problems
         if tree.baseline == tree.snapshot:
             return []
-        return new_problems(problems, text, self._at_baseline(tree, view, history.path), history.text, history.blocks)
+        return new_problems(problems, text, self._at_baseline(tree, view, server, history.path), history.text, history.blocks)
 
-    def _at_baseline(self, tree: Tree, live: View, path: str) -> list[Problem]:
+    def _at_baseline(self, tree: Tree, live: View, server: Server, path: str) -> list[Problem]:
         programs = [
-            (row, found := self._pool.programs.require(row), Path(found).stat().st_mtime) for row in live.checkers(path)
+            (row, found := self._pool.programs.require(row), Path(found).stat().st_mtime) for row in (server, *live.checkers(path)[1:])
         ]
         key = content_hash(repr((VERSION, tree.baseline, tree.dependencies, programs, path)).encode())
         if (cached := self._baselines.get(key)) is not None:
             return [Problem(**fields) for fields in json.loads(cached)]
         with self._pool.view(tree, baseline=True) as view:
             try:
-                problems = [replace(problem, original=None) for problem in find_problems(view, path)]
+                problems = [replace(problem, original=None) for problem in find_problems(view, path, server)]
             except BackstayError as error:
                 message = f'The baseline could not be checked; baseline "none" judges without it. {error.message}'
                 raise BackstayError(error.code, message, error.details) from None
@@ -133,9 +148,12 @@ class Verifier:
         checked = [self._try(tree, view, other) for other in dependents[: view.settings.lsp_max_dependents]]
         elsewhere = [problem for other in checked for problem in other.errors]
         unchecked = len(dependents) - sum(other.verdict != "inconclusive" for other in checked)
-        reason = verdict.reason
+        reason, warning = verdict.reason, None
         if elsewhere:
-            reason += f" Warning: {counted(len(elsewhere), 'new error')} in other files that use it; see `elsewhere`."
+            files = counted(len({problem.file_path for problem in elsewhere}), "other file")
+            warning = f"This edit breaks {files}, so you are not done. Mend what `elsewhere` lists."
+            own = "The verdict is only about this file's own text." if verdict.verdict == "passed" else reason
+            reason = f"Warning: {counted(len(elsewhere), 'new error')} in {files}. {own}"
         if unchecked:
             reason += f" {counted(unchecked, 'other file')} that may use the changed definitions went unchecked."
-        return replace(verdict, reason=reason, elsewhere=elsewhere)
+        return replace(verdict, reason=reason, elsewhere=elsewhere, warning=warning)

@@ -12,4 +12,4 @@ def pin_tree(conversation: Conversation, event: PromptSubmitted) -> None:
 def check_turn(conversation: Conversation, event: TurnEnding) -> Reply:
     from . import turns
 
-    return Reply(objection=turns.objection(conversation, is_repeat=event.is_repeat))
+    return turns.end(conversation, is_repeat=event.is_repeat)

@@ -50,21 +50,7 @@ class StandIn(Check):
         return not typed or any(check.covers(path) for check in typed)
 
     def weigh(self, view: View, change: Change, problem: Problem) -> Weight:
-        path = problem.file_path
-        if is_fixture(path):
-            return Weight.ADVISES
-        if problem.is_syntax:
-            return Weight.FAILS
-        if context.is_waived(view, problem) or context.is_guarded(view, problem):
-            return Weight.ADVISES
-        certainty, typed = certainty_of(view, change, problem), _type_checks(change, path)
-        if not typed:
-            # Tests pass the wrong types on purpose.
-            is_contradiction = certainty is Certainty.CONTRADICTS and not is_test(path)
-            return Weight.FAILS if is_contradiction or certainty is Certainty.MUST_RAISE else Weight.ADVISES
-        # Where the project's own checker has looked, it has the last word, unless it was told not to follow imports.
-        has_looked = any(check.has_looked(view, problem) for check in typed) and not problem.unresolved
-        return Weight.FAILS if certainty is Certainty.MUST_RAISE and not has_looked else Weight.ADVISES
+        return weight_of(view, change, problem, _type_checks(change, problem.file_path))
 
 
 @dataclass(frozen=True)
@@ -92,3 +78,23 @@ class MustRaise(StandIn):
 
 def _type_checks(change: Change, path: str) -> list[TypeCheck]:
     return [check for check in change.own_checks if isinstance(check, TypeCheck) and is_within(path, check.folder)]
+
+
+def weight_of(view: View, change: Change, problem: Problem, own: list[TypeCheck]) -> Weight:
+    """Of a problem that ty has found as a stand-in, beside the project's `own` type checks."""
+    path = problem.file_path
+    if is_fixture(path):
+        return Weight.ADVISES
+    if problem.is_syntax:
+        return Weight.FAILS
+    if context.is_waived(view, problem) or context.is_guarded(view, problem):
+        return Weight.ADVISES
+    certainty = certainty_of(view, change, problem)
+    typed = [check for check in own if is_within(path, check.folder)]
+    if not typed:
+        # Tests pass the wrong types on purpose.
+        is_contradiction = certainty is Certainty.CONTRADICTS and not is_test(path)
+        return Weight.FAILS if is_contradiction or certainty is Certainty.MUST_RAISE else Weight.ADVISES
+    # Where the project's own checker has looked, it has the last word, unless it was told not to follow imports.
+    has_looked = any(check.has_looked(view, problem) for check in typed) and not problem.unresolved
+    return Weight.FAILS if certainty is Certainty.MUST_RAISE and not has_looked else Weight.ADVISES

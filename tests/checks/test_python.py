@@ -1,0 +1,202 @@
+"""A Python change is judged by the project's own checkers. Without those, only what is certain fails it."""
+
+import pytest
+
+SITE = ".venv/lib/python3.11/site-packages"
+LIBRARY = """
+    LIMIT = 100
+
+
+    class Token:
+        def kind(self) -> str:
+            return "token"
+
+
+    class Group(Token):
+        def __init__(self):
+            self.tokens = []
+
+
+    def parse(text: str) -> Token:
+        return Group()
+
+
+    def untyped(a):
+        return a
+"""
+UNTYPED = "def loose(a):\n    return a\n"
+WORKFLOW = "on: push\njobs:\n  check:\n    steps:\n      - run: |\n          pip install mypy ruff\n          {}\n"
+
+
+def judged(repo, edits, **arguments):
+    reply = repo.write(edits).call("check_change", **arguments)
+    assert (reply["verdict"] == "failed") == bool(reply["new_problems"]), reply
+    return reply
+
+
+def places(problems):
+    return sorted({(problem["file_path"], problem["source"]) for problem in problems})
+
+
+@pytest.mark.parametrize(
+    ("code", "fails"),
+    [
+        ("lib.parse()", True),
+        ("lib.parse('a', strict=True)", True),
+        ("lib.parse(1)", True),
+        ("lib.prase('a')", True),
+        ("lib.parse('a').knid()", True),
+        ("'a'.uper()", True),
+        ("1 + 'a'", True),
+        ("print(nowhere)", True),
+        ("'%s %s' % (1,)", True),
+        ("from lib import gone", True),
+        ("def count() -> int:\n    return 'many'", True),
+        ("lib.LIMIT = None", False),
+        ("lib.parse('a').tokens", False),
+        ("class Mixin:\n    def size(self):\n        return self.tokens", False),
+        ("def f(a: int = None): ...", False),
+        ("lib.parse()  # type: ignore[call-arg]", False),
+        ("try:\n    lib.parse()\nexcept TypeError:\n    pass", False),
+        ("import os\nos.startfile('a')", False),
+    ],
+)
+def test_with_no_checker_of_its_own_only_what_is_certain_fails(repo, code, fails):
+    reply = judged(repo.commit({"lib.py": LIBRARY}), {"use.py": f"import lib\n{code}\n".encode()})
+    assert (reply["verdict"], bool(reply["advisories"])) == (("failed", False) if fails else ("passed", True)), reply
+    assert repo.verify("use.py")["verdict"] == reply["verdict"]
+
+
+def test_a_test_may_pass_the_wrong_type_but_not_call_what_is_gone(repo):
+    repo.commit({"lib.py": LIBRARY})
+    assert judged(repo, {"tests/test_a.py": "import lib\nlib.parse(b'a')\n"})["verdict"] == "passed"
+    assert judged(repo, {"tests/test_a.py": "import lib\nlib.gone()\n"})["verdict"] == "failed"
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"pyproject.toml": '[tool.mypy]\nstrict = true\nfiles = ["src"]\n'},
+        {"mypy.ini": b"[mypy]\r\ndisallow_untyped_defs = True\r\nfiles = src\r\n"},
+        {".github/workflows/ci.yml": WORKFLOW.format("uv run mypy --strict src")},
+        {"scripts/check": 'FILES="src"\n${PREFIX}mypy --strict $FILES\n'},
+        {"tox.ini": "[testenv:types]\ndeps = mypy\ncommands = mypy --strict {posargs} -p shop\n"},
+        {"noxfile.py": 'def types(session):\n    session.run("mypy", "--strict", "src")\n'},
+        {".pre-commit-config.yaml": "repos: [{repo: x, rev: '', hooks: [{id: mypy, files: ^src/, args: [--strict]}]}]"},
+    ],
+    ids=lambda settings: next(iter(settings)),
+)
+def test_mypy_is_found_with_its_options_and_its_scope(repo, settings):
+    repo.commit(settings | {"src/shop/__init__.py": "", "src/shop/old.py": UNTYPED})
+    reply = judged(repo, {"src/shop/new.py": UNTYPED, "tests/test_new.py": UNTYPED + "number: int = 'text'\n"})
+    assert places(reply["new_problems"]) == [("src/shop/new.py", "mypy")]
+    assert (places(reply["advisories"]), reply["checkers"][0][:5]) == ([("tests/test_new.py", "ty")], "mypy ")
+
+
+def test_mypy_follows_edits_ignore_comments_and_its_settings(repo):
+    files = {"a.py": "def f() -> int:\n    return 1\n", "b.py": "from a import f\n\nnumber: int = f()\n" + UNTYPED}
+    repo.commit(files | {"pyproject.toml": "[tool.mypy]\n"})
+    changed = {"a.py": "def f() -> str:\n    return ''\n"}
+    assert places(judged(repo, changed)["new_problems"]) == [("b.py", "mypy")]
+    assert judged(repo, {"b.py": files["b.py"].replace("f()", "f()  # type: ignore[assignment]")})["verdict"] == "passed"
+    stricter = judged(repo, files | {"pyproject.toml": "[tool.mypy]\ndisallow_untyped_defs = true\n"})
+    assert [problem["code"] for problem in stricter["new_problems"]] == ["no-untyped-def"]
+    broken = judged(repo, {"pyproject.toml": "[tool.mypy]\n", "a.py": "def f(:\n"})
+    assert [(problem["file_path"], problem["line"]) for problem in broken["new_problems"]] == [("a.py", 1)]
+    assert judged(repo, files)["reason"] == "Nothing has changed."
+
+
+@pytest.mark.slow
+def test_what_mypy_does_not_look_into_still_must_not_raise(repo):
+    repo.commit({"mypy.ini": "[mypy]\n", "lib.py": LIBRARY})
+    reply = judged(repo, {"use.py": "import lib\n\n\ndef loose():\n    lib.parse()\n"})
+    assert places(reply["new_problems"]) == [("use.py", "ty")]
+
+
+@pytest.mark.slow
+def test_a_checker_that_cannot_run_is_named_and_ty_stands_in(repo):
+    repo.commit({"mypy.ini": "[mypy]\nplugins = not_there\n", "lib.py": LIBRARY})
+    reply = judged(repo, {"use.py": "import lib\nlib.parse(1)\n"})
+    assert (places(reply["new_problems"]), "mypy did not judge" in reply["notes"][0]) == ([("use.py", "ty")], True)
+
+
+@pytest.mark.slow
+def test_pyright_judges_only_what_it_includes_and_only_if_it_is_the_one_that_is_run(repo):
+    code = "def f(a: int | None) -> int:\n    return a + 1\n"
+    repo.commit({"pyrightconfig.json": '{"include": ["src"], // ours\n "exclude": ["src/old"],}', "src/a.py": ""})
+    reply = judged(repo, {"src/a.py": code, "src/old/a.py": code, "tests/test_a.py": code})
+    assert places(reply["new_problems"]) == [("src/a.py", "pyright")]
+    repo.commit({"src/a.py": "", "Makefile": "types:\n\tmypy src/a.py\n"})
+    assert "pyright" not in judged(repo, {"src/a.py": "x = 1\n"})["checkers"]
+
+
+def test_a_project_that_uses_ty_gets_all_of_it(repo):
+    repo.commit({"ty.toml": "", "lib.py": LIBRARY})
+    assert judged(repo, {"use.py": "import lib\nlib.LIMIT = None\n"})["verdict"] == "failed"
+
+
+def test_ruff_has_the_projects_rules_scope_and_ignore_comments_and_changes_no_file(repo):
+    settings = '[tool.ruff]\nfix = true\nexclude = ["src/made"]\nlint.select = ["F", "I"]\n'
+    checks = WORKFLOW.format("ruff check src && ruff format --check src")
+    repo.commit({"pyproject.toml": settings, ".github/workflows/ci.yml": checks, "src/old.py": "import os\nx=1\n"})
+    unused = dict.fromkeys(["src/a.py", "src/made/a.py", "tests/a.py"], "import os\n")
+    edits = unused | {"src/b.py": "import os  # noqa: F401\n", "src/c.py": "x=1\n", "src/old.py": "import os\nx=2\n"}
+    for _ in range(2):
+        found = [(problem["file_path"], problem["code"]) for problem in judged(repo, edits)["new_problems"]]
+        assert found == [("src/a.py", "F401"), ("src/c.py", "format")]
+    repo.commit({"src/d.py": "l = 1\n"})
+    stricter = judged(repo, {"pyproject.toml": settings.replace('"I"', '"I", "E741"')})
+    assert places(stricter["new_problems"]) == [("src/d.py", "ruff")]
+    assert judged(repo, {"pyproject.toml": settings.replace('"I"', "1")})["verdict"] == "failed"
+
+
+def test_a_rule_that_is_newer_than_the_projects_ruff_is_advice(repo):
+    repo.commit({"ruff.toml": 'lint.select = ["RUF", "F"]\n', "requirements-dev.txt": "ruff==0.5.0\n"})
+    reply = judged(repo, {"a.py": "import os\n\n\ndef f(pair):\n    a, b = pair\n    return a\n"})
+    assert [[problem["code"] for problem in reply[key]] for key in ("new_problems", "advisories")] == [["F401"], ["RUF059"]]
+
+
+@pytest.mark.parametrize(
+    ("code", "verdict"),
+    [
+        ("import maths.algebra", "passed"),
+        ("import maths.algbera", "failed"),
+        ("import os.pth", "failed"),
+        ("import reqeusts", "failed"),
+        ("import yaml\nyaml.load", "inconclusive"),
+        ("import dateutil\ndateutil.tz", "inconclusive"),
+        ("try:\n    import ujson\nexcept ImportError:\n    pass", "inconclusive"),
+    ],
+)
+def test_imports(repo, code, verdict):
+    repo.commit({".gitignore": ".venv\n", "requirements.txt": "PyYAML>=6\npython-dateutil\n"})
+    repo.write({f"{SITE}/maths/__init__.py": "", f"{SITE}/maths/algebra.py": ""})
+    assert judged(repo, {"a.py": f"{code}\n".encode()})["verdict"] == verdict
+
+
+def test_a_script_with_no_suffix_is_checked_and_is_a_caller(repo):
+    script = "#!/usr/bin/env python3\nimport lib\n\nlib.untyped(1)\n"
+    repo.commit({"lib.py": LIBRARY, "tool": script})
+    assert places(judged(repo, {"lib.py": LIBRARY.replace("(a)", "(a, b)")})["new_problems"]) == [("tool", "ty")]
+    assert judged(repo, {"lib.py": LIBRARY, "tool": script + "def (:\n"})["verdict"] == "failed"
+
+
+def test_a_wide_change_is_checked_whole_and_told_briefly(repo):
+    callers = {f"app/use_{n}.py": "from lib import parse\n\nparse('a')\n" for n in range(450)}
+    repo.commit(callers | {"lib.py": LIBRARY})
+    reply = judged(repo, {"lib.py": LIBRARY.replace("text: str", "text: str, strict: bool")})
+    assert (len(reply["new_problems"]), reply["left_out"].partition(",")[0]) == (5, "445 more new problems")
+    assert len(repo.call("check_change", full=True)["new_problems"]) == 450
+
+
+def test_a_syntax_error_is_told_without_what_follows_from_it(repo):
+    repo.commit({"lib.py": LIBRARY, "use.py": "from lib import parse, untyped\n\nuntyped(parse('a'))\n"})
+    reply = judged(repo, {"lib.py": LIBRARY.replace("def parse(text: str)", "df parse(text: str")})
+    assert ([problem["file_path"] for problem in reply["new_problems"]], "knock-on" in reply["left_out"]) == (["lib.py"], True)
+
+
+def test_a_file_that_no_checker_reads_is_a_note(repo):
+    repo.commit({"a.py": ""})
+    reply = judged(repo, {"CMakeLists.txt": "project(x)\n", "tools/make.rb": "puts 1\n"})
+    assert (reply["verdict"], reply["notes"]) == ("passed", ["No checker reads CMakeLists.txt, tools/make.rb."])
