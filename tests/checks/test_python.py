@@ -99,7 +99,9 @@ def test_mypy_follows_edits_ignore_comments_and_its_settings(repo):
     repo.commit(files | {"pyproject.toml": "[tool.mypy]\n"})
     changed = {"a.py": "def f() -> str:\n    return ''\n"}
     assert places(judged(repo, changed)["new_problems"]) == [("b.py", "mypy")]
-    assert judged(repo, {"b.py": files["b.py"].replace("f()", "f()  # type: ignore[assignment]")})["verdict"] == "passed"
+    assert (
+        judged(repo, {"b.py": files["b.py"].replace("f()", "f()  # type: ignore[assignment]")})["verdict"] == "passed"
+    )
     stricter = judged(repo, files | {"pyproject.toml": "[tool.mypy]\ndisallow_untyped_defs = true\n"})
     assert [problem["code"] for problem in stricter["new_problems"]] == ["no-untyped-def"]
     broken = judged(repo, {"pyproject.toml": "[tool.mypy]\n", "a.py": "def f(:\n"})
@@ -154,7 +156,10 @@ def test_ruff_has_the_projects_rules_scope_and_ignore_comments_and_changes_no_fi
 def test_a_rule_that_is_newer_than_the_projects_ruff_is_advice(repo):
     repo.commit({"ruff.toml": 'lint.select = ["RUF", "F"]\n', "requirements-dev.txt": "ruff==0.5.0\n"})
     reply = judged(repo, {"a.py": "import os\n\n\ndef f(pair):\n    a, b = pair\n    return a\n"})
-    assert [[problem["code"] for problem in reply[key]] for key in ("new_problems", "advisories")] == [["F401"], ["RUF059"]]
+    assert [[problem["code"] for problem in reply[key]] for key in ("new_problems", "advisories")] == [
+        ["F401"],
+        ["RUF059"],
+    ]
 
 
 @pytest.mark.parametrize(
@@ -187,13 +192,16 @@ def test_a_wide_change_is_checked_whole_and_told_briefly(repo):
     repo.commit(callers | {"lib.py": LIBRARY})
     reply = judged(repo, {"lib.py": LIBRARY.replace("text: str", "text: str, strict: bool")})
     assert (len(reply["new_problems"]), reply["left_out"].partition(",")[0]) == (5, "445 more new problems")
-    assert len(repo.call("check_change", full=True)["new_problems"]) == 450
+    assert "of 450" in repo.call("check_change", full=True)["cut"]
 
 
 def test_a_syntax_error_is_told_without_what_follows_from_it(repo):
     repo.commit({"lib.py": LIBRARY, "use.py": "from lib import parse, untyped\n\nuntyped(parse('a'))\n"})
     reply = judged(repo, {"lib.py": LIBRARY.replace("def parse(text: str)", "df parse(text: str")})
-    assert ([problem["file_path"] for problem in reply["new_problems"]], "knock-on" in reply["left_out"]) == (["lib.py"], True)
+    assert ([problem["file_path"] for problem in reply["new_problems"]], "knock-on" in reply["left_out"]) == (
+        ["lib.py"],
+        True,
+    )
 
 
 def test_a_file_that_no_checker_reads_is_a_note(repo):

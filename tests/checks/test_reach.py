@@ -10,6 +10,7 @@ FILES = {
     "far.py": "from pkg.sub import (  # the (only) one\n    relative,\n)\n\nprint(relative.box.size + 1)\n",
     "dotted.py": "import os; import pkg\n\npkg.make().size\n",
     "continued.py": "from pkg \\\n    import make\n\nmake()\n",
+    "pkg/tight.py": "from.import make\n\nmake()\n",
     "apart.py": "x = 1\n",
     "ty.toml": "",
 }

@@ -20,7 +20,10 @@ def test_sarif(repo, stack):
     assert (result.returncode, found) == (1, [("error", "a%2C%20b/use.py", 3), ("note", "doubt.py", 3)])
     assert run["invocations"][0]["executionSuccessful"]
     blind = stack.cli("check", "--format", "sarif", "--baseline", "pin:lost", cwd=repo.root)
-    assert (blind.returncode, json.loads(blind.stdout)["runs"][0]["invocations"][0]["executionSuccessful"]) == (2, False)
+    assert (blind.returncode, json.loads(blind.stdout)["runs"][0]["invocations"][0]["executionSuccessful"]) == (
+        2,
+        False,
+    )
 
 
 def test_annotations(repo, stack):
@@ -42,7 +45,11 @@ def test_an_ordinary_failing_reply_is_short(repo):
     tests = {f"tests/test_{n}.py": f"import lib\n\n\ndef test_{n}():\n    lib.g()\n" for n in range(12)}
     repo.commit(FILES | tests | {"lib.py": FILES["lib.py"] + "def g(): ...\n"})
     reply = repo.write({"lib.py": BREAK["lib.py"] + "def g(): return 1\n"}).call("check_change")
-    assert (reply["verdict"], len(for_model(reply)) < 1500, "more test files" in reply["left_out"]) == ("failed", True, True)
+    assert (reply["verdict"], len(for_model(reply)) < 1500, "more test files" in reply["left_out"]) == (
+        "failed",
+        True,
+        True,
+    )
 
 
 def test_verify_leads_with_the_callers_that_an_edit_broke(repo, stack):

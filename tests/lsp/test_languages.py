@@ -91,6 +91,13 @@ def test_code_that_uses_an_unseen_package_is_inconclusive(server, path, text, mo
     assert (reply["verdict"], reply["unresolved_imports"]) == ("inconclusive", [module])
 
 
+def test_errors_that_a_missing_header_causes_do_not_fail_a_change(repo):
+    program("clangd")
+    repo.commit({"a.c": "#include <far/away.h>\nint a;\n"}).write({"a.c": "#include <far/away.h>\naway_t a;\n"})
+    reply = repo.call("check_change")
+    assert (reply["verdict"], reply["unresolved_imports"]) == ("inconclusive", ["far/away.h"])
+
+
 def test_a_go_file_that_build_tags_leave_out_does_not_pass(repo):
     program("gopls")
     repo.commit(GO | {"b.go": "package demo\n"}).write(

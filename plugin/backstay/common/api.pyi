@@ -1826,6 +1826,8 @@ class Verification(TypedDict, total=False):
     unresolved_imports: list[str]
     snapshot: str
     baseline: str
+    advisories: list[Problem]
+    warning: str
 
 class VerifyRequest(TypedDict, total=False):
     filepath: Required[str]

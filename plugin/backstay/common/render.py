@@ -28,7 +28,9 @@ def _warning_first(reply: Mapping[str, Any]) -> Mapping[str, Any]:
 def for_model(reply: Mapping[str, Any]) -> str:
     """Every field stays, as programs read this too. A whole hash would be a third of a short reply's tokens."""
     if isinstance(reply, dict):
-        reply = {name: value[:_ID_CHARS] if _is_id(name, value) else value for name, value in _warning_first(reply).items()}
+        reply = {
+            name: value[:_ID_CHARS] if _is_id(name, value) else value for name, value in _warning_first(reply).items()
+        }
     return json.dumps(reply, ensure_ascii=False, separators=(",", ":"))
 
 

@@ -21,8 +21,8 @@ from ..core.events import (
 )
 from ..core.messages import paths_in_patch, text_of
 from .agent import working_folder
-from .sessions import session
 from .guard import log_once
+from .sessions import session
 
 if TYPE_CHECKING:
     from ..core.caller import Caller

@@ -21,7 +21,9 @@ _PHRASES = ("query", "task")
 _INSTEAD = {"symbol": "filepath", "filepath": "query", "query": "filepath", "peer_id": "skill", "issue_id": "change"}
 
 
-def verb_command(name: str, verb: Verb, prepare: Callable[[Json], Json] = dict, show: Callable[[str, Json, bool], int] | None = None) -> click.Command:
+def verb_command(
+    name: str, verb: Verb, prepare: Callable[[Json], Json] = dict, show: Callable[[str, Json, bool], int] | None = None
+) -> click.Command:
     """`prepare` turns what was typed into the tool's arguments, and `show` stands in for `call_and_show`."""
     properties, takes = catalog.find(verb.tool).input_schema["properties"], verb.takes.split()
     options = [argument for argument in properties if argument not in takes]

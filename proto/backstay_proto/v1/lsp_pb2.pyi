@@ -41,7 +41,7 @@ class VerifyRequest(_message.Message):
     def __init__(self, tree: _Optional[_Union[_workspace_pb2.Tree, _Mapping]] = ..., filepath: _Optional[str] = ..., content: _Optional[str] = ..., severity_threshold: _Optional[str] = ..., baseline: _Optional[str] = ...) -> None: ...
 
 class Verification(_message.Message):
-    __slots__ = ("verdict", "passed", "reason", "file_path", "errors", "warnings", "elsewhere", "preexisting", "unresolved_imports", "snapshot", "baseline")
+    __slots__ = ("verdict", "passed", "reason", "file_path", "errors", "warnings", "elsewhere", "preexisting", "unresolved_imports", "snapshot", "baseline", "advisories", "warning")
     VERDICT_FIELD_NUMBER: _ClassVar[int]
     PASSED_FIELD_NUMBER: _ClassVar[int]
     REASON_FIELD_NUMBER: _ClassVar[int]
@@ -53,6 +53,8 @@ class Verification(_message.Message):
     UNRESOLVED_IMPORTS_FIELD_NUMBER: _ClassVar[int]
     SNAPSHOT_FIELD_NUMBER: _ClassVar[int]
     BASELINE_FIELD_NUMBER: _ClassVar[int]
+    ADVISORIES_FIELD_NUMBER: _ClassVar[int]
+    WARNING_FIELD_NUMBER: _ClassVar[int]
     verdict: str
     passed: bool
     reason: str
@@ -64,7 +66,9 @@ class Verification(_message.Message):
     unresolved_imports: _containers.RepeatedScalarFieldContainer[str]
     snapshot: str
     baseline: str
-    def __init__(self, verdict: _Optional[str] = ..., passed: _Optional[bool] = ..., reason: _Optional[str] = ..., file_path: _Optional[str] = ..., errors: _Optional[_Iterable[_Union[Problem, _Mapping]]] = ..., warnings: _Optional[_Iterable[_Union[Problem, _Mapping]]] = ..., elsewhere: _Optional[_Iterable[_Union[Problem, _Mapping]]] = ..., preexisting: _Optional[int] = ..., unresolved_imports: _Optional[_Iterable[str]] = ..., snapshot: _Optional[str] = ..., baseline: _Optional[str] = ...) -> None: ...
+    advisories: _containers.RepeatedCompositeFieldContainer[Problem]
+    warning: str
+    def __init__(self, verdict: _Optional[str] = ..., passed: _Optional[bool] = ..., reason: _Optional[str] = ..., file_path: _Optional[str] = ..., errors: _Optional[_Iterable[_Union[Problem, _Mapping]]] = ..., warnings: _Optional[_Iterable[_Union[Problem, _Mapping]]] = ..., elsewhere: _Optional[_Iterable[_Union[Problem, _Mapping]]] = ..., preexisting: _Optional[int] = ..., unresolved_imports: _Optional[_Iterable[str]] = ..., snapshot: _Optional[str] = ..., baseline: _Optional[str] = ..., advisories: _Optional[_Iterable[_Union[Problem, _Mapping]]] = ..., warning: _Optional[str] = ...) -> None: ...
 
 class CheckRequest(_message.Message):
     __slots__ = ("tree", "paths")

@@ -15,8 +15,8 @@ from ..runtime.calls import Tree
 from . import mentions, unresolved
 from .checks.model import Change, Weight
 from .checks.python import imports, one_file
-from .languages import Server
 from .history import History, history_of
+from .languages import Server
 from .novelty import new_problems
 from .pool import Pool
 from .problems import Problem, find_problems
@@ -75,7 +75,9 @@ class Verifier:
         require_sent(tree, view, path)
         change, is_python = self._change_of(tree, []), view.language(path).name == "python"
         server = one_file.server_for(view, change, path) if is_python else view.server(path)
-        problems = [p for p in find_problems(view, path, server) if p.is_at_least(threshold) or p.is_at_least("warning")]
+        problems = [
+            p for p in find_problems(view, path, server) if p.is_at_least(threshold) or p.is_at_least("warning")
+        ]
         text = view.mirror.text(path)
         old_files = change.old.manifest
         history = history_of(self._pool.snapshots, old_files, view.mirror, path)
@@ -117,16 +119,21 @@ class Verifier:
         modules = sorted({problem.unresolved for problem in unseen})
         return Verdict(path, verdict, reason, errors, warnings, [], old, modules, advisories), history
 
-    def _new(self, tree: Tree, view: View, server: Server, problems: list[Problem], text: Text, history: History) -> list[Problem]:
+    def _new(
+        self, tree: Tree, view: View, server: Server, problems: list[Problem], text: Text, history: History
+    ) -> list[Problem]:
         if history.path is None or not problems:
             return problems
         if tree.baseline == tree.snapshot:
             return []
-        return new_problems(problems, text, self._at_baseline(tree, view, server, history.path), history.text, history.blocks)
+        return new_problems(
+            problems, text, self._at_baseline(tree, view, server, history.path), history.text, history.blocks
+        )
 
     def _at_baseline(self, tree: Tree, live: View, server: Server, path: str) -> list[Problem]:
         programs = [
-            (row, found := self._pool.programs.require(row), Path(found).stat().st_mtime) for row in (server, *live.checkers(path)[1:])
+            (row, found := self._pool.programs.require(row), Path(found).stat().st_mtime)
+            for row in (server, *live.checkers(path)[1:])
         ]
         key = content_hash(repr((VERSION, tree.baseline, tree.dependencies, programs, path)).encode())
         if (cached := self._baselines.get(key)) is not None:

@@ -3,17 +3,17 @@
 import sys
 from pathlib import Path
 from typing import cast
-from backstay.common import api
 
 import click
 
+from backstay.common import api
 from backstay.common.catalog import Json
 from backstay.common.files import decode
 from backstay.features.code.verbs import CHECK, CONTEXT
 
-from ...output.verbs import EXIT_CODES, call_and_show, verb_command
 from ...output.options import open_client
 from ...output.progress import call_with_progress
+from ...output.verbs import EXIT_CODES, call_and_show, verb_command
 from . import reports
 
 _FORMS = {"sarif": reports.as_sarif, "github": reports.as_annotations}

@@ -136,10 +136,16 @@ class _Trial:
         new = self._new(check, label, [problem for problem in report.problems if problem not in unseen])
         if check.halts and (halting := [p for p in report.problems if p.is_syntax]) and set(halting).isdisjoint(new):
             raise CannotRun(f"it stops at {halting[0].file_path}, as it did in the baseline: {halting[0].message}")
+        misled = {problem.file_path for problem in unseen if check.is_misled(view, problem.file_path)}
         for problem in unseen:
-            if problem.file_path in change.touched and self._is_used(problem):
-                self.findings.blinded(problem, is_gap=check.is_blinded(view, change, problem.file_path))
-        weighed = [(problem, check.weigh(view, change, problem)) for problem in new]
+            path = problem.file_path
+            if path in misled:
+                is_blind = path in change.touched or any(other.file_path == path for other in new)
+            else:
+                is_blind = path in change.touched and self._is_used(problem)
+            if is_blind:
+                self.findings.blinded(problem, is_gap=check.is_blinded(view, change, path))
+        weighed = [(p, check.weigh(view, change, p)) for p in new if p.file_path not in misled]
         missed = report.blocked | report.unchecked
         gaps = {path: reason for path, reason in missed.items() if check.is_gap(change, path)}
         self.findings.add(check, label, paths, weighed, report, gaps)

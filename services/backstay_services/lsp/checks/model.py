@@ -104,6 +104,10 @@ class Check:
         """Whether changed code in this file that uses such a package makes the verdict `inconclusive`."""
         return True
 
+    def is_misled(self, view: View, path: str) -> bool:
+        """Whether such a package causes false errors anywhere in the file, as a missing C header does."""
+        return False
+
     def is_gap(self, change: Change, path: str) -> bool:
         """Whether its being unable to look at this file makes the verdict `inconclusive`. If not, it is a note."""
         return True

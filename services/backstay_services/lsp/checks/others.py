@@ -111,6 +111,9 @@ class ServerCheck(Check):
     def is_blinded(self, view: View, change: Change, path: str) -> bool:
         return self.is_own
 
+    def is_misled(self, view: View, path: str) -> bool:
+        return view.server(path).unresolved_spreads
+
     def weigh(self, view: View, change: Change, problem: Problem) -> Weight:
         path = problem.file_path
         if not self.is_own:

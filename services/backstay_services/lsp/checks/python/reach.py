@@ -16,9 +16,9 @@ from ..model import Change
 
 _SETTINGS = ("pyproject.toml", "setup.cfg", "mypy.ini", ".mypy.ini", "pyrightconfig.json", "ty.toml", "py.typed")
 _LINTER_SETTINGS = ("ruff.toml", ".ruff.toml")
-_IMPORT = re.compile(rb"\b(?:from[ \t]+([^\s#]+)[ \t]+)?import\b[ \t]*(\([^)]*\)|(?:\\\r?\n|[^\n#;])*)")
+_IMPORT = re.compile(r"\b(?:from\b[ \t]*([\w. \t]+?))?\bimport\b[ \t]*(\([^)]*\)|[^\n;]*)")
 _WORD = re.compile(r"\w+")
-_COMMENT = re.compile(rb"#[^\n]*")
+_COMMENT_OR_CONTINUATION = re.compile(r"#[^\n]*|\\\r?\n")
 _imported: Recent[str, frozenset[str]] = Recent(200_000)
 
 
@@ -68,9 +68,10 @@ def _words_of_imports(view: View, path: str) -> frozenset[str]:
     """With `.` among them if there is a relative import."""
     digest = view.mirror.files[path]
     if (words := _imported.get(digest)) is None:
-        statements = _IMPORT.findall(_COMMENT.sub(b"", view.mirror.read(path)))
-        text = b" ".join(part for statement in statements for part in statement).decode(errors="replace")
-        is_relative = any(module.startswith(b".") for module, _ in statements)
+        source = view.mirror.read(path).decode(errors="replace")
+        statements = _IMPORT.findall(_COMMENT_OR_CONTINUATION.sub(" ", source))
+        text = " ".join(part for statement in statements for part in statement)
+        is_relative = any(module.startswith(".") for module, _ in statements)
         words = _imported.put(digest, frozenset([*_WORD.findall(text), *(["."] if is_relative else [])]))
     return words
 
