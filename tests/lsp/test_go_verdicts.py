@@ -238,3 +238,55 @@ def test_the_go_command_includes_a_file_in_the_build_that_is_chosen_for_it(tmp_p
             [program("go"), "list", "-f", "{{.GoFiles}}"], cwd=folder, env=variables, capture_output=True
         )
         assert done.stdout.decode().strip() == f"[{name}]", done.stderr
+
+
+def test_vendored_code_is_held_against_its_users(repo):
+    files = {
+        "go.mod": MODULE + ABSENT,
+        "vendor/modules.txt": "# example.invalid/absent v1.0.0\n## explicit\nexample.invalid/absent\n",
+        "vendor/example.invalid/absent/a.go": KIT.replace("kit", "absent"),
+        "post/post.go": 'package post\n\nimport "example.invalid/absent"\n\nvar _ = absent.Weigh(1)\n',
+    }
+    reply = check(repo, files, {"vendor/example.invalid/absent/a.go": WIDER.replace("kit", "absent")})
+    assert outcome(reply) == ("failed", ["post/post.go"])
+    reply = repo.write(files | {"go.mod": MODULE + ABSENT.replace("v1.0", "v1.1")}).call("check_change")
+    assert (outcome(reply), "vendoring" in reply["reason"]) == (("failed", ["go.mod"]), True)
+
+
+def test_cgo_is_compiled_and_a_missing_header_is_the_stacks_lack(repo):
+    program("cc")
+    source = 'package native\n\n// #include <stdlib.h>\nimport "C"\n\nvar N int = int(C.abs(1))\n'
+    assert outcome(check(repo, {"native/a.go": source}, {"native/a.go": source.replace("= int(", "= uint(")})) == (
+        "failed",
+        ["native/a.go"],
+    )
+    reply = repo.write({"native/a.go": source.replace("stdlib", "absent")}).call("check_change")
+    assert (reply["verdict"], "C library" in reply["reason"]) == ("inconclusive", True)
+
+
+def test_files_with_no_module_are_checked(repo):
+    repo.commit({"tool/main.go": "package main\n\nfunc main() {}\n"})
+    reply = repo.write({"tool/main.go": "package main\n\nfunc main() { absent() }\n"}).call("check_change")
+    assert outcome(reply) == ("failed", ["tool/main.go"])
+
+
+def test_a_syntax_error_is_told_once_and_without_the_files_that_it_hides(repo):
+    reply = check(repo, {"kit/kit_test.go": "package kit\n"}, {"kit/kit.go": KIT + "\nfunc More( {\n"})
+    assert (len(reply["new_problems"]), reply["unchecked"], reply["notes"]) == (1, [], [])
+
+
+def test_an_import_cycle_through_anothers_test_fails(repo):
+    files = {"far/far.go": "package far\n", "far/far_test.go": caller("far")}
+    reply = check(repo, files, {"kit/kit.go": KIT.replace("\nfunc", '\nimport _ "example.test/m/far"\n\nfunc')})
+    assert (reply["verdict"], "cycle" in reply["reason"]) == ("failed", True)
+
+
+def test_an_old_error_in_the_package_hides_no_new_one(repo):
+    old = KIT + "".join(f'\nvar Old{n} int = "text"\n' for n in range(12))
+    reply = check(repo, {"kit/kit.go": old}, {"kit/kit.go": old + "\nvar _ = absent\n"})
+    assert [problem["message"] for problem in reply["new_problems"]] == ["undefined: absent"]
+
+
+def test_an_old_error_in_the_package_hides_its_tests(repo):
+    files = {"kit/kit.go": KIT + '\nvar Old int = "text"\n', "kit/out_test.go": caller("kit_test")}
+    assert check(repo, files, {"kit/out_test.go": caller("kit_test").replace("(1)", "()")})["verdict"] != "passed"
