@@ -174,6 +174,14 @@ def test_a_module_that_the_stack_lacks_hides_only_its_importers(repo):
     assert (reply["verdict"], "go mod download" in reply["reason"]) == ("inconclusive", True)
 
 
+@pytest.mark.parametrize("release", ["1.16", "1.21"])
+@pytest.mark.parametrize("mistake", ["func (\n", 'import _ "example.invalid/undeclared"\n', 'import _ "strngs"\n'])
+def test_what_needs_no_compiling_fails_though_a_module_is_lacking(repo, mistake, release):
+    user = 'package post\n\nimport _ "example.invalid/absent"\n'
+    files = {"go.mod": MODULE.replace("1.21", release) + ABSENT, "go.sum": ABSENT_SUMS, "post/post.go": user}
+    assert outcome(check(repo, files, {"post/post.go": user + mistake})) == ("failed", ["post/post.go"])
+
+
 def test_a_later_go_is_named_as_what_the_stack_lacks(repo):
     reply = check(repo, {}, {"go.mod": MODULE.replace("1.21", "1.999")})
     assert (reply["verdict"], "needs Go 1.999" in reply["reason"]) == ("inconclusive", True)

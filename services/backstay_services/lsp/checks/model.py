@@ -53,7 +53,8 @@ class Report:
     problems: list[Problem] = field(default_factory=list)
     # Why each of these files could not be looked at.
     unchecked: dict[str, str] = field(default_factory=dict)
-    # The same, where an error stood in the way. If the change fails anyway, these go without saying.
+    # The same, where something kept them from being compiled. They are told only if the change does not fail anyway,
+    # and in the baseline they excuse no error.
     blocked: dict[str, str] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
 

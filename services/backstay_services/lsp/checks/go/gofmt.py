@@ -1,4 +1,4 @@
-"""gofmt: as a project's check of formatting, and as the only reader of files that no build includes."""
+"""gofmt: as a project's check of formatting, and as the reader of syntax where nothing can be compiled."""
 
 import re
 from dataclasses import dataclass
@@ -15,13 +15,16 @@ from .layout import layout_of
 
 @dataclass(frozen=True)
 class Gofmt(Check):
+    # It takes the files that no build includes, and only those.
+    takes_unbuilt: bool = False
+
     # It keeps a command within what the system allows.
     batch = 1000
 
     def wanted(self, view: View, change: Change, *, is_redefined: bool) -> list[str]:
         sources = [path for path in change.changed if path.endswith(".go") and "/vendor/" not in f"/{path}"]
         built = layout_of(change.new).builds
-        return [path for path in sources if (path in built) == self.is_own]
+        return [path for path in sources if (path not in built) == self.takes_unbuilt]
 
     def run(self, view: View, paths: list[str]) -> Report:
         done = run_program([toolchain.program("gofmt"), "-l", "--", *paths], view.mirror.root)
@@ -34,7 +37,8 @@ class Gofmt(Check):
             Problem(path, int(line), int(column), "error", message, "syntax", "gofmt", is_syntax=True)
             for path, line, column, message in re.findall(r"(?m)^(.+?):(\d+):(\d+): (.*)", done.stderr)
         ]
-        return Report(errors, notes=[f"No build includes {listed(paths)}, so only syntax was checked there."])
+        note = f"No build includes {listed(paths)}, so only syntax was checked there."
+        return Report(errors, notes=[note] if self.takes_unbuilt else [])
 
     def weigh(self, view: View, change: Change, problem: Problem) -> Weight:
         return Weight.ADVISES if is_fixture(problem.file_path) else Weight.FAILS

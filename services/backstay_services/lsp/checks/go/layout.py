@@ -27,7 +27,7 @@ _USE = re.compile(r'(?m)^\s*(?:use\s+)?"?([^\s"()]+)"?\s*(?://.*)?$')
 
 
 @dataclass(frozen=True)
-class _Header:
+class Header:
     constraint: str
     imports: frozenset[str]
     embeds: bool
@@ -35,16 +35,16 @@ class _Header:
     imports_all_names: bool
 
 
-_headers: Recent[str, _Header] = Recent(200_000)
+_headers: Recent[str, Header] = Recent(200_000)
 
 
-def _header_of(text: str) -> _Header:
+def header_of(text: str) -> Header:
     imports, at, has_dot = set(), 0, False
     while (token := _TOKEN.match(text, after_comments(text, at))) and token[0] not in _DECLARATIONS:
         if token[0][0] in '"`':
             imports.add(token[0][1:-1])
         at, has_dot = token.end(), has_dot or token[0] == "."
-    return _Header(written_constraint(text), frozenset(imports), "//go:embed" in text, has_dot)
+    return Header(written_constraint(text), frozenset(imports), "//go:embed" in text, has_dot)
 
 
 class Layout:
@@ -56,8 +56,8 @@ class Layout:
         self.modules = {posixpath.dirname(path) for path in files.named("go.mod") if not _NO_PACKAGES.search(path)}
         wanted = {path: digest for path, digest in sources.items() if not _NO_PACKAGES.search(path)}
         for digest, text in files.read_all({digest for digest in wanted.values() if not _headers.get(digest)}):
-            _headers.put(digest, _header_of(text))
-        self._headers = {path: _headers.get(digest) or _header_of(files.text(path)) for path, digest in wanted.items()}
+            _headers.put(digest, header_of(text))
+        self._headers = {path: _headers.get(digest) or header_of(files.text(path)) for path, digest in wanted.items()}
         # Files that no build includes are in neither.
         self.builds: dict[str, Build] = {}
         self.packages: defaultdict[str, list[str]] = defaultdict(list)

@@ -4,16 +4,22 @@ import posixpath
 import re
 from collections import defaultdict
 
+from ....runtime.paths import folders_above
 from ...problems import Problem
 from ...view import View
 from ..files import joined
 from . import embeds
-from .toolchain import Go, Package, version
+from .layout import header_of
+from .toolchain import Go, Package, is_standard, version
 
 _NO_MODULE = re.compile(r"GOPROXY=off|cannot find package")
 _NEWER_GO = re.compile(r"requires go >= ?([\d.]+)")
 _BAD_MANIFEST = re.compile(r"updates to go\.\w+ needed|inconsistent vendoring|missing go\.sum entry|go\.(mod|work)\b")
 _NO_HEADER = re.compile(r"fatal error: .*(No such file|not found)|pkg-config")
+_LACKS_A_MODULE = (
+    "The stack lacks a Go module that it requires. "
+    "Run `go mod download` where the stack runs, or `go mod vendor` in the project."
+)
 _LEFT_OUT = ("build constraints exclude all Go files", "no Go files in", "no non-test Go files")
 
 
@@ -31,6 +37,7 @@ class Survey:
         # Files that the go command left out after all, such as those for a later release of Go.
         self.left_out: set[str] = set()
         self._run()
+        self._note_undeclared_imports()
 
     def _run(self) -> None:
         listed, said = self._go.listed(list(self._files))
@@ -88,10 +95,7 @@ class Survey:
         if newer := _NEWER_GO.search(said):
             return f"It needs Go {newer[1]}, and the stack has {version()}. Install a later Go where the stack runs."
         if _NO_MODULE.search(said):
-            return (
-                "The stack lacks a Go module that it requires. "
-                "Run `go mod download` where the stack runs, or `go mod vendor` in the project."
-            )
+            return _LACKS_A_MODULE
         if header := _NO_HEADER.search(said):
             return f"The stack lacks a C library that it needs ({self._go.brief(header[0])}). Install it there."
         return ""
@@ -127,11 +131,26 @@ class Survey:
         name, message = cause["ImportPath"].partition(" ")[0], self._go.brief(said)
         if said.startswith("#") or "cycle" in said or cause["ImportPath"] not in package.get("Imports", ()):
             return []
-        return [
-            Problem(path, number, 1, "error", message, "import", "go", unresolved=name)
-            for path in sources
-            for number in [n for n, line in enumerate(self._view.mirror.text(path).lines, 1) if f'"{name}"' in line][:1]
-        ]
+        return [problem for path in sources for problem in self._at_import(path, name, message)]
+
+    def _at_import(self, path: str, name: str, message: str) -> list[Problem]:
+        numbers = [n for n, line in enumerate(self._view.mirror.text(path).lines, 1) if f'"{name}"' in line]
+        return [Problem(path, number, 1, "error", message, "import", "go", unresolved=name) for number in numbers[:1]]
+
+    def _note_undeclared_imports(self) -> None:
+        """With a module missing, go will not say that none provides a package. But go.mod would have to name it."""
+        mirror, own = self._view.mirror, self._go.path_of("go.mod")
+        packages = [package for package, reason in self.lacking.items() if reason == _LACKS_A_MODULE]
+        if not packages or own not in mirror.files:
+            return
+        manifests = [p for p in mirror.files if p.endswith("go.mod")] if self._go.is_in_workspace else [own]
+        # Before Go 1.17, a dependency's dependency could be imported with a line in go.sum alone.
+        manifests += [path for path in [self._go.path_of("go.sum")] if path in mirror.files]
+        declared = {word.strip('"') for path in manifests for word in mirror.text(path).content.split()}
+        for path in (path for package in packages for path in self._files[package]):
+            for name in sorted(header_of(mirror.text(path).content).imports):
+                if declared.isdisjoint(folders_above(f"{name}/")) and not is_standard(name):
+                    self.errors += self._at_import(path, name, f"no required module provides package {name}")
 
     def _note_failure(self, packages: list[str], failure: str) -> None:
         """vet gives only the first error of a package's tests, and does not say which packages it passed over."""

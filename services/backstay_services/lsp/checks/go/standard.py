@@ -39,7 +39,7 @@ def checks(files: Files) -> list[Check]:
     found: list[Check] = [check for group in groups for check in _vets(files, layout, *group, list(everywhere))]
     if _checks_formatting(files):
         found.append(Gofmt("gofmt", "", True))
-    return [*found, Gofmt("gofmt", "", False)]
+    return [*found, Gofmt("gofmt -e", "", False), Gofmt("gofmt -e", "", False, takes_unbuilt=True)]
 
 
 def _vets(files: Files, layout: Layout, module: str | None, passed_over: bool, builds: list[Build]) -> list[Vet]:

@@ -25,7 +25,7 @@ _FIELDS = (
     "EmbedPatterns,TestEmbedPatterns,XTestEmbedPatterns"
 )
 # The stack never installs a repository's packages, nor the toolchain that it asks for.
-_OFFLINE = {"GOPROXY": "off", "GOTOOLCHAIN": "local", "GONOPROXY": "none", "GOFLAGS": "-buildvcs=false"}
+_OFFLINE = {"GOPROXY": "off", "GOTOOLCHAIN": "local", "GONOPROXY": "none"}
 # All errors rather than ten, and no time spent on optimising code that will not run.
 _COMPILER_FLAGS = "-gcflags=./...=-e -N -l -dwarf=false"
 _PLACED = re.compile(r"(?m)^(?:vet: )?(\S[^\n:]*):(\d+)(?::(\d+))?: (.*(?:\n\t.*)*)")
@@ -42,13 +42,21 @@ def program(name: str) -> str:
 
 
 def version() -> str:
+    return _setting("GOVERSION").removeprefix("go")
+
+
+def is_standard(imported: str) -> bool:
+    return imported == "C" or Path(_setting("GOROOT"), "src", imported).is_dir()
+
+
+def _setting(name: str) -> str:
     go = program("go")
-    return _version(go, os.stat(go).st_mtime)
+    return _asked(go, os.stat(go).st_mtime, name)
 
 
 @functools.cache
-def _version(go: str, modified: float) -> str:
-    return run_program([go, "env", "GOVERSION"], None, _OFFLINE).stdout.strip().removeprefix("go")
+def _asked(go: str, modified: float, name: str) -> str:
+    return run_program([go, "env", name], None, _OFFLINE).stdout.strip()
 
 
 @functools.cache
@@ -64,6 +72,9 @@ class Go:
         compiler = _c_compiler() if build.cgo else None
         self._variables = _OFFLINE | {"CGO_ENABLED": "1" if compiler else "0", "CC": compiler or ""}
         self._variables |= build.variables | variables | {"PWD": str(self.folder)}
+        # Always set, so that none of the flags that the stack's user keeps for go can let it edit the mirror.
+        self._variables["GOFLAGS"] = f"-buildvcs=false {build.variables.get('GOFLAGS', '')}"
+        self.is_in_workspace = variables["GOWORK"] != "off"
         self.options: list[str] = []
 
     def _run(self, words: list[str], packages: list[str]) -> "subprocess.CompletedProcess[str]":

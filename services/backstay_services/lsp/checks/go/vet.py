@@ -69,11 +69,8 @@ class Vet(Check):
         survey = Survey(view, toolchain.Go(view, self.folder, self.build, variables), sources)
         findings = [self._graded(view, finding) for finding in survey.findings]
         report = Report(list(dict.fromkeys(survey.errors + findings)), notes=list(self.notes))
-        for path in sources:
-            if reason := survey.lacking.get(posixpath.dirname(path)):
-                report.unchecked[path] = reason
-            elif reason := survey.blocked.get(posixpath.dirname(path)):
-                report.blocked[path] = reason
+        reasons = survey.blocked | survey.lacking
+        report.blocked = {path: reasons[folder] for path in sources if (folder := posixpath.dirname(path)) in reasons}
         if self.build == USUAL and (left_out := sorted(survey.left_out.intersection(paths))):
             report.notes.append(f"The stack's Go leaves out {listed(left_out)}, which may need cgo or a later Go.")
         return report
