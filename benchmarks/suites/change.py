@@ -124,7 +124,7 @@ def judge(bench, stack, root, pattern, command):
         for path, edit in series:
             new = {(file, int(line)) for file, line, message in errors(root, command) if (file, message) not in before}
             if wanted(path, new):
-                yield f"{path} {edit}", new, client.call("check_change", timeout=600)
+                yield f"{path} {edit}", new, client.call("check_change", {"full": True}, timeout=600)
                 if (count := count + 1) == EACH:
                     return series.close()
         return None
