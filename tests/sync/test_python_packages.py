@@ -8,8 +8,9 @@ import os
 import pytest
 
 from backstay import Client
+from backstay.common.settings import SnapshotLimits
 from backstay.sync.workspace import workspace_at
-from tests.support.checkouts import BROKEN, LIBRARY, TOO_LARGE, beside, broken_files, caller, check, verdict
+from tests.support.checkouts import BROKEN, LIBRARY, beside, broken_files, caller, check, verdict
 from tests.support.repo import Repo
 
 SITE = "lib/python3.11/site-packages"
@@ -94,7 +95,7 @@ def test_each_project_has_its_own_version_of_a_package(repo, marker):
 def test_modules_whose_text_is_not_sent_can_be_imported(repo):
     unsent = ("shop/_fast.cpython-311-x86_64-linux-gnu.so", "_native.pyd", "shop/tests/helpers.py")
     install(repo, repo.commit().root / ".venv", dict.fromkeys(unsent, b"\0") | {"shop/__init__.py": ""})
-    repo.write({f".venv/{SITE}/shop/table.py": TOO_LARGE})
+    repo.write({f".venv/{SITE}/shop/table.py": b"#" * (SnapshotLimits.load().max_package_file_bytes + 1)})
     modules = ("shop._fast", "_native", "shop.tests.helpers", "shop.table")
     reply = check(repo.write({f"use{number}.py": caller(module) for number, module in enumerate(modules)}))
     assert (reply["verdict"], reply["unresolved_imports"]) == ("passed", [])
