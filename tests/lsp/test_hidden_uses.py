@@ -68,6 +68,12 @@ def test_a_method_is_renamed_with_its_whole_family_and_no_other(repo, symbol):
     assert (printed(repo, "main.py"), set(reply["files"])) == (["9", "4", "4"], CARRIERS.keys() - {"poem.py"})
 
 
+@pytest.mark.parametrize(("symbol", "other"), [("Poem.quote", "shape.py:5"), ("Quoting.quote", "poem.py:2")])
+def test_a_member_that_a_protocol_may_tie_to_it_is_pointed_out(repo, symbol, other):
+    shape = "from typing import Protocol\n\n\nclass Quoting(Protocol):\n    def quote(self): ...\n"
+    assert other in renamed(repo, {"shape.py": shape, "poem.py": CARRIERS["poem.py"]}, symbol, "cite")["note"]
+
+
 def test_a_script_with_no_suffix_is_renamed_too(repo):
     script = "#!/usr/bin/env python3\nfrom scale import weigh\n\nprint(weigh(1))\n"
     renamed(repo, {"scale.py": SCALE, "run": script}, "weigh", "measure")
@@ -109,7 +115,7 @@ GO = {
 def test_a_go_rename_covers_every_build(repo, start):
     program("gopls")
     assert users(repo.commit(GO), f"{start}:Weigh") == GO.keys() - {"go.mod"}
-    assert "note" not in renamed(repo, {}, f"{start}:Weigh", "Measure")
+    assert not renamed(repo, {}, f"{start}:Weigh", "Measure").get("note")
     for variables in ({}, {"GOOS": "windows"}, {"GOFLAGS": "-tags=soak"}):
         subprocess.run(["go", "build", "./..."], cwd=repo.root, env=os.environ | variables, check=True)
 

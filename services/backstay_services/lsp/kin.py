@@ -1,6 +1,7 @@
 """Definitions that must keep the same name as another, though a server takes them for unrelated."""
 
 import contextlib
+import functools
 import posixpath
 import re
 
@@ -12,28 +13,35 @@ from .text import Position, utf16_length
 from .view import View
 
 _LONGEST_CLASS_HEADER = 20
+# A view lasts for one call, in which many members and heirs lead to the same files.
+_outline = functools.lru_cache(256)(symbols.outline)
 
 
-def kin_of(view: View, name: str, targets: set[Location]) -> list[Place]:
-    """In Python, overrides and what they override. In Go, twins in files of other builds."""
-    own = [target for target in targets if not target.origin]
-    if not own or not (find := {"python": _overrides, "go": _twins}.get(view.language(own[0].file_path).name)):
-        return []
-    places = {(target.file_path, target.line) for target in own}
-    defined = [
-        symbol
-        for path in dict.fromkeys(target.file_path for target in own)
-        for symbol in _named(view, path, name)
-        if (path, symbol.line) in places
-    ]
-    found = (each for symbol in defined[:1] for each in find(view, name, symbol))
-    return [Place(each.file_path, each.position) for each in found if (each.file_path, each.line) not in places]
+def kin_of(view: View, name: str, targets: set[Location]) -> tuple[list[Place], list[Place]]:
+    """Those that must, and those that may have to.
+
+    In Go, they are twins in files of other builds. In Python, they are overrides and what they override; and a member
+    of a Protocol may be tied to any other of its name.
+    """
+    places = {(target.file_path, target.line) for target in targets if not target.origin}
+    paths = sorted(path for path, _ in places if view.language(path).name in ("go", "python"))
+    defined = (symbol for path in paths for symbol in _named(view, path, name) if (path, symbol.line) in places)
+    if not (symbol := next(defined, None)):
+        return [], []
+    sure, unsure = (
+        (_twins(view, name, symbol), []) if symbol.file_path.endswith(".go") else _members(view, name, symbol)
+    )
+
+    def others(found: list[Symbol]) -> list[Place]:
+        return [Place(each.file_path, each.position) for each in found if (each.file_path, each.line) not in places]
+
+    return others(sure), others(unsure)
 
 
 def _named(view: View, path: str, name: str) -> list[Symbol]:
     # Such a file is reported as unexamined when its mentions are asked about.
     with contextlib.suppress(Refused):
-        return [symbol for symbol in symbols.outline(view, path) if symbols.name_parts(symbol.name)[-1:] == [name]]
+        return [symbol for symbol in _outline(view, path) if symbols.name_parts(symbol.name)[-1:] == [name]]
     return []
 
 
@@ -48,10 +56,10 @@ def _twins(view: View, name: str, symbol: Symbol) -> list[Symbol]:
     ]
 
 
-def _overrides(view: View, name: str, symbol: Symbol) -> list[Symbol]:
-    """All members of this name whose classes are joined by inheritance, through any number of such classes."""
+def _members(view: View, name: str, symbol: Symbol) -> tuple[list[Symbol], list[Symbol]]:
+    """Those of this name whose classes inheritance joins, at any distance; and those that a Protocol may join."""
     if not _owner(view, symbol) or name.startswith("__"):
-        return []
+        return [], []
     defines = re.compile(rf"(?m)^[ \t]+((async +)?def +{re.escape(name)}\b|{re.escape(name)} *(:|= ))")
     lineages: dict[Symbol, set[Symbol]] = {}
     owners, bases = {}, dict[Symbol, list[Symbol]]()
@@ -64,12 +72,14 @@ def _overrides(view: View, name: str, symbol: Symbol) -> list[Symbol]:
         # A class that inherits both makes one override the other, as a mixin does.
         heirs = [lineage for lineage in lineages.values() if owners[member] in lineage]
         found += [other for other in owners if other not in found and any(owners[other] in each for each in heirs)]
-    return found
+    promised = [m for m, owner in owners.items() if "Protocol" in view.mirror.text(m.file_path).line(owner.line - 1)]
+    alike = list(owners) if any(member in found for member in promised) else promised
+    return found, [member for member in alike if member not in found]
 
 
 def _owner(view: View, member: Symbol) -> Symbol | None:
     name = member.name.rpartition(".")[0]
-    classes = (each for each in symbols.outline(view, member.file_path) if each.kind == "class" and each.name == name)
+    classes = (each for each in _outline(view, member.file_path) if each.kind == "class" and each.name == name)
     return next((each for each in classes if each.line <= member.line <= each.end_line), None) if name else None
 
 
@@ -95,7 +105,7 @@ def _bases(view: View, owner: Symbol) -> list[Symbol]:
         before = header[: word.start()]
         position = Position(first + before.count("\n"), utf16_length(before.rpartition("\n")[2]))
         for at in defined_at(view, Place(owner.file_path, position)):
-            outline = [] if at.origin else symbols.outline(view, at.file_path)
+            outline = [] if at.origin else _outline(view, at.file_path)
             found += [each for each in outline if each.kind == "class" and each.line == at.line]
     return found
 

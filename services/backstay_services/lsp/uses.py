@@ -26,6 +26,8 @@ class Doubts:
     possible: list[Location] = field(default_factory=list)
     # Such as `getattr(thing, "name")`.
     in_strings: list[Location] = field(default_factory=list)
+    # Members of the same name, where one side is a Protocol's.
+    by_protocol: list[Location] = field(default_factory=list)
     # Files with mentions past the budget.
     unexamined: list[str] = field(default_factory=list)
     # Files about which the server would not answer, with its reason.
@@ -39,6 +41,9 @@ class Doubts:
         if self.in_strings:
             places = _some([f"{at.file_path}:{at.line}" for at in self.in_strings])
             notes.append(f"The name is looked up by a string, which may mean this symbol: {places}.")
+        if self.by_protocol:
+            places = _some([f"{at.file_path}:{at.line}" for at in self.by_protocol])
+            notes.append(f"A Protocol may tie it to other members of this name: {places}.")
         if self.unexamined:
             advice = "Use grep for them, or raise BACKSTAY_LSP_MAX_PROBES."
             notes.append(
@@ -66,7 +71,9 @@ def everywhere(
     name, targets = view.mirror.text(place.path).word_at(place.position), set(defined_at(view, place))
     if not name or not targets:
         return doubts
-    for relative in kin.kin_of(view, name, targets):
+    relatives, alike = kin.kin_of(view, name, targets)
+    doubts.by_protocol = [location_of(view, each) for each in alike]
+    for relative in relatives:
         try:
             covered.update(ask(relative))
             targets.add(location_of(view, relative))
