@@ -146,6 +146,19 @@ def test_imports_of_packages(project):
     assert judged(project, {"tsconfig.json": tsconfig({"noImplicitAny": False})}) == PASSED
 
 
+def test_absent_global_types_excuse_only_what_they_could_declare(project):
+    files = {
+        "package.json": manifest(devDependencies={"@types/node": "24"}),
+        "till.ts": "export const till = { home: process.env.HOME, open: true };\n",
+        "use.ts": 'import { till } from "./till";\nexport const open = till.open;\n',
+    }
+    project.commit(PLAIN | files)
+    assert judged(project, {"here.ts": "export const here = __dirname;\n"}) == ("inconclusive", [])
+    assert judged(project, {"here.ts": "export const here = nowhere;\n"}) == ("failed", ["here.ts"])
+    renamed = {"here.ts": None, "till.ts": files["till.ts"].replace("open", "shut")}
+    assert judged(project, renamed) == ("failed", ["use.ts"])
+
+
 def test_settings_that_are_not_installed_leave_the_verdict_open(project):
     files = {"package.json": manifest(devDependencies={"@a/base": "1"}), "tsconfig.json": '{"extends": "@a/base"}'}
     reply = project.commit(files).write({"price.ts": PRICE}).call("check_change")

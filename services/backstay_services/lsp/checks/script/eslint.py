@@ -18,6 +18,7 @@ from ...problems import Problem
 from ...programs import environment, node
 from ...view import View
 from ..files import Files, joined, table
+from ..fixtures import is_fixture
 from ..model import CannotRun, Change, Check, Report, Weight
 from . import linters, packages, reach
 from .compiler import WORKERS
@@ -39,7 +40,7 @@ _linted: Recent[Hashable, list[dict[str, Any]]] = Recent(20_000)
 
 def is_setting(path: str) -> bool:
     """Its settings, and the local packages and modules that they are made from, have its name."""
-    return "eslint" in path and not path.endswith(".md")
+    return "eslint" in path and not path.endswith(".md") and not is_fixture(path)
 
 
 def checks(files: Files) -> list[Check]:

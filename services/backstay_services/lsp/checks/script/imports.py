@@ -21,8 +21,14 @@ _BUILT_IN = re.compile(
 _SUGGESTED_TYPES = re.compile(r"npm i --save-dev (@types/[\w.-]+)")
 # What tsc says of code that has lost a type: an implicit `any` or `unknown`, a needless `@ts-expect-error`, bare JSX.
 _LOST_TYPE = re.compile(r"70\d\d|2578|2571|1804[678]|2347|2698|2602|411[23]")
-# And of code that has lost global declarations too: an unknown name, member or module.
-_LOST_GLOBAL = re.compile(r"2304|2339|2503|255[12]|258[0-4]|259[123]|2686|286[78]|2882")
+# And of code that has lost global declarations too: an unknown name, or a member of a type that packages add to.
+_LOST_GLOBAL = re.compile(
+    r"Cannot find (name|namespace) |on type '(ImportMeta|Window|typeof globalThis|\w*(Assertion|Matchers|Constructor))"
+)
+_OF_NODE = re.compile(
+    r"@types/node|'(__(dir|file)name|global|NodeJS|console|(set|clear)(Timeout|Interval|Immediate)|URL\w*|fetch"
+    r"|Text(En|De)coder|Abort\w+|ImportMeta|ErrorConstructor)'"
+)
 _NO_TYPES_ENTRY = "2688"
 
 
@@ -91,12 +97,14 @@ def with_knock_ons_marked(view: View, problems: list[Problem]) -> list[Problem]:
     ]
     absent = [problem for problem in problems if problem.unresolved and is_absent(view, problem)]
     by_file = {problem.file_path: problem.unresolved for problem in absent}
-    of_globals = next((p.unresolved for p in absent if p.code == _NO_TYPES_ENTRY or "@types/" in p.unresolved), "")
+    of_globals = {p.unresolved for p in absent if p.code == _NO_TYPES_ENTRY or p.unresolved.startswith("@types/")}
+    of_node = of_globals & {"node", "@types/node"}
 
     def cause_of(problem: Problem) -> str:
-        is_of_asset = problem.unresolved and not problem.unresolved.endswith(reach.SOURCES) and _has_suffix(problem)
-        if of_globals and (_LOST_GLOBAL.fullmatch(problem.code) or is_of_asset):
-            return of_globals
+        # Node's globals are known, so its absence excuses no other name.
+        suspects = of_globals if _OF_NODE.search(problem.message) else of_globals - of_node
+        if suspects and (_LOST_GLOBAL.search(problem.message) or _is_of_asset(problem)):
+            return min(suspects)
         if absent and _LOST_TYPE.fullmatch(problem.code) and not problem.unresolved:
             return by_file.get(problem.file_path, absent[0].unresolved)
         return problem.unresolved
@@ -104,7 +112,7 @@ def with_knock_ons_marked(view: View, problems: list[Problem]) -> list[Problem]:
     return [replace(problem, unresolved=cause_of(problem)) for problem in problems]
 
 
-def _has_suffix(problem: Problem) -> bool:
+def _is_of_asset(problem: Problem) -> bool:
     return bool(re.search(r"\.(s?css|less|svg|png|jpe?g|gif|webp|avif|ico|woff2?|mdx?)$|\?", problem.unresolved))
 
 

@@ -137,7 +137,7 @@ def _is_worth_saying(files: Files, problem: Problem) -> bool:
         return False
     if problem.is_syntax or problem.file_path.endswith(TYPESCRIPT):
         return problem.code != "5097"  # An import that ends in `.ts`.
-    return problem.code in _MISSING_EXPORT + _RAISES + _WORTH_A_WORD
+    return problem.code in _MISSING_EXPORT + _RAISES + _WORTH_A_WORD or "on type 'typeof import(" in problem.message
 
 
 def _is_excused(view: View, problem: Problem) -> bool:
