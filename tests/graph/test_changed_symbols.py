@@ -33,6 +33,6 @@ def test_callers_that_can_break_come_first_and_none_is_dropped_in_silence(repo):
     files |= dict.fromkeys(("test_a.py", "web.py", "done.py"), "import shop\n\ndef run():\n    shop.tax(1)\n")
     edit = {"shop.py": SHOP.replace("return 0", "return  0").replace("tax", "vat")}
     repo.commit(files).write(edit | {"done.py": files["done.py"].replace("tax", "vat")})
-    reply = repo.call("check_change")
-    assert [row["file_path"] for row in reply["callers"]] == ["web.py", "test_a.py", "many.py"]
-    assert "39 more callers" in reply["left_out"]
+    brief, full = repo.call("check_change"), repo.call("check_change", full=True)
+    assert [row["file_path"] for row in full["callers"]] == ["web.py", "test_a.py", *["many.py"] * 40]
+    assert f"{42 - len(brief['callers'])} more callers" in brief["left_out"]

@@ -12,9 +12,9 @@ from backstay.common.units import counted
 from backstay_proto.v1 import change_pb2 as pb
 from backstay_proto.v1 import graph_pb2, lsp_pb2
 
-# What the rows beside the problems may fill a failing reply up to. Its field names and `left_out` come on top.
+# What further rows may fill a failing reply up to. Its field names and `left_out` come on top.
 _FAILING_CHARS = 1000
-_MOST_ALIKE = 5
+_MOST_ALIKE = 3
 _LONGEST_MESSAGE = 240
 
 
@@ -37,7 +37,7 @@ def fill(
     renames = sum(row.reason.startswith(("renamed", "moved")) for row in changes.symbols)
     # In the order in which they get room.
     lists = [
-        _List("new problem", problems, reply.new_problems, 10, least=10),
+        _List("new problem", problems, reply.new_problems, 10, least=5),
         _List("unchecked file", _told_once(found.unchecked), reply.unchecked, 5),
         _List("changed symbol", changes.symbols, reply.changed_symbols, 8, least=max(1, min(renames, 8))),
         _List("changed file", [*changes.changed, *changes.removed], reply.changed_files, 20, least=3),
