@@ -208,3 +208,12 @@ def test_a_file_that_no_checker_reads_is_a_note(repo):
     repo.commit({"a.py": ""})
     reply = judged(repo, {"CMakeLists.txt": "project(x)\n", "tools/make.rb": "puts 1\n"})
     assert (reply["verdict"], reply["notes"]) == ("passed", ["No checker reads CMakeLists.txt, tools/make.rb."])
+
+
+@pytest.mark.parametrize(
+    ("path", "text"), [("pyproject.toml", "```\n[tool.mypy]\n"), (".github/workflows/ci.yml", "jobs: [\n")]
+)
+def test_settings_that_cannot_be_parsed_are_named(repo, path, text):
+    reply = judged(repo.commit({path: text, "lib.py": LIBRARY}), {"new.py": UNTYPED})
+    assert reply["verdict"] == "passed"
+    assert f"cannot be parsed were left out: {path}. The first: " in reply["notes"][0]

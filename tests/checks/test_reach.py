@@ -11,6 +11,7 @@ FILES = {
     "dotted.py": "import os; import pkg\n\npkg.make().size\n",
     "continued.py": "from pkg \\\n    import make\n\nmake()\n",
     "pkg/tight.py": "from.import make\n\nmake()\n",
+    "old_mac.py": "# A remark\rfrom pkg import make\r\rmake()\r",
     "apart.py": "x = 1\n",
     "ty.toml": "",
 }

@@ -94,7 +94,7 @@ def uses_of(files: Files, *programs: str) -> list[Command]:
 
 
 def hooks_of(files: Files, *ids: str) -> list[Hook]:
-    settings, found = table(_yaml(files.text(_PRE_COMMIT))), []
+    settings, found = files.yaml(_PRE_COMMIT), []
     for repository, hook in _hooks(settings):
         if hook.get("id") in ids and repository.get("repo") != "local" and hook.get("stages") != ["manual"]:
             found.append(
@@ -108,10 +108,6 @@ def hooks_of(files: Files, *ids: str) -> list[Hook]:
                 )
             )
     return found
-
-
-def yaml_of(files: Files, path: str) -> dict[str, Any]:
-    return table(_yaml(files.text(path)))
 
 
 def _hooks(settings: dict[str, Any]) -> Iterator[tuple[dict[str, Any], dict[str, Any]]]:
@@ -141,10 +137,10 @@ def _scripts(files: Files, path: str) -> Iterator[tuple[str, str]]:
     folder, _, name = path.rpartition("/")
     text = files.text(path)
     if name == _PRE_COMMIT:
-        for _, hook in _hooks(table(_yaml(text))):
+        for _, hook in _hooks(files.yaml(path)):
             yield "", " ".join(texts(hook.get("entry")) + texts(hook.get("args"))) if "entry" in hook else ""
     elif name.endswith((".yml", ".yaml")):
-        yield from _commands_in(_yaml(text), "")
+        yield from _commands_in(files.yaml(path), "")
     elif name == "package.json":
         yield from ((folder, line) for line in texts(list(table(files.json(path), "scripts").values())))
     elif name == "pyproject.toml":
@@ -201,15 +197,3 @@ def _simple_commands(folder: str, script: str, surroundings: str) -> list[tuple[
                 elif words:
                     found.append((line_folder, words))
     return found
-
-
-@functools.lru_cache(128)
-def _yaml(text: str) -> Any:
-    from ruamel.yaml import YAML
-    from ruamel.yaml.error import YAMLError
-
-    # Aliases could make a small file endless to walk.
-    if len(re.findall(r"[ \[]\*\w", text)) <= 100:
-        with contextlib.suppress(YAMLError, RecursionError, ValueError):
-            return YAML(typ="safe").load(text)
-    return None

@@ -1,13 +1,12 @@
 """A snapshot's files, read without a mirror, so that the baseline's settings cost no copy of the tree."""
 
-import contextlib
 import functools
 import json
 import posixpath
 import re
 import tomllib
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from backstay.common.manifest import Manifest
@@ -17,6 +16,7 @@ from ...runtime.snapshots import Snapshots
 from ...runtime.text import shown
 from ..mirror import Mirror
 
+_MOST_ALIASES = 100
 _texts: Recent[str, str] = Recent(512)
 _files: Recent[tuple[str, str], "Files"] = Recent(16)
 # A string, which stays; or a comment or a trailing comma, which JSON does not have.
@@ -34,12 +34,14 @@ def joined(folder: str, path: str) -> str:
 
 
 class Files:
-    """Settings that are missing or cannot be parsed read as empty. Reporting that is their checker's job."""
+    """Settings that are missing or cannot be parsed read as empty."""
 
     def __init__(self, snapshots: Snapshots, snapshot: str, dependencies: str, near: str = "") -> None:
         self.id = snapshot
         self.manifest = snapshots.manifest(snapshot, near=near)
         self.dependencies = snapshots.manifest(dependencies)
+        # Why each of the settings that were asked for could not be parsed.
+        self.unparsed: dict[str, str] = {}
         self._snapshots = snapshots
 
     @staticmethod
@@ -81,11 +83,20 @@ class Files:
         return self._read(self.dependencies.get(path))
 
     def toml(self, path: str) -> dict[str, Any]:
-        return _parsed_toml(self.text(path))
+        return self._settings(path, tomllib.loads)
 
     def json(self, path: str) -> dict[str, Any]:
         """With comments and trailing commas allowed, as in tsconfig.json and pyrightconfig.json."""
-        return _parsed_json(self.text(path))
+        return self._settings(path, _json)
+
+    def yaml(self, path: str) -> dict[str, Any]:
+        return self._settings(path, _yaml)
+
+    def _settings(self, path: str, parse: Callable[[str], Any]) -> dict[str, Any]:
+        settings, fault = _parsed(parse, self.text(path))
+        if fault:
+            self.unparsed[path] = fault
+        return settings
 
     def _read(self, digest: str | None) -> str:
         if not digest:
@@ -111,15 +122,27 @@ def texts(value: Any) -> list[str]:
     return [item for item in (value if isinstance(value, list) else [value]) if isinstance(item, str)]
 
 
-@functools.lru_cache(256)
-def _parsed_toml(text: str) -> dict[str, Any]:
-    with contextlib.suppress(ValueError, RecursionError):
-        return tomllib.loads(text)
-    return {}
+@functools.lru_cache(2048)
+def _parsed(parse: Callable[[str], Any], text: str) -> tuple[dict[str, Any], str]:
+    """The settings, and what is wrong with them."""
+    try:
+        return table(parse(text)) if text.strip() else {}, ""
+    except (ValueError, RecursionError) as error:
+        return {}, " ".join(str(error).split())[:160]
 
 
-@functools.lru_cache(1024)
-def _parsed_json(text: str) -> dict[str, Any]:
-    with contextlib.suppress(ValueError, RecursionError):
-        return table(json.loads(_BEYOND_JSON.sub(lambda found: found[1] or "", text)))
-    return {}
+def _json(text: str) -> Any:
+    return json.loads(_BEYOND_JSON.sub(lambda found: found[1] or "", text))
+
+
+def _yaml(text: str) -> Any:
+    from ruamel.yaml import YAML
+    from ruamel.yaml.error import YAMLError
+
+    # Aliases could make a small file endless to walk.
+    if len(re.findall(r"[ \[]\*\w", text)) > _MOST_ALIASES:
+        raise ValueError(f"it has over {_MOST_ALIASES} aliases")
+    try:
+        return YAML(typ="safe").load(text)
+    except YAMLError as error:
+        raise ValueError(error) from error

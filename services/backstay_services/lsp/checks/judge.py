@@ -22,8 +22,9 @@ from . import others
 from .baselines import Baselines, by_file
 from .families import FAMILIES
 from .files import Files, files_at, is_within
+from .fixtures import is_fixture
 from .model import CannotRun, Change, Check
-from .outcome import Findings, Outcome
+from .outcome import Findings, Outcome, listed
 
 _AT_ONCE = 3
 
@@ -101,6 +102,9 @@ class _Trial:
                 self._wanted[check] = sorted(paths, key=lambda path: (rank.get(path, len(rank)), path))
                 self._finished[check] = threading.Event()
                 self.findings.expect(check, self._wanted[check])
+        if unparsed := [path for path in change.new.unparsed.copy() if not is_fixture(path)]:
+            fault = change.new.unparsed[unparsed[0]]
+            self.findings.note(f"Settings that cannot be parsed were left out: {listed(unparsed)}. The first: {fault}")
 
     def run(self) -> None:
         """The project's own checks start first, so a stand-in that waits for them holds none of them up."""

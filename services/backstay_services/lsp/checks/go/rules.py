@@ -108,7 +108,7 @@ def golangci_settings(files: Files, module: str) -> tuple[str, dict[str, Any]] |
     for folder in folders_above(f"{module}/"):
         for path in (joined(folder, name) for name in GOLANGCI_SETTINGS):
             if path in files:
-                return folder, files.toml(path) if path.endswith(".toml") else commands.yaml_of(files, path)
+                return folder, files.toml(path) if path.endswith(".toml") else files.yaml(path)
     hooks = commands.hooks_of(files, "golangci-lint", "golangci-lint-full")
     return ("", {}) if hooks or commands.uses_of(files, "golangci-lint") else None
 

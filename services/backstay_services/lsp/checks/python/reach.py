@@ -16,9 +16,9 @@ from ..model import Change
 
 _SETTINGS = ("pyproject.toml", "setup.cfg", "mypy.ini", ".mypy.ini", "pyrightconfig.json", "ty.toml", "py.typed")
 _LINTER_SETTINGS = ("ruff.toml", ".ruff.toml")
-_IMPORT = re.compile(r"\b(?:from\b[ \t]*([\w. \t]+?))?\bimport\b[ \t]*(\([^)]*\)|[^\n;]*)")
+_IMPORT = re.compile(r"\b(?:from\b[ \t]*([\w. \t]+?))?\bimport\b[ \t]*(\([^)]*\)|[^\r\n;]*)")
 _WORD = re.compile(r"\w+")
-_COMMENT_OR_CONTINUATION = re.compile(r"#[^\n]*|\\\r?\n")
+_COMMENT_OR_CONTINUATION = re.compile(r"#[^\r\n]*|\\(?:\r\n?|\n)")
 _imported: Recent[str, frozenset[str]] = Recent(200_000)
 
 
@@ -83,7 +83,7 @@ def _interface(source: str) -> str:
         tree = ast.parse(source)
     except (SyntaxError, ValueError, RecursionError):
         return source
-    lines, holders = source.split("\n"), [tree.body]
+    lines, holders = re.split(r"\r\n?|\n", source), [tree.body]
     while holders:
         for node in holders.pop():
             if isinstance(node, ast.ClassDef):
