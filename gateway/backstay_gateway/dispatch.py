@@ -25,6 +25,8 @@ from .settings import GatewaySettings
 log = logging.getLogger(__name__)
 CALLS = metrics.timer("backstay_tool_seconds", "Time to answer a tool call.", ["tool", "code"])
 VERDICTS = metrics.counter("backstay_verdicts", "Verdicts on code.", ["tool", "verdict"])
+# A test that is dropped from the list would not be run, and the rest would pass.
+_NEVER_CUT = ("choose_tests",)
 # A tool that runs in the gateway. It takes its own kind of request.
 Joined = Callable[["Dispatcher", Any], Awaitable[Json | Message]]
 
@@ -49,7 +51,7 @@ class Dispatcher:
             reply = await self._run(tool, dict(body))
             if tool.needs and "verdict" in reply:
                 VERDICTS().labels(tool.name, reply["verdict"]).inc()
-            return limits.fit(reply, self.settings.reply_chars)
+            return reply if tool.name in _NEVER_CUT else limits.fit(reply, self.settings.reply_chars)
         except Exception as failure:
             error = explain("The gateway", failure)
             code = error.code

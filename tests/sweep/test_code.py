@@ -28,6 +28,11 @@ def test_check_change(tool, me):
     assert (reply["verdict"], each("file_path", reply["new_problems"])) == ("failed", ["shop/cart.py"])
 
 
+def test_choose_tests(tool, me):
+    me.write({"tests/test_new.py": "def test_new():\n    assert True\n"})
+    assert each("file_path", tool()["tests"]) == ["tests/test_new.py"]
+
+
 def test_pin_baseline(tool, me):
     me.write(BREAKS_THE_CART)
     assert me.call("check_change", baseline=tool(name="broken")["baseline"])["verdict"] == "passed"

@@ -1,4 +1,4 @@
-"""`check_change`: the project's checkers find what a change broke, and the graph names its callers and tests."""
+"""`check_change` and `choose_tests`: checkers find what a change broke, and the graph names its callers and tests."""
 
 from backstay.common.errors import BackstayError, Code
 from backstay.common.units import counted
@@ -23,7 +23,7 @@ async def check_change(dispatcher: Dispatcher, request: pb.CheckChangeRequest) -
     changes = graph_pb2.ChangesResponse()
     try:
         with calls.at_most(calls.current().remaining() * _GRAPHS_SHARE):
-            changes = await dispatcher.backends.call("graph", "Changes", graph_pb2.GraphRequest(tree=tree))
+            changes = await dispatcher.backends.call("graph", "Changes", graph_pb2.ChangesRequest(tree=tree))
     except BackstayError as error:
         reply.notes.append(f"Callers and tests are not listed. {_why(error)}")
     try:
@@ -35,6 +35,21 @@ async def check_change(dispatcher: Dispatcher, request: pb.CheckChangeRequest) -
     reply.verdict, reply.reason = _verdict(found, tree.withheld)
     change_lists.fill(reply, found, changes, full=request.full)
     return reply
+
+
+async def choose_tests(dispatcher: Dispatcher, request: pb.ChooseTestsRequest) -> pb.ChooseTestsResponse:
+    tree = request.tree
+    asked = graph_pb2.ChangesRequest(tree=tree, also_changed=request.also_changed)
+    changes = await dispatcher.backends.call("graph", "Changes", asked, repeatable=True)
+    return pb.ChooseTestsResponse(
+        tests=changes.tests,
+        changed_files=[*changes.changed, *changes.removed],
+        untested=changes.untested,
+        chosen_by=changes.chosen_by,
+        withheld=tree.withheld,
+        snapshot=tree.snapshot,
+        baseline=tree.baseline,
+    )
 
 
 def _why(error: BackstayError) -> str:

@@ -204,6 +204,20 @@ class CheckChangeResponseUnchecked(TypedDict, total=False):
     file_path: str
     reason: str
 
+class ChooseTestsRequest(TypedDict, total=False):
+    baseline: str
+    repo: str
+    also_changed: list[str]
+
+class ChooseTestsResponse(TypedDict, total=False):
+    tests: list[Row]
+    changed_files: list[str]
+    untested: list[str]
+    chosen_by: str
+    withheld: str
+    snapshot: str
+    baseline: str
+
 class ClaimRequest(TypedDict, total=False):
     origin: Origin
     issue_id: Required[str]
@@ -1953,6 +1967,7 @@ CGC_DEAD_CODE: Signature[FilesRequest, Answer]
 CGC_MODULE_DEPS: Signature[ModuleDepsRequest, Answer]
 CGC_SPRING: Signature[GraphRequest, Answer]
 CHECK_CHANGE: Signature[CheckChangeRequest, CheckChangeResponse]
+CHOOSE_TESTS: Signature[ChooseTestsRequest, ChooseTestsResponse]
 CLOAKBROWSER_CLICK: Signature[ClickRequest, TabState]
 CLOAKBROWSER_CLOSE: Signature[CloseRequest, BrowserStatus]
 CLOAKBROWSER_HTML: Signature[HtmlRequest, TabState]

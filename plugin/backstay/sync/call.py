@@ -28,7 +28,8 @@ def call_with_tree(client: Sender, tool: Tool, arguments: Json, deadline: float)
     try:
         return until_settled(call.root, lambda: call.attempt(deadline))
     except LostPin as error:
-        # Only tools that give a verdict take a baseline.
+        if "verdict" not in tool.output_schema["properties"]:
+            raise
         blank = {name: _BLANKS[field["type"]]() for name, field in tool.output_schema["properties"].items()}
         return blank | {"verdict": "inconclusive", "reason": error.message}
 

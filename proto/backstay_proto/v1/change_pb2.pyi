@@ -67,6 +67,36 @@ class CheckChangeResponse(_message.Message):
     unresolved_imports: _containers.RepeatedScalarFieldContainer[str]
     def __init__(self, verdict: _Optional[str] = ..., reason: _Optional[str] = ..., new_problems: _Optional[_Iterable[_Union[_lsp_pb2.Problem, _Mapping]]] = ..., unchecked: _Optional[_Iterable[_Union[CheckChangeResponse.Unchecked, _Mapping]]] = ..., changed_files: _Optional[_Iterable[str]] = ..., changed_symbols: _Optional[_Iterable[_Union[_graph_pb2.Row, _Mapping]]] = ..., callers: _Optional[_Iterable[_Union[_graph_pb2.Row, _Mapping]]] = ..., tests: _Optional[_Iterable[_Union[_graph_pb2.Row, _Mapping]]] = ..., test_command: _Optional[str] = ..., snapshot: _Optional[str] = ..., baseline: _Optional[str] = ..., advisories: _Optional[_Iterable[_Union[_lsp_pb2.Problem, _Mapping]]] = ..., checkers: _Optional[_Iterable[str]] = ..., notes: _Optional[_Iterable[str]] = ..., left_out: _Optional[str] = ..., unresolved_imports: _Optional[_Iterable[str]] = ...) -> None: ...
 
+class ChooseTestsRequest(_message.Message):
+    __slots__ = ("tree", "baseline", "repo", "also_changed")
+    TREE_FIELD_NUMBER: _ClassVar[int]
+    BASELINE_FIELD_NUMBER: _ClassVar[int]
+    REPO_FIELD_NUMBER: _ClassVar[int]
+    ALSO_CHANGED_FIELD_NUMBER: _ClassVar[int]
+    tree: _workspace_pb2.Tree
+    baseline: str
+    repo: str
+    also_changed: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, tree: _Optional[_Union[_workspace_pb2.Tree, _Mapping]] = ..., baseline: _Optional[str] = ..., repo: _Optional[str] = ..., also_changed: _Optional[_Iterable[str]] = ...) -> None: ...
+
+class ChooseTestsResponse(_message.Message):
+    __slots__ = ("tests", "changed_files", "untested", "chosen_by", "withheld", "snapshot", "baseline")
+    TESTS_FIELD_NUMBER: _ClassVar[int]
+    CHANGED_FILES_FIELD_NUMBER: _ClassVar[int]
+    UNTESTED_FIELD_NUMBER: _ClassVar[int]
+    CHOSEN_BY_FIELD_NUMBER: _ClassVar[int]
+    WITHHELD_FIELD_NUMBER: _ClassVar[int]
+    SNAPSHOT_FIELD_NUMBER: _ClassVar[int]
+    BASELINE_FIELD_NUMBER: _ClassVar[int]
+    tests: _containers.RepeatedCompositeFieldContainer[_graph_pb2.Row]
+    changed_files: _containers.RepeatedScalarFieldContainer[str]
+    untested: _containers.RepeatedScalarFieldContainer[str]
+    chosen_by: str
+    withheld: str
+    snapshot: str
+    baseline: str
+    def __init__(self, tests: _Optional[_Iterable[_Union[_graph_pb2.Row, _Mapping]]] = ..., changed_files: _Optional[_Iterable[str]] = ..., untested: _Optional[_Iterable[str]] = ..., chosen_by: _Optional[str] = ..., withheld: _Optional[str] = ..., snapshot: _Optional[str] = ..., baseline: _Optional[str] = ...) -> None: ...
+
 class PinBaselineRequest(_message.Message):
     __slots__ = ("name",)
     NAME_FIELD_NUMBER: _ClassVar[int]

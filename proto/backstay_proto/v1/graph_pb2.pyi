@@ -375,8 +375,16 @@ class CypherResponse(_message.Message):
     snapshot: str
     def __init__(self, results: _Optional[_Iterable[_Union[_struct_pb2.Struct, _Mapping]]] = ..., note: _Optional[str] = ..., snapshot: _Optional[str] = ...) -> None: ...
 
+class ChangesRequest(_message.Message):
+    __slots__ = ("tree", "also_changed")
+    TREE_FIELD_NUMBER: _ClassVar[int]
+    ALSO_CHANGED_FIELD_NUMBER: _ClassVar[int]
+    tree: _workspace_pb2.Tree
+    also_changed: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, tree: _Optional[_Union[_workspace_pb2.Tree, _Mapping]] = ..., also_changed: _Optional[_Iterable[str]] = ...) -> None: ...
+
 class ChangesResponse(_message.Message):
-    __slots__ = ("changed", "removed", "to_check", "symbols", "callers", "tests", "test_command")
+    __slots__ = ("changed", "removed", "to_check", "symbols", "callers", "tests", "test_command", "untested", "chosen_by")
     CHANGED_FIELD_NUMBER: _ClassVar[int]
     REMOVED_FIELD_NUMBER: _ClassVar[int]
     TO_CHECK_FIELD_NUMBER: _ClassVar[int]
@@ -384,6 +392,8 @@ class ChangesResponse(_message.Message):
     CALLERS_FIELD_NUMBER: _ClassVar[int]
     TESTS_FIELD_NUMBER: _ClassVar[int]
     TEST_COMMAND_FIELD_NUMBER: _ClassVar[int]
+    UNTESTED_FIELD_NUMBER: _ClassVar[int]
+    CHOSEN_BY_FIELD_NUMBER: _ClassVar[int]
     changed: _containers.RepeatedScalarFieldContainer[str]
     removed: _containers.RepeatedScalarFieldContainer[str]
     to_check: _containers.RepeatedScalarFieldContainer[str]
@@ -391,7 +401,9 @@ class ChangesResponse(_message.Message):
     callers: _containers.RepeatedCompositeFieldContainer[Row]
     tests: _containers.RepeatedCompositeFieldContainer[Row]
     test_command: str
-    def __init__(self, changed: _Optional[_Iterable[str]] = ..., removed: _Optional[_Iterable[str]] = ..., to_check: _Optional[_Iterable[str]] = ..., symbols: _Optional[_Iterable[_Union[Row, _Mapping]]] = ..., callers: _Optional[_Iterable[_Union[Row, _Mapping]]] = ..., tests: _Optional[_Iterable[_Union[Row, _Mapping]]] = ..., test_command: _Optional[str] = ...) -> None: ...
+    untested: _containers.RepeatedScalarFieldContainer[str]
+    chosen_by: str
+    def __init__(self, changed: _Optional[_Iterable[str]] = ..., removed: _Optional[_Iterable[str]] = ..., to_check: _Optional[_Iterable[str]] = ..., symbols: _Optional[_Iterable[_Union[Row, _Mapping]]] = ..., callers: _Optional[_Iterable[_Union[Row, _Mapping]]] = ..., tests: _Optional[_Iterable[_Union[Row, _Mapping]]] = ..., test_command: _Optional[str] = ..., untested: _Optional[_Iterable[str]] = ..., chosen_by: _Optional[str] = ...) -> None: ...
 
 class ContextRequest(_message.Message):
     __slots__ = ("tree", "task", "hits", "chars")

@@ -1,6 +1,7 @@
 """What differs between two snapshots: its definitions, their callers and tests, and the files to check first."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from backstay.common.manifest import Manifest, difference
@@ -30,9 +31,12 @@ class Changes:
     callers: list[Row]
     tests: list[Row]
     test_command: str
+    chosen_by: str
 
 
-def compare(old_files: Manifest, new_files: Manifest, old: Graph, new: Graph, lines: Lines) -> Changes:
+def compare(
+    old_files: Manifest, new_files: Manifest, old: Graph, new: Graph, lines: Lines, also_changed: Sequence[str]
+) -> Changes:
     came, went = difference(old_files, new_files)
     changed, removed = (sorted(p for p in paths if language_of(p) or not _PROSE.search(p)) for paths in (came, went))
     edits = edits_between(old, new, [*changed, *removed], lines)
@@ -46,7 +50,7 @@ def compare(old_files: Manifest, new_files: Manifest, old: Graph, new: Graph, li
     }
     tests = tests_for(old, new, list(telling), changed)
     return Changes(
-        changed,
+        sorted({*changed, *also_changed}),
         removed,
         [
             path
@@ -57,6 +61,7 @@ def compare(old_files: Manifest, new_files: Manifest, old: Graph, new: Graph, li
         _callers(old, new, shown),
         tests,
         command_for([test.file_path for test in tests], new_files, new.configuration),
+        "By the call graph and names.",
     )
 
 

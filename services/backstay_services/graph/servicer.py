@@ -176,9 +176,9 @@ class GraphServicer:
             page = outlines.repository_map(graph, paths, request.chars)
         return message_from(pb.ContextResponse, page, snapshot=request.tree.snapshot)
 
-    def changes(self, request: pb.GraphRequest) -> pb.ChangesResponse:
+    def changes(self, request: pb.ChangesRequest) -> pb.ChangesResponse:
         tree, graph = self._open(request)
         engine = self._engine
         old, new = (engine.snapshots.manifest(each, near=tree.snapshot) for each in (tree.baseline, tree.snapshot))
-        found = changes.compare(old, new, engine.baseline(tree), graph, engine.lines)
+        found = changes.compare(old, new, engine.baseline(tree), graph, engine.lines, request.also_changed)
         return message_from(pb.ChangesResponse, found)

@@ -1,4 +1,4 @@
-"""`pin_baseline`, which needs no stack, and the client's part of `code_context`."""
+"""`pin_baseline`, which needs no stack, and the client's part of the other tools of this subject."""
 
 from ...common import api
 from ...core.caller import Caller
@@ -16,10 +16,25 @@ def pin_baseline(client: Caller, arguments: api.PinBaselineRequest) -> api.PinBa
     return {"baseline": PREFIX + name, "files": len(snapshot.manifest), "snapshot": snapshot.id}
 
 
+def check_change(client: Caller, arguments: api.CheckChangeRequest) -> api.CheckChangeResponse:
+    return api.CHECK_CHANGE.send(client, arguments)
+
+
+def choose_tests(client: Caller, arguments: api.ChooseTestsRequest) -> api.ChooseTestsResponse:
+    return api.CHOOSE_TESTS.send(client, arguments)
+
+
 def code_context(client: Caller, arguments: api.CodeContextRequest) -> api.ContextResponse:
     """Only the client knows which project's rules and memories apply."""
     project = project_at(folder_at(client.cwd, arguments.get("repo", "")))
     return api.CODE_CONTEXT.send(client, arguments | {"projects": project.keys})
 
 
-TOOLS = dict([api.PIN_BASELINE.answered_by(pin_baseline), api.CODE_CONTEXT.answered_by(code_context)])
+TOOLS = dict(
+    [
+        api.CHECK_CHANGE.answered_by(check_change),
+        api.CHOOSE_TESTS.answered_by(choose_tests),
+        api.PIN_BASELINE.answered_by(pin_baseline),
+        api.CODE_CONTEXT.answered_by(code_context),
+    ]
+)
