@@ -203,6 +203,7 @@ def test_with_no_tsconfig_annotations_are_the_standard(repo):
 
 def test_a_removed_export_is_reported_without_what_follows_from_it(project):
     calls = "".join(f"price((each{number}) => 1);\n" for number in range(20))
+    calls += "export const inferred: 0 extends 1 & typeof price ? string : number = 1;\n"
     files = {"price.ts": "export function price(f: (n: number) => number) { return f(1); }\n"}
     project.commit(PLAIN | files | {"buy.ts": f'import {{ price }} from "./price";\n{calls}'})
     assert judged(project, {"price.ts": "export {};\n"}) == ("failed", ["buy.ts"])

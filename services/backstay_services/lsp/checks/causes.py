@@ -10,7 +10,7 @@ _MISSING_EXPORT = re.compile(
     r"|^Module .* has no (attribute|member)|does not explicitly export|declares .* locally"
 )
 # What a checker says of a value whose type was lost with a failed import.
-_UNKNOWN_TYPE = re.compile(r"\b[Aa]ny\b|\b[Uu]nknown\b|[Uu]ntyped|[Uu]nused|\bundefined:")
+_UNKNOWN_TYPE = re.compile(r"\b[Aa]ny\b|\b[Uu]nknown\b|[Uu]ntyped|[Uu]nused|\bundefined:|'never'|^Unsafe ")
 
 
 def causes_first(problems: list[Problem], changed: set[str]) -> tuple[list[Problem], list[Problem]]:
@@ -25,6 +25,9 @@ def causes_first(problems: list[Problem], changed: set[str]) -> tuple[list[Probl
         # Nothing that others see of a file that cannot be parsed is to be trusted.
         if is_any_unreadable and problem.file_path not in changed:
             return True
+        # TypeScript infers through generics, so a lost type can show as any error at all.
+        if problem.source in ("tsc", "eslint") and problem.file_path in cut_off - changed:
+            return not _is_failed_import(problem)
         return bool(cut_off) and not _is_failed_import(problem) and _lost_its_type(problem, cut_off)
 
     def order(problem: Problem) -> tuple[bool, bool, bool, tuple[str, int, int]]:
