@@ -9,8 +9,8 @@ from collections.abc import Sequence
 from backstay import BackstayError
 
 _INTERRUPTED = 130
-# `check` exits with 1 and 2 for its verdicts, and a script must not take an error for one of those.
-_ERROR_CODES = {"check": 3}
+# These exit with 1 and 2 for their verdicts, and a script must not take an error for one of those.
+_ERROR_CODES = {"check": 3, "test": 3}
 
 # As `--help` lists them. A command's module is imported only when it is run, as loading all takes longer than most run.
 COMMANDS = {
@@ -33,6 +33,7 @@ COMMANDS = {
     },
     "Check and change code": {
         "check": "backstay_cli.features.code.commands:check",
+        "test": "backstay_cli.features.testing.commands:test",
         "verify": "backstay.features.code.verbs:VERIFY",
         "pin": "backstay.features.code.verbs:PIN",
         "rename": "backstay.features.code.verbs:RENAME",

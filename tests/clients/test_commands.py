@@ -36,7 +36,7 @@ def parsed(monkeypatch):
         return got.append(context.params)
 
     monkeypatch.setattr(click.Command, "invoke", record)
-    monkeypatch.setattr(verbs, "_show", lambda tool, arguments, as_json: got.append(arguments))
+    monkeypatch.setattr(verbs, "call_and_show", lambda tool, arguments, as_json: got.append(arguments))
 
     def parse(*words):
         assert root.run(COMMANDS, list(words)) == 0, words

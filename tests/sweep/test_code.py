@@ -1,5 +1,7 @@
 """The toolsets backstay, lsp and semble."""
 
+import sys
+
 import pytest
 
 from tests.sweep.shop import BREAKS_THE_CART, FILES, PRICES, each
@@ -31,6 +33,12 @@ def test_check_change(tool, me):
 def test_choose_tests(tool, me):
     me.write({"tests/test_new.py": "def test_new():\n    assert True\n"})
     assert each("file_path", tool()["tests"]) == ["tests/test_new.py"]
+
+
+def test_run_tests(tool, me, monkeypatch):
+    monkeypatch.setenv("VIRTUAL_ENV", sys.prefix)
+    me.write({"tests/test_new.py": "def test_new():\n    assert False\n"})
+    assert each("test", tool()["regressions"]) == ["test_new"]
 
 
 def test_pin_baseline(tool, me):

@@ -294,6 +294,7 @@ class CompressRequest(TypedDict, total=False):
     cwd: str
     session: str
     max_output_chars: int
+    keep: bool
 
 class CompressResponse(TypedDict, total=False):
     text: str
@@ -1324,6 +1325,32 @@ class RunStepsResponseResult(TypedDict, total=False):
     output: Any
     truncated: bool
 
+class RunTestsRequest(TypedDict, total=False):
+    baseline: str
+    budget_seconds: int
+    repo: str
+    full: bool
+
+class RunTestsResponse(TypedDict, total=False):
+    verdict: str
+    reason: str
+    regressions: list[RunTestsResponseFailure]
+    preexisting: list[RunTestsResponseFailure]
+    flaky: list[RunTestsResponseFailure]
+    ran: int
+    not_run: int
+    reused: int
+    hash: str
+    notes: list[str]
+    snapshot: str
+    baseline: str
+
+class RunTestsResponseFailure(TypedDict, total=False):
+    file_path: str
+    test: str
+    message: str
+    frame: str
+
 class Savings(TypedDict, total=False):
     period: str
     commands_processed: int
@@ -2063,6 +2090,7 @@ PIN_BASELINE: Signature[PinBaselineRequest, PinBaselineResponse]
 PLANNING_TRIGGER: Signature[AdviceRequest, AdviceResponse]
 RECALL: Signature[RecallRequest, RecallAnswer]
 REMEMBER: Signature[RememberRequest, MemorySaved]
+RUN_TESTS: Signature[RunTestsRequest, RunTestsResponse]
 SEARXNG_CATEGORIES: Signature[WebStatusRequest, CategoriesResponse]
 SEARXNG_ENGINES: Signature[EnginesRequest, EnginesResponse]
 SEARXNG_PROBE: Signature[EnginesRequest, EnginesResponse]

@@ -23,7 +23,7 @@ def register(ctx: "Context") -> None:
     agent = Agent(ctx, functools.partial(_host, ctx))
     guarded_context = cast("Context", GuardedContext(ctx))
     # Tools that Hermes must run itself, so that its approvals apply.
-    own_handlers = {"omni_cmd": agent.run_in_terminal}
+    own_handlers = {"omni_cmd": agent.run_in_terminal, "run_tests": agent.run_tests}
     for tool in local_tools.offered(tools_of_profile()):
         schema = {"name": tool.name, "description": tool.description, "parameters": tool.input_schema}
         handler = own_handlers.get(tool.name) or functools.partial(agent.call_tool, tool.name)

@@ -2,7 +2,7 @@
 
 import functools
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any
 
 from ..common.errors import BackstayError, Code
@@ -55,15 +55,22 @@ class Agent:
 
         return terminal.run(self._ctx, arguments, task_id, session_id)
 
-    def call_tool(self, name: str, arguments: Any, task_id: str | None = None, session_id: str = "", **_: Any) -> str:
-        try:
-            return for_model(self.client(task_id, session_id).call(name, arguments))
-        except BackstayError as error:
-            return for_model(error.to_json())
-        except Exception as error:
-            import logging
+    def run_tests(self, arguments: Any, task_id: str | None = None, session_id: str = "", **_: Any) -> str:
+        from . import testing
 
-            logging.getLogger(__name__).exception("%s failed", name)
-            return for_model(
-                BackstayError(Code.INTERNAL, f"{name} failed: {error!r}. Run `backstay doctor`.").to_json()
-            )
+        return _shown("run_tests", lambda: testing.run(self.client(task_id, session_id), arguments))
+
+    def call_tool(self, name: str, arguments: Any, task_id: str | None = None, session_id: str = "", **_: Any) -> str:
+        return _shown(name, lambda: self.client(task_id, session_id).call(name, arguments))
+
+
+def _shown(name: str, call: Callable[[], Mapping[str, Any]]) -> str:
+    try:
+        return for_model(call())
+    except BackstayError as error:
+        return for_model(error.to_json())
+    except Exception as error:
+        import logging
+
+        logging.getLogger(__name__).exception("%s failed", name)
+        return for_model(BackstayError(Code.INTERNAL, f"{name} failed: {error!r}. Run `backstay doctor`.").to_json())

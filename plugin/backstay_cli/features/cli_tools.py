@@ -24,6 +24,8 @@ def of_service(service: str) -> Mapping[str, LocalTool]:
             from .agency.staff.presets import TOOLS
         case "staff":
             from .agency.staff.tools import TOOLS
+        case "testing":
+            from .testing.tools import TOOLS
         case _:
             raise LookupError(f"No feature has the tools of {service}; add it to {__name__}.")
     return TOOLS

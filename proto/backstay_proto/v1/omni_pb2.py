@@ -25,7 +25,7 @@ _sym_db = _symbol_database.Default()
 from backstay_proto.v1 import options_pb2 as backstay__proto_dot_v1_dot_options__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1c\x62\x61\x63kstay_proto/v1/omni.proto\x12\x11\x62\x61\x63kstay_proto.v1\x1a\x1f\x62\x61\x63kstay_proto/v1/options.proto\"\x9e\x01\n\x0f\x43ompressRequest\x12\x14\n\x04text\x18\x01 \x01(\tB\x06\xc2\xf3\x18\x02\x08\x01\x12\x0f\n\x07\x63ommand\x18\x02 \x01(\t\x12\x11\n\texit_code\x18\x03 \x01(\x05\x12\x13\n\x03\x63wd\x18\x04 \x01(\tB\x06\xc2\xf3\x18\x02@\x01\x12\x17\n\x07session\x18\x05 \x01(\tB\x06\xc2\xf3\x18\x02@\x01\x12#\n\x10max_output_chars\x18\x06 \x01(\x05\x42\t\xc2\xf3\x18\x05 \xe8\x07@\x01\"J\n\x10\x43ompressResponse\x12\x0c\n\x04text\x18\x01 \x01(\t\x12\x0c\n\x04hash\x18\x02 \x01(\t\x12\x11\n\x04note\x18\x03 \x01(\tH\x00\x88\x01\x01\x42\x07\n\x05_note\"z\n\rRewindRequest\x12\x14\n\x04hash\x18\x01 \x01(\tB\x06\xc2\xf3\x18\x02\x08\x01\x12\x1a\n\nstart_line\x18\x02 \x01(\x05\x42\x06\xc2\xf3\x18\x02 \x01\x12\x18\n\x08\x65nd_line\x18\x03 \x01(\x05\x42\x06\xc2\xf3\x18\x02 \x01\x12\x0f\n\x07pattern\x18\x04 \x01(\t\x12\x0c\n\x04\x66ull\x18\x05 \x01(\x08\"b\n\x0eRewindResponse\x12\x0c\n\x04text\x18\x01 \x01(\t\x12\x11\n\ttruncated\x18\x02 \x01(\x08\x12\x13\n\x0btotal_lines\x18\x03 \x01(\x05\x12\x11\n\x04note\x18\x04 \x01(\tH\x00\x88\x01\x01\x42\x07\n\x05_note\"U\n\x0eSavingsRequest\x12\x43\n\x06period\x18\x01 \x01(\tB3\xc2\xf3\x18/\x12\x07\x64\x65\x66\x61ult\x1a\x07\x64\x65\x66\x61ult\x1a\x05today\x1a\x04week\x1a\x05month\x1a\x07session\"\xe1\x02\n\x07Savings\x12\x0e\n\x06period\x18\x01 \x01(\t\x12\x1a\n\x12\x63ommands_processed\x18\x02 \x01(\x03\x12\x17\n\x0frewind_archived\x18\x03 \x01(\x03\x12\x18\n\x10rewind_retrieved\x18\x04 \x01(\x03\x12\x13\n\x0binput_bytes\x18\x05 \x01(\x03\x12\x14\n\x0coutput_bytes\x18\x06 \x01(\x03\x12\x15\n\rrewound_bytes\x18\x07 \x01(\x03\x12\x13\n\x0b\x62ytes_saved\x18\x08 \x01(\x03\x12\x15\n\rpercent_saved\x18\t \x01(\x01\x12\x1e\n\x16\x65stimated_input_tokens\x18\n \x01(\x03\x12\x1f\n\x17\x65stimated_output_tokens\x18\x0b \x01(\x03\x12\x1e\n\x16\x65stimated_tokens_saved\x18\x0c \x01(\x03\x12\x1a\n\x12\x61verage_latency_ms\x18\r \x01(\x01\x12\x0c\n\x04note\x18\x0e \x01(\t2\xdf\x02\n\x0bOmniService\x12v\n\x08\x43ompress\x12\".backstay_proto.v1.CompressRequest\x1a#.backstay_proto.v1.CompressResponse\"!\xc2\xf3\x18\x1d\n\romni_compress\x1a\x04omni\"\x04omniX\x01\x12p\n\x06Rewind\x12 .backstay_proto.v1.RewindRequest\x1a!.backstay_proto.v1.RewindResponse\"!\xc2\xf3\x18\x1d\n\x0bomni_rewind\x1a\x04omni\"\x04omni(\x01\x30\x01\x12\x66\n\x05Stats\x12!.backstay_proto.v1.SavingsRequest\x1a\x1a.backstay_proto.v1.Savings\"\x1e\xc2\xf3\x18\x1a\n\nomni_stats\x1a\x04omni\"\x04omni(\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1c\x62\x61\x63kstay_proto/v1/omni.proto\x12\x11\x62\x61\x63kstay_proto.v1\x1a\x1f\x62\x61\x63kstay_proto/v1/options.proto\"\xb4\x01\n\x0f\x43ompressRequest\x12\x14\n\x04text\x18\x01 \x01(\tB\x06\xc2\xf3\x18\x02\x08\x01\x12\x0f\n\x07\x63ommand\x18\x02 \x01(\t\x12\x11\n\texit_code\x18\x03 \x01(\x05\x12\x13\n\x03\x63wd\x18\x04 \x01(\tB\x06\xc2\xf3\x18\x02@\x01\x12\x17\n\x07session\x18\x05 \x01(\tB\x06\xc2\xf3\x18\x02@\x01\x12#\n\x10max_output_chars\x18\x06 \x01(\x05\x42\t\xc2\xf3\x18\x05 \xe8\x07@\x01\x12\x14\n\x04keep\x18\x07 \x01(\x08\x42\x06\xc2\xf3\x18\x02@\x01\"J\n\x10\x43ompressResponse\x12\x0c\n\x04text\x18\x01 \x01(\t\x12\x0c\n\x04hash\x18\x02 \x01(\t\x12\x11\n\x04note\x18\x03 \x01(\tH\x00\x88\x01\x01\x42\x07\n\x05_note\"z\n\rRewindRequest\x12\x14\n\x04hash\x18\x01 \x01(\tB\x06\xc2\xf3\x18\x02\x08\x01\x12\x1a\n\nstart_line\x18\x02 \x01(\x05\x42\x06\xc2\xf3\x18\x02 \x01\x12\x18\n\x08\x65nd_line\x18\x03 \x01(\x05\x42\x06\xc2\xf3\x18\x02 \x01\x12\x0f\n\x07pattern\x18\x04 \x01(\t\x12\x0c\n\x04\x66ull\x18\x05 \x01(\x08\"b\n\x0eRewindResponse\x12\x0c\n\x04text\x18\x01 \x01(\t\x12\x11\n\ttruncated\x18\x02 \x01(\x08\x12\x13\n\x0btotal_lines\x18\x03 \x01(\x05\x12\x11\n\x04note\x18\x04 \x01(\tH\x00\x88\x01\x01\x42\x07\n\x05_note\"U\n\x0eSavingsRequest\x12\x43\n\x06period\x18\x01 \x01(\tB3\xc2\xf3\x18/\x12\x07\x64\x65\x66\x61ult\x1a\x07\x64\x65\x66\x61ult\x1a\x05today\x1a\x04week\x1a\x05month\x1a\x07session\"\xe1\x02\n\x07Savings\x12\x0e\n\x06period\x18\x01 \x01(\t\x12\x1a\n\x12\x63ommands_processed\x18\x02 \x01(\x03\x12\x17\n\x0frewind_archived\x18\x03 \x01(\x03\x12\x18\n\x10rewind_retrieved\x18\x04 \x01(\x03\x12\x13\n\x0binput_bytes\x18\x05 \x01(\x03\x12\x14\n\x0coutput_bytes\x18\x06 \x01(\x03\x12\x15\n\rrewound_bytes\x18\x07 \x01(\x03\x12\x13\n\x0b\x62ytes_saved\x18\x08 \x01(\x03\x12\x15\n\rpercent_saved\x18\t \x01(\x01\x12\x1e\n\x16\x65stimated_input_tokens\x18\n \x01(\x03\x12\x1f\n\x17\x65stimated_output_tokens\x18\x0b \x01(\x03\x12\x1e\n\x16\x65stimated_tokens_saved\x18\x0c \x01(\x03\x12\x1a\n\x12\x61verage_latency_ms\x18\r \x01(\x01\x12\x0c\n\x04note\x18\x0e \x01(\t2\xdf\x02\n\x0bOmniService\x12v\n\x08\x43ompress\x12\".backstay_proto.v1.CompressRequest\x1a#.backstay_proto.v1.CompressResponse\"!\xc2\xf3\x18\x1d\n\romni_compress\x1a\x04omni\"\x04omniX\x01\x12p\n\x06Rewind\x12 .backstay_proto.v1.RewindRequest\x1a!.backstay_proto.v1.RewindResponse\"!\xc2\xf3\x18\x1d\n\x0bomni_rewind\x1a\x04omni\"\x04omni(\x01\x30\x01\x12\x66\n\x05Stats\x12!.backstay_proto.v1.SavingsRequest\x1a\x1a.backstay_proto.v1.Savings\"\x1e\xc2\xf3\x18\x1a\n\nomni_stats\x1a\x04omni\"\x04omni(\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -40,6 +40,8 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_COMPRESSREQUEST'].fields_by_name['session']._serialized_options = b'\302\363\030\002@\001'
   _globals['_COMPRESSREQUEST'].fields_by_name['max_output_chars']._loaded_options = None
   _globals['_COMPRESSREQUEST'].fields_by_name['max_output_chars']._serialized_options = b'\302\363\030\005 \350\007@\001'
+  _globals['_COMPRESSREQUEST'].fields_by_name['keep']._loaded_options = None
+  _globals['_COMPRESSREQUEST'].fields_by_name['keep']._serialized_options = b'\302\363\030\002@\001'
   _globals['_REWINDREQUEST'].fields_by_name['hash']._loaded_options = None
   _globals['_REWINDREQUEST'].fields_by_name['hash']._serialized_options = b'\302\363\030\002\010\001'
   _globals['_REWINDREQUEST'].fields_by_name['start_line']._loaded_options = None
@@ -55,17 +57,17 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_OMNISERVICE'].methods_by_name['Stats']._loaded_options = None
   _globals['_OMNISERVICE'].methods_by_name['Stats']._serialized_options = b'\302\363\030\032\n\nomni_stats\032\004omni\"\004omni(\001'
   _globals['_COMPRESSREQUEST']._serialized_start=85
-  _globals['_COMPRESSREQUEST']._serialized_end=243
-  _globals['_COMPRESSRESPONSE']._serialized_start=245
-  _globals['_COMPRESSRESPONSE']._serialized_end=319
-  _globals['_REWINDREQUEST']._serialized_start=321
-  _globals['_REWINDREQUEST']._serialized_end=443
-  _globals['_REWINDRESPONSE']._serialized_start=445
-  _globals['_REWINDRESPONSE']._serialized_end=543
-  _globals['_SAVINGSREQUEST']._serialized_start=545
-  _globals['_SAVINGSREQUEST']._serialized_end=630
-  _globals['_SAVINGS']._serialized_start=633
-  _globals['_SAVINGS']._serialized_end=986
-  _globals['_OMNISERVICE']._serialized_start=989
-  _globals['_OMNISERVICE']._serialized_end=1340
+  _globals['_COMPRESSREQUEST']._serialized_end=265
+  _globals['_COMPRESSRESPONSE']._serialized_start=267
+  _globals['_COMPRESSRESPONSE']._serialized_end=341
+  _globals['_REWINDREQUEST']._serialized_start=343
+  _globals['_REWINDREQUEST']._serialized_end=465
+  _globals['_REWINDRESPONSE']._serialized_start=467
+  _globals['_REWINDRESPONSE']._serialized_end=565
+  _globals['_SAVINGSREQUEST']._serialized_start=567
+  _globals['_SAVINGSREQUEST']._serialized_end=652
+  _globals['_SAVINGS']._serialized_start=655
+  _globals['_SAVINGS']._serialized_end=1008
+  _globals['_OMNISERVICE']._serialized_start=1011
+  _globals['_OMNISERVICE']._serialized_end=1362
 # @@protoc_insertion_point(module_scope)

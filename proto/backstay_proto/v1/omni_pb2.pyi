@@ -6,20 +6,22 @@ from typing import ClassVar as _ClassVar, Optional as _Optional
 DESCRIPTOR: _descriptor.FileDescriptor
 
 class CompressRequest(_message.Message):
-    __slots__ = ("text", "command", "exit_code", "cwd", "session", "max_output_chars")
+    __slots__ = ("text", "command", "exit_code", "cwd", "session", "max_output_chars", "keep")
     TEXT_FIELD_NUMBER: _ClassVar[int]
     COMMAND_FIELD_NUMBER: _ClassVar[int]
     EXIT_CODE_FIELD_NUMBER: _ClassVar[int]
     CWD_FIELD_NUMBER: _ClassVar[int]
     SESSION_FIELD_NUMBER: _ClassVar[int]
     MAX_OUTPUT_CHARS_FIELD_NUMBER: _ClassVar[int]
+    KEEP_FIELD_NUMBER: _ClassVar[int]
     text: str
     command: str
     exit_code: int
     cwd: str
     session: str
     max_output_chars: int
-    def __init__(self, text: _Optional[str] = ..., command: _Optional[str] = ..., exit_code: _Optional[int] = ..., cwd: _Optional[str] = ..., session: _Optional[str] = ..., max_output_chars: _Optional[int] = ...) -> None: ...
+    keep: bool
+    def __init__(self, text: _Optional[str] = ..., command: _Optional[str] = ..., exit_code: _Optional[int] = ..., cwd: _Optional[str] = ..., session: _Optional[str] = ..., max_output_chars: _Optional[int] = ..., keep: _Optional[bool] = ...) -> None: ...
 
 class CompressResponse(_message.Message):
     __slots__ = ("text", "hash", "note")

@@ -10,7 +10,7 @@ from backstay_proto.v1 import omni_pb2 as pb
 
 from ..runtime.caches import once
 from ..runtime.wire import message_from
-from .engine.distiller import DEFAULT_BUDGET, distil
+from .engine.distiller import DEFAULT_BUDGET, Distilled, distil, hash_of
 from .rewind import checked_hash, read_part
 from .settings import OmniSettings
 
@@ -40,10 +40,13 @@ class OmniServicer:
             advice = "Send less, or raise BACKSTAY_OMNI_MAX_TEXT_CHARS on the stack."
             raise BackstayError(Code.TOO_LARGE, f"The text is over {limit:,} characters. {advice}")
         budget = request.max_output_chars or DEFAULT_BUDGET
-        distilled = distil(output, request.command, request.exit_code, budget)
+        if request.keep:
+            distilled = Distilled(output, hash_of(output))
+        else:
+            distilled = distil(output, request.command, request.exit_code, budget)
         session = request.session[:_SESSION_CHARS].replace("\0", "")
         _store(self._settings).save(output, distilled, session, time.monotonic() - started)
-        return message_from(pb.CompressResponse, distilled)
+        return pb.CompressResponse(text="" if request.keep else distilled.text, hash=distilled.hash)
 
     def rewind(self, request: pb.RewindRequest) -> pb.RewindResponse:
         store, budget = _store(self._settings), None if request.full else self._settings.omni_rewind_chars

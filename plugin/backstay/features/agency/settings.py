@@ -11,6 +11,7 @@ class NodeSettings(Settings):
     node_repositories: str = setting("", "Checkouts for coding tasks, separated as in PATH.")
     node_runner: str = setting("hermes", "What does the tasks, unless agency.toml names another: `hermes` or `dsh`.")
     node_safe_toolsets: str = setting("web,todo", "Hermes's toolsets for a sender whose trust is `limited`.")
+    node_test_seconds: int = setting(600, "Seconds for the tests of the patch of a coding task.")
     node_task_seconds: float = setting(1800.0, "Time for one attempt at a task.")
     node_lease_seconds: float = setting(120.0, "How long the relay keeps a task for a node that it does not hear from.")
     node_artifact_bytes: int = setting(20_000_000, "Files returned for one task. The rest stay on the node's machine.")

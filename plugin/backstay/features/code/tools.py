@@ -17,7 +17,12 @@ def pin_baseline(client: Caller, arguments: api.PinBaselineRequest) -> api.PinBa
 
 
 def check_change(client: Caller, arguments: api.CheckChangeRequest) -> api.CheckChangeResponse:
-    return api.CHECK_CHANGE.send(client, arguments)
+    reply = api.CHECK_CHANGE.send(client, arguments)
+    if not reply["tests"]:
+        return reply
+    from .test_command import with_test_command
+
+    return with_test_command(client, workspace_root(folder_at(client.cwd, arguments.get("repo", "")).resolve()), reply)
 
 
 def choose_tests(client: Caller, arguments: api.ChooseTestsRequest) -> api.ChooseTestsResponse:

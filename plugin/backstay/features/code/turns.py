@@ -1,7 +1,9 @@
 """The check that hosts run by themselves: what did this turn break?"""
 
 import contextlib
-from typing import TYPE_CHECKING
+import time
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
 
 from ...common import api
 from ...common.errors import BackstayError
@@ -14,8 +16,19 @@ if TYPE_CHECKING:
     from ...core.caller import Caller
 
 _BLIND = "Backstay could not check what this turn changed."
+_UNTESTED = "Backstay could not finish the tests of what this turn changed."
 _MOST_OBJECTIONS = 3
 _OPENING = "Backstay found problems that are new since this turn began. Fix them, or say why they stay."
+
+
+class _Findings(NamedTuple):
+    # For the agent, with what tells it from another objection.
+    objection: str = ""
+    identity: str = ""
+    # For the agent too, but only once in a conversation.
+    reminder: str = ""
+    # For the user: what could not be looked at.
+    notice: str = ""
 
 
 def begin(conversation: Conversation) -> None:
@@ -26,7 +39,7 @@ def begin(conversation: Conversation) -> None:
             notes = Notes("turns", conversation)
             if not (earlier := notes.load()):
                 notes.forget_old()
-            notes.save({"folder": str(client.cwd), "is_blind": earlier.get("is_blind", False)})
+            notes.save(earlier | {"folder": str(client.cwd), "told": []})
             api.PIN_BASELINE.call(client, {"name": f"turn-{conversation.session_id}"})
 
 
@@ -40,25 +53,45 @@ def end(conversation: Conversation, *, is_repeat: bool) -> Reply:
         return Reply()
     # The agent may have left the repository in which the turn began.
     client = conversation.client.at(turn.get("folder") or conversation.client.cwd)
-    if not git_root(client.cwd):
+    if not (root := git_root(client.cwd)):
         return Reply()
-    reply = _checked(client, f"pin:turn-{conversation.session_id}", settings.check_turns_timeout)
-    if reply["verdict"] == "inconclusive":
-        # Silence would pass for "all is well". The user hears of it again only after a check has worked.
-        notes.save(turn | {"is_blind": True})
-        return Reply() if turn.get("is_blind") else Reply(notice=f"{_BLIND} {reply['reason']}")
-    message = _objection(reply) if reply["verdict"] == "failed" else ""
-    is_news = bool(message) and message not in told
-    if is_news or turn.get("is_blind"):
-        notes.save(turn | {"is_blind": False, "told": [*told, message] if is_news else told})
-    return Reply(objection=message) if is_news else Reply()
+    found = _findings(client, root, f"pin:turn-{conversation.session_id}", settings)
+    # Silence would pass for "all is well". The user hears of it again only after a check has worked.
+    notice, objection = "" if turn.get("is_blind") else found.notice, ""
+    now = turn | {"is_blind": bool(found.notice)}
+    if found.objection and found.identity not in told:
+        objection, now["told"] = found.objection, [*told, found.identity]
+    elif found.reminder and not turn.get("was_reminded"):
+        objection, now["told"], now["was_reminded"] = found.reminder, [*told, found.reminder], True
+    if now != {"is_blind": False} | turn:
+        notes.save(now)
+    return Reply(objection=objection, notice=notice)
 
 
-def _checked(client: "Caller", baseline: str, seconds: float) -> api.CheckChangeResponse:
+def _findings(client: "Caller", root: Path, baseline: str, settings: TurnSettings) -> _Findings:
+    deadline = time.monotonic() + settings.check_turns_total_timeout
     try:
-        return api.CHECK_CHANGE.call(client, {"baseline": baseline}, timeout=seconds)
+        check = api.CHECK_CHANGE.call(client, {"baseline": baseline}, timeout=settings.check_turns_timeout)
     except (BackstayError, OSError) as error:
-        return {"verdict": "inconclusive", "reason": str(error)}
+        return _Findings(notice=f"{_BLIND} {error}")
+    if check["verdict"] == "failed":
+        return _Findings(objection := _objection(check), objection)
+    notice = f"{_BLIND} {check['reason']}" if check["verdict"] == "inconclusive" else ""
+    if not check["tests"]:
+        return _Findings(notice=notice)
+
+    from . import turn_tests
+    from .runners.consent import Consent
+
+    if not (consent := Consent(client.home, root)).holds():
+        reminder = "" if notice else turn_tests.reminder(client, root, check)
+        return _Findings(reminder=reminder, notice=notice or turn_tests.lapse(consent))
+    tests = turn_tests.run(client, baseline, deadline - time.monotonic())
+    if tests["verdict"] == "failed":
+        # A message may hold a time or an address, and would be news each time.
+        names = " ".join(sorted(f"{each['file_path']} {each['test']}" for each in tests["regressions"]))
+        return _Findings(turn_tests.objection(tests), names, notice=notice)
+    return _Findings(notice=notice or (f"{_UNTESTED} {tests['reason']}" if tests["verdict"] == "inconclusive" else ""))
 
 
 def _objection(reply: api.CheckChangeResponse) -> str:

@@ -11,6 +11,7 @@ SYMBOLS = Verb("lsp_symbols", "query", summary="Find symbols by name, across the
 CALLERS = Verb("codegraph_callers", "symbol", summary="List the functions that call a symbol.")
 IMPACT = Verb("codegraph_impact", "symbol", summary="Show what a change to a symbol could break.")
 CHECK = Verb("check_change", summary="Check your whole change for new problems, and name the tests to run.")
+TEST = Verb("run_tests", summary="Run the tests that can reach your change, and show which it broke.")
 VERIFY = Verb("lsp_verify", "filepath", summary="Check one file for errors.")
 PIN = Verb("pin_baseline", "name", summary="Name the files as they are now, for `check --baseline pin:NAME`.")
 RENAME = Verb("lsp_rename", "symbol new_name", summary="Print a patch that renames a symbol everywhere.")

@@ -89,9 +89,9 @@ def _environments(root: Path, projects: Iterable[str], chosen: str, watch: Watch
     return {"": found[""]} if len(set(found.values())) == 1 else dict(sorted(found.items()))
 
 
-def _editable_folders(site: Path, collector: "Collector") -> Iterator[Path]:
+def editable_folders(site: Path, watch: Watch = Path.exists) -> Iterator[Path]:
     for file in sorted(site.glob("*.pth")):
-        collector.watch(file)
+        watch(file)
         lines = [line.strip() for line in decode(file.read_bytes()).splitlines()]
         yield from (site / line for line in lines if line and not line.startswith(("#", "import")))
     for file in sorted(site.glob("__editable__*finder.py")):
@@ -150,7 +150,7 @@ def collect(root: Path, needs: set[Need], settings: ClientSettings, collector: "
 def _import_path(root: Path, environment: Environment, target: str, collector: "Collector") -> list[Path]:
     """The folders to take packages from. Those installed from the tree itself are read there, so are never stale."""
     sites = [site for site in environment.sites if collector.watch(site)]
-    editable = [folder.resolve() for site in sites for folder in _editable_folders(site, collector)]
+    editable = [folder.resolve() for site in sites for folder in editable_folders(site, collector.watch)]
     in_tree = [folder for folder in editable if folder.is_relative_to(root)]
     lines = [f"{'../' * target.count('/')}{TREE}{folder.relative_to(root).as_posix()}\n" for folder in in_tree]
     collector.generated[target + "project.pth"] = os.fsencode("".join(lines))

@@ -19,9 +19,9 @@ from backstay.features.web.tools import saved_screenshot
 from ...client import Client
 
 _INSTRUCTIONS = (
-    "Start a task with code_context, check each edited file with lsp_verify, and finish with check_change. Answers "
-    "are always about the files as they are now. Ask recall before you redo a decision, and save a lesson with "
-    "remember. dev_tool_search finds further tools, and backstay_call runs them."
+    "Start a task with code_context, check each edited file with lsp_verify, and finish with check_change and "
+    "run_tests. Answers are always about the files as they are now. Ask recall before you redo a decision, and save "
+    "a lesson with remember. dev_tool_search finds further tools, and backstay_call runs them."
 )
 
 

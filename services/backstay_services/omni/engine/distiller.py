@@ -46,10 +46,14 @@ def distil(output: str, command: str = "", exit_code: int = 0, budget: int = DEF
         text = keep_ends(output, budget)
     if text is None:
         return Distilled(output)
-    digest = hashlib.sha256(output.encode()).hexdigest()[:_HASH_CHARS]
+    digest = hash_of(output)
     text = f"{header(digest)}\n{text}"
     most = (1 - _LEAST_SAVING) * len(output) if len(output) <= budget else len(output) - 1
     return Distilled(text, digest) if len(text) <= most else Distilled(output)
+
+
+def hash_of(output: str) -> str:
+    return hashlib.sha256(output.encode()).hexdigest()[:_HASH_CHARS]
 
 
 def _select(output: str, intent: Intent, exit_code: int, budget: int) -> str | None:

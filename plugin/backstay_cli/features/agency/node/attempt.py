@@ -91,9 +91,23 @@ class Attempt:
                 check = api.CHECK_CHANGE.call(self.client.at(self._tree), {"baseline": commit})
             except BackstayError as error:
                 check = {"verdict": "inconclusive", "reason": error.message}
+            verdict = check["verdict"]
+            if verdict != "failed" and check.get("tests") and (tested := self._test(commit)) != "passed":
+                verdict = tested
         (self._outputs / PATCH_FILE).write_bytes(patch)
         (self._outputs / "check_change.json").write_text(json.dumps(check, indent=2), "utf-8")
-        return self._report(answer) | {"verdict": check["verdict"]}
+        return self._report(answer) | {"verdict": verdict}
+
+    def _test(self, commit: str) -> str:
+        """A coding task has full trust, so its agent could have run them itself."""
+        request: api.RunTestsRequest = {"baseline": commit, "budget_seconds": self._settings.node_test_seconds}
+        try:
+            reply = api.RUN_TESTS.call(self.client.at(self._tree), request)
+        except BackstayError as error:
+            reply = {"verdict": "inconclusive", "reason": error.message}
+        # The hash is of no use to the sender, who cannot read what this node's user has stored.
+        (self._outputs / "run_tests.json").write_text(json.dumps(reply | {"hash": ""}, indent=2), "utf-8")
+        return reply["verdict"]
 
     def _build_on(self, task_id: str) -> str:
         reply = api.AGENCY_ARTIFACT.call(self.client, {"task_id": task_id, "name": PATCH_FILE, "full": True})

@@ -1,0 +1,1 @@
+"""What runners load to write a report. This folder is on their path."""

@@ -1,0 +1,82 @@
+"""A plugin for pytest. Unlike its JUnit report, this one survives a run that is stopped half way."""
+
+from __future__ import annotations
+
+import traceback
+from collections import Counter
+from collections.abc import Generator
+from typing import Any
+
+import pytest
+
+from .report import Report
+
+# The exit codes of a run that went to its end: all passed, some failed, or there were none.
+_WHOLE = (0, 1, 5)
+_report = Report()
+
+
+@pytest.hookimpl(hookwrapper=True)
+def pytest_load_initial_conftests(early_config: Any) -> Generator[None, Any, None]:
+    # A part of the suite would miss the coverage that the project asks of the whole.
+    early_config.known_args_namespace.cov_source = []
+    outcome = yield
+    if outcome.excinfo and outcome.excinfo[0].__name__ == "ConftestImportFailure":
+        error = outcome.excinfo[1].__cause__
+        trace = "".join(traceback.format_exception(type(error), error, error.__traceback__))
+        _report.add("failed", message=f"{type(error).__name__}: {error}", trace=trace)
+        _report.add("end")
+
+
+def pytest_configure(config: Any) -> None:
+    # xdist's workers hand their results to the first process.
+    if not hasattr(config, "workerinput"):
+        config.pluginmanager.register(_Listener(config))
+
+
+class _Listener:
+    def __init__(self, config: Any) -> None:
+        self._config = config
+        # By file, how many of its tests have yet to end.
+        self._left: Counter[str] = Counter()
+
+    def _place(self, node_id: str) -> tuple[str, str]:
+        file, _, test = node_id.partition("::")
+        return str(self._config.rootdir / file), test
+
+    def pytest_collectreport(self, report: Any) -> None:
+        if report.failed:
+            file, _ = self._place(report.nodeid)
+            said = [line[1:].strip() for line in report.longreprtext.splitlines() if line.startswith("E ")]
+            message = said[-1] if said else report.longreprtext
+            trace = f"most recent call last\n{report.longreprtext}"
+            _report.add("failed", file=file if file.endswith(".py") else "", message=message, trace=trace)
+
+    def pytest_collection_finish(self, session: Any) -> None:
+        self._left.update(self._place(item.nodeid)[0] for item in session.items)
+        _report.record_coverage()
+        _report.begin_file()
+
+    def pytest_runtest_logreport(self, report: Any) -> None:
+        file, test = self._place(report.nodeid)
+        if report.failed:
+            crash = getattr(report.longrepr, "reprcrash", None)
+            trace = f"most recent call last\n{report.longreprtext}"
+            if crash:
+                trace += f'\nFile "{crash.path}", line {crash.lineno}'
+            _report.add(
+                "failed", file=file, test=test, message=crash.message if crash else report.longreprtext, trace=trace
+            )
+        elif report.passed and report.when == "call":
+            _report.add("passed", file=file, test=test)
+
+    def pytest_runtest_logfinish(self, nodeid: str) -> None:
+        file, _ = self._place(nodeid)
+        self._left[file] -= 1
+        if self._left[file] == 0:
+            _report.finish_file(file)
+
+    def pytest_sessionfinish(self, exitstatus: int) -> None:
+        # `pytest.exit` in a test can give any code.
+        if exitstatus in _WHOLE and not +self._left:
+            _report.add("end")
