@@ -7,6 +7,8 @@ command rejects today proves nothing, and is passed over. Every other commit giv
 
 landed     the commit itself, which its maintainers accepted
 less one   the commit with one source file left as it was, which the command rejects or accepts
+
+Where the command rejects the parent too, a rejection may be for an old problem, so those cases are counted apart.
 """
 
 import argparse
@@ -51,6 +53,15 @@ class Replay:
             self.known[case] = self.run_command()
         return self.known[case]
 
+    def is_parent_accepted(self, commit, left_out):
+        (parent,) = self.git("rev-parse", f"{commit}^")
+        if parent not in self.known:
+            self.git("checkout", "-qf", parent)
+            self.is_accepted(parent)
+            self.git("checkout", "-qf", commit)
+            self.git("restore", "--source", parent, "--", left_out)
+        return self.known[parent]
+
     def judge(self, kind, case, baseline, expected):
         """Returns the seconds that it took."""
         start = time.perf_counter()
@@ -89,6 +100,8 @@ class Replay:
                 self.known.pop(case, None)
             accepted, theirs = self.is_accepted(case), time.perf_counter() - start
             kind, expected = ("less one, accepted", "passed") if accepted else ("less one, rejected", "failed")
+            if not accepted and not self.is_parent_accepted(commit, path):
+                kind, expected = "less one, rejected like its parent", "passed"
             ours = self.judge(kind, f"{commit[:9]} without {path}", parent, expected)
             if is_timed:
                 self.times.append((ours, theirs, timed(lambda: self.git("status", "--porcelain"))))
@@ -106,7 +119,8 @@ class Replay:
                 self.options.truth.write_text(json.dumps(self.known, indent=0))
 
     def report(self):
-        for kind in ("passed over", "landed", "less one, rejected", "less one, accepted"):
+        less_one = ("less one, rejected", "less one, rejected like its parent", "less one, accepted")
+        for kind in ("passed over", "landed", *less_one):
             counts = [f"{n} {verdict}".strip() for (each, verdict), n in sorted(self.verdicts.items()) if each == kind]
             print(f"{kind}: {', '.join(counts) or 0}")
         if self.failing_sizes:

@@ -171,7 +171,6 @@ def test_a_rule_that_is_newer_than_the_projects_ruff_is_advice(repo):
         ("import reqeusts", "failed"),
         ("import yaml\nyaml.load", "inconclusive"),
         ("import dateutil\ndateutil.tz", "inconclusive"),
-        ("try:\n    import ujson\nexcept ImportError:\n    pass", "inconclusive"),
     ],
 )
 def test_imports(repo, code, verdict):
@@ -217,3 +216,35 @@ def test_settings_that_cannot_be_parsed_are_named(repo, path, text):
     reply = judged(repo.commit({path: text, "lib.py": LIBRARY}), {"new.py": UNTYPED})
     assert reply["verdict"] == "passed"
     assert f"cannot be parsed were left out: {path}. The first: " in reply["notes"][0]
+
+
+@pytest.mark.slow
+def test_mypy_as_a_hook_gets_only_python_and_a_stub_in_place_of_its_module(repo):
+    hook = "repos:\n- repo: https://example.invalid/mypy\n  rev: main\n  hooks:\n  - {id: mypy, args: [--strict]}\n"
+    others = {"a.c": "int a;\n", "py.typed": "", "fast.py": "", "fast.pyi": ""}
+    scripts = dict.fromkeys(("one", "two"), "#!/usr/bin/env python3\n")
+    repo.commit({".pre-commit-config.yaml": hook} | others | scripts)
+    assert places(judged(repo, {"new.py": UNTYPED})["new_problems"]) == [("new.py", "mypy")]
+
+
+@pytest.mark.slow
+def test_a_change_does_not_pass_where_mypy_gives_up(repo):
+    reply = judged(repo.commit({"mypy.ini": "[mypy]\nstrict = True\n", "old.py": "def (\n"}), {"new.py": UNTYPED})
+    assert (reply["verdict"], "it stops at old.py" in reply["reason"]) == ("inconclusive", True)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("test", "verdict"),
+    [("sys.platform == 'win32'", "passed"), ("not sys.platform.startswith('linux')", "passed"), ("sys.argv", "failed")],
+)
+def test_pyright_does_not_judge_the_code_of_other_systems(repo, test, verdict):
+    repo.commit({"pyrightconfig.json": "{}"})
+    assert judged(repo, {"a.py": f"import sys\n\nif {test}:\n    a: int = 'text'\n"})["verdict"] == verdict
+
+
+@pytest.mark.parametrize(("declared", "verdict"), [("", "passed"), ("speedy\n", "inconclusive")])
+def test_an_optional_package_is_missed_only_if_the_project_declares_it(repo, declared, verdict):
+    repo.commit({"requirements.txt": declared})
+    code = "try:\n    import speedy\nexcept ImportError:\n    speedy = None\n\nprint(speedy and speedy.go())\n"
+    assert judged(repo, {"a.py": code})["verdict"] == verdict

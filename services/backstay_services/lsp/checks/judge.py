@@ -23,7 +23,7 @@ from .baselines import Baselines, by_file
 from .families import FAMILIES
 from .files import Files, files_at, is_within
 from .fixtures import is_fixture
-from .model import CannotRun, Change, Check
+from .model import CannotRun, Change, Check, Halted
 from .outcome import Findings, Outcome, listed
 
 _AT_ONCE = 3
@@ -121,7 +121,7 @@ class _Trial:
                     self._run_on(check, paths[start : start + size])
         except CannotRun as error:
             self._change.own_checks = [other for other in self._change.own_checks if other != check]
-            self.findings.could_not_run(check, str(error))
+            self.findings.could_not_run(check, str(error), is_gap=isinstance(error, Halted))
         except BackstayError as error:
             if error.code == Code.SYNC_NEEDED:
                 raise
@@ -139,7 +139,7 @@ class _Trial:
         unseen = {problem for problem in report.problems if check.is_unseen(view, change, problem)}
         new = self._new(check, label, [problem for problem in report.problems if problem not in unseen])
         if check.halts and (halting := [p for p in report.problems if p.is_syntax]) and set(halting).isdisjoint(new):
-            raise CannotRun(f"it stops at {halting[0].file_path}, as it did in the baseline: {halting[0].message}")
+            raise Halted(f"it stops at {halting[0].file_path}, as it did in the baseline: {halting[0].message}")
         misled = {problem.file_path for problem in unseen if check.is_misled(view, problem.file_path)}
         for problem in unseen:
             path = problem.file_path
@@ -148,7 +148,7 @@ class _Trial:
             else:
                 is_blind = path in change.touched and self._is_used(problem)
             if is_blind:
-                self.findings.blinded(problem, is_gap=check.is_blinded(view, change, path))
+                self.findings.blinded(problem, is_gap=check.is_blinded(view, change, problem))
         weighed = [(p, check.weigh(view, change, p)) for p in new if p.file_path not in misled]
         missed = report.blocked | report.unchecked
         gaps = {path: reason for path, reason in missed.items() if check.is_gap(change, path)}

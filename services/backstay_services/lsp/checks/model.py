@@ -25,6 +25,10 @@ class CannotRun(Exception):
     """The checker cannot be had here, and trying again will not help. Its message gives the cause and the fix."""
 
 
+class Halted(CannotRun):
+    """It ran, and gave up. That may be only because of how it was run here, so the change does not pass."""
+
+
 class Change:
     """The difference between the baseline and the snapshot. With no baseline, every file is new."""
 
@@ -101,8 +105,8 @@ class Check:
         """Whether the problem only says that a package is not there, which is no fault of the change."""
         return False
 
-    def is_blinded(self, view: View, change: Change, path: str) -> bool:
-        """Whether changed code in this file that uses such a package makes the verdict `inconclusive`."""
+    def is_blinded(self, view: View, change: Change, problem: Problem) -> bool:
+        """Whether changed code that uses such a package makes the verdict `inconclusive`."""
         return True
 
     def is_misled(self, view: View, path: str) -> bool:

@@ -108,7 +108,7 @@ class ServerCheck(Check):
     def is_unseen(self, view: View, change: Change, problem: Problem) -> bool:
         return unresolved.is_outside(view, problem, change.old.manifest)
 
-    def is_blinded(self, view: View, change: Change, path: str) -> bool:
+    def is_blinded(self, view: View, change: Change, problem: Problem) -> bool:
         return self.is_own
 
     def is_misled(self, view: View, path: str) -> bool:

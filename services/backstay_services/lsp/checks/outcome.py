@@ -88,11 +88,15 @@ class Findings:
         with self._lock:
             self._unchecked |= dict.fromkeys(self._waiting.pop(check), reason)
 
-    def could_not_run(self, check: Check, reason: str) -> None:
+    def could_not_run(self, check: Check, reason: str, *, is_gap: bool) -> None:
+        text = f"{check.name} did not judge, as {reason.rstrip('.')}."
         with self._lock:
-            del self._waiting[check]
+            paths = self._waiting.pop(check)
             self._labels.pop(check, None)
-            self._notes.append(f"{check.name} did not judge, as {reason.rstrip('.')}.")
+            if is_gap:
+                self._blocked |= dict.fromkeys(paths, text)
+            else:
+                self._notes.append(text)
 
     def blinded(self, failed_import: Problem, *, is_gap: bool) -> None:
         with self._lock:

@@ -13,7 +13,7 @@ from ...view import View
 from ..files import Files
 from ..model import Change
 from . import reach
-from .context import is_guarded
+from .context import is_guarded, is_waived
 
 _MANIFESTS = (
     *("pyproject.toml", "setup.py", "setup.cfg", "Pipfile", "tox.ini", "environment.yml", "environment.yaml"),
@@ -57,6 +57,13 @@ def is_unseen(view: View, change: Change, problem: Problem) -> bool:
     if _is_declared(top, change.once("declared", lambda: _declared(files))):
         return True
     return top in _OF_OTHER_PYTHONS or _was_imported(view, change, top) or _is_on_some_path(change, top)
+
+
+def is_optional(view: View, change: Change, problem: Problem) -> bool:
+    """The code expects that the package may be missing, and no manifest has it. So the project's checks lack it too."""
+    is_expected = is_guarded(view, problem) or is_waived(view, problem)
+    top = problem.unresolved.partition(".")[0]
+    return is_expected and not _is_declared(top, change.once("declared", lambda: _declared(change.new)))
 
 
 def _installed_packages(change: Change, site: str) -> set[str]:

@@ -12,7 +12,7 @@ from ... import handshake
 from ...problems import Problem
 from ...programs import environment
 from ...view import View
-from ..model import CannotRun, Change, Report
+from ..model import CannotRun, Change, Halted, Report
 from . import context, reach
 from .typed import TypeCheck
 
@@ -36,6 +36,10 @@ def safe_options(words: tuple[str, ...]) -> tuple[str, ...]:
         elif _SAFE_OPTION.fullmatch(word):
             options.append(word)
     return tuple(options)
+
+
+def _is_python(view: View, path: str) -> bool:
+    return bool((language := view.language_of(path)) and language.name == "python")
 
 
 @dataclass(frozen=True)
@@ -69,7 +73,7 @@ class Mypy(TypeCheck):
 
     def run(self, view: View, paths: list[str]) -> Report:
         mirror, tool = view.mirror, view.programs.python_tool("mypy", self.version)
-        sources = [posixpath.relpath(path, self.folder or ".") for path in sorted(mirror.files) if self.covers(path)]
+        sources = [posixpath.relpath(path, self.folder or ".") for path in self._sources(view)]
         if not sources:
             return Report()
         settings = mirror.root / self.settings_file if self.settings_file else ""
@@ -97,9 +101,17 @@ class Mypy(TypeCheck):
         if reply["halted"] and not problems:
             said = reply["output"].strip().replace(f"{mirror.root}/", "")[-300:]
             if not self.settings_file:
-                raise CannotRun(f"it says: {said}")
+                raise Halted(f"it says: {said}")
             problems = [Problem(self.settings_file, 1, 1, "error", said, "settings", "mypy", is_syntax=True)]
         return Report(problems)
+
+    def _sources(self, view: View) -> list[str]:
+        """A stub stands for the module beside it. Scripts with no suffix are all `__main__`, unless it is told."""
+        files = view.mirror.files
+        covered = [path for path in sorted(files) if self.covers(path)]
+        modules = [path for path in covered if path.endswith((".py", ".pyi")) and f"{path}i" not in files]
+        scripts = [path for path in covered if "." not in posixpath.basename(path) and _is_python(view, path)]
+        return modules + (scripts if "--scripts-are-modules" in self.options else scripts[:1])
 
     def _problem(self, view: View, error: re.Match[str], halted: bool) -> Problem:
         file, line, column, message, code = error.groups()

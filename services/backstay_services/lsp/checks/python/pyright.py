@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass, replace
 
-from ...problems import problems_from
+from ...problems import Problem, problems_from
 from ...view import View
-from ..model import Report
+from ..model import Change, Report, Weight
+from . import context
 from .typed import TypeCheck
 
 
@@ -13,8 +14,14 @@ class Pyright(TypeCheck):
     # Whether the matters of style that basedpyright calls errors are so in this project; and the rules that it names.
     is_strict: bool
     rules: tuple[str, ...]
+    is_for_linux: bool
 
     batch = 10
+
+    def weigh(self, view: View, change: Change, problem: Problem) -> Weight:
+        """basedpyright checks the code of every system by default, and pyright only that of the one it runs on."""
+        is_unread = self.is_for_linux and context.is_for_another_system(view, problem)
+        return Weight.ADVISES if is_unread else Weight.FAILS
 
     def run(self, view: View, paths: list[str]) -> Report:
         server, found = view.table.servers["basedpyright"], []

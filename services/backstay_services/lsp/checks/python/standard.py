@@ -149,7 +149,8 @@ def _pyright(files: Files) -> list[_Found]:
         # basedpyright calls some matters of style errors. So does pyright, but only when it is asked to.
         strict = is_based or settings.get("typeCheckingMode") == "strict"
         named = tuple(sorted(rule for rule, level in settings.items() if level in (True, "error")))
-        check = Pyright("basedpyright" if is_based else "pyright", folder, True, scope, strict, named)
+        is_for_linux = not is_based and "pythonPlatform" not in settings
+        check = Pyright("basedpyright" if is_based else "pyright", folder, True, scope, strict, named, is_for_linux)
         found.append((check, _is_run_in(folder, used)))
     return found
 

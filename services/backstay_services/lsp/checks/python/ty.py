@@ -44,10 +44,11 @@ class StandIn(Check):
     def is_unseen(self, view: View, change: Change, problem: Problem) -> bool:
         return bool(problem.unresolved) and imports.is_unseen(view, change, problem)
 
-    def is_blinded(self, view: View, change: Change, path: str) -> bool:
+    def is_blinded(self, view: View, change: Change, problem: Problem) -> bool:
         """A file that the project leaves out of its type checks loses nothing that those would find."""
-        typed = _type_checks(change, path)
-        return not typed or any(check.covers(path) for check in typed)
+        typed = _type_checks(change, problem.file_path)
+        is_covered = not typed or any(check.covers(problem.file_path) for check in typed)
+        return is_covered and not imports.is_optional(view, change, problem)
 
     def weigh(self, view: View, change: Change, problem: Problem) -> Weight:
         return weight_of(view, change, problem, _type_checks(change, problem.file_path))

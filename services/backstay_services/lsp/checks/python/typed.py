@@ -28,6 +28,9 @@ class TypeCheck(Check):
     def is_unseen(self, view: View, change: Change, problem: Problem) -> bool:
         return bool(problem.unresolved) and imports.is_unseen(view, change, problem)
 
+    def is_blinded(self, view: View, change: Change, problem: Problem) -> bool:
+        return not imports.is_optional(view, change, problem)
+
 
 @functools.lru_cache(2**16)
 def _has(scope: Scope, path: str) -> bool:

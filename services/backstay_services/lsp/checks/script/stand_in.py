@@ -67,8 +67,8 @@ class StandIn(Check):
     def is_unseen(self, view: View, change: Change, problem: Problem) -> bool:
         return imports.is_unseen(view, change, problem)
 
-    def is_blinded(self, view: View, change: Change, path: str) -> bool:
-        return path.endswith(TYPESCRIPT) and _is_untended(change.new, path)
+    def is_blinded(self, view: View, change: Change, problem: Problem) -> bool:
+        return problem.file_path.endswith(TYPESCRIPT) and _is_untended(change.new, problem.file_path)
 
     def weigh(self, view: View, change: Change, problem: Problem) -> Weight:
         files, path = change.new, problem.file_path

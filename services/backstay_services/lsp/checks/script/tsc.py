@@ -79,8 +79,8 @@ class Tsc(Check):
     def is_unseen(self, view: View, change: Change, problem: Problem) -> bool:
         return imports.is_unseen(view, change, problem)
 
-    def is_blinded(self, view: View, change: Change, path: str) -> bool:
-        return not path.endswith(".json")
+    def is_blinded(self, view: View, change: Change, problem: Problem) -> bool:
+        return not problem.file_path.endswith(".json")
 
     def _is_real(self, problem: Problem, others: list[str]) -> bool:
         """Whether a run after a build would report it too. A sibling's own check judges that sibling's source."""
