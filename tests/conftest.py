@@ -9,6 +9,7 @@ import pytest
 pytest.register_assert_rewrite("tests.support")
 
 from tests.support.embedding import make_model  # noqa: E402
+from tests.support.hook_hosts import Hermes, HookHost  # noqa: E402
 from tests.support.hosts import User  # noqa: E402
 from tests.support.needs import choose_hermes  # noqa: E402
 from tests.support.repo import Repo  # noqa: E402
@@ -78,3 +79,13 @@ def repo(stack, tmp_path):
 @pytest.fixture
 def user(tmp_path):
     return User(tmp_path / "home")
+
+
+@pytest.fixture(params=["hermes", "claude", "codex"])
+def hooks(request, stack, repo, tmp_path, monkeypatch):
+    """Of each host in turn, in the repository."""
+    settings = {"URL": stack.url, "TOKEN": stack.token, "HOME": str(tmp_path / "home"), "HOOK_TIMEOUT": "30"}
+    for name, value in (settings | {"CAPTURE": "0", "AGENT": ""}).items():
+        monkeypatch.setenv(f"BACKSTAY_{name}", value)
+    monkeypatch.chdir(repo.root)
+    return Hermes() if request.param == "hermes" else HookHost(request.param, repo.root)

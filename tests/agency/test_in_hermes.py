@@ -3,6 +3,7 @@
 import contextlib
 import json
 import sqlite3
+import sys
 
 import pytest
 
@@ -10,6 +11,7 @@ from tests.support.agency import Machine
 from tests.support.needs import program
 from tests.support.scripted_model import ScriptedModel
 from tests.support.stack import BACKSTAY, eventually, is_running
+from tests.testing.shop import SHOP, named
 
 pytestmark = pytest.mark.hosts
 
@@ -88,6 +90,18 @@ def test_limited_trust_gets_safe_tools_and_full_trust_a_worktree(alice, member, 
     assert (alice.read("prices.py"), alice.read("new.txt")) == (prices.replace("total", "amount"), "new\n")
     assert (checkout / "prices.py").read_text() == prices
     assert len(alice.git("-C", checkout, "worktree", "list").splitlines()) == 1
+
+
+def test_a_patch_that_breaks_only_a_test_fails(alice, bobs, model, tmp_path):
+    alice.commit(SHOP | {"name": str(tmp_path)}).git("clone", alice.root, checkout := bobs.home / "shop")
+    coder = bobs.add_profile("tester", model)
+    bobs.agency("allow", "alice", "--full", "--repo", checkout)
+    bobs.environment["BACKSTAY_PYTHON_ENV"] = sys.prefix
+    model.steps = [("terminal", {"command": "sed -i s/sum/max/ shop/prices.py"})]
+    with bobs.node(coder):
+        done = alice.status(eventually(lambda: alice.send(coder, coding=True)), wait_seconds=200)
+    tested = json.loads(alice.call("agency_artifact", task_id=done["task_id"], name="run_tests.json")["text"])
+    assert (done["verdict"], named(tested["regressions"])) == ("failed", [("tests/test_prices.py", "test_total")])
 
 
 @pytest.mark.thorough

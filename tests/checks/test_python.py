@@ -190,7 +190,7 @@ def test_a_wide_change_is_checked_whole_and_told_briefly(repo):
     callers = {f"app/use_{n}.py": "from lib import parse\n\nparse('a')\n" for n in range(450)}
     repo.commit(callers | {"lib.py": LIBRARY})
     reply = judged(repo, {"lib.py": LIBRARY.replace("text: str", "text: str, strict: bool")})
-    assert (len(reply["new_problems"]), reply["left_out"].partition(",")[0]) == (3, "447 more new problems")
+    assert (len(reply["new_problems"]), reply["left_out"].partition(",")[0]) == (6, "444 more new problems")
     assert "of 450" in repo.call("check_change", full=True)["cut"]
 
 

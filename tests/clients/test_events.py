@@ -9,86 +9,37 @@ from unittest.mock import Mock
 
 import pytest
 
-import backstay.hermes
 from backstay.common import catalog
 from backstay.core import events
 from backstay.features import listeners, local_tools
 from backstay.features.slash_commands import COMMANDS
 from backstay.hooks.dialects import dialect_of
 from tests.support import main_job
+from tests.support.hook_hosts import Hermes, run_hook
 
 PATCH = "*** Begin Patch\n*** Update File: a b.py\n*** Move to: c.py\n@@\n+*** Add File: no\n*** Delete File: d.py\r\n"
 
 
-def run_hook(host, cwd, event, **payload):
-    given = json.dumps({"hook_event_name": event, "session_id": "s", "cwd": str(cwd)} | payload)
-    return subprocess.run([sys.executable, "-m", "backstay.hooks", host], input=given, capture_output=True, text=True)
-
-
-class HookHost:
-    def __init__(self, name, folder):
-        self.name, self.folder = name, folder
-
-    def prompt(self):
-        run_hook(self.name, self.folder, "UserPromptSubmit", prompt="Go on.")
-
-    def objection(self, is_repeat):
-        answer = run_hook(self.name, self.folder, "Stop", last_assistant_message="", stop_hook_active=is_repeat).stdout
-        return json.loads(answer or "{}").get("reason", "")
-
-    def notice(self):
-        answer = run_hook(self.name, self.folder, "Stop", last_assistant_message="").stdout
-        return json.loads(answer or "{}").get("systemMessage", "")
-
-
-class Hermes:
-    def __init__(self):
-        backstay.hermes.register(context := Mock())
-        self.hooks = [call.args for call in context.register_hook.call_args_list]
-
-    def fire(self, name, **given):
-        return [result for each, hook in self.hooks if each == name and (result := hook(session_id="s", **given))]
-
-    def prompt(self):
-        self.fire("pre_llm_call", user_message="Go on.")
-
-    def objection(self, is_repeat):
-        return "".join(result["message"] for result in self.fire("pre_verify"))
-
-    def notice(self):
-        assert self.fire("pre_verify") == []
-        return "".join(self.fire("transform_llm_output", response_text="Done."))
-
-
-@pytest.fixture(params=["hermes", "claude", "codex"])
-def host(request, stack, repo, tmp_path, monkeypatch):
-    settings = {"URL": stack.url, "TOKEN": stack.token, "HOME": str(tmp_path / "home"), "HOOK_TIMEOUT": "30"}
-    for name, value in (settings | {"CAPTURE": "0", "AGENT": ""}).items():
-        monkeypatch.setenv(f"BACKSTAY_{name}", value)
-    monkeypatch.chdir(repo.root)
-    return Hermes() if request.param == "hermes" else HookHost(request.param, repo.root)
-
-
-def test_what_a_turn_broke_is_said_once_in_every_host(host, repo):
+def test_what_a_turn_broke_is_said_once_in_every_host(hooks, repo):
     repo.commit(main_job.FILES).write({"old.py": "print(old)\n"})
-    host.prompt()
-    assert host.objection(False) == ""
+    hooks.prompt()
+    assert hooks.objection(False) == ""
     repo.write({"new.py": "print(first)\n"})
-    said = host.objection(False)
-    assert ("new.py:1" in said, "old.py" in said, host.objection(True)) == (True, False, "")
+    said = hooks.objection(False)
+    assert ("new.py:1" in said, "old.py" in said, hooks.objection(True)) == (True, False, "")
     repo.write({"new.py": "print(second)\n"})
-    assert "second" in host.objection(True)
-    host.prompt()
-    assert host.objection(False) == ""
+    assert "second" in hooks.objection(True)
+    hooks.prompt()
+    assert hooks.objection(False) == ""
 
 
-def test_the_user_is_told_once_that_a_turn_could_not_be_checked(host, repo):
+def test_the_user_is_told_once_that_a_turn_could_not_be_checked(hooks, repo):
     repo.commit(main_job.FILES)
     notices = []
     for name in ("a.zig", "b.zig", "c.py", "d.zig"):
-        host.prompt()
+        hooks.prompt()
         repo.write({name: ""})
-        notices.append(host.notice())
+        notices.append(hooks.notice())
     assert [bool(notice) for notice in notices] == [True, False, False, True]
     assert all(text in notices[0] for text in ("Backstay could not check", "a.zig"))
 

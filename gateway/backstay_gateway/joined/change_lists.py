@@ -1,7 +1,6 @@
 """The lists of a `check_change` reply. A model pays for each row, and mends the first few before it asks again."""
 
 import json
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -14,7 +13,8 @@ from backstay_proto.v1 import graph_pb2, lsp_pb2
 
 # What further rows may fill a failing reply up to. Its field names and `left_out` come on top.
 _FAILING_CHARS = 1000
-_MOST_ALIKE = 3
+_MOST_BROKEN_FILES = 6
+_PROBLEM_CHARS = 800
 _LONGEST_MESSAGE = 240
 
 
@@ -32,12 +32,12 @@ def fill(
     reply: pb.CheckChangeResponse, found: lsp_pb2.CheckResponse, changes: graph_pb2.ChangesResponse, *, full: bool
 ) -> None:
     """The reply has its verdict. Whatever is cut is counted in `left_out`."""
-    problems = [*found.problems, *found.knock_ons] if full else list(map(_briefly, _varied(found.problems)))
+    problems = [*found.problems, *found.knock_ons] if full else _chosen(list(map(_briefly, found.problems)))
     advisories = found.advisories if full else list(map(_briefly, found.advisories))
     renames = sum(row.reason.startswith(("renamed", "moved")) for row in changes.symbols)
     # In the order in which they get room.
     lists = [
-        _List("new problem", problems, reply.new_problems, 10, least=5),
+        _List("new problem", problems, reply.new_problems, len(problems), least=len(problems)),
         _List("unchecked file", _told_once(found.unchecked), reply.unchecked, 5),
         _List("changed symbol", changes.symbols, reply.changed_symbols, 8, least=max(1, min(renames, 8))),
         _List("changed file", [*changes.changed, *changes.removed], reply.changed_files, 20, least=3),
@@ -76,21 +76,21 @@ def _size(value: Any) -> int:
     return len(json.dumps(plain, separators=(",", ":")))
 
 
-def _varied(problems: Sequence[lsp_pb2.Problem]) -> list[lsp_pb2.Problem]:
-    """One cause often gives the same message many times. Each file has its say once before any repeats itself."""
-    alike: Counter[str] = Counter()
-    said: set[tuple[str, str]] = set()
-    firsts: list[lsp_pb2.Problem] = []
-    repeats: list[lsp_pb2.Problem] = []
-    for problem in problems:
-        (repeats if (problem.file_path, problem.message) in said else firsts).append(problem)
-        said.add((problem.file_path, problem.message))
-    kept = []
-    for problem in firsts + repeats:
-        alike[problem.message] += 1
-        if alike[problem.message] <= _MOST_ALIKE:
-            kept.append(problem)
-    return kept
+def _chosen(problems: list[lsp_pb2.Problem]) -> list[lsp_pb2.Problem]:
+    """Each of the first few files has its say. Then come further problems while there is room, new messages first."""
+    first_of_file: dict[str, int] = {}
+    first_of_message: dict[str, int] = {}
+    for number, problem in enumerate(problems):
+        first_of_file.setdefault(problem.file_path, number)
+        first_of_message.setdefault(problem.message, number)
+    kept = set(list(first_of_file.values())[:_MOST_BROKEN_FILES])
+    room = _PROBLEM_CHARS - sum(_size(problems[number]) for number in kept)
+    for number in (*first_of_message.values(), *range(len(problems))):
+        if number not in kept:
+            if (room := room - _size(problems[number])) < 0:
+                break
+            kept.add(number)
+    return [problems[number] for number in sorted(kept)]
 
 
 def _briefly(problem: lsp_pb2.Problem) -> lsp_pb2.Problem:

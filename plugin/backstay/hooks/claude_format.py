@@ -37,10 +37,11 @@ def _events(name: str, payload: Payload) -> list[Event]:
 
 
 def write(payload: Payload, reply: Reply, tool_output: Payload | None = None) -> Payload:
+    for_user = {"systemMessage": reply.notice} if reply.notice else {}
     if reply.objection:
-        return {"decision": "block", "reason": reply.objection}
-    if reply.notice:
-        return {"systemMessage": reply.notice}
+        return {"decision": "block", "reason": reply.objection} | for_user
+    if for_user:
+        return for_user
     fields: Payload = {}
     if reply.context:
         fields["additionalContext"] = reply.context
