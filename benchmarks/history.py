@@ -11,38 +11,27 @@ less one   the commit with one source file left as it was, which the command rej
 Where the command rejects the parent too, a rejection may be for an old problem, so those cases are counted apart.
 """
 
-import argparse
-import contextlib
-import json
-import os
 import statistics
 import subprocess
-import tempfile
 import time
 from collections import Counter
-from pathlib import Path
 
 from backstay import BackstayError
 from backstay.common.render import for_model
 from benchmarks.harness import duration, timed
-from tests.support.stack import OWN_SETTINGS, Stack
+from benchmarks.replaying import Replayer, client_for, parser_for
 
 FILES_LEFT_OUT_PER_COMMIT = 2
 SECONDS_PER_CHECK = 600
 
 
-class Replay:
+class Replay(Replayer):
     def __init__(self, options, client):
-        self.options, self.client = options, client
-        self.known = json.loads(options.truth.read_text()) if options.truth and options.truth.exists() else {}
+        super().__init__(options, client)
         self.verdicts = Counter()
         self.failing_sizes = []
         # For each edit that both were timed on: our seconds, the command's, and those of `git status`.
         self.times = []
-
-    def git(self, *words):
-        done = subprocess.run(["git", *words], cwd=self.options.clone, check=True, capture_output=True, text=True)
-        return done.stdout.splitlines()
 
     def run_command(self):
         done = subprocess.run(self.options.check, shell=True, cwd=self.options.clone, capture_output=True)
@@ -107,17 +96,6 @@ class Replay:
                 self.times.append((ours, theirs, timed(lambda: self.git("status", "--porcelain"))))
             self.git("restore", "--", path)
 
-    def all_commits(self):
-        (head,) = self.git("rev-parse", self.options.head)
-        listing = ("rev-list", "--first-parent", "--min-parents=1", f"--max-count={self.options.commits}", head)
-        try:
-            for commit in reversed(self.git(*listing, "--", *self.options.source)):
-                self.commit(commit)
-        finally:
-            self.git("checkout", "-qf", head)
-            if self.options.truth:
-                self.options.truth.write_text(json.dumps(self.known, indent=0))
-
     def report(self):
         less_one = ("less one, rejected", "less one, rejected like its parent", "less one, accepted")
         for kind in ("passed over", "landed", *less_one):
@@ -133,23 +111,12 @@ class Replay:
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("clone", type=Path)
-    parser.add_argument("--source", nargs="+", required=True, help="git's patterns for the source files")
+    parser = parser_for(__doc__)
     parser.add_argument("--check", required=True, help="the project's own checks, as one shell command")
-    parser.add_argument("--head", default="HEAD", help="the last commit")
-    parser.add_argument("--commits", type=int, default=40, help="how many of those that change source")
     parser.add_argument("--timed", type=int, default=9, help="how many edits to time beside the command")
-    parser.add_argument("--truth", type=Path, help="a file that keeps what the command said, for later runs")
-    parser.add_argument("--home", type=Path, help="a home for the stack, to keep the checkers that it installs")
     options = parser.parse_args()
-    for name in [name for name in os.environ if name.startswith(OWN_SETTINGS)]:
-        del os.environ[name]
-    with contextlib.ExitStack() as cleanup:
-        scratch = Path(cleanup.enter_context(tempfile.TemporaryDirectory(prefix="history-")))
-        os.environ["BACKSTAY_HOME"] = str(scratch / "client")
-        stack = cleanup.enter_context(Stack(options.home or scratch / "stack"))
-        replay = Replay(options, cleanup.enter_context(stack.client(options.clone)))
+    with client_for(options) as client:
+        replay = Replay(options, client)
         replay.all_commits()
         replay.report()
 
