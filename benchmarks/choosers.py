@@ -58,4 +58,6 @@ def add_options(parser):
 
 
 def asked_for(options):
-    return [peer for peer, is_asked in ((Testmon, options.testmon), (VitestRelated, options.vitest_related)) if is_asked]
+    return [
+        peer for peer, is_asked in ((Testmon, options.testmon), (VitestRelated, options.vitest_related)) if is_asked
+    ]

@@ -23,7 +23,9 @@ async def check_change(dispatcher: Dispatcher, request: pb.CheckChangeRequest) -
     changes = graph_pb2.ChangesResponse()
     try:
         with calls.at_most(calls.current().remaining() * _GRAPHS_SHARE):
-            changes = await dispatcher.backends.call("graph", "Changes", graph_pb2.ChangesRequest(tree=tree))
+            changes = await dispatcher.backends.call(
+                "graph", "Changes", graph_pb2.ChangesRequest(tree=tree, hints=request.hints)
+            )
     except BackstayError as error:
         reply.notes.append(f"Callers and tests are not listed. {_why(error)}")
     try:
@@ -39,7 +41,7 @@ async def check_change(dispatcher: Dispatcher, request: pb.CheckChangeRequest) -
 
 async def choose_tests(dispatcher: Dispatcher, request: pb.ChooseTestsRequest) -> pb.ChooseTestsResponse:
     tree = request.tree
-    asked = graph_pb2.ChangesRequest(tree=tree, also_changed=request.also_changed)
+    asked = graph_pb2.ChangesRequest(tree=tree, also_changed=request.also_changed, hints=request.hints)
     changes = await dispatcher.backends.call("graph", "Changes", asked, repeatable=True)
     return pb.ChooseTestsResponse(
         tests=changes.tests,

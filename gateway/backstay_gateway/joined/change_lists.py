@@ -15,6 +15,7 @@ from backstay_proto.v1 import graph_pb2, lsp_pb2
 _FAILING_CHARS = 1000
 _MOST_BROKEN_FILES = 6
 _PROBLEM_CHARS = 800
+_MOST_UNTESTED = 3
 _LONGEST_MESSAGE = 240
 
 
@@ -48,7 +49,8 @@ def fill(
     reply.checkers.extend(found.checkers)
     reply.notes.extend(found.notes)
     reply.unresolved_imports.extend(found.unresolved_imports)
-    reply.test_command = changes.test_command
+    if changes.tests or changes.symbols or changes.untested:
+        reply.tests_chosen = _tests_chosen(changes)
     is_short = reply.verdict == "failed" and not full
     for each in lists:
         each.into.extend(each.rows if full else each.rows[: each.least if is_short else each.most])
@@ -65,6 +67,13 @@ def fill(
             cuts.insert(0, counted(len(found.knock_ons), "knock-on error"))
         if cuts:
             reply.left_out = f"{', '.join(cuts)}; `full` lists them."
+
+
+def _tests_chosen(changes: graph_pb2.ChangesResponse) -> str:
+    if not changes.untested:
+        return changes.chosen_by
+    names, rest = ", ".join(changes.untested[:_MOST_UNTESTED]), len(changes.untested) - _MOST_UNTESTED
+    return f"{changes.chosen_by} No test reaches {names}{f' or {rest} more' if rest > 0 else ''}."
 
 
 def _more(count: int, noun: str) -> str:

@@ -486,6 +486,7 @@ TaskReceipt = dict
 TaskReport = dict
 TaskRow = dict
 TaskStatusRequest = dict
+TestHints = dict
 TrackRequest = dict
 TypeRequest = dict
 UpdateRequest = dict

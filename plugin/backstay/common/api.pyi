@@ -181,6 +181,7 @@ class CheckChangeRequest(TypedDict, total=False):
     baseline: str
     repo: str
     full: bool
+    hints: TestHints
 
 class CheckChangeResponse(TypedDict, total=False):
     verdict: str
@@ -199,6 +200,7 @@ class CheckChangeResponse(TypedDict, total=False):
     notes: list[str]
     left_out: str
     unresolved_imports: list[str]
+    tests_chosen: str
 
 class CheckChangeResponseUnchecked(TypedDict, total=False):
     file_path: str
@@ -208,6 +210,7 @@ class ChooseTestsRequest(TypedDict, total=False):
     baseline: str
     repo: str
     also_changed: list[str]
+    hints: TestHints
 
 class ChooseTestsResponse(TypedDict, total=False):
     tests: list[Row]
@@ -1786,6 +1789,11 @@ class TaskStatusRequest(TypedDict, total=False):
     task_id: Required[str]
     wait_seconds: float
     history: bool
+
+class TestHints(TypedDict, total=False):
+    commits: list[str]
+    failed: list[str]
+    covers: dict[str, str]
 
 class TrackRequest(TypedDict, total=False):
     origin: Origin

@@ -1,6 +1,7 @@
 """What client and stack agree on about a snapshot's files: their hashes, their layout and the paths allowed."""
 
 import hashlib
+import zlib
 
 # In a dependency snapshot, `tree/...` lies in the working tree and `env/...` is a Python environment.
 TREE = "tree/"
@@ -20,6 +21,11 @@ _DEEPEST = 100
 
 def content_hash(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()
+
+
+def short_hash(name: str) -> str:
+    """Stands for a name where a rare clash does no harm."""
+    return f"{zlib.crc32(name.encode(errors='replace')):x}"
 
 
 def git_id(data: bytes) -> str:

@@ -11,21 +11,23 @@ from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
 DESCRIPTOR: _descriptor.FileDescriptor
 
 class CheckChangeRequest(_message.Message):
-    __slots__ = ("tree", "patch", "baseline", "repo", "full")
+    __slots__ = ("tree", "patch", "baseline", "repo", "full", "hints")
     TREE_FIELD_NUMBER: _ClassVar[int]
     PATCH_FIELD_NUMBER: _ClassVar[int]
     BASELINE_FIELD_NUMBER: _ClassVar[int]
     REPO_FIELD_NUMBER: _ClassVar[int]
     FULL_FIELD_NUMBER: _ClassVar[int]
+    HINTS_FIELD_NUMBER: _ClassVar[int]
     tree: _workspace_pb2.Tree
     patch: str
     baseline: str
     repo: str
     full: bool
-    def __init__(self, tree: _Optional[_Union[_workspace_pb2.Tree, _Mapping]] = ..., patch: _Optional[str] = ..., baseline: _Optional[str] = ..., repo: _Optional[str] = ..., full: _Optional[bool] = ...) -> None: ...
+    hints: _graph_pb2.TestHints
+    def __init__(self, tree: _Optional[_Union[_workspace_pb2.Tree, _Mapping]] = ..., patch: _Optional[str] = ..., baseline: _Optional[str] = ..., repo: _Optional[str] = ..., full: _Optional[bool] = ..., hints: _Optional[_Union[_graph_pb2.TestHints, _Mapping]] = ...) -> None: ...
 
 class CheckChangeResponse(_message.Message):
-    __slots__ = ("verdict", "reason", "new_problems", "unchecked", "changed_files", "changed_symbols", "callers", "tests", "test_command", "snapshot", "baseline", "advisories", "checkers", "notes", "left_out", "unresolved_imports")
+    __slots__ = ("verdict", "reason", "new_problems", "unchecked", "changed_files", "changed_symbols", "callers", "tests", "test_command", "snapshot", "baseline", "advisories", "checkers", "notes", "left_out", "unresolved_imports", "tests_chosen")
     class Unchecked(_message.Message):
         __slots__ = ("file_path", "reason")
         FILE_PATH_FIELD_NUMBER: _ClassVar[int]
@@ -49,6 +51,7 @@ class CheckChangeResponse(_message.Message):
     NOTES_FIELD_NUMBER: _ClassVar[int]
     LEFT_OUT_FIELD_NUMBER: _ClassVar[int]
     UNRESOLVED_IMPORTS_FIELD_NUMBER: _ClassVar[int]
+    TESTS_CHOSEN_FIELD_NUMBER: _ClassVar[int]
     verdict: str
     reason: str
     new_problems: _containers.RepeatedCompositeFieldContainer[_lsp_pb2.Problem]
@@ -65,19 +68,22 @@ class CheckChangeResponse(_message.Message):
     notes: _containers.RepeatedScalarFieldContainer[str]
     left_out: str
     unresolved_imports: _containers.RepeatedScalarFieldContainer[str]
-    def __init__(self, verdict: _Optional[str] = ..., reason: _Optional[str] = ..., new_problems: _Optional[_Iterable[_Union[_lsp_pb2.Problem, _Mapping]]] = ..., unchecked: _Optional[_Iterable[_Union[CheckChangeResponse.Unchecked, _Mapping]]] = ..., changed_files: _Optional[_Iterable[str]] = ..., changed_symbols: _Optional[_Iterable[_Union[_graph_pb2.Row, _Mapping]]] = ..., callers: _Optional[_Iterable[_Union[_graph_pb2.Row, _Mapping]]] = ..., tests: _Optional[_Iterable[_Union[_graph_pb2.Row, _Mapping]]] = ..., test_command: _Optional[str] = ..., snapshot: _Optional[str] = ..., baseline: _Optional[str] = ..., advisories: _Optional[_Iterable[_Union[_lsp_pb2.Problem, _Mapping]]] = ..., checkers: _Optional[_Iterable[str]] = ..., notes: _Optional[_Iterable[str]] = ..., left_out: _Optional[str] = ..., unresolved_imports: _Optional[_Iterable[str]] = ...) -> None: ...
+    tests_chosen: str
+    def __init__(self, verdict: _Optional[str] = ..., reason: _Optional[str] = ..., new_problems: _Optional[_Iterable[_Union[_lsp_pb2.Problem, _Mapping]]] = ..., unchecked: _Optional[_Iterable[_Union[CheckChangeResponse.Unchecked, _Mapping]]] = ..., changed_files: _Optional[_Iterable[str]] = ..., changed_symbols: _Optional[_Iterable[_Union[_graph_pb2.Row, _Mapping]]] = ..., callers: _Optional[_Iterable[_Union[_graph_pb2.Row, _Mapping]]] = ..., tests: _Optional[_Iterable[_Union[_graph_pb2.Row, _Mapping]]] = ..., test_command: _Optional[str] = ..., snapshot: _Optional[str] = ..., baseline: _Optional[str] = ..., advisories: _Optional[_Iterable[_Union[_lsp_pb2.Problem, _Mapping]]] = ..., checkers: _Optional[_Iterable[str]] = ..., notes: _Optional[_Iterable[str]] = ..., left_out: _Optional[str] = ..., unresolved_imports: _Optional[_Iterable[str]] = ..., tests_chosen: _Optional[str] = ...) -> None: ...
 
 class ChooseTestsRequest(_message.Message):
-    __slots__ = ("tree", "baseline", "repo", "also_changed")
+    __slots__ = ("tree", "baseline", "repo", "also_changed", "hints")
     TREE_FIELD_NUMBER: _ClassVar[int]
     BASELINE_FIELD_NUMBER: _ClassVar[int]
     REPO_FIELD_NUMBER: _ClassVar[int]
     ALSO_CHANGED_FIELD_NUMBER: _ClassVar[int]
+    HINTS_FIELD_NUMBER: _ClassVar[int]
     tree: _workspace_pb2.Tree
     baseline: str
     repo: str
     also_changed: _containers.RepeatedScalarFieldContainer[str]
-    def __init__(self, tree: _Optional[_Union[_workspace_pb2.Tree, _Mapping]] = ..., baseline: _Optional[str] = ..., repo: _Optional[str] = ..., also_changed: _Optional[_Iterable[str]] = ...) -> None: ...
+    hints: _graph_pb2.TestHints
+    def __init__(self, tree: _Optional[_Union[_workspace_pb2.Tree, _Mapping]] = ..., baseline: _Optional[str] = ..., repo: _Optional[str] = ..., also_changed: _Optional[_Iterable[str]] = ..., hints: _Optional[_Union[_graph_pb2.TestHints, _Mapping]] = ...) -> None: ...
 
 class ChooseTestsResponse(_message.Message):
     __slots__ = ("tests", "changed_files", "untested", "chosen_by", "withheld", "snapshot", "baseline")

@@ -376,22 +376,40 @@ class CypherResponse(_message.Message):
     def __init__(self, results: _Optional[_Iterable[_Union[_struct_pb2.Struct, _Mapping]]] = ..., note: _Optional[str] = ..., snapshot: _Optional[str] = ...) -> None: ...
 
 class ChangesRequest(_message.Message):
-    __slots__ = ("tree", "also_changed")
+    __slots__ = ("tree", "also_changed", "hints")
     TREE_FIELD_NUMBER: _ClassVar[int]
     ALSO_CHANGED_FIELD_NUMBER: _ClassVar[int]
+    HINTS_FIELD_NUMBER: _ClassVar[int]
     tree: _workspace_pb2.Tree
     also_changed: _containers.RepeatedScalarFieldContainer[str]
-    def __init__(self, tree: _Optional[_Union[_workspace_pb2.Tree, _Mapping]] = ..., also_changed: _Optional[_Iterable[str]] = ...) -> None: ...
+    hints: TestHints
+    def __init__(self, tree: _Optional[_Union[_workspace_pb2.Tree, _Mapping]] = ..., also_changed: _Optional[_Iterable[str]] = ..., hints: _Optional[_Union[TestHints, _Mapping]] = ...) -> None: ...
+
+class TestHints(_message.Message):
+    __slots__ = ("commits", "failed", "covers")
+    class CoversEntry(_message.Message):
+        __slots__ = ("key", "value")
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: str
+        value: str
+        def __init__(self, key: _Optional[str] = ..., value: _Optional[str] = ...) -> None: ...
+    COMMITS_FIELD_NUMBER: _ClassVar[int]
+    FAILED_FIELD_NUMBER: _ClassVar[int]
+    COVERS_FIELD_NUMBER: _ClassVar[int]
+    commits: _containers.RepeatedScalarFieldContainer[str]
+    failed: _containers.RepeatedScalarFieldContainer[str]
+    covers: _containers.ScalarMap[str, str]
+    def __init__(self, commits: _Optional[_Iterable[str]] = ..., failed: _Optional[_Iterable[str]] = ..., covers: _Optional[_Mapping[str, str]] = ...) -> None: ...
 
 class ChangesResponse(_message.Message):
-    __slots__ = ("changed", "removed", "to_check", "symbols", "callers", "tests", "test_command", "untested", "chosen_by")
+    __slots__ = ("changed", "removed", "to_check", "symbols", "callers", "tests", "untested", "chosen_by")
     CHANGED_FIELD_NUMBER: _ClassVar[int]
     REMOVED_FIELD_NUMBER: _ClassVar[int]
     TO_CHECK_FIELD_NUMBER: _ClassVar[int]
     SYMBOLS_FIELD_NUMBER: _ClassVar[int]
     CALLERS_FIELD_NUMBER: _ClassVar[int]
     TESTS_FIELD_NUMBER: _ClassVar[int]
-    TEST_COMMAND_FIELD_NUMBER: _ClassVar[int]
     UNTESTED_FIELD_NUMBER: _ClassVar[int]
     CHOSEN_BY_FIELD_NUMBER: _ClassVar[int]
     changed: _containers.RepeatedScalarFieldContainer[str]
@@ -400,10 +418,9 @@ class ChangesResponse(_message.Message):
     symbols: _containers.RepeatedCompositeFieldContainer[Row]
     callers: _containers.RepeatedCompositeFieldContainer[Row]
     tests: _containers.RepeatedCompositeFieldContainer[Row]
-    test_command: str
     untested: _containers.RepeatedScalarFieldContainer[str]
     chosen_by: str
-    def __init__(self, changed: _Optional[_Iterable[str]] = ..., removed: _Optional[_Iterable[str]] = ..., to_check: _Optional[_Iterable[str]] = ..., symbols: _Optional[_Iterable[_Union[Row, _Mapping]]] = ..., callers: _Optional[_Iterable[_Union[Row, _Mapping]]] = ..., tests: _Optional[_Iterable[_Union[Row, _Mapping]]] = ..., test_command: _Optional[str] = ..., untested: _Optional[_Iterable[str]] = ..., chosen_by: _Optional[str] = ...) -> None: ...
+    def __init__(self, changed: _Optional[_Iterable[str]] = ..., removed: _Optional[_Iterable[str]] = ..., to_check: _Optional[_Iterable[str]] = ..., symbols: _Optional[_Iterable[_Union[Row, _Mapping]]] = ..., callers: _Optional[_Iterable[_Union[Row, _Mapping]]] = ..., tests: _Optional[_Iterable[_Union[Row, _Mapping]]] = ..., untested: _Optional[_Iterable[str]] = ..., chosen_by: _Optional[str] = ...) -> None: ...
 
 class ContextRequest(_message.Message):
     __slots__ = ("tree", "task", "hits", "chars")

@@ -1,25 +1,21 @@
 """What differs between two snapshots: its definitions, their callers and tests, and the files to check first."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from backstay.common.manifest import Manifest, difference
 
 from . import walks
-from .affected_tests import command_for, tests_for
 from .answers import Row, defined, use_site
-from .edits import ADDED, BODY_CHANGED, Edit, Lines, edits_between, outermost
+from .choosing.choice import Change, choose, every_test
+from .choosing.data import is_prose, looks_like_prose
+from .choosing.past import Past
+from .edits import ADDED, BODY_CHANGED, Edit, edits_between, outermost
+from .engine import GraphEngine
 from .facts import FUNCTIONS, last_name
-from .files import is_test_code, language_of
+from .files import is_test_code
 from .graph import Graph
 from .resolver import Symbol
-
-_PROSE = re.compile(
-    r"\.(md|mdx|markdown|rst|adoc|org|tex|po|pot|svg|log|txt)$(?<!CMakeLists.txt)"
-    r"|(^|/)(LICEN[CS]E|COPYING|NOTICE|AUTHORS|README|CHANGE(S|LOG))[^/.]*$",
-    re.IGNORECASE,
-)
 
 
 @dataclass(frozen=True)
@@ -30,16 +26,23 @@ class Changes:
     symbols: list[Row]
     callers: list[Row]
     tests: list[Row]
-    test_command: str
+    untested: list[str]
     chosen_by: str
 
 
 def compare(
-    old_files: Manifest, new_files: Manifest, old: Graph, new: Graph, lines: Lines, also_changed: Sequence[str]
+    old_files: Manifest,
+    new_files: Manifest,
+    old: Graph,
+    new: Graph,
+    engine: GraphEngine,
+    also_changed: Sequence[str],
+    past: Past,
 ) -> Changes:
     came, went = difference(old_files, new_files)
-    changed, removed = (sorted(p for p in paths if language_of(p) or not _PROSE.search(p)) for paths in (came, went))
-    edits = edits_between(old, new, [*changed, *removed], lines)
+    changed, removed = (sorted(p for p in paths if not is_prose(new, p)) for paths in ({*came, *also_changed}, went))
+    paths = [*changed, *removed]
+    edits = edits_between(old, new, paths, engine.lines)
     # A class's text changes with any of its methods, which say more.
     telling = {s: edit for s, edit in edits.items() if edit.reason != BODY_CHANGED or new[s].kind in FUNCTIONS}
     gone = set(outermost(symbol for symbol, edit in edits.items() if edit.is_gone))
@@ -48,20 +51,22 @@ def compare(
         for symbol, edit in sorted(telling.items(), key=lambda item: _rank(item[1], item[0].path))
         if edit.reason != ADDED and (symbol in gone or not edit.is_gone)
     }
-    tests = tests_for(old, new, list(telling), changed)
+
+    def text_of(path: str) -> str:
+        return "\n".join(engine.lines_of(new_files[path]))
+
+    change = Change(old, new, new_files, text_of, paths, list(telling), engine.lines)
+    choice = choose(change, past) if old_files else every_test(new, past)
+    to_check = dict.fromkeys([*changed, *_users(old, new, edits, paths)])
     return Changes(
-        sorted({*changed, *also_changed}),
+        changed,
         removed,
-        [
-            path
-            for path in dict.fromkeys([*changed, *_users(old, new, edits, [*changed, *removed])])
-            if path in new_files
-        ],
+        [path for path in to_check if path in new_files and not looks_like_prose(path)],
         [defined(new if symbol in new else old, symbol, reason=edit.reason) for symbol, edit in shown.items()],
         _callers(old, new, shown),
-        tests,
-        command_for([test.file_path for test in tests], new_files, new.configuration),
-        "By the call graph and names.",
+        choice.tests,
+        choice.untested,
+        choice.chosen_by,
     )
 
 

@@ -73,7 +73,9 @@ class GraphEngine:
         return building
 
     def lines(self, graph: Graph, path: str) -> list[str]:
-        digest = graph.files[path]
+        return self.lines_of(graph.files[path])
+
+    def lines_of(self, digest: str) -> list[str]:
         return self._texts.get(digest) or self._texts.put(digest, shown(self.snapshots.blob(digest)).split("\n"))
 
     def _at(self, kept: Recent[str, _Held], workspace: str, snapshot: str) -> Graph:

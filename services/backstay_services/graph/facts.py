@@ -35,6 +35,9 @@ VISIBLE = "~"
 EXPORT = "^"
 WHOLE_EXPORT = "^="
 
+# Marks. The space keeps them apart from the words of strings.
+HAS_TESTS, STARTS_PROGRAMS, LOADS_BY_NAME = "has tests", "starts programs", "loads by name"
+
 TYPES = ("class", "interface", "type", "enum")
 FUNCTIONS = ("function", "method", "property")
 VALUES = ("variable", "field")
@@ -76,10 +79,13 @@ class Facts:
     words: str = ""
     # Why the file was not read, or not all of it.
     problem: str = ""
+    # The strings that could name a file or a module, and which of the marks above it has.
+    quoted: tuple[str, ...] = ()
+    marks: tuple[str, ...] = ()
 
     def pack(self) -> bytes:
         definitions = {name: tuple(definition) for name, definition in self.definitions.items()}
-        return marshal.dumps((definitions, self.aliases, self.uses, self.words, self.problem))
+        return marshal.dumps((definitions, self.aliases, self.uses, self.words, self.problem, self.quoted, self.marks))
 
     @classmethod
     def unpack(cls, packed: bytes) -> "Facts":

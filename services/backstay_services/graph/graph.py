@@ -36,6 +36,9 @@ class Graph:
     readers: FileIndex = field(default_factory=FileIndex)
     guessers: FileIndex = field(default_factory=FileIndex)
     importers: FileIndex = field(default_factory=FileIndex)
+    # By what they name without importing it, and by an import that leads to no file.
+    namers: FileIndex = field(default_factory=FileIndex)
+    lost_importers: FileIndex = field(default_factory=FileIndex)
     # Why each file that was not read in full was not.
     problems: Mapping[str, str] = field(default_factory=dict)
 
@@ -102,6 +105,8 @@ class Graph:
             self.readers.updated(old, new, attrgetter("files")),
             self.guessers.updated(old, new, attrgetter("guessed")),
             self.importers.updated(old, new, attrgetter("clues")),
+            self.namers.updated(old, new, attrgetter("mentions")),
+            self.lost_importers.updated(old, new, attrgetter("lost_imports")),
             dict(sorted(problems.items())),
         )
 

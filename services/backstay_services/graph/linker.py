@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from . import mentions
 from .facts import (
     CONSTRUCTORS,
     FUNCTIONS,
@@ -54,6 +55,9 @@ class Links:
     imports: tuple[tuple[tuple[str, str], Paths], ...]
     # Those of `imports`.
     clues: tuple[str, ...]
+    # See `mentions`.
+    mentions: tuple[str, ...]
+    lost_imports: tuple[str, ...]
 
 
 _Target = tuple[Symbol, str, str, Symbol]
@@ -89,6 +93,8 @@ class Linker:
             frozenset(self._guessed),
             tuple(resolver.imports.items()),
             tuple({sys.intern(clue(*key)) for key in resolver.imports}),
+            mentions.keys_in(self._path, self._facts, resolver.imports),
+            mentions.lost_imports(self._path, resolver.imports),
         )
 
     def _overrides(self, sources: Mapping[str, Symbol]) -> list[Edge]:

@@ -44,7 +44,7 @@ def _table(value: object) -> dict[str, Any]:
 
 
 @functools.lru_cache(maxsize=1024)
-def _parsed(text: str) -> dict[str, Any]:
+def parsed_json(text: str) -> dict[str, Any]:
     """JSON as tsconfig allows it, with comments and trailing commas."""
     try:
         return _table(json.loads(re.sub(r",(\s*[}\]])", r"\1", _NOT_JSON.sub(lambda found: found[1] or "", text))))
@@ -158,12 +158,17 @@ class Modules:
         return self._first(found) or tuple(found)
 
     def _json(self, path: str) -> dict[str, Any]:
-        return _parsed(self._configuration.get(path, ""))
+        return parsed_json(self._configuration.get(path, ""))
 
     @functools.cached_property
-    def _node_packages(self) -> dict[str, str]:
+    def node_packages(self) -> dict[str, str]:
         manifests = sorted(path for path in self._configuration if path.endswith("package.json"))
         return {str(self._json(path).get("name")): path for path in manifests}
+
+    def depends_on(self, importer: str, package: str) -> bool:
+        """Whether a package.json above the file declares it."""
+        manifests = (self._json(posixpath.join(folder, "package.json")) for folder in folders_above(importer))
+        return any(package in _table(each[key]) for each in manifests for key in each if key.endswith("ependencies"))
 
     def _javascript(self, importer: str, folder: str, module: str) -> Paths:
         stems = [_join(folder, module)] if module.startswith(".") else self._script_stems(importer, module)
@@ -205,7 +210,7 @@ class Modules:
             entries = _with_sources(_mapped(module, self._json(own).get("imports")))
             return stems + [_join(posixpath.dirname(own), entry) for entry in entries]
         name, rest = re.findall(r"^((?:@[^/]*/)?[^/]*)(.*)", module)[0]
-        if manifest := self._node_packages.get(name):
+        if manifest := self.node_packages.get(name):
             package = self._json(manifest)
             main = _strings_in(None if rest else package.get("main"))
             entries = _with_sources([*_mapped(f".{rest}", package.get("exports")), *main])

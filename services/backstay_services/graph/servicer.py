@@ -17,6 +17,7 @@ from .analysis import communities, dead_code, overview, pictures, spring
 from .analysis.complexity import Complexity
 from .analysis.cypher import Cypher
 from .answers import Answer
+from .choosing.past import Past
 from .context import outlines
 from .context.task import TaskContext
 from .engine import GraphEngine
@@ -180,5 +181,6 @@ class GraphServicer:
         tree, graph = self._open(request)
         engine = self._engine
         old, new = (engine.snapshots.manifest(each, near=tree.snapshot) for each in (tree.baseline, tree.snapshot))
-        found = changes.compare(old, new, engine.baseline(tree), graph, engine.lines, request.also_changed)
+        past = Past(request.hints.commits, request.hints.failed, request.hints.covers)
+        found = changes.compare(old, new, engine.baseline(tree), graph, engine, request.also_changed, past)
         return message_from(pb.ChangesResponse, found)

@@ -1,5 +1,7 @@
 """`pin_baseline`, which needs no stack, and the client's part of the other tools of this subject."""
 
+from pathlib import Path
+
 from ...common import api
 from ...core.caller import Caller
 from ...sync.call import until_settled
@@ -7,6 +9,7 @@ from ...sync.pins import PREFIX
 from ...sync.project import folder_at, project_at
 from ...sync.roots import workspace_root
 from ...sync.workspace import workspace_at
+from .hints import hints_for
 
 
 def pin_baseline(client: Caller, arguments: api.PinBaselineRequest) -> api.PinBaselineResponse:
@@ -17,16 +20,22 @@ def pin_baseline(client: Caller, arguments: api.PinBaselineRequest) -> api.PinBa
 
 
 def check_change(client: Caller, arguments: api.CheckChangeRequest) -> api.CheckChangeResponse:
-    reply = api.CHECK_CHANGE.send(client, arguments)
+    root = _root(client, arguments.get("repo", ""))
+    reply = api.CHECK_CHANGE.send(client, arguments | {"hints": hints_for(client.home, root)})
     if not reply["tests"]:
         return reply
     from .test_command import with_test_command
 
-    return with_test_command(client, workspace_root(folder_at(client.cwd, arguments.get("repo", "")).resolve()), reply)
+    return with_test_command(client, root, reply)
 
 
 def choose_tests(client: Caller, arguments: api.ChooseTestsRequest) -> api.ChooseTestsResponse:
-    return api.CHOOSE_TESTS.send(client, arguments)
+    hints = hints_for(client.home, _root(client, arguments.get("repo", "")))
+    return api.CHOOSE_TESTS.send(client, arguments | {"hints": hints})
+
+
+def _root(client: Caller, repo: str) -> Path:
+    return workspace_root(folder_at(client.cwd, repo))
 
 
 def code_context(client: Caller, arguments: api.CodeContextRequest) -> api.ContextResponse:

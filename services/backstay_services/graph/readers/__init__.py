@@ -5,8 +5,9 @@ import zlib
 
 from ...runtime.text import shown
 from ..facts import WORD, Definition, Facts
-from ..files import language_of
+from ..files import family_of, language_of
 from .comments import add_summaries
+from .marks import marks_in, quoted_in
 
 _MINIFIED_LINE = 1000
 _SCRIPT = re.compile(r"<script\b[^>]*>(.*?)</script>|\A---\n(.*?)\n---", re.DOTALL)
@@ -17,6 +18,7 @@ def read(suffix: str, data: bytes, max_bytes: int) -> Facts:
     lines = text.removesuffix("\n").count("\n") + 1
     facts = Facts({"": Definition("file", 1, lines, body=zlib.crc32(data))})
     facts.words = f" {' '.join(dict.fromkeys(WORD.findall(text)))} "
+    facts.marks = marks_in(family_of(f"file.{suffix}"), text)
     if len(data) > max_bytes:
         facts.problem = "not read: larger than BACKSTAY_GRAPH_MAX_FILE_BYTES"
     elif len(text) > _MINIFIED_LINE * max(lines, 10):
@@ -27,6 +29,7 @@ def read(suffix: str, data: bytes, max_bytes: int) -> Facts:
         except RecursionError:
             facts.problem = "partly read: nested too deeply"
         add_summaries(facts, text)
+        facts.quoted = quoted_in(text)
     return facts
 
 
