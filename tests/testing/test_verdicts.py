@@ -114,6 +114,20 @@ def test_each_run_imports_its_own_code_however_the_project_is_installed(repo, in
     assert named(reply["regressions"]) == [("tests/test_prices.py", "test_total")], reply
 
 
+def test_the_baseline_has_its_own_binary_files_and_the_trees_ignored_ones(repo):
+    test = """
+        from pathlib import Path
+        from shop.generated import SIZE
+
+        def test_picture():
+            assert len(Path("tests/picture.png").read_bytes()) == SIZE
+    """
+    files = {".gitignore": "generated.py\n", "shop/generated.py": "SIZE = 2\n", "tests/picture.png": b"\0\1"}
+    repo.commit(SHOP | files | {"tests/test_picture.py": test})
+    reply = repo.write({"tests/picture.png": b"\0\1\2"}).call("run_tests")
+    assert named(reply["regressions"]) == [("tests/test_picture.py", "test_picture")], reply
+
+
 def test_a_result_is_reused_until_something_that_it_reads_changes(repo):
     repo.commit(SHOP).write(HARMLESS | {"shop/names.py": "NAME = 'sh' + 'op'\n"})
 

@@ -68,4 +68,5 @@ def with_caveats(tool: str, reply: Json, tree: WorkingTree) -> Json:
     if "patch" in reply and (outside := list(filter(tree.is_only_in_git, paths))):
         where = f"{counted(len(outside), 'file')} outside the sparse checkout, such as {outside[0]}"
         notes.append(f"The patch changes {where}; run `git sparse-checkout add` before you apply it.")
-    return reply | more | {"note": " ".join(filter(None, notes))}
+    note = " ".join(filter(None, notes))
+    return reply | more | ({"note": note} if note else {})
