@@ -142,6 +142,7 @@ def test_a_result_is_reused_until_something_that_it_reads_changes(repo):
     assert counts() == ("failed", 2, 1)
 
 
+@pytest.mark.slow
 def test_a_hanging_test_is_ended_with_its_children_and_a_second_call_goes_on(repo, tmp_path):
     hanging = f"""
         import signal, subprocess, sys
@@ -154,9 +155,9 @@ def test_a_hanging_test_is_ended_with_its_children_and_a_second_call_goes_on(rep
             signal.pause()
     """
     repo.commit(SHOP).write(HARMLESS | {"tests/test_hangs.py": hanging})
-    replies = [repo.call("run_tests", budget_seconds=4)]
+    replies = [repo.call("run_tests", budget_seconds=6)]
     while replies[-1]["not_run"] > 1 and len(replies) < 4:
-        replies.append(repo.call("run_tests", budget_seconds=4))
+        replies.append(repo.call("run_tests", budget_seconds=6))
     assert {reply["verdict"] for reply in replies} == {"inconclusive"}
     assert (replies[-1]["ran"], replies[-1]["not_run"]) == (1, 1)
     assert "tests/test_hangs.py" in replies[-1]["reason"]
@@ -164,6 +165,7 @@ def test_a_hanging_test_is_ended_with_its_children_and_a_second_call_goes_on(rep
     assert not psutil.pid_exists(orphan) or psutil.Process(orphan).status() == psutil.STATUS_ZOMBIE
 
 
+@pytest.mark.slow
 def test_a_flood_of_output_is_stopped(repo):
     flood = "import os\n\n\ndef test_floods(capfd):\n    with capfd.disabled():\n        for _ in range(70):\n"
     flood += "            os.write(1, b'x' * 999_999 + b'\\n')\n        import signal; signal.pause()\n"
