@@ -192,6 +192,11 @@ def test_the_importers_of_a_deleted_file_are_candidates(repo):
     assert chosen(repo.commit(PYTHON).write({"shop/stock.py": None})) == ["tests/test_stock.py"]
 
 
+def test_a_deleted_test_and_prose_that_only_a_build_reads_choose_nothing(repo):
+    repo.commit(SCRIPTS | {"setup.py": 'open("README.md")\n', "README.md": "Words.\n"})
+    assert chosen(repo.write({"a/tests/plain.test.ts": None, "README.md": "More words.\n"})) == []
+
+
 def test_a_file_that_is_never_sent_counts_as_data(repo):
     reply = repo.commit(PYTHON).call("choose_tests", also_changed=["other/logo.png"])
     assert [row["file_path"] for row in reply["tests"]] == ["other/test_other.py"]

@@ -14,6 +14,7 @@ _PROSE = re.compile(rf"\.(md|mdx|markdown|rst|adoc|org|tex|po|pot|svg|log|txt)$|
 _FOLDER_OF_DATA = re.compile(
     r"(^|/)_*(test_?data|fixtures?|snapshots?|golden|templates|resources|locales?|requirements)_*/", re.IGNORECASE
 )
+_PUBLISHES_PROSE = re.compile(r"(^|/)(setup|noxfile|docs?/(.*/)?conf)\.py$")
 _SNAPSHOT = re.compile(r"(.*/|)(?:__snapshots__/)?([^/]+)\.(?:snap|snapshot|ambr)")
 
 
@@ -40,8 +41,7 @@ def naming(graph: Graph, path: str) -> set[str]:
     found = graph.namers.of(keys)
     if folder:
         found.update(filter(is_test_code, graph.namers.of([posixpath.basename(folder)])))
-    # setup.py reads the README, to no test's concern.
-    return {each for each in found if posixpath.basename(each) != "setup.py"}
+    return {each for each in found if not _PUBLISHES_PROSE.search(each)}
 
 
 def owners_of_snapshot(path: str) -> list[str]:

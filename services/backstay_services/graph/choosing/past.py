@@ -11,6 +11,8 @@ from ..resolver import Symbol
 
 # A commit that is this many back counts half as much as the latest.
 _HALF_WEIGHT_AT = 50
+# Added to a file's total, so that one old or wide commit does not count as its whole history.
+_DOUBT = 0.2
 
 
 @dataclass(frozen=True)
@@ -21,29 +23,23 @@ class Past:
     failed: Sequence[str] = ()
     covers: Mapping[str, str] = field(default_factory=dict)
 
-    def changed_together(
-        self, changed: Collection[str], tests: Collection[str]
-    ) -> tuple[dict[str, float], dict[str, float]]:
-        """By test file: how often it changed with these files, and how often at all."""
+    def changed_together(self, changed: Collection[str], tests: Collection[str]) -> dict[str, float]:
+        """By test file, its share of the commits that changed these files."""
         wanted, by_hash = set(map(short_hash, changed)), {short_hash(test): test for test in tests}
         # Each changed file has the same say, however often it changes.
         by_file: defaultdict[str, defaultdict[str, float]] = defaultdict(lambda: defaultdict(float))
-        at_all: defaultdict[str, float] = defaultdict(float)
         for age, commit in enumerate(self.commits):
             files = commit.split()
-            own = [by_hash[each] for each in files if each in by_hash]
-            sources = wanted.intersection(files)
-            for test in own:
-                weight = 1 / len(own) / (1 + age / _HALF_WEIGHT_AT)
-                at_all[test] += weight
-                for source in sources:
-                    by_file[source][test] += weight / len(files) ** 0.5
+            for source in wanted.intersection(files):
+                own = [by_hash[each] for each in files if each in by_hash]
+                for test in own:
+                    by_file[source][test] += 1 / len(own) / len(files) ** 0.5 / (1 + age / _HALF_WEIGHT_AT)
         together: defaultdict[str, float] = defaultdict(float)
         for _, weights in sorted(by_file.items()):
             total = sum(weights.values())
             for test, weight in weights.items():
-                together[test] += weight / (total + 0.2)
-        return together, at_all
+                together[test] += weight / (total + _DOUBT)
+        return together
 
     def runners_of(self, symbols: Collection[Symbol]) -> dict[Symbol, list[str]]:
         """The test files that ran each of these functions, where any did."""

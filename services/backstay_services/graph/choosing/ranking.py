@@ -16,21 +16,21 @@ from .past import Past
 from .reach import KNOWN, NEARBY, Way
 
 Signs = dict[str, Mapping[str, float]]
+# Rounded from a fit to real regressions; see docs/benchmarks.md. Coverage and failures were not part of it.
 _WEIGHTS = {
     "calls": 1.0,
-    "imports": 1.0,
-    "same name": 1.0,
+    "imports": 0.25,
+    "same name": 0.5,
     "same folder": 1.0,
-    "file names in its name": 1.0,
-    "definitions in its name": 1.0,
+    "file names in its name": 0.5,
+    "definitions in its name": 0.5,
     "words in its name": 1.0,
-    "definitions in its text": 1.0,
-    "lines in its text": 1.0,
-    "words in its text": 1.0,
-    "changed together": 1.0,
-    "changes often": 1.0,
-    "coverage": 3.0,
-    "failed": 2.0,
+    "definitions in its text": 2.0,
+    "lines in its text": 3.5,
+    "words in its text": 1.5,
+    "changed together": 1.5,
+    "coverage": 4.0,
+    "failed": 3.0,
 }
 # Only this many files, the best by the other signs, have their words compared.
 _MOST_READ = 2000
@@ -56,14 +56,13 @@ def signs_for(
     lines: Lines,
 ) -> Signs:
     subjects, folders = set(map(_subject, changed)), set(map(posixpath.dirname, changed))
-    together, at_all = past.changed_together(changed, ways)
+    together = past.changed_together(changed, ways)
     signs: Signs = {
         "calls": {path: weight**0.5 for path, weight in near.weights.items()},
         "imports": {path: 1 / max(way.steps, 1) for path, way in ways.items() if way.kind == KNOWN},
         "same name": {path: 1 for path in ways if _subject(path) in subjects},
         "same folder": {path: 1 for path in ways if path.rpartition("/")[0] in folders},
         "changed together": {path: weight**0.5 for path, weight in together.items()},
-        "changes often": {path: weight**0.5 for path, weight in at_all.items()},
         "coverage": past.coverage(symbols, ways),
         "failed": past.failures(ways),
     }

@@ -85,7 +85,7 @@ class Reach:
             importers = self._importers(self._old, path)
             self._add(importers, Way(1, f"imports {name}"))
             is_read = bool(importers or self._importers(self._new, path)) or family_of(path) == "go"
-            was_test = path not in self._new.facts and name.startswith("test_")
+            was_test = path not in self._new.facts and is_test_code(path) and HAS_TESTS in self._old.facts[path].marks
             if (is_read and "testdata/" not in path) or self._is_only_a_test(path) or was_test or is_setting(path):
                 return
         elif self._is_only_a_test(path):
@@ -168,6 +168,8 @@ class Reach:
             self._doubt(related, "may load modules by name")
             if family == "javascript":
                 self._doubt(self._with_lost_imports(path), "has an import that could not be followed")
+        if "__mocks__/" in path:
+            self._doubt_project(path)  # Jest and Vitest load these in place of other modules.
         for site in projects.django_sites_of(path) if family == "python" else ():
             if self._is_first("site", site):
                 self._doubt(self._under(site, family), "is in the same Django site")
