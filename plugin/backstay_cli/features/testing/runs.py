@@ -1,21 +1,31 @@
 """One run of a runner, in the working tree or in the baseline's copy."""
 
+import errno
+import glob
+import os
+import re
 import shlex
 import shutil
 import tempfile
 import time
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from backstay.features.code.runners.commands import words_for
+from backstay.common.files import text_of
+from backstay.common.snapshots import content_hash
+from backstay.features.code.runners.commands import steps_for, words_for
 from backstay.features.code.runners.groups import Group
 
 from . import process
 from .environments import REPORTERS, Surroundings
 from .reports import READERS
+from .reports.text import before_frames, frames_in
 from .results import Failure, Remains, Results
 
 _LAST_WORDS = 240
+_MOST_OF_ERROR, _LINES_OF_ERROR = 4000, 6
+_COLOUR = re.compile(r"\x1b\[[\d;]*m")
 _NOT_THE_PROJECTS = {"node_modules", "site-packages", "vendor"}
 
 
@@ -33,30 +43,74 @@ class Run:
         return not self.trouble or path in self.results.finished
 
 
-def run(group: Group, surroundings: Surroundings, checkout: Path, deadline: float) -> Run:
+def run(group: Group, surroundings: Surroundings, checkout: Path, builds: Path, deadline: float) -> Run:
+    """`builds` is a folder that is kept between runs, outside the checkout."""
     runner, start = group.runner, time.monotonic()
     with tempfile.TemporaryDirectory(prefix="backstay-tests-", ignore_cleanup_errors=True) as scratch:
-        report, folder = Path(scratch, "report"), checkout / group.folder
+        report, folder, began = Path(scratch, "report"), checkout / group.folder, Path(scratch).stat().st_mtime_ns
+        build = builds.resolve() / content_hash(os.fsencode(f"{runner.name} {folder}"))[:16]
+        # `npx` would download what is missing. The project's own programs are on the PATH instead.
         values = {"python": str(surroundings.python), "npx": "", "reporters": str(REPORTERS)}
-        values |= {"report": str(report), "scratch": scratch}
-        words = words_for(group, [*runner.command, *runner.reporting], values)
-        variables = surroundings.variables(checkout) | {"BACKSTAY_TEST_REPORT": str(report)}
-        variables["BACKSTAY_TEST_ROOT"] = str(checkout)
-        if not (program := shutil.which(folder / words[0] if "/" in words[0] else words[0], path=variables["PATH"])):
-            return Run(Results(), "", 0, f"{runner.name} needs `{words[0]}`, which is not installed or not on the PATH")
-        ended = process.run([str(program), *words[1:]], folder, variables, deadline)
+        values |= {"report": str(report), "scratch": scratch, "build": str(build)}
+        variables = surroundings.variables(checkout)
+        variables |= {name: "".join(words_for(group, [v], values)) for name, v in runner.reporting_environment.items()}
+        variables |= {"BACKSTAY_TEST_REPORT": str(report), "BACKSTAY_TEST_ROOT": str(checkout)}
+        output = ""
+        for words in steps_for(checkout, group, values, reports=True):
+            try:
+                ended = process.run([_program(words[0], folder, variables), *words[1:]], folder, variables, deadline)
+            except OSError as error:
+                return Run(Results(), output, 0, f"{runner.name} needs `{words[0]}`: {error.strerror}")
+            output += f"$ {shlex.join(words)}\n{ended.output}"
+            if ended.exit_code != 0:
+                break
+        if runner.report_files:
+            escaped = {name: glob.escape(value) for name, value in values.items()}
+            _gather("".join(words_for(group, [runner.report_files], escaped)), folder, began, report)
         remains = Remains(group, checkout, report, ended.output, ended.exit_code)
         results = READERS[runner.report](remains)
+    results.failures += _unloaded(remains, results)
     results.failures = list({failure.key: _placed(remains, failure) for failure in reversed(results.failures)}.values())
     results.failures.reverse()
-    output, trouble = f"$ {shlex.join(words)}\n{ended.output}", _trouble(group, ended, results)
+    trouble = _trouble(remains, ended, results)
     return Run(results, output, time.monotonic() - start, trouble, ended.why_stopped == process.OUT_OF_TIME)
 
 
-def _trouble(group: Group, ended: process.Ended, results: Results) -> str:
-    runner = group.runner
+def _program(name: str, folder: Path, variables: Mapping[str, str]) -> str:
+    if found := shutil.which(str(folder / name) if "/" in name else name, path=variables["PATH"]):
+        return found
+    raise FileNotFoundError(errno.ENOENT, "it is not installed or not on the PATH")
+
+
+def _gather(pattern: str, folder: Path, began: int, report: Path) -> None:
+    """Those of earlier runs are still there, and must not count."""
+    report.mkdir(exist_ok=True)
+    for number, name in enumerate(sorted(glob.glob(pattern, root_dir=folder, recursive=True))):
+        if (folder / name).stat().st_mtime_ns >= began:
+            shutil.copyfile(folder / name, report / f"{number}.xml")
+
+
+def _unloaded(remains: Remains, results: Results) -> list[Failure]:
+    """A compiler or a loader that fails leaves no report, only its words."""
+    pattern = remains.group.runner.unloaded
+    if not (pattern and remains.exit_code and (found := re.search(pattern, remains.output))):
+        return []
+    # Maven goes on to compile one module after it has tested another, but a test may also print a compiler's words.
+    if results.is_whole and remains.group.runner.report != "junit":
+        return []
+    reported = {path for path, _ in (*results.passes, *(failure.key for failure in results.failures))}
+    text = remains.output[found.start() :][:_MOST_OF_ERROR]
+    message = "\n".join(before_frames(text).splitlines()[:_LINES_OF_ERROR])
+    return [Failure(path, "", message, frames_in(text)) for path in remains.group.files if path not in reported]
+
+
+def _trouble(remains: Remains, ended: process.Ended, results: Results) -> str:
+    runner = remains.group.runner
     if ended.why_stopped:
         return f"{runner.name} {ended.why_stopped}"
+    if left_out := _left_out(remains, results):
+        results.finished.clear()
+        return left_out
     if results.is_whole and (results.failures or ended.exit_code in (0, runner.no_tests_code)):
         return ""
     if results.is_whole:
@@ -67,6 +121,19 @@ def _trouble(group: Group, ended: process.Ended, results: Results) -> str:
     return f"{runner.name} exited with {ended.exit_code}, but {what}. It ends: {last_words}"
 
 
+def _left_out(remains: Remains, results: Results) -> str:
+    """Why a report that looks whole may not be."""
+    runner = remains.group.runner
+    if runner.crashed and (found := re.search(runner.crashed, remains.output)):
+        return f"{runner.name} crashed: {found[0]}"
+    for path in remains.group.files if runner.focus else ():
+        if found := re.search(runner.focus, text_of((remains.checkout / path).read_bytes())):
+            return f"`{found[0].strip()}` in {path} leaves other tests out"
+    if runner.report == "exit code" and results.failures:
+        return f"{runner.name} gives only an exit code, so one failure may hide another"
+    return ""
+
+
 def _placed(remains: Remains, failure: Failure) -> Failure:
     """With only the frames in the project's own files, and no word of where the checkout lies."""
     paths = ((remains.path_of(location), line) for location, line in failure.frames)
@@ -75,4 +142,5 @@ def _placed(remains: Remains, failure: Failure) -> Failure:
         for path, line in paths
         if path and _NOT_THE_PROJECTS.isdisjoint(path.split("/")) and (remains.checkout / path).is_file()
     ]
-    return replace(failure, message=failure.message.replace(f"{remains.checkout}/", "").strip(), frames=frames)
+    message = _COLOUR.sub("", failure.message).replace(f"{remains.checkout}/", "").strip()
+    return replace(failure, message=message, frames=frames)

@@ -22,6 +22,7 @@ from .schedule import Schedule
 class Trial:
     def __init__(self, change: Change, groups: list[Group], ledger: Ledger, python_env: str, deadline: float) -> None:
         self._change, self._groups, self._ledger, self._deadline = change, groups, ledger, deadline
+        self._builds = ledger.folder / "builds"
         self._copy = BaselineCopy(change, ledger.folder)
         self._surroundings = {_place(group): Surroundings(change.root, group, python_env) for group in groups}
         self.regressions: list[Failure] = []
@@ -45,7 +46,7 @@ class Trial:
             self._record(batch, run, blame(batch, run.results.failures, self._run_now, self._run_before))
 
     def _run_now(self, group: Group) -> Run:
-        run = runs.run(group, self._surroundings[_place(group)], self._change.root, self._deadline)
+        run = runs.run(group, self._surroundings[_place(group)], self._change.root, self._builds, self._deadline)
         self.outputs.append(run.output)
         return run
 
@@ -54,7 +55,7 @@ class Trial:
         if not baseline or not (files := tuple(path for path in group.files if path in baseline.manifest)):
             return None
         surroundings = self._surroundings[_place(group)]
-        run = runs.run(group._replace(files=files), surroundings, self._copy.checkout, self._deadline)
+        run = runs.run(group._replace(files=files), surroundings, self._copy.checkout, self._builds, self._deadline)
         self.outputs.append(f"In the baseline:\n{run.output}")
         # Nothing can have kept a file that it lacks from running.
         run.results.finished.update(set(group.files) - set(files))

@@ -6,7 +6,7 @@ import functools
 import os
 import posixpath
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
@@ -52,21 +52,27 @@ class _Finder:
     def place_of(self, path: str) -> tuple[str, str] | None:
         """The runner's name and folder. What a file says of itself counts for more than its surroundings."""
         able = [runner for runner in self._runners if any(_matches(path, pattern) for pattern in runner.files)]
+        able = [runner for runner in able if not any(self._has(runner.unless, f) for f in folders_above(path))]
         sure = [runner for runner in able if runner.sure and re.search(runner.sure, self._text(path))]
         for folder in folders_above(path):
             for runner in sure or able:
-                if self._is_marked(runner, folder):
-                    return runner.name, self._manifest_above(runner, path) if runner.from_manifest else folder
+                if self._has(runner.markers, folder):
+                    return runner.name, self._folder_for(runner, path, folder)
         for runner in sure or able:
             is_for_all = not (runner.markers or runner.sure or runner.likely)
             if sure or is_for_all or (runner.likely and re.search(runner.likely, self._text(path))):
                 return runner.name, self._manifest_above(runner, path)
         return None
 
-    def _is_marked(self, runner: Runner, folder: str) -> bool:
+    def _folder_for(self, runner: Runner, path: str, marked: str) -> str:
+        if runner.outermost:
+            return [folder for folder in folders_above(path) if self._has(runner.markers, folder)][-1]
+        return self._manifest_above(runner, path) if runner.from_manifest else marked
+
+    def _has(self, markers: Mapping[str, str], folder: str) -> bool:
         return any(
             not pattern or re.search(pattern, self._text(path))
-            for name, pattern in runner.markers.items()
+            for name, pattern in markers.items()
             for path in self._named(folder, name)
         )
 

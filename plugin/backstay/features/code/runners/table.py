@@ -2,7 +2,7 @@
 
 import functools
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from types import MappingProxyType
 from typing import Any, NamedTuple
@@ -12,24 +12,37 @@ from ....common.files import text_of
 
 NAME = "runners.toml"
 IN_REPOSITORY = f".backstay/{NAME}"
-REPORTS = ("lines", "junit", "go", "exit code")
+REPORTS = ("lines", "junit", "go", "cargo", "exit code")
+# After a `$`, the braces are those of a shell's variable.
+PLACEHOLDER = re.compile(r"(?<!\$)\{(\w+)(?::([^{}]))?\}")
+_PLACEHOLDERS = ("files", "folders", "modules", "names", "python", "npx", "report", "scratch", "build", "reporters")
 _NOTHING: Mapping[str, str] = MappingProxyType({})
 
 
 class Runner(NamedTuple):
-    """docs/tests.md explains each field."""
+    """docs/runners.md explains each field."""
 
     name: str
     files: tuple[str, ...] = ()
     markers: Mapping[str, str] = _NOTHING
+    unless: Mapping[str, str] = _NOTHING
     sure: str = ""
     likely: str = ""
     manifests: tuple[str, ...] = ()
     from_manifest: bool = False
+    outermost: bool = False
     command: tuple[str, ...] = ()
+    wrapper: str = ""
+    modules_from: str = ""
+    launcher: tuple[str, ...] = ()
     reporting: tuple[str, ...] = ()
     environment: Mapping[str, str] = _NOTHING
+    reporting_environment: Mapping[str, str] = _NOTHING
     report: str = "exit code"
+    report_files: str = ""
+    unloaded: str = ""
+    crashed: str = ""
+    focus: str = ""
     no_tests_code: int = 0
 
 
@@ -82,7 +95,7 @@ def _runner(file: Path, name: str, row: dict[str, Any], known: Runner | None) ->
             raise _fault(file, f"[runners.{name}] has the unknown key `{key}`; the keys are {', '.join(defaults)}")
         kind, words = _KINDS[type(defaults[key])]
         items = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
-        if not isinstance(value, kind) or not all(isinstance(item, str) for item in items):
+        if type(value) is not kind or not all(isinstance(item, str) for item in items):
             raise _fault(file, f"`{key}` of [runners.{name}] must be {words}")
     given: dict[str, Any] = {key: tuple(value) if isinstance(value, list) else value for key, value in row.items()}
     runner = (known or Runner(name))._replace(**given)
@@ -90,9 +103,33 @@ def _runner(file: Path, name: str, row: dict[str, Any], known: Runner | None) ->
         raise _fault(file, f"[runners.{name}] needs `files` and `command`")
     if runner.report not in REPORTS:
         raise _fault(file, f"`report` of [runners.{name}] must be one of {', '.join(REPORTS)}")
-    for pattern in (runner.sure, runner.likely, *runner.markers.values()):
+    _check_placeholders(file, runner)
+    patterns = (runner.sure, runner.likely, runner.unloaded, runner.crashed, runner.focus)
+    for pattern in (*patterns, *runner.markers.values(), *runner.unless.values()):
         try:
             re.compile(pattern)
         except re.error as error:
             raise _fault(file, f"the pattern {pattern!r} of [runners.{name}] is not valid: {error}") from None
     return runner
+
+
+def _check_placeholders(file: Path, runner: Runner) -> None:
+    if not all(any(word not in ("", "{npx}") for word in step) for step in steps_of(runner.command)):
+        raise _fault(file, f"`command` of [runners.{runner.name}] lacks a program")
+    words = (*runner.command, *runner.launcher, *runner.reporting, *runner.reporting_environment.values())
+    for word in (*words, runner.report_files):
+        for name, _ in PLACEHOLDER.findall(word):
+            if name not in _PLACEHOLDERS:
+                known = ", ".join(f"{{{each}}}" for each in _PLACEHOLDERS)
+                raise _fault(file, f"[runners.{runner.name}] has the unknown placeholder {{{name}}}; they are {known}")
+
+
+def steps_of(command: Iterable[str]) -> list[list[str]]:
+    """The commands that `&&` joins."""
+    steps: list[list[str]] = [[]]
+    for word in command:
+        if word == "&&":
+            steps.append([])
+        else:
+            steps[-1].append(word)
+    return steps

@@ -3,10 +3,11 @@
 from collections.abc import Callable
 
 from ..results import Remains, Results
-from . import exit_code, go, junit, lines
+from . import cargo, exit_code, go, junit, lines
 
 # By the `report` of a runner's row.
 READERS: dict[str, Callable[[Remains], Results]] = {
+    "cargo": cargo.read,
     "exit code": exit_code.read,
     "go": go.read,
     "junit": junit.read,

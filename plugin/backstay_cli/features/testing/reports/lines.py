@@ -8,7 +8,7 @@ A failure with no `file` is one of every file, as when the settings that they sh
 """
 
 from ..results import Failure, Remains, Results
-from .text import frames_in, json_lines
+from .text import before_frames, frames_in, json_lines
 
 
 def read(remains: Remains) -> Results:
@@ -21,7 +21,7 @@ def read(remains: Remains) -> Results:
             case "failed":
                 frames = frames_in(line.get("trace", ""))
                 for each in [path] if path else remains.group.files:
-                    results.failures.append(Failure(each, line.get("test", ""), line["message"], frames))
+                    results.failures.append(Failure(each, line.get("test", ""), before_frames(line["message"]), frames))
             case "finished":
                 results.finished.add(path)
                 results.seconds[path] = line["seconds"]

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import os
 import traceback
 from collections import Counter
 from collections.abc import Generator
+from pathlib import Path
 from typing import Any
 
 import pytest
@@ -13,6 +15,8 @@ from .report import Report
 
 # The exit codes of a run that went to its end: all passed, some failed, or there were none.
 _WHOLE = (0, 1, 5)
+# The major version whose hooks first took a `Path`.
+_FIRST_WITH_PATHS = 7
 _report = Report()
 
 
@@ -32,6 +36,32 @@ def pytest_configure(config: Any) -> None:
     # xdist's workers hand their results to the first process.
     if not hasattr(config, "workerinput"):
         config.pluginmanager.register(_Listener(config))
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection(session: Any) -> None:
+    """pytest runs a file that is named to it even if the project's settings leave it out."""
+    if int(pytest.__version__.partition(".")[0]) >= _FIRST_WITH_PATHS:
+        config = session.config
+        config.args[:] = [name for name in config.args if not _is_left_out(session, Path(os.path.abspath(name)))]
+
+
+def _is_left_out(session: Any, file: Path) -> bool:
+    config = session.config
+    root = config.rootpath
+    if root not in file.parents:
+        return False
+    named = (root.glob(pattern) if "*" in pattern else [root / pattern] for pattern in config.getini("testpaths"))
+    starts = [Path(os.path.abspath(path)) for paths in named for path in paths if path.exists()] or [root]
+    start = next((path for path in (file, *file.parents) if path in starts), None)
+    if not start:
+        return True
+    for path in reversed([path for path in (file, *file.parents) if start in path.parents]):
+        if path != file and any(map(path.match, config.getini("norecursedirs"))):
+            return True
+        if session.gethookproxy(path.parent).pytest_ignore_collect(collection_path=path, config=config):
+            return True
+    return False
 
 
 class _Listener:
