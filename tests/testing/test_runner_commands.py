@@ -2,7 +2,7 @@
 
 import pytest
 
-SCRIPT, PYTHON = "test('a', () => {});\n", "import unittest\n"
+SCRIPT, PYTHON = "test('a', () => {});\n", "import unittest\nclass A(unittest.TestCase):\n    def test_a(self): pass\n"
 JAVA = "class CartTest {}\n"
 CASES = {
     "jest beside vitest": (
@@ -24,12 +24,12 @@ CASES = {
     "ava": ({"package.json": '{"devDependencies": {"ava": "*"}}'}, {"x.test.js": SCRIPT}, "npx ava x.test.js"),
     "go in a folder": (
         {"svc/go.mod": "module a\n"},
-        {"svc/api/x_test.go": "package api\n"},
+        {"svc/api/x_test.go": "package api\nfunc TestA(t *testing.T) {}\n"},
         "(cd ./svc && go test ./api)",
     ),
     "a module of Rust": (
         {"Cargo.toml": '[package]\nname = "a"\n'},
-        {"src/parser/tests.rs": "fn a() {}\n"},
+        {"src/parser/tests.rs": "#[test]\nfn a() {}\n"},
         "cargo test",
     ),
     "sbt": ({"build.sbt": ""}, {"src/test/scala/CartTest.scala": JAVA}, "sbt 'testOnly *CartTest'"),
