@@ -41,7 +41,7 @@ CASES = {
     "a project of Gradle": (
         {"gradlew": "", "cart/build.gradle.kts": ""},
         {"cart/src/test/java/CartTest.java": JAVA},
-        "(cd ./cart && ../gradlew test --tests=CartTest)",
+        "(cd ./cart && ../gradlew test '--tests=*CartTest')",
     ),
     "minitest": (
         {"Gemfile": "gem 'minitest'\n"},

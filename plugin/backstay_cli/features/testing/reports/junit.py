@@ -19,7 +19,8 @@ def read(remains: Remains) -> Results:
         cases = [case for file in files for case in ElementTree.parse(file).iter("testcase")]
     except (OSError, ElementTree.ParseError):
         return Results()
-    results = Results(is_whole=bool(files))
+    # Maven and Gradle write no file for a class with no tests.
+    results = Results(is_whole=bool(files) or remains.exit_code == 0)
     for case in cases:
         path, owner = _file_of(remains, case), case.get("classname", "").rpartition(".")[2]
         name = case.get("name", "")
