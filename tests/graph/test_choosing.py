@@ -247,6 +247,12 @@ def test_a_rare_word_of_the_change_puts_its_test_first(repo):
     assert chosen(repo.write(EDIT))[0] == "tests/test_c.py"
 
 
+def test_a_keyword_of_the_change_does_not_outweigh_a_call(repo):
+    files = ALIKE | {"tests/test_if.py": importing("engine")}
+    repo.commit(files).write({"engine.py": "def run(text):\n    if text:\n        return text\n"})
+    assert chosen(repo)[-1] == "tests/test_if.py"
+
+
 def test_history_puts_first_the_test_that_changed_with_the_file(repo):
     assert chosen(repo.commit(ALIKE).write(EDIT))[0] == "tests/test_a.py"
     repo.commit({path: ALIKE[path] + "\n" for path in ("engine.py", "tests/test_b.py")})

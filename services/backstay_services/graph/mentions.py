@@ -1,5 +1,6 @@
 """Ties files together by name alone, where no import does: a file's text gives keys, and so does another's path."""
 
+import functools
 import posixpath
 import re
 import sys
@@ -40,6 +41,7 @@ def lost_imports(path: str, imports: Mapping[tuple[str, str], Paths]) -> tuple[s
     return tuple(module for (importer, module), found in imports.items() if importer == path and not found)
 
 
+@functools.lru_cache(maxsize=2**16)
 def short_name(path: str) -> str:
     """The one word by which a string would name this file."""
     folder, name = posixpath.split(path.lower())
@@ -49,6 +51,7 @@ def short_name(path: str) -> str:
     return words[-1]
 
 
+@functools.lru_cache(maxsize=2**14)
 def module_keys(path: str) -> list[str]:
     """The names that a Python file has, whichever of the folders above it is on the import path."""
     parts = posixpath.splitext(path.lower())[0].removesuffix("/__init__").split("/")

@@ -1,6 +1,6 @@
 """What the client knows of the past: git's history, and earlier runs of the tests."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
@@ -47,9 +47,10 @@ class Past:
         return {symbol: tests.split() for symbol, tests in found.items() if tests}
 
     def coverage(self, symbols: Collection[Symbol], tests: Collection[str]) -> dict[str, float]:
-        shares: Counter[str] = Counter()
+        shares: defaultdict[str, float] = defaultdict(float)
         for runners in self.runners_of(symbols).values():
-            shares.update(dict.fromkeys(runners, 1 + 100 // len(runners)))
+            for test in runners:
+                shares[test] += 1 + 1 / len(runners)
         return {test: shares[short_hash(test)] for test in tests if short_hash(test) in shares}
 
     def failures(self, tests: Collection[str]) -> dict[str, float]:

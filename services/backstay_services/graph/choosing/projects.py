@@ -47,11 +47,15 @@ class Projects:
         # A manifest among tests is most often a fixture's.
         manifests = (path for path in self._settings if _MANIFEST.fullmatch(posixpath.basename(path)))
         self._roots = {posixpath.dirname(path) for path in manifests if not is_test_code(path)} | {""}
+        self._roots_above: dict[str, list[str]] = {}
         self._django_sites = [posixpath.dirname(path) for path in self._settings if f"/{path}".endswith("/manage.py")]
 
     def roots_above(self, path: str) -> list[str]:
         """Nearest first. The last is the tree's."""
-        return [folder for folder in folders_above(path) if folder in self._roots]
+        folder = path.rpartition("/")[0]
+        if folder not in self._roots_above:
+            self._roots_above[folder] = [above for above in folders_above(path) if above in self._roots]
+        return self._roots_above[folder]
 
     def are_related(self, path: str, other: str) -> bool:
         """They are in one project, or the project of one holds that of the other."""

@@ -1,4 +1,7 @@
-"""Puts the candidates in order. Each sign is scaled so that the best file has 1, and the signs are added by weight."""
+"""Puts the candidates in order. The signs are added by weight, each scaled so that no file has more than 1.
+
+A sign is never scaled up: one common word in a change must not decide the order.
+"""
 
 import functools
 import posixpath
@@ -23,11 +26,12 @@ _WEIGHTS = {
     "same name": 0.5,
     "same folder": 1.0,
     "file names in its name": 0.5,
-    "definitions in its name": 0.5,
-    "words in its name": 1.0,
+    "definitions in its name": 1.0,
+    "words in its name": 2.0,
+    "file names in its text": 0.5,
     "definitions in its text": 2.0,
-    "lines in its text": 3.5,
-    "words in its text": 1.5,
+    "lines in its text": 3.0,
+    "words in its text": 2.0,
     "changed together": 1.5,
     "coverage": 4.0,
     "failed": 3.0,
@@ -71,6 +75,7 @@ def signs_for(
     return signs | {
         "file names in its name": words.in_names(wording.words_of_paths(changed)),
         "definitions in its name": words.in_names(wording.words_of(symbols)),
+        "file names in its text": words.in_texts(wording.words_of_paths(changed)),
         "words in its name": words.in_names(around),
         "definitions in its text": words.in_texts(wording.words_of(symbols)),
         "lines in its text": words.in_texts(around),
@@ -82,7 +87,7 @@ def in_order(ways: Mapping[str, Way], signs: Signs) -> list[str]:
     """Changed tests come first, and those that only share a project with the change come last."""
     scores: defaultdict[str, float] = defaultdict(float)
     for name, values in signs.items():
-        best = max(values.values(), default=0) or 1
+        best = max([1, *values.values()])
         for path, value in values.items():
             scores[path] += _WEIGHTS[name] * value / best
     return sorted(ways, key=lambda path: (ways[path].steps > 0, ways[path].kind == NEARBY, -scores[path], path))

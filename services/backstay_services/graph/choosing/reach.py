@@ -50,8 +50,9 @@ class Reach:
         self._tests = tests
         self._unreached = set(tests)
         self._ways: dict[str, Way] = {}
+        # Reached files whose known ways are yet to be followed, and those whose doubts are yet to be raised.
         self._waiting: deque[str] = deque()
-        self._doubts: deque[tuple[Iterable[str], Way]] = deque()
+        self._to_doubt: deque[str] = deque()
         self._nearby: deque[tuple[Iterable[str], Way]] = deque()
         # Folders that were added whole, each with a family or "" for all; and the other doubts that were raised.
         self._covered: set[tuple[str, str]] = set()
@@ -62,18 +63,23 @@ class Reach:
         self._add(changed, Way(0, "changed"))
         for path in changed:
             self._start_at(path)
-        while self._unreached and (self._waiting or self._doubts or self._nearby):
+        while self._unreached:
             if self._waiting:
                 self._follow(self._waiting.popleft())
+            elif self._to_doubt:
+                self._raise_doubts(self._to_doubt.popleft())
+            elif self._nearby:
+                self._add(*self._nearby.popleft())
             else:
-                self._add(*(self._doubts or self._nearby).popleft())
+                break
         return {path: way for path, way in self._ways.items() if path in self._tests}
 
     def _add(self, paths: Iterable[str], way: Way) -> None:
-        fresh = sorted(path for path in paths if path not in self._ways)
-        self._ways.update(dict.fromkeys(fresh, way))
-        self._unreached.difference_update(fresh)
-        self._waiting += fresh
+        for path in sorted(paths):
+            if path not in self._ways:
+                self._ways[path] = way
+                self._unreached.discard(path)
+                self._waiting.append(path)
 
     def _start_at(self, path: str) -> None:
         name = posixpath.basename(path)
@@ -98,25 +104,33 @@ class Reach:
 
     def _follow(self, path: str) -> None:
         way, family = self._ways[path], family_of(path)
-        folder, name = posixpath.split(path)
-
-        def step(paths: Iterable[str], reason: str) -> None:
-            if way.steps:
-                reason += ", which depends on the change"
-            self._add(paths, Way(way.steps + 1, reason if way.kind == KNOWN else way.reason, way.kind))
-
+        folder, _, name = path.rpartition("/")
         if is_setting(path):
-            step(self._whole(folder, family if name == "conftest.py" else ""), f"runs under {name}")
+            self._step(way, self._whole(folder, family), f"runs under {name}")
         if not family:
             return
-        step(self._importers(self._new, path), f"imports {name}")
+        self._step(way, self._importers(self._new, path), f"imports {name}")
         if family == "go":
-            step(self._go_siblings(path), f"is in the package of {name}")
+            self._step(way, self._go_siblings(path), f"is in the package of {name}")
         elif name == "__init__.py":
-            step(self._whole(folder, family), f"is in the package {posixpath.basename(folder)}")
-        is_test = self._is_only_a_test(path)
+            self._step(way, self._whole(folder, family), f"is in the package {posixpath.basename(folder)}")
+        self._to_doubt.append(path)
+
+    def _step(self, way: Way, paths: Iterable[str], reason: str) -> None:
+        if fresh := [path for path in paths if path not in self._ways]:
+            if way.kind != KNOWN:
+                reason = way.reason
+            elif way.steps:
+                reason += ", which depends on the change"
+            self._add(fresh, Way(way.steps + 1, reason, way.kind))
+
+    def _raise_doubts(self, path: str) -> None:
+        family, is_test = family_of(path), self._is_only_a_test(path)
         if family == "python":
-            self._doubt(self._new.namers.of(mentions.module_keys(path)), f"may import {name}")
+            self._doubt(
+                self._fresh(*filter(self._is_first, mentions.module_keys(path))),
+                f"may import {posixpath.basename(path)}",
+            )
         if not is_test:
             self._doubt_loading(path)
         if family not in _FOLLOWED:
@@ -136,7 +150,12 @@ class Reach:
         return [each for each in self._new.modules.find(path, ".") if each.endswith(ending)]
 
     def _doubt(self, paths: Iterable[str], reason: str) -> None:
-        self._doubts.append((paths, Way(1, reason, DOUBTFUL)))
+        if paths:
+            self._add(paths, Way(1, reason, DOUBTFUL))
+
+    def _fresh(self, *keys: str) -> list[str]:
+        """The files with one of these keys that have not been reached."""
+        return [path for key in keys for path in self._new.namers.by_key.get(key, ()) if path not in self._ways]
 
     def _is_first(self, *doubt: str) -> bool:
         is_first = doubt not in self._raised
@@ -152,20 +171,19 @@ class Reach:
 
     def _doubt_loading(self, path: str) -> None:
         """Whatever can run a file without importing it."""
-        graph, projects, family = self._new, self._projects, family_of(path)
+        projects, family = self._projects, family_of(path)
         name, word, root = posixpath.basename(path), mentions.short_name(path), projects.roots_above(path)[0]
-        if self._is_first("named", root, word):
-            namers = (each for each in graph.namers.of([word]) if projects.are_related(path, each))
-            self._doubt(namers, f"may load {name}")
+        self._doubt(self._fresh(name.lower()), f"names {name}")
+        if self._is_first("named", root, family, word):
+            self._doubt(self._akin(path, self._fresh(word)), f"may load {name}")
             for folder in projects.loaded_by_runners.get(word, ()):
                 if contains(folder, path) or contains(root, folder):
                     self._doubt(self._under(folder, family), f"its runner may load {name}")
         if self._is_first("programs"):
-            self._doubt(filter(is_test_code, graph.namers.of([STARTS_PROGRAMS])), "starts a program")
+            self._doubt(filter(is_test_code, self._fresh(STARTS_PROGRAMS)), "starts a program")
         if self._is_first("loaders", root, family):
-            loaders = graph.namers.of([LOADS_BY_NAME]).union(graph.problems)
-            related = (each for each in loaders if family_of(each) == family and projects.are_related(path, each))
-            self._doubt(related, "may load modules by name")
+            loaders = [*self._fresh(LOADS_BY_NAME), *self._new.problems]
+            self._doubt(self._akin(path, loaders), "may load modules by name")
             if family == "javascript":
                 self._doubt(self._with_lost_imports(path), "has an import that could not be followed")
         if "__mocks__/" in path:
@@ -173,6 +191,12 @@ class Reach:
         for site in projects.django_sites_of(path) if family == "python" else ():
             if self._is_first("site", site):
                 self._doubt(self._under(site, family), "is in the same Django site")
+
+    def _akin(self, path: str, others: list[str]) -> list[str]:
+        """Those in the file's language and project."""
+        return [
+            each for each in others if family_of(each) == family_of(path) and self._projects.are_related(path, each)
+        ]
 
     def _doubt_linking(self, path: str, is_test: bool) -> None:
         """In these languages, code can use what it never imports."""

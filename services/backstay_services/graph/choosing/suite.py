@@ -60,7 +60,7 @@ def _is_python_test(graph: Graph, path: str, has_tests: bool) -> bool:
     # Settings can give a runner other names. A module that others import is taken for a helper, unless unittest's
     # own pattern fits it.
     fits_unittest = posixpath.basename(path).startswith("test") and "TestCase " in facts.words
-    if fits_unittest and any(".test" in name for name in facts.definitions):
+    if fits_unittest and any(".test" in name and each.kind == "method" for name, each in facts.definitions.items()):
         return True
     return has_tests and not _is_imported(graph, path)
 

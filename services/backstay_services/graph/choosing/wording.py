@@ -18,6 +18,11 @@ _MOST_FILES_COMPARED = 50
 _PART = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 _ENDING = re.compile(r"(?<=\w{3})(ing|ed|ers?|es|s|e)$")
 _SAYS_NOTHING = frozenset(["test", "spec", "src", "lib", "init", "index", "main"])
+# Code is full of these, and a test that has one, in its name above all, is not about the change for that.
+_KEYWORDS = re.compile(
+    r"if|else|elif|for|while|in|is|not|and|or|def|func|function|fn|return|const|let|var|self|this|None|null|nil|print"
+    r"|[Tt]rue|[Ff]alse|import|from|as|try|except|catch|with|pass|new|the|of|to|an?|it|be|that"
+)
 # BM25's usual constants.
 _SATURATION, _LENGTH_SHARE = 1.2, 0.75
 # By the hash of a file's content.
@@ -49,7 +54,8 @@ def changed_words(old: Graph, new: Graph, paths: list[str], lines: Lines) -> tup
         went, came = (Counter(WORD.findall("\n".join(each.elements()))) for each in (before - after, after - before))
         around.update(went, came)
         exact.update(went - came, came - went)
-    return around, exact
+    keywords = set(filter(_KEYWORDS.fullmatch, around))
+    return around - keywords, exact - keywords
 
 
 def words_of(symbols: Iterable[Symbol]) -> set[str]:
@@ -79,9 +85,10 @@ def _terms_of_name(path: str) -> Counter[str]:
 
 
 def _scores(wanted: set[str], files: Mapping[str, Counter[str]]) -> dict[str, float]:
+    """BM25, in units of the most that one term can give."""
     shared = {path: found for path, terms in files.items() if (found := terms.keys() & wanted)}
     spread = Counter([term for terms in shared.values() for term in terms])
-    rarity = {term: math.log(1 + (len(files) - count + 0.5) / (count + 0.5)) for term, count in spread.items()}
+    rarity = {term: _rarity(count, len(files)) / _rarity(1, len(files)) for term, count in spread.items()}
     usual_length = sum(map(len, files.values())) / max(len(files), 1)
     scores = {}
     for path, found in shared.items():
@@ -89,3 +96,7 @@ def _scores(wanted: set[str], files: Mapping[str, Counter[str]]) -> dict[str, fl
         damping = _SATURATION * (1 - _LENGTH_SHARE + _LENGTH_SHARE * len(terms) / usual_length)
         scores[path] = math.fsum([rarity[term] * terms[term] / (terms[term] + damping) for term in found])
     return scores
+
+
+def _rarity(having: int, files: int) -> float:
+    return math.log((files + 1) / (having + 0.5))
