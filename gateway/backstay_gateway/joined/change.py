@@ -1,9 +1,11 @@
 """`check_change` and `choose_tests`: checkers find what a change broke, and the graph names its callers and tests."""
 
+import asyncio
+
 from backstay.common.errors import BackstayError, Code
 from backstay.common.units import counted
 from backstay_proto.v1 import change_pb2 as pb
-from backstay_proto.v1 import graph_pb2, lsp_pb2
+from backstay_proto.v1 import graph_pb2, lsp_pb2, workspace_pb2
 from backstay_services.runtime import calls
 
 from ..dispatch import Dispatcher
@@ -20,12 +22,40 @@ async def check_change(dispatcher: Dispatcher, request: pb.CheckChangeRequest) -
         reply.verdict = "inconclusive" if tree.withheld else "passed"
         reply.reason = f"Not checked: {tree.withheld}." if tree.withheld else "Nothing has changed."
         return reply
+    # Choosing among a large project's tests takes a tenth of a second, which the checkers need not wait for.
+    choosing = asyncio.ensure_future(_candidates(dispatcher, tree, request.hints))
+    try:
+        changes, found = await _check(dispatcher, tree, reply)
+        try:
+            candidates = await choosing
+        except BackstayError as error:
+            candidates = graph_pb2.CandidatesResponse()
+            if not reply.notes:  # One note will do for a graph that is down.
+                reply.notes.append(f"Tests are not listed. {_why(error)}")
+    finally:
+        choosing.cancel()
+        await asyncio.gather(choosing, return_exceptions=True)
+    reply.verdict, reply.reason = _verdict(found, tree.withheld)
+    change_lists.fill(reply, found, changes, candidates, full=request.full)
+    return reply
+
+
+async def _candidates(
+    dispatcher: Dispatcher, tree: workspace_pb2.Tree, hints: graph_pb2.TestHints
+) -> graph_pb2.CandidatesResponse:
+    request = graph_pb2.CandidatesRequest(tree=tree, hints=hints)
+    with calls.at_most(calls.current().remaining() * _GRAPHS_SHARE):
+        candidates: graph_pb2.CandidatesResponse = await dispatcher.backends.call("graph", "Candidates", request)
+    return candidates
+
+
+async def _check(
+    dispatcher: Dispatcher, tree: workspace_pb2.Tree, reply: pb.CheckChangeResponse
+) -> tuple[graph_pb2.ChangesResponse, lsp_pb2.CheckResponse]:
     changes = graph_pb2.ChangesResponse()
     try:
         with calls.at_most(calls.current().remaining() * _GRAPHS_SHARE):
-            changes = await dispatcher.backends.call(
-                "graph", "Changes", graph_pb2.ChangesRequest(tree=tree, hints=request.hints)
-            )
+            changes = await dispatcher.backends.call("graph", "Changes", graph_pb2.GraphRequest(tree=tree))
     except BackstayError as error:
         reply.notes.append(f"Callers and tests are not listed. {_why(error)}")
     try:
@@ -34,20 +64,18 @@ async def check_change(dispatcher: Dispatcher, request: pb.CheckChangeRequest) -
         found = lsp_pb2.CheckResponse(
             unchecked=[{"file_path": p, "reason": _why(error)} for p in changes.changed or [""]]
         )
-    reply.verdict, reply.reason = _verdict(found, tree.withheld)
-    change_lists.fill(reply, found, changes, full=request.full)
-    return reply
+    return changes, found
 
 
 async def choose_tests(dispatcher: Dispatcher, request: pb.ChooseTestsRequest) -> pb.ChooseTestsResponse:
     tree = request.tree
-    asked = graph_pb2.ChangesRequest(tree=tree, also_changed=request.also_changed, hints=request.hints)
-    changes = await dispatcher.backends.call("graph", "Changes", asked, repeatable=True)
+    asked = graph_pb2.CandidatesRequest(tree=tree, also_changed=request.also_changed, hints=request.hints)
+    candidates = await dispatcher.backends.call("graph", "Candidates", asked, repeatable=True)
     return pb.ChooseTestsResponse(
-        tests=changes.tests,
-        changed_files=[*changes.changed, *changes.removed],
-        untested=changes.untested,
-        chosen_by=changes.chosen_by,
+        tests=candidates.tests,
+        changed_files=candidates.changed_files,
+        untested=candidates.untested,
+        chosen_by=candidates.chosen_by,
         withheld=tree.withheld,
         snapshot=tree.snapshot,
         baseline=tree.baseline,

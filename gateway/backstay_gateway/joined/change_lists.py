@@ -30,7 +30,12 @@ class _List:
 
 
 def fill(
-    reply: pb.CheckChangeResponse, found: lsp_pb2.CheckResponse, changes: graph_pb2.ChangesResponse, *, full: bool
+    reply: pb.CheckChangeResponse,
+    found: lsp_pb2.CheckResponse,
+    changes: graph_pb2.ChangesResponse,
+    candidates: graph_pb2.CandidatesResponse,
+    *,
+    full: bool,
 ) -> None:
     """The reply has its verdict. Whatever is cut is counted in `left_out`."""
     problems = [*found.problems, *found.knock_ons] if full else _chosen(list(map(_briefly, found.problems)))
@@ -43,14 +48,14 @@ def fill(
         _List("changed symbol", changes.symbols, reply.changed_symbols, 8, least=max(1, min(renames, 8))),
         _List("changed file", [*changes.changed, *changes.removed], reply.changed_files, 20, least=3),
         _List("caller", changes.callers, reply.callers, 5),
-        _List("test file", changes.tests, reply.tests, 10),
+        _List("test file", candidates.tests, reply.tests, 10),
         _List("advisory", advisories, reply.advisories, 5, least=0),
     ]
     reply.checkers.extend(found.checkers)
     reply.notes.extend(found.notes)
     reply.unresolved_imports.extend(found.unresolved_imports)
-    if changes.tests or changes.symbols or changes.untested:
-        reply.tests_chosen = _tests_chosen(changes)
+    if candidates.tests or candidates.untested or (changes.symbols and candidates.chosen_by):
+        reply.tests_chosen = _tests_chosen(candidates)
     is_short = reply.verdict == "failed" and not full
     for each in lists:
         each.into.extend(each.rows if full else each.rows[: each.least if is_short else each.most])
@@ -69,11 +74,11 @@ def fill(
             reply.left_out = f"{', '.join(cuts)}; `full` lists them."
 
 
-def _tests_chosen(changes: graph_pb2.ChangesResponse) -> str:
-    if not changes.untested:
-        return changes.chosen_by
-    names, rest = ", ".join(changes.untested[:_MOST_UNTESTED]), len(changes.untested) - _MOST_UNTESTED
-    return f"{changes.chosen_by} No test reaches {names}{f' or {rest} more' if rest > 0 else ''}."
+def _tests_chosen(candidates: graph_pb2.CandidatesResponse) -> str:
+    if not candidates.untested:
+        return candidates.chosen_by
+    names, rest = ", ".join(candidates.untested[:_MOST_UNTESTED]), len(candidates.untested) - _MOST_UNTESTED
+    return f"{candidates.chosen_by} No test reaches {names}{f' or {rest} more' if rest > 0 else ''}."
 
 
 def _more(count: int, noun: str) -> str:

@@ -375,7 +375,7 @@ class CypherResponse(_message.Message):
     snapshot: str
     def __init__(self, results: _Optional[_Iterable[_Union[_struct_pb2.Struct, _Mapping]]] = ..., note: _Optional[str] = ..., snapshot: _Optional[str] = ...) -> None: ...
 
-class ChangesRequest(_message.Message):
+class CandidatesRequest(_message.Message):
     __slots__ = ("tree", "also_changed", "hints")
     TREE_FIELD_NUMBER: _ClassVar[int]
     ALSO_CHANGED_FIELD_NUMBER: _ClassVar[int]
@@ -402,25 +402,31 @@ class TestHints(_message.Message):
     covers: _containers.ScalarMap[str, str]
     def __init__(self, commits: _Optional[_Iterable[str]] = ..., failed: _Optional[_Iterable[str]] = ..., covers: _Optional[_Mapping[str, str]] = ...) -> None: ...
 
+class CandidatesResponse(_message.Message):
+    __slots__ = ("tests", "changed_files", "untested", "chosen_by")
+    TESTS_FIELD_NUMBER: _ClassVar[int]
+    CHANGED_FILES_FIELD_NUMBER: _ClassVar[int]
+    UNTESTED_FIELD_NUMBER: _ClassVar[int]
+    CHOSEN_BY_FIELD_NUMBER: _ClassVar[int]
+    tests: _containers.RepeatedCompositeFieldContainer[Row]
+    changed_files: _containers.RepeatedScalarFieldContainer[str]
+    untested: _containers.RepeatedScalarFieldContainer[str]
+    chosen_by: str
+    def __init__(self, tests: _Optional[_Iterable[_Union[Row, _Mapping]]] = ..., changed_files: _Optional[_Iterable[str]] = ..., untested: _Optional[_Iterable[str]] = ..., chosen_by: _Optional[str] = ...) -> None: ...
+
 class ChangesResponse(_message.Message):
-    __slots__ = ("changed", "removed", "to_check", "symbols", "callers", "tests", "untested", "chosen_by")
+    __slots__ = ("changed", "removed", "to_check", "symbols", "callers")
     CHANGED_FIELD_NUMBER: _ClassVar[int]
     REMOVED_FIELD_NUMBER: _ClassVar[int]
     TO_CHECK_FIELD_NUMBER: _ClassVar[int]
     SYMBOLS_FIELD_NUMBER: _ClassVar[int]
     CALLERS_FIELD_NUMBER: _ClassVar[int]
-    TESTS_FIELD_NUMBER: _ClassVar[int]
-    UNTESTED_FIELD_NUMBER: _ClassVar[int]
-    CHOSEN_BY_FIELD_NUMBER: _ClassVar[int]
     changed: _containers.RepeatedScalarFieldContainer[str]
     removed: _containers.RepeatedScalarFieldContainer[str]
     to_check: _containers.RepeatedScalarFieldContainer[str]
     symbols: _containers.RepeatedCompositeFieldContainer[Row]
     callers: _containers.RepeatedCompositeFieldContainer[Row]
-    tests: _containers.RepeatedCompositeFieldContainer[Row]
-    untested: _containers.RepeatedScalarFieldContainer[str]
-    chosen_by: str
-    def __init__(self, changed: _Optional[_Iterable[str]] = ..., removed: _Optional[_Iterable[str]] = ..., to_check: _Optional[_Iterable[str]] = ..., symbols: _Optional[_Iterable[_Union[Row, _Mapping]]] = ..., callers: _Optional[_Iterable[_Union[Row, _Mapping]]] = ..., tests: _Optional[_Iterable[_Union[Row, _Mapping]]] = ..., untested: _Optional[_Iterable[str]] = ..., chosen_by: _Optional[str] = ...) -> None: ...
+    def __init__(self, changed: _Optional[_Iterable[str]] = ..., removed: _Optional[_Iterable[str]] = ..., to_check: _Optional[_Iterable[str]] = ..., symbols: _Optional[_Iterable[_Union[Row, _Mapping]]] = ..., callers: _Optional[_Iterable[_Union[Row, _Mapping]]] = ...) -> None: ...
 
 class ContextRequest(_message.Message):
     __slots__ = ("tree", "task", "hits", "chars")

@@ -1,18 +1,14 @@
 """What differs between two snapshots: its definitions, their callers and tests, and the files to check first."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 from backstay.common.manifest import Manifest, difference
 
 from . import walks
 from .answers import Row, defined, use_site
-from .choosing.choice import Change, choose, every_test
 from .choosing.data import is_prose, looks_like_prose
-from .choosing.past import Past
-from .edits import ADDED, BODY_CHANGED, Edit, edits_between, outermost
-from .engine import GraphEngine
-from .facts import FUNCTIONS, last_name
+from .edits import ADDED, BODY_CHANGED, Edit, Lines, edits_between, outermost, telling
+from .facts import last_name
 from .files import is_test_code
 from .graph import Graph
 from .resolver import Symbol
@@ -25,38 +21,24 @@ class Changes:
     to_check: list[str]
     symbols: list[Row]
     callers: list[Row]
-    tests: list[Row]
-    untested: list[str]
-    chosen_by: str
 
 
-def compare(
-    old_files: Manifest,
-    new_files: Manifest,
-    old: Graph,
-    new: Graph,
-    engine: GraphEngine,
-    also_changed: Sequence[str],
-    past: Past,
-) -> Changes:
-    came, went = difference(old_files, new_files)
-    changed, removed = (sorted(p for p in paths if not is_prose(new, p)) for paths in ({*came, *also_changed}, went))
+def paths_between(old: Manifest, new: Manifest, graph: Graph) -> tuple[list[str], list[str]]:
+    """What changed or came, and what went, less prose."""
+    changed, removed = (sorted(p for p in paths if not is_prose(graph, p)) for paths in difference(old, new))
+    return changed, removed
+
+
+def compare(old_files: Manifest, new_files: Manifest, old: Graph, new: Graph, lines: Lines) -> Changes:
+    changed, removed = paths_between(old_files, new_files, new)
     paths = [*changed, *removed]
-    edits = edits_between(old, new, paths, engine.lines)
-    # A class's text changes with any of its methods, which say more.
-    telling = {s: edit for s, edit in edits.items() if edit.reason != BODY_CHANGED or new[s].kind in FUNCTIONS}
+    edits = edits_between(old, new, paths, lines)
     gone = set(outermost(symbol for symbol, edit in edits.items() if edit.is_gone))
     shown = {
         symbol: edit
-        for symbol, edit in sorted(telling.items(), key=lambda item: _rank(item[1], item[0].path))
+        for symbol, edit in sorted(telling(new, edits).items(), key=lambda item: _rank(item[1], item[0].path))
         if edit.reason != ADDED and (symbol in gone or not edit.is_gone)
     }
-
-    def text_of(path: str) -> str:
-        return "\n".join(engine.lines_of(new_files[path]))
-
-    change = Change(old, new, new_files, text_of, paths, list(telling), engine.lines)
-    choice = choose(change, past) if old_files else every_test(new, past)
     to_check = dict.fromkeys([*changed, *_users(old, new, edits, paths)])
     return Changes(
         changed,
@@ -64,9 +46,6 @@ def compare(
         [path for path in to_check if path in new_files and not looks_like_prose(path)],
         [defined(new if symbol in new else old, symbol, reason=edit.reason) for symbol, edit in shown.items()],
         _callers(old, new, shown),
-        choice.tests,
-        choice.untested,
-        choice.chosen_by,
     )
 
 

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from .facts import WORD, container, last_name
+from .facts import FUNCTIONS, WORD, container, last_name
 from .files import family_of
 from .graph import Graph
 from .resolver import Symbol
@@ -45,6 +45,11 @@ def edits_between(old: Graph, new: Graph, paths: list[str], lines: Lines) -> dic
     went, came = ([symbol for symbol in each if symbol not in taken] for each in (went, came))
     renamed = _renames(old, new, went, came, lines)
     return edits | {s: Edit(f"renamed to {last_name(successor.name)}", successor) for s, successor in renamed.items()}
+
+
+def telling(new: Graph, edits: dict[Symbol, Edit]) -> dict[Symbol, Edit]:
+    """A class's text changes with any of its methods, which say more."""
+    return {s: edit for s, edit in edits.items() if edit.reason != BODY_CHANGED or new[s].kind in FUNCTIONS}
 
 
 def outermost(symbols: Iterable[Symbol]) -> list[Symbol]:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
+from backstay.common.manifest import Manifest
 from backstay.common.units import CHARS_PER_TOKEN
 from backstay_proto.v1 import graph_pb2 as pb
 
@@ -17,6 +18,8 @@ from .analysis import communities, dead_code, overview, pictures, spring
 from .analysis.complexity import Complexity
 from .analysis.cypher import Cypher
 from .answers import Answer
+from .choosing.choice import Change, choose
+from .choosing.data import is_prose
 from .choosing.past import Past
 from .context import outlines
 from .context.task import TaskContext
@@ -177,10 +180,26 @@ class GraphServicer:
             page = outlines.repository_map(graph, paths, request.chars)
         return message_from(pb.ContextResponse, page, snapshot=request.tree.snapshot)
 
-    def changes(self, request: pb.ChangesRequest) -> pb.ChangesResponse:
+    def _both_manifests(self, tree: Tree) -> list[Manifest]:
+        return [self._engine.snapshots.manifest(each, near=tree.snapshot) for each in (tree.baseline, tree.snapshot)]
+
+    def changes(self, request: pb.GraphRequest) -> pb.ChangesResponse:
         tree, graph = self._open(request)
-        engine = self._engine
-        old, new = (engine.snapshots.manifest(each, near=tree.snapshot) for each in (tree.baseline, tree.snapshot))
-        past = Past(request.hints.commits, request.hints.failed, request.hints.covers)
-        found = changes.compare(old, new, engine.baseline(tree), graph, engine, request.also_changed, past)
+        old, new = self._both_manifests(tree)
+        found = changes.compare(old, new, self._engine.baseline(tree), graph, self._engine.lines)
         return message_from(pb.ChangesResponse, found)
+
+    def candidates(self, request: pb.CandidatesRequest) -> pb.CandidatesResponse:
+        tree, graph = self._open(request)
+        engine, hints = self._engine, request.hints
+        old, new = self._both_manifests(tree)
+        changed, removed = changes.paths_between(old, new, graph)
+        unsent = (path for path in request.also_changed if not is_prose(graph, path))
+        paths = sorted({*changed, *removed, *unsent})
+
+        def text_of(path: str) -> str:
+            return "\n".join(engine.lines_of(new[path]))
+
+        change = Change(engine.baseline(tree), graph, new, text_of, paths, engine.lines, bool(tree.baseline))
+        choice = choose(change, Past(hints.commits, hints.failed, hints.covers))
+        return message_from(pb.CandidatesResponse, choice, changed_files=paths)

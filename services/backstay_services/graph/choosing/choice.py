@@ -8,9 +8,8 @@ from backstay.common.manifest import Manifest
 from backstay.common.units import counted
 
 from ..answers import Row
-from ..edits import Lines
+from ..edits import Lines, edits_between, telling
 from ..graph import Graph
-from ..resolver import Symbol
 from . import calls, ranking
 from .past import Past
 from .projects import Projects
@@ -27,8 +26,8 @@ class Change:
     text_of: Callable[[str], str]
     # What changed, came or went.
     paths: list[str]
-    symbols: list[Symbol]
     lines: Lines
+    has_baseline: bool
 
 
 @dataclass(frozen=True)
@@ -38,7 +37,7 @@ class Choice:
     chosen_by: str
 
 
-def every_test(graph: Graph, past: Past) -> Choice:
+def _every_test(graph: Graph, past: Past) -> Choice:
     ways = dict.fromkeys(tests_in(graph), Way(1, "there is no baseline"))
     order = ranking.in_order(ways, {"failed": past.failures(ways)})
     return Choice(
@@ -47,22 +46,25 @@ def every_test(graph: Graph, past: Past) -> Choice:
 
 
 def choose(change: Change, past: Past) -> Choice:
+    if not change.has_baseline:
+        return _every_test(change.new, past)
     if not change.paths:
         return Choice([], [], "Nothing but prose has changed.")
     old, new, tests = change.old, change.new, tests_in(change.new)
+    symbols = list(telling(new, edits_between(old, new, change.paths, change.lines)))
     if not tests:
-        return Choice([], [each.name for each in calls.untested(new, change.symbols, ())], "No test file was found.")
+        return Choice([], [each.name for each in calls.untested(new, symbols, ())], "No test file was found.")
     ways = Reach(old, new, Projects(change.files, change.text_of), tests).of(change.paths)
-    near = calls.nearness(old, new, change.symbols, tests)
+    near = calls.nearness(old, new, symbols, tests)
     # A call that was linked by its name alone needs no import.
     ways |= {path: Way(2, "") for path in near.rows if path not in ways}
-    signs = ranking.signs_for(old, new, change.paths, change.symbols, ways, near, past, change.lines)
+    signs = ranking.signs_for(old, new, change.paths, symbols, ways, near, past, change.lines)
     rows = [
         near.rows[path] if path in near.rows and ways[path].steps else _row(path, ways[path])
         for path in ranking.in_order(ways, signs)
     ]
-    ran = past.runners_of(change.symbols)
-    untested = calls.untested(new, [symbol for symbol in change.symbols if symbol not in ran], ways)
+    ran = past.runners_of(symbols)
+    untested = calls.untested(new, [symbol for symbol in symbols if symbol not in ran], ways)
     return Choice(rows, [symbol.name for symbol in untested], _account(len(ways), len(tests), signs))
 
 
