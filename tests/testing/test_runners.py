@@ -64,7 +64,10 @@ EXIT = 'it("exits", () => process.exit(0));\nit("after", () => {});'
 )
 def test_a_run_that_has_always_been_cut_short_does_not_pass(repo, monkeypatch, name, addition):
     path = PROJECTS[name].test[0]
-    reply = start(repo, monkeypatch, name, {path: f"{PROJECTS[name].files[path]}{addition}\n"})("b + a")
+    text = PROJECTS[name].files[path]
+    # Tests that pass elsewhere must not make up for it.
+    healthy = {path.replace("prices", "more"): text} if path.endswith((".js", ".py")) else {}
+    reply = start(repo, monkeypatch, name, {path: f"{text}{addition}\n"} | healthy)("b + a")
     assert reply["verdict"] == "inconclusive", reply
 
 
@@ -111,17 +114,34 @@ def test_a_workspaces_package_is_the_baselines_own_in_the_baseline(repo, monkeyp
     assert named(reply["regressions"]) == [("packages/app/app.test.js", "adds")], reply
 
 
+@pytest.mark.parametrize(
+    ("name", "path", "text"),
+    [
+        case("go", "svc/api/new_test.go", 'package api\nimport "testing"\nfunc TestNew(t *testing.T) {}\n'),
+        case("cargo", "tests/new.rs", "#[test]\nfn new() {}\n"),
+    ],
+)
+def test_an_old_failure_beside_a_new_file_is_not_blamed(repo, monkeypatch, name, path, text):
+    start(repo, monkeypatch, name)
+    reply = repo.write({path: text}).call("run_tests")
+    assert reply["verdict"] == "passed", reply
+
+
 @pytest.mark.languages
-def test_an_old_failure_beside_a_new_go_file_is_not_blamed(repo, monkeypatch):
+def test_a_go_test_that_now_ends_the_program_is_a_regression(repo, monkeypatch):
     start(repo, monkeypatch, "go")
-    repo.write({"svc/api/new_test.go": 'package api\nimport "testing"\nfunc TestNew(t *testing.T) {}\n'})
-    assert repo.call("run_tests")["verdict"] == "passed"
+    repo.write(
+        {"svc/api/prices.go": 'package api\nimport "log"\nfunc Total(a, b int) int { log.Fatal("no"); return 0 }\n'}
+    )
+    assert named(repo.call("run_tests")["regressions"]) == [("svc/api/prices_test.go", "TestTotal")]
 
 
 def test_files_that_pytests_settings_leave_out_are_not_run(repo):
     settings = {
         "pytest.ini": "[pytest]\ntestpaths = tests\nnorecursedirs = data\naddopts = --ignore=tests/slow\n",
         "tests/conftest.py": "collect_ignore = ['test_listed.py']\n",
+        "examples/conftest.py": "import not_installed\n",
+        "tests/slow/conftest.py": "import not_installed\n",
     }
     paths = ("examples/test_a.py", "tests/data/test_b.py", "tests/slow/test_c.py", "tests/test_listed.py")
     repo.commit(SHOP | settings).write(HARMLESS | dict.fromkeys(paths, TEST.format("fails", 4)))

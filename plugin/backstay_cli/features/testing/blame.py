@@ -27,7 +27,7 @@ def blame(
     found = Blame()
     units = {unit_of(batch, failure.file_path) for failure in failures}
     alone = batch._replace(files=tuple(path for path in batch.files if unit_of(batch, path) in units) or batch.files)
-    # Go and Cargo also run the neighbours of a file, which the baseline must then run too, even if that file is new.
+    # Cargo and CTest also run the neighbours of a file, which the baseline must then run too, even if that file is new.
     alone = alone._replace(files=tuple(dict.fromkeys([*alone.files, *(failure.file_path for failure in failures)])))
     # A test that passes alone may still fail every time beside the others, and is then not flaky.
     for group in (alone, batch) if alone != batch else (batch,):

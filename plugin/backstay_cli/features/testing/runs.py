@@ -24,6 +24,8 @@ from .reports.text import before_frames, frames_in
 from .results import Failure, Remains, Results
 
 _LAST_WORDS = 240
+# Windows allows 32,767 characters for a whole command.
+_LONGEST_WORD = 20_000
 _MOST_OF_ERROR, _LINES_OF_ERROR = 4000, 6
 _COLOUR = re.compile(r"\x1b\[[\d;]*m")
 _NOT_THE_PROJECTS = {"node_modules", "site-packages", "vendor"}
@@ -51,7 +53,7 @@ def run(group: Group, surroundings: Surroundings, checkout: Path, builds: Path, 
         build = builds.resolve() / content_hash(os.fsencode(f"{runner.name} {folder}"))[:16]
         # `npx` would download what is missing. The project's own programs are on the PATH instead.
         values = {"python": str(surroundings.python), "npx": "", "reporters": str(REPORTERS)}
-        values |= {"report": str(report), "scratch": scratch, "build": str(build)}
+        values |= {"report": str(report), "scratch": scratch, "build": str(build), "tests": _tests_in(checkout, group)}
         variables = surroundings.variables(checkout)
         variables |= {name: "".join(words_for(group, [v], values)) for name, v in runner.reporting_environment.items()}
         variables |= {"BACKSTAY_TEST_REPORT": str(report), "BACKSTAY_TEST_ROOT": str(checkout)}
@@ -76,6 +78,15 @@ def run(group: Group, surroundings: Surroundings, checkout: Path, builds: Path, 
     return Run(results, output, time.monotonic() - start, trouble, ended.why_stopped == process.OUT_OF_TIME)
 
 
+def _tests_in(checkout: Path, group: Group) -> str:
+    """A pattern for their names. With it, a failure is run again without the rest of its package."""
+    if not (pattern := group.runner.test_names):
+        return ""
+    texts = (text_of((checkout / path).read_bytes()) for path in group.files)
+    names = "|".join(re.escape(found[found.lastindex or 0]) for text in texts for found in re.finditer(pattern, text))
+    return names if len(names) <= _LONGEST_WORD else ".*"
+
+
 def _program(name: str, folder: Path, variables: Mapping[str, str]) -> str:
     if found := shutil.which(str(folder / name) if "/" in name else name, path=variables["PATH"]):
         return found
@@ -96,7 +107,7 @@ def _unloaded(remains: Remains, results: Results) -> list[Failure]:
     if not (pattern and remains.exit_code and (found := re.search(pattern, remains.output))):
         return []
     # Maven goes on to compile one module after it has tested another, but a test may also print a compiler's words.
-    if results.is_whole and remains.group.runner.report != "junit":
+    if results.is_whole and not remains.group.runner.report_files:
         return []
     reported = {path for path, _ in (*results.passes, *(failure.key for failure in results.failures))}
     text = remains.output[found.start() :][:_MOST_OF_ERROR]

@@ -20,7 +20,9 @@ _LISTS: dict[str, Callable[[str], str]] = {
 
 
 def unit_of(group: Group, path: str) -> str:
-    """Files with the same unit can only be run together, as those of a Go package."""
+    """Files with the same unit can only be run together, as those of a crate."""
+    if group.runner.test_names:
+        return path
     named = [name for word in group.runner.command for name in _lists_in(word)]
     return _item(group, named[0], path) if named else ""
 

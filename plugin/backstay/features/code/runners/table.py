@@ -15,7 +15,8 @@ IN_REPOSITORY = f".backstay/{NAME}"
 REPORTS = ("lines", "junit", "go", "cargo", "exit code")
 # After a `$`, the braces are those of a shell's variable.
 PLACEHOLDER = re.compile(r"(?<!\$)\{(\w+)(?::([^{}]))?\}")
-_PLACEHOLDERS = ("files", "folders", "modules", "names", "python", "npx", "report", "scratch", "build", "reporters")
+_OF_FILES = ("files", "folders", "modules", "names", "tests")
+_PLACEHOLDERS = (*_OF_FILES, "python", "npx", "report", "scratch", "build", "reporters")
 _NOTHING: Mapping[str, str] = MappingProxyType({})
 
 
@@ -38,6 +39,7 @@ class Runner(NamedTuple):
     reporting: tuple[str, ...] = ()
     environment: Mapping[str, str] = _NOTHING
     reporting_environment: Mapping[str, str] = _NOTHING
+    test_names: str = ""
     report: str = "exit code"
     report_files: str = ""
     unloaded: str = ""
@@ -104,7 +106,7 @@ def _runner(file: Path, name: str, row: dict[str, Any], known: Runner | None) ->
     if runner.report not in REPORTS:
         raise _fault(file, f"`report` of [runners.{name}] must be one of {', '.join(REPORTS)}")
     _check_placeholders(file, runner)
-    patterns = (runner.sure, runner.likely, runner.unloaded, runner.crashed, runner.focus)
+    patterns = (runner.sure, runner.likely, runner.unloaded, runner.crashed, runner.focus, runner.test_names)
     for pattern in (*patterns, *runner.markers.values(), *runner.unless.values()):
         try:
             re.compile(pattern)

@@ -1,4 +1,5 @@
 // A reporter for node:test. Its JUnit report names no files, and lacks the error of one that does not load.
+const { readFileSync } = require("node:fs");
 const { resolve } = require("node:path");
 const { add, fail, nameOf } = require("./report.cjs");
 
@@ -20,6 +21,8 @@ module.exports = async function* (events) {
     const test = isFile || kind === "suite" ? "" : nameOf(file, titles.slice(0, data.nesting + 1));
     if (type === "test:pass") {
       if (test) add("passed", { file, test });
+      // A file is reported only if none of its tests was, as when one of them exits at once.
+      if (isFile && /^\s*(await )?(it|test|describe|suite)\(/m.test(readFileSync(file, "utf8"))) unended = Infinity;
     } else if (isFile) {
       const trace = printed.get(file) ?? "";
       add("failed", { file, test, message: /^\w*Error\b.*/m.exec(trace)?.[0] ?? error.message, trace });

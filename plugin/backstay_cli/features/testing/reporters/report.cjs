@@ -10,7 +10,8 @@ function add(event, fields) {
 // JavaScript can throw any value.
 function fail(file, test, error) {
   const message = error?.message ? `${error.name ?? "Error"}: ${error.message}` : String(error);
-  add("failed", { file, test, message, trace: String(error?.stack ?? error) });
+  const cause = error?.cause?.message ? `\nCaused by: ${error.cause.message}` : "";
+  add("failed", { file, test, message: message + cause, trace: String(error?.stack ?? error) });
 }
 
 // Gives tests of one file that share a name a number, so that the failure of one cannot hide that of another.

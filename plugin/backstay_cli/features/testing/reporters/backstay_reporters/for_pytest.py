@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import traceback
 from collections import Counter
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from pathlib import Path
 from typing import Any
 
@@ -24,6 +24,10 @@ _report = Report()
 def pytest_load_initial_conftests(early_config: Any) -> Generator[None, Any, None]:
     # A part of the suite would miss the coverage that the project asks of the whole.
     early_config.known_args_namespace.cov_source = []
+    # The conftest.py beside a file that is left out may well not load.
+    options = early_config.known_args_namespace
+    ignored = {Path(os.path.abspath(name)) for name in options.ignore or ()}
+    options.file_or_dir = [n for n in options.file_or_dir if not _is_left_out(early_config, n, ignored.__contains__)]
     outcome = yield
     if outcome.excinfo and outcome.excinfo[0].__name__ == "ConftestImportFailure":
         error = outcome.excinfo[1].__cause__
@@ -41,14 +45,18 @@ def pytest_configure(config: Any) -> None:
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection(session: Any) -> None:
     """pytest runs a file that is named to it even if the project's settings leave it out."""
-    if int(pytest.__version__.partition(".")[0]) >= _FIRST_WITH_PATHS:
-        config = session.config
-        config.args[:] = [name for name in config.args if not _is_left_out(session, Path(os.path.abspath(name)))]
-
-
-def _is_left_out(session: Any, file: Path) -> bool:
     config = session.config
-    root = config.rootpath
+
+    def is_ignored(path: Path) -> bool:
+        return bool(session.gethookproxy(path.parent).pytest_ignore_collect(collection_path=path, config=config))
+
+    config.args[:] = [name for name in config.args if not _is_left_out(config, name, is_ignored)]
+
+
+def _is_left_out(config: Any, name: str, is_ignored: Callable[[Path], bool]) -> bool:
+    if int(pytest.__version__.partition(".")[0]) < _FIRST_WITH_PATHS:
+        return False
+    root, file = config.rootpath, Path(os.path.abspath(name))
     if root not in file.parents:
         return False
     named = (root.glob(pattern) if "*" in pattern else [root / pattern] for pattern in config.getini("testpaths"))
@@ -57,9 +65,7 @@ def _is_left_out(session: Any, file: Path) -> bool:
     if not start:
         return True
     for path in reversed([path for path in (file, *file.parents) if start in path.parents]):
-        if path != file and any(map(path.match, config.getini("norecursedirs"))):
-            return True
-        if session.gethookproxy(path.parent).pytest_ignore_collect(collection_path=path, config=config):
+        if (path != file and any(map(path.match, config.getini("norecursedirs")))) or is_ignored(path):
             return True
     return False
 
