@@ -8,7 +8,7 @@ from tests.testing.shop import BROKEN, HARMLESS, SHOP, named
 
 ROWS = ".backstay/runners.toml"
 SCRIPTS = '[runners.scripts]\nfiles = ["test_*.py"]\nsure = "# script"\ncommand = ["{python}", "-m", "{modules}"]\n'
-SCRIPT = "# script\nfrom shop.prices import total\n\nassert total([1, 2]) == {}\n"
+SCRIPT = "# script\nfrom shop.prices import total\ndef test_it():\n    assert total([1, 2]) == {}\ntest_it()\n"
 
 
 def test_a_row_with_only_an_exit_code_finds_a_regression(repo):
