@@ -104,7 +104,7 @@ def script_test(module):
 
 
 SCRIPTS = {
-    "package.json": '{"devDependencies": {"vitest": "3"}}',
+    "package.json": '{"scripts": {"test": "vitest"}, "devDependencies": {"vitest": "3"}}',
     "pnpm-lock.yaml": "",
     "a/package.json": '{"name": "a", "main": "dist/index.js"}',
     "a/vitest.config.ts": 'export default { test: { setupFiles: ["./tests/before.ts"] } };\n',
@@ -122,6 +122,9 @@ SCRIPTS = {
     "b/main.js": 'import "./own";\n',
     "b/user.test.js": script_test("a"),
     "b/alias.test.js": script_test("~app"),
+    "c/package.json": '{"name": "c"}',
+    "c/apart.test.js": script_test("node:fs") + 'const names = ["index.ts", "src", "a"];\n',
+    "a/README.md": "Words.\n",
 }
 
 
@@ -133,7 +136,8 @@ SCRIPTS = {
         ("a/tests/__snapshots__/sum.test.ts.snap", "sum"),
         ("b/shim.js", "user alias"),
         ("b/own.js", "alias"),
-        ("pnpm-lock.yaml", "sum plain user alias"),
+        ("pnpm-lock.yaml", "sum plain user alias apart"),
+        ("a/README.md", ""),
     ],
 )
 def test_script_candidates(repo, path, expected):

@@ -46,9 +46,14 @@ def short_name(path: str) -> str:
     """The one word by which a string would name this file."""
     folder, name = posixpath.split(path.lower())
     words: list[str] = _WORD.findall(name.lstrip(".").partition(".")[0]) or [name]
-    if words[-1] in _FOLDERS_OWN or family_of(path) == "go":
-        return posixpath.basename(folder) or words[-1]
+    if stands_for_folder(path) or family_of(path) == "go":
+        return posixpath.basename(re.sub(r"(^|/)src$", "", folder)) or words[-1]
     return words[-1]
+
+
+def stands_for_folder(path: str) -> bool:
+    """Every project has files of such a name."""
+    return posixpath.basename(path).partition(".")[0] in _FOLDERS_OWN
 
 
 @functools.lru_cache(maxsize=2**14)

@@ -39,7 +39,7 @@ def naming(graph: Graph, path: str) -> set[str]:
     folder, name = posixpath.split(path.lower())
     keys = [name.rpartition(" ")[2]] if looks_like_prose(path) else [name, short_name(path)]
     found = graph.namers.of(keys)
-    if folder:
+    if folder and not re.search(_ABOUT_THE_PROJECT, path):
         found.update(filter(is_test_code, graph.namers.of([posixpath.basename(folder)])))
     return {each for each in found if not _PUBLISHES_PROSE.search(each)}
 

@@ -131,7 +131,8 @@ class Reach:
                 self._fresh(*filter(self._is_first, mentions.module_keys(path))),
                 f"may import {posixpath.basename(path)}",
             )
-        if not is_test:
+        # What settings reach is their folder, however many commands name them.
+        if not is_test and not is_setting(path):
             self._doubt_loading(path)
         if family not in _FOLLOWED:
             self._doubt_linking(path, is_test)
@@ -173,7 +174,8 @@ class Reach:
         """Whatever can run a file without importing it."""
         projects, family = self._projects, family_of(path)
         name, word, root = posixpath.basename(path), mentions.short_name(path), projects.roots_above(path)[0]
-        self._doubt(self._fresh(name.lower()), f"names {name}")
+        namers = self._fresh(name.lower())
+        self._doubt(self._akin(path, namers) if mentions.stands_for_folder(path) else namers, f"names {name}")
         if self._is_first("named", root, family, word):
             self._doubt(self._akin(path, self._fresh(word)), f"may load {name}")
             for folder in projects.loaded_by_runners.get(word, ()):
