@@ -1,5 +1,6 @@
 """The command line takes all that the last release took, and its help is of use to a person."""
 
+import functools
 import json
 import os
 import re
@@ -160,7 +161,10 @@ def test_another_package_can_add_commands_with_argparse(user):
 
 def test_an_interrupt_exits_with_130_and_a_closed_pipe_with_0(user, tmp_path):
     os.mkfifo(patch := tmp_path / "patch")
-    with subprocess.Popen([BACKSTAY, "check", "--patch", patch], env=user.environment) as process, open(patch, "w"):
+    # A suite that was started in the background passes on its deafness to the signal.
+    listen = functools.partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    command = [BACKSTAY, "check", "--patch", patch]
+    with subprocess.Popen(command, env=user.environment, preexec_fn=listen) as process, open(patch, "w"):
         process.send_signal(signal.SIGINT)
         assert process.wait() == 130
     reader, writer = os.pipe()

@@ -17,6 +17,14 @@ def test_a_row_with_only_an_exit_code_finds_a_regression(repo):
     assert (regression["test"], regression["frame"]) == ("scripts", "tests/test_prices.py:4")
 
 
+def test_a_row_makes_tests_of_files_that_no_bundled_runner_takes(repo):
+    rows = '[runners.shell]\nfiles = ["*.sh"]\ncommand = ["sh", "{files}"]\n'
+    repo.commit({ROWS: rows, "limit.cfg": "5\n", "checks/limit.sh": "grep -q 5 limit.cfg\n", "deploy.sh": "exit 1\n"})
+    assert repo.write({"limit.cfg": "6\n"}).call("check_change")["test_command"] == "sh checks/limit.sh"
+    reply = repo.call("run_tests", full=True)
+    assert (named(reply["regressions"]), reply["ran"]) == ([("checks/limit.sh", "shell")], 1)
+
+
 def test_an_exit_code_that_was_bad_before_may_hide_a_regression(repo):
     repo.commit(SHOP | {ROWS: SCRIPTS, "tests/test_old.py": SCRIPT.format(4)})
     reply = repo.write(HARMLESS).call("run_tests")

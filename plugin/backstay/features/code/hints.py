@@ -12,6 +12,7 @@ from ...common import api
 from ...common.files import write_atomically
 from ...common.snapshots import content_hash, short_hash
 from ...sync import git
+from ...sync.fingerprints import stamp_of
 from ...sync.names import portable
 from ...sync.roots import git_root
 from .ledger import Ledger
@@ -46,26 +47,27 @@ def _runners(covers: dict[str, list[str]]) -> dict[str, str]:
 
 
 def _commits(home: Path, root: Path) -> list[str]:
-    """Read once for each HEAD."""
-    head = git.ask(root, "rev-parse", "--verify", "--quiet", "HEAD") if git_root(root) == root else None
-    if not head:
+    """Read once for each HEAD. git writes one of these files when that moves, and asking would cost a process."""
+    if git_root(root) != root:
         return []
+    marks = [git.own_folder(root) / name for name in ("HEAD", "logs/HEAD")]
+    head = str([stamp_of(mark.stat()) for mark in marks if mark.exists()])
     cache = home / "histories" / content_hash(os.fsencode(root))[:24]
     with contextlib.suppress(OSError, ValueError):
         cached_head, *commits = cache.read_text("ascii").splitlines()
         if cached_head == head:
             return commits
-    commits = [" ".join(map(short_hash, paths)) for paths in _log(root, head) if len(paths) <= _MOST_FILES_IN_COMMIT]
+    commits = [" ".join(map(short_hash, paths)) for paths in _log(root) if len(paths) <= _MOST_FILES_IN_COMMIT]
     with contextlib.suppress(OSError):
         write_atomically(cache, "\n".join([head, *commits]).encode())
     return commits
 
 
-def _log(root: Path, head: str) -> list[list[str]]:
+def _log(root: Path) -> list[list[str]]:
     """The files of each commit, as far as git gets in time and without a remote."""
     # Finding renames would read files, and showing signatures would run a program.
     options = ("--no-merges", "--no-renames", "--no-show-signature", "--name-only", "-z", "--format=format:%x00")
-    process = git.look(root, "log", f"--max-count={_MOST_COMMITS}", *options, head, "--")
+    process = git.look(root, "log", f"--max-count={_MOST_COMMITS}", *options, "HEAD", "--")
     try:
         output, _ = process.communicate(timeout=_SECONDS_FOR_LOG)
     except subprocess.TimeoutExpired:

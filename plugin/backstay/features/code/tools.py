@@ -22,7 +22,7 @@ def pin_baseline(client: Caller, arguments: api.PinBaselineRequest) -> api.PinBa
 def check_change(client: Caller, arguments: api.CheckChangeRequest) -> api.CheckChangeResponse:
     root = _root(client, arguments.get("repo", ""))
     reply = api.CHECK_CHANGE.send(client, arguments | {"hints": hints_for(client.home, root)})
-    if not reply["tests"]:
+    if not reply["changed_files"]:
         return reply
     from .test_command import with_test_command
 
@@ -30,8 +30,13 @@ def check_change(client: Caller, arguments: api.CheckChangeRequest) -> api.Check
 
 
 def choose_tests(client: Caller, arguments: api.ChooseTestsRequest) -> api.ChooseTestsResponse:
-    hints = hints_for(client.home, _root(client, arguments.get("repo", "")))
-    return api.CHOOSE_TESTS.send(client, arguments | {"hints": hints})
+    from .users_tests import users_tests
+
+    root = _root(client, arguments.get("repo", ""))
+    reply = api.CHOOSE_TESTS.send(client, arguments | {"hints": hints_for(client.home, root)})
+    if reply["changed_files"] or not reply["baseline"]:
+        reply["tests"] += users_tests(client, root, reply["tests"])
+    return reply
 
 
 def _root(client: Caller, repo: str) -> Path:

@@ -51,7 +51,7 @@ class _Finder:
 
     def place_of(self, path: str) -> tuple[str, str] | None:
         """The runner's name and folder. What a file says of itself counts for more than its surroundings."""
-        able = [runner for runner in self._runners if any(_matches(path, pattern) for pattern in runner.files)]
+        able = [runner for runner in self._runners if takes(runner, path)]
         able = [runner for runner in able if not any(self._has(runner.unless, f) for f in folders_above(path))]
         sure = [runner for runner in able if runner.sure and re.search(runner.sure, self._text(path))]
         for folder in folders_above(path):
@@ -93,6 +93,11 @@ class _Finder:
         with contextlib.suppress(OSError):
             return text_of((self._root / native(path)).read_bytes())
         return ""
+
+
+def takes(runner: Runner, path: str) -> bool:
+    """By its name alone."""
+    return any(_matches(path, pattern) for pattern in runner.files)
 
 
 def _matches(path: str, pattern: str) -> bool:

@@ -67,6 +67,11 @@ def runners_for(home: Path, root: Path) -> list[Runner]:
     return list(found.values())
 
 
+def added_by_users(runners: list[Runner]) -> list[Runner]:
+    bundled = {runner.name for runner in _bundled()}
+    return [runner for runner in runners if runner.name not in bundled]
+
+
 @functools.cache
 def _bundled() -> list[Runner]:
     file = Path(__file__).with_name(NAME)
