@@ -26,7 +26,7 @@ def start(repo, monkeypatch, name, more=None):
     return run_with
 
 
-@pytest.mark.parametrize("name", [case(name) for name in PROJECTS if name not in ("maven", "gradle")])
+@pytest.mark.parametrize("name", [case(name) for name in PROJECTS])
 def test_a_runner_tells_a_regression_an_old_failure_a_pass_and_a_file_that_does_not_load(repo, monkeypatch, name):
     run_with, project = start(repo, monkeypatch, name), PROJECTS[name]
     path, test, line = project.test
