@@ -86,7 +86,7 @@ def test_a_file_that_no_longer_loads_is_a_regression(repo, loader):
         ),
         ("import pytest\ndef test_a():\n    pytest.skip()\n", "No test passed"),
         ("import pytest\n", "none was collected"),
-        ("import not_installed\ndef test_a():\n    pass\n", "does not load, nor in the baseline"),
+        ("import not_installed\ndef test_a():\n    pass\n", "fails outside its tests, as it does in the baseline"),
     ],
 )
 def test_a_run_that_proves_nothing_is_inconclusive(repo, body, cause):

@@ -92,8 +92,8 @@ class Trial:
             self.troubles.append(run.trouble)
         for failure, why in found.undecided:
             self.troubles.append(f"{failure.file_path} {failure.test} fails ({failure.message[:120]}), but {why}")
-        for failure in unloaded:
-            self.troubles.append(f"{failure.file_path} does not load, nor in the baseline: {failure.message[:160]}")
+        for message, path in {failure.message: failure.file_path for failure in reversed(unloaded)}.items():
+            self.troubles.append(f"{path} fails outside its tests, as it does in the baseline: {message[:160]}")
 
 
 def _place(group: Group) -> tuple[str, str]:
