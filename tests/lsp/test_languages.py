@@ -98,6 +98,21 @@ def test_errors_that_a_missing_header_causes_do_not_fail_a_change(repo):
     assert (reply["verdict"], reply["unresolved_imports"]) == ("inconclusive", ["far/away.h"])
 
 
+@pytest.mark.parametrize(
+    ("server", "path", "text", "verdict"),
+    [
+        ("yaml-language-server", "settings.yaml", "a: [1\nb: 2\n", "failed"),
+        ("yaml-language-server", "tests/files/broken.yaml", "a: [1\nb: 2\n", "passed"),
+        ("yaml-language-server", "chart/templates/a.yaml", "{{- if .Values.a }}\na: 1\n{{- end }}\n", "passed"),
+        ("vscode-css-language-server", "a.css", "$wide: 1px;\na { width: $wide; }\n", "passed"),
+    ],
+)
+def test_a_file_that_no_checker_reads_fails_only_if_nothing_could_read_it(server, path, text, verdict, repo):
+    program(server)
+    reply = repo.commit({"README": ""}).write({path: text}).call("check_change")
+    assert (reply["verdict"], bool(reply["new_problems"] or reply["advisories"])) == (verdict, True)
+
+
 def test_a_go_file_that_build_tags_leave_out_does_not_pass(repo):
     program("gopls")
     repo.commit(GO | {"b.go": "package demo\n"}).write(

@@ -11,7 +11,7 @@ from ..languages import Language, matches
 from ..problems import Problem, find_problems
 from ..view import View
 from .families import FAMILIES
-from .fixtures import is_fixture
+from .fixtures import is_fixture, is_test
 from .model import Change, Check, Report, Weight
 from .outcome import Findings, listed
 
@@ -35,6 +35,10 @@ _PROSE = re.compile(
     r"|(^|/)(LICEN[CS]E|COPYING|NOTICE|AUTHORS|README|CHANGE(S|LOG))[^/.]*$",
     re.IGNORECASE,
 )
+# What a server's grammar rejects, the project's database or preprocessor may well accept.
+_HAVE_DIALECTS = ("sql", "postgresql", "css", "html", "graphql", "dockerfile", "make", "latex")
+# As in Helm's and Jinja's templates. `${{` is GitHub's, and its files must parse as they are.
+_TEMPLATE = re.compile(rb"(?<!\$)\{\{.*\}\}|\{%.*%\}|<%.*%>")
 _INCLUDE = re.compile(rb'#\s*include\s*["<]([^">]+)')
 
 
@@ -115,11 +119,15 @@ class ServerCheck(Check):
         return view.server(path).unresolved_spreads
 
     def weigh(self, view: View, change: Change, problem: Problem) -> Weight:
-        path = problem.file_path
-        if not self.is_own:
-            is_malformed = problem.is_syntax or view.server(path).data
-            return Weight.FAILS if is_malformed and not is_fixture(path) else Weight.ADVISES
-        return Weight.FAILS
+        return Weight.FAILS if self.is_own or _cannot_be_read(view, problem) else Weight.ADVISES
+
+
+def _cannot_be_read(view: View, problem: Problem) -> bool:
+    """Whether whatever uses the file must reject it, though no checker of the project's looks at it."""
+    path, is_data = problem.file_path, view.server(problem.file_path).data
+    if is_fixture(path) or (is_data and is_test(path)) or view.language(path).name in _HAVE_DIALECTS:
+        return False
+    return (problem.is_syntax or is_data) and not _TEMPLATE.search(view.mirror.read(path))
 
 
 def _includers(view: View, change: Change, sources: list[str]) -> list[str]:
