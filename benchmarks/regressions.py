@@ -10,6 +10,7 @@ undone     the commit with its source as in the parent, if one of its test files
 landed     the commit against its parent; only with --run-tests
 
 HEAD is at the parent in both, so that git's log does not give away which test came with the fix.
+With --run-tests, the order also draws on the failures and coverage of earlier cases.
 """
 
 import os

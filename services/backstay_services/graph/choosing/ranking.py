@@ -34,7 +34,7 @@ _WEIGHTS = {
     "words in its text": 2.0,
     "changed together": 1.5,
     "coverage": 4.0,
-    "failed": 3.0,
+    "failed": 1.5,
 }
 # Only this many files, the best by the other signs, have their words compared.
 _MOST_READ = 2000
