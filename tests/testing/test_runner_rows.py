@@ -8,13 +8,13 @@ from tests.testing.shop import BROKEN, HARMLESS, SHOP, named
 
 ROWS = ".backstay/runners.toml"
 SCRIPTS = '[runners.scripts]\nfiles = ["test_*.py"]\nsure = "# script"\ncommand = ["{python}", "-m", "{modules}"]\n'
-SCRIPT = "# script\nfrom shop.prices import total\ndef test_it():\n    assert total([1, 2]) == {}\ntest_it()\n"
+SCRIPT = "# script\nfrom shop.prices import total\nassert total([1, 2]) == {}\n"
 
 
 def test_a_row_with_only_an_exit_code_finds_a_regression(repo):
     repo.commit(SHOP | {ROWS: SCRIPTS, "tests/test_prices.py": SCRIPT.format(3)})
     (regression,) = repo.write({"shop/prices.py": BROKEN}).call("run_tests")["regressions"]
-    assert (regression["test"], regression["frame"]) == ("scripts", "tests/test_prices.py:4")
+    assert (regression["test"], regression["frame"]) == ("scripts", "tests/test_prices.py:3")
 
 
 def test_a_row_makes_tests_of_files_that_no_bundled_runner_takes(repo):

@@ -55,8 +55,9 @@ def _is_test(graph: Graph, path: str) -> bool:
 def _is_python_test(graph: Graph, path: str, has_tests: bool) -> bool:
     facts = graph.facts[path]
     if _PYTEST_NAME.search(path):
-        # Its tests may all be inherited or imported.
-        return has_tests or REEXPORTED in facts.aliases or "test" in facts.words.lower()
+        # Its tests may all be inherited or imported, or be assertions at its top level.
+        may_have_tests = has_tests or REEXPORTED in facts.aliases or "test" in facts.words.lower()
+        return may_have_tests or not _is_imported(graph, path)
     # Settings can give a runner other names. A module that others import is taken for a helper, unless unittest's
     # own pattern fits it.
     fits_unittest = posixpath.basename(path).startswith("test") and "TestCase " in facts.words

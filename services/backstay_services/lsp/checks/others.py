@@ -36,7 +36,10 @@ _PROSE = re.compile(
     re.IGNORECASE,
 )
 # What a server's grammar rejects, the project's database or preprocessor may well accept.
-_HAVE_DIALECTS = ("sql", "postgresql", "css", "html", "graphql", "dockerfile", "make", "latex")
+_HAVE_DIALECTS = (
+    *("sql", "plsql", "tsql", "mysql", "sqlite", "postgresql"),
+    *("css", "html", "graphql", "dockerfile", "makefile", "latex"),
+)
 # As in Helm's and Jinja's templates. `${{` is GitHub's, and its files must parse as they are.
 _TEMPLATE = re.compile(rb"(?<!\$)\{\{.*\}\}|\{%.*%\}|<%.*%>")
 _INCLUDE = re.compile(rb'#\s*include\s*["<]([^">]+)')
