@@ -31,13 +31,13 @@ def test_check_change(tool, me):
 
 
 def test_choose_tests(tool, me):
-    me.write({"tests/test_new.py": "def test_new():\n    assert True\n"})
-    assert each("file_path", tool()["tests"]) == ["tests/test_new.py"]
+    me.write({"tests/test_cart.py": "def test_new():\n    assert True\n"})
+    assert each("file_path", tool()["tests"]) == ["tests/test_cart.py"]
 
 
 def test_run_tests(tool, me, monkeypatch):
     monkeypatch.setenv("VIRTUAL_ENV", sys.prefix)
-    me.write({"tests/test_new.py": "def test_new():\n    assert False\n"})
+    me.write({"tests/test_cart.py": "def test_new():\n    assert False\n"})
     assert each("test", tool()["regressions"]) == ["test_new"]
 
 

@@ -77,8 +77,9 @@ def _findings(client: "Caller", root: Path, baseline: str, settings: TurnSetting
     if check["verdict"] == "failed":
         return _Findings(objection := _objection(check), objection)
     notice = f"{_BLIND} {check['reason']}" if check["verdict"] == "inconclusive" else ""
-    # With no word of how they were chosen, the graph did not answer in time, and `run_tests` asks it again.
-    if not check["tests"] and (check.get("tests_chosen") or check["snapshot"] == check["baseline"]):
+    # The list is also empty if the graph was late, and `run_tests` then asks it again.
+    is_known = bool(check.get("tests_chosen")) or check["snapshot"] == check["baseline"]
+    if is_known and not check["tests"]:
         return _Findings(notice=notice)
 
     from . import turn_tests
