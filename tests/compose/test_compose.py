@@ -51,7 +51,7 @@ def test_every_service_answers(remote):
 
 def test_rate_limits_are_counted_in_redis(deployed, remote):
     remote.call("backstay_status")
-    assert "rate:admin:" in deployed.run("redis", "redis-cli", "keys", "*")
+    assert "LIMITER/admin/" in deployed.run("redis", "redis-cli", "keys", "*")
 
 
 def test_prometheus_scrapes_the_gateway_and_every_service(deployed):
