@@ -120,7 +120,9 @@ def test_what_mypy_does_not_look_into_still_must_not_raise(repo):
 def test_a_checker_that_cannot_run_is_named_and_ty_stands_in(repo):
     repo.commit({"mypy.ini": "[mypy]\nplugins = not_there\n", "lib.py": LIBRARY})
     reply = judged(repo, {"use.py": "import lib\nlib.parse(1)\n"})
-    assert (places(reply["new_problems"]), "mypy did not judge" in reply["notes"][0]) == ([("use.py", "ty")], True)
+    assert places(reply["new_problems"]) == [("use.py", "ty")]
+    reply = judged(repo, {"use.py": "import lib\nlib.parse('a')\n"})
+    assert (reply["verdict"], "mypy did not judge" in reply["reason"]) == ("inconclusive", True)
 
 
 @pytest.mark.slow

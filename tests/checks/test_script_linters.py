@@ -45,6 +45,12 @@ def test_eslint_warnings_fail_when_the_project_allows_none(repo):
     assert judged(repo, {"a.js": None, "eslint.config.js": eslint_config(eqeqeq="loud")})[0] == "failed"
 
 
+def test_a_change_does_not_pass_where_eslint_crashes(repo):
+    linted(install(repo), "eslint .", eslint="9").commit({"eslint.config.js": 'throw new Error("no database");\n'})
+    reply = repo.write({"a.js": LOOSE}).call("check_change")
+    assert (reply["verdict"], "no database" in reply["reason"]) == ("inconclusive", True)
+
+
 @pytest.mark.parametrize(("command", "name"), [("eslint .", "ESLint"), ("biome lint", "Biome")])
 def test_a_linter_that_cannot_be_had_is_a_note(repo, command, name):
     linted(repo, command, **{"eslint": "9", "@biomejs/biome": "1.9.4"}).commit()

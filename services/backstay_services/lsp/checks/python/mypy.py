@@ -12,7 +12,7 @@ from ... import handshake
 from ...problems import Problem
 from ...programs import environment
 from ...view import View
-from ..model import CannotRun, Change, Halted, Report
+from ..model import Change, Halted, Report
 from . import context, reach
 from .typed import TypeCheck
 
@@ -91,7 +91,7 @@ class Mypy(TypeCheck):
         command = [sys.executable, "-I", "-B", str(Path(__file__).with_name("mypy_daemon.py")), *places, *arguments]
         reply = view.asking("mypy", self.folder, command, environment(), "check", {"sources": sources})
         if "plugin" in reply["output"] and reply["halted"]:
-            raise CannotRun(f"one of its plugins does not load on the stack: {reply['output'].strip()[-200:]}")
+            raise Halted(f"one of its plugins does not load on the stack: {reply['output'].strip()[-200:]}")
         found = [
             self._problem(view, error, reply["halted"])
             for line in reply["output"].splitlines()

@@ -11,7 +11,7 @@ from ...problems import Problem
 from ...programs import run_program
 from ...view import View
 from ..files import is_within
-from ..model import CannotRun, Change, Check, Report, Weight
+from ..model import Change, Check, Halted, Report, Weight
 from . import reach
 from .scope import Scope
 from .versions import as_numbers
@@ -60,7 +60,7 @@ class Ruff(Check):
         )
         program, root = view.programs.python_tool("ruff", self.version).program, view.mirror.root
         done = run_program([program, *verb, "--no-cache", "--force-exclude", "--", *paths], root)
-        if done.returncode > 1 and not done.stdout:
+        if done.returncode not in (0, 1) and not done.stdout:
             return self._refusal(view, done)
         if not is_linter:
             return Report(_unformatted(done.stdout))
@@ -73,7 +73,7 @@ class Ruff(Check):
         named = re.search(r"(?:parse|load configuration) `?([^\s`]+\.toml)", said)
         if named and named[1] in view.mirror.files and self._is_projects_own(view):
             return Report([Problem(named[1], 1, 1, "error", said, "settings", "ruff", is_syntax=True)])
-        raise CannotRun(f"it says: {said}")
+        raise Halted(f"it says: {said}" if said else f"it exited with {done.returncode}")
 
     def weigh(self, view: View, change: Change, problem: Problem) -> Weight:
         """Another version than the project's may have more rules, and another style."""

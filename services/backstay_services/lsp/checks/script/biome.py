@@ -12,7 +12,7 @@ from ...programs import run_program
 from ...view import View
 from ..commands import Command
 from ..files import Files
-from ..model import CannotRun, Change, Check, Report
+from ..model import CannotRun, Change, Check, Halted, Report
 from . import linters, packages, reach
 from .linters import Linter
 
@@ -81,7 +81,7 @@ class Biome(Linter):
         settings = [path for path in view.mirror.files if is_setting(path)]
         if named and (path := next((each for each in settings if each.endswith(named[1])), "")):
             return Report([Problem(path, int(named[2]), int(named[3]), "error", said, "settings", "biome")])
-        raise CannotRun(f"it says: {said}")
+        raise Halted(f"it says: {said}")
 
     def _version(self, view: View) -> str:
         package = packages.installed(view, self.folder, _PACKAGE)

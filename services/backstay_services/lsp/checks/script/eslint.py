@@ -19,7 +19,7 @@ from ...programs import environment, node
 from ...view import View
 from ..files import Files, joined, table
 from ..fixtures import is_fixture
-from ..model import CannotRun, Change, Check, Report, Weight
+from ..model import CannotRun, Change, Check, Halted, Report, Weight
 from . import linters, packages, reach
 from .compiler import WORKERS
 from .linters import Linter
@@ -87,7 +87,7 @@ class ESLint(Linter):
             said = " ".join(error.message.partition("refused: ")[2].replace(f"{view.mirror.root}/", "").split())
             if _BAD_SETTINGS.search(said) and (config := self._config_in(files)):
                 return Report([Problem(config, 1, 1, "error", said[:300], "settings", "eslint", is_syntax=True)])
-            raise CannotRun(f"it does not run on the stack: {said[:200]}") from None
+            raise Halted(f"it does not run on the stack: {said[:200]}") from None
         found = [item for item in found if item["severity"] > 1 or self.is_strict]
         # Without its resolver, a plugin cannot tell one kind of import from another.
         lost = {_plugin(item) for item in found if item["message"].startswith("Resolve error")}
