@@ -55,7 +55,7 @@ def run_program(
     """Run a checker to its end, within the deadline."""
     name, seconds = Path(command[0]).name, calls.current().remaining()
     try:
-        return subprocess.run(
+        done = subprocess.run(
             command,
             cwd=folder,
             env=environment() | (variables or {}),
@@ -69,6 +69,11 @@ def run_program(
         raise BackstayError(Code.DEADLINE_EXCEEDED, f"{name} timed out. Raise BACKSTAY_LSP_CHECK_SECONDS.") from None
     except OSError as error:
         raise BackstayError(Code.UNAVAILABLE, f"{name} cannot be run: {error}.") from None
+    # One that is killed prints nothing, which would read as no problems.
+    if done.returncode < 0:
+        advice = "Try again, and see that the stack has enough memory."
+        raise BackstayError(Code.UNAVAILABLE, f"{name} was ended by signal {-done.returncode}. {advice}")
+    return done
 
 
 @functools.lru_cache(maxsize=256)
