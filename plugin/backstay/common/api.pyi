@@ -1458,6 +1458,7 @@ class ServersResponseLanguage(TypedDict, total=False):
     server: str
     installed: bool
     install: str
+    status: str
 
 class ServersResponseRunning(TypedDict, total=False):
     server: str

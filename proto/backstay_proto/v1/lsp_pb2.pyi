@@ -297,18 +297,20 @@ class ServersRequest(_message.Message):
 class ServersResponse(_message.Message):
     __slots__ = ("languages", "running")
     class Language(_message.Message):
-        __slots__ = ("language", "files", "server", "installed", "install")
+        __slots__ = ("language", "files", "server", "installed", "install", "status")
         LANGUAGE_FIELD_NUMBER: _ClassVar[int]
         FILES_FIELD_NUMBER: _ClassVar[int]
         SERVER_FIELD_NUMBER: _ClassVar[int]
         INSTALLED_FIELD_NUMBER: _ClassVar[int]
         INSTALL_FIELD_NUMBER: _ClassVar[int]
+        STATUS_FIELD_NUMBER: _ClassVar[int]
         language: str
         files: _containers.RepeatedScalarFieldContainer[str]
         server: str
         installed: bool
         install: str
-        def __init__(self, language: _Optional[str] = ..., files: _Optional[_Iterable[str]] = ..., server: _Optional[str] = ..., installed: _Optional[bool] = ..., install: _Optional[str] = ...) -> None: ...
+        status: str
+        def __init__(self, language: _Optional[str] = ..., files: _Optional[_Iterable[str]] = ..., server: _Optional[str] = ..., installed: _Optional[bool] = ..., install: _Optional[str] = ..., status: _Optional[str] = ...) -> None: ...
     class Running(_message.Message):
         __slots__ = ("server", "repository", "project", "pid", "memory_mb", "idle_seconds")
         SERVER_FIELD_NUMBER: _ClassVar[int]

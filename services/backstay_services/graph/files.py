@@ -4,49 +4,11 @@ import functools
 import posixpath
 import re
 
-_SUFFIXES = {
-    "python": "py pyi",
-    "typescript": "ts mts cts tsx vue svelte astro",
-    "javascript": "js jsx mjs cjs",
-    "go": "go",
-    "rust": "rs",
-    "java": "java",
-    "c": "c h",
-    "cpp": "cpp cc cxx hpp hh hxx cu cuh metal",
-    "csharp": "cs razor cshtml",
-    "kotlin": "kt kts",
-    "scala": "scala",
-    "groovy": "groovy gradle",
-    "ruby": "rb rake",
-    "php": "php",
-    "swift": "swift",
-    "objc": "m mm",
-    "lua": "lua luau",
-    "zig": "zig",
-    "powershell": "ps1 psm1",
-    "elixir": "ex exs",
-    "erlang": "erl hrl",
-    "julia": "jl",
-    "fortran": "f f90 f95 f03 f08",
-    "dart": "dart",
-    "ocaml": "ml mli",
-    "lisp": "lisp cl lsp",
-    "verilog": "v sv svh vh",
-    "pascal": "pas dpr lpr",
-    "bash": "sh bash",
-    "cobol": "cbl cob cobol",
-    "vbnet": "vb",
-    "r": "r",
-    "solidity": "sol",
-    "sql": "sql",
-    "terraform": "tf hcl",
-    "apex": "cls trigger",
-    "dm": "dm",
-    "robot": "robot",
-}
-_LANGUAGES = {suffix: language for language, suffixes in _SUFFIXES.items() for suffix in suffixes.split()}
-# Languages that call each other.
-_FAMILIES = {"typescript": "javascript", "cpp": "c", "objc": "c", "kotlin": "java", "scala": "java", "groovy": "java"}
+from backstay.common import languages
+
+_ROWS = {name: row for name, row in languages.rows().items() if row.get("graph")}
+_LANGUAGES = {suffix[1:]: str(row.get("read_as", name)) for name, row in _ROWS.items() for suffix in row["files"]}
+_FAMILIES = {name: str(row["family"]) for name, row in _ROWS.items() if "family" in row}
 _TEST_FILE = re.compile(r"(^|/)(test_[^/]*|tests?|[^/]*([._-](test|spec)|[a-z](Tests?|IT)))\.\w+$")
 _TEST_FOLDER = re.compile(r"(^|/)(tests|test|__tests__|spec)/|(^|/)conftest\.py$")
 

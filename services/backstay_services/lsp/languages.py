@@ -1,4 +1,4 @@
-"""Reads the table of languages and servers, with the user's own rows on top."""
+"""Reads the tables of languages and servers, with the user's own rows on top."""
 
 import dataclasses
 import fnmatch
@@ -9,10 +9,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeVar
 
+from backstay.common import languages as bundled_languages
 from backstay.common.errors import BackstayError, Code
 from backstay.common.files import decode
 
-_PATTERN_KEYS = ("syntax", "unresolved", "unchecked", "errors", "warnings", "version")
+_PATTERN_KEYS = ("syntax", "unresolved", "unchecked", "errors", "warnings", "version", "ready", "busy")
+_CHOICES = {"kind": ("compiled", "script"), "status": ("first class", "tested", "never run")}
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,8 @@ class Server:
     options: dict[str, Any] = field(default_factory=dict)
     settings: dict[str, Any] = field(default_factory=dict)
     environment: dict[str, str] = field(default_factory=dict)
+    ready: str = ""
+    busy: str = ""
     syntax: str = "(?i)syntax|parse"
     errors: str = ""
     warnings: str = ""
@@ -55,12 +59,25 @@ class Server:
 
 @dataclass(frozen=True)
 class Language:
+    """One row of `[languages]`."""
+
     name: str
     files: list[str]
-    servers: list[str]
+    kind: str = ""
+    family: str = ""
+    marks: list[str] = field(default_factory=list)
+    dialects: bool = False
+    graph: bool = False
+    read_as: str = ""
+    status: str = "never run"
+    servers: list[str] = field(default_factory=list)
     linters: list[str] = field(default_factory=list)
     ids: dict[str, str] = field(default_factory=dict)
     interpreters: list[str] = field(default_factory=list)
+
+    @property
+    def is_compiled(self) -> bool:
+        return self.kind == bundled_languages.COMPILED
 
     def identifier(self, path: str) -> str:
         """What the protocol calls the language of this file."""
@@ -100,15 +117,22 @@ def load_table(user_file: Path) -> Table:
     return _parse(user_file, user_file.read_bytes() if user_file.is_file() else b"")
 
 
+def bundled_servers() -> dict[str, Any]:
+    files = sorted(Path(__file__).with_name("servers").glob("*.toml"))
+    return {name: row for file in files for name, row in tomllib.loads(file.read_text("utf-8"))["servers"].items()}
+
+
 @functools.lru_cache(maxsize=1)
 def _parse(user_file: Path, user_text: bytes) -> Table:
-    bundled = tomllib.loads(Path(__file__).with_name("languages.toml").read_text("utf-8"))
+    bundled = {"languages": bundled_languages.rows(), "servers": bundled_servers()}
     try:
         own = tomllib.loads(decode(user_text))
         if unknown := own.keys() - bundled.keys():
             raise ValueError(f"there is no table [{min(unknown)}]; use [languages.NAME] and [servers.NAME]")
         servers = {row.name: row for row in _rows(Server, own.get("servers", {}), bundled["servers"])}
         languages = _rows(Language, own.get("languages", {}), bundled["languages"])
+        # A bundled row with no server is there for the graph and for sync.
+        languages = [row for row in languages if row.servers or row.name in own.get("languages", {})]
         for language in languages:
             if not language.servers or not servers.keys() >= {*language.servers, *language.linters}:
                 raise ValueError(f"the language {language.name} must name servers that have a row in [servers]")
@@ -139,11 +163,13 @@ def _row(kind: type[Row], name: str, values: dict[str, Any]) -> Row:
             raise ValueError(
                 f"`{key}` of {name} must be a {'list of strings' if expected is list else expected.__name__}"
             )
+        if key in _CHOICES and value not in _CHOICES[key]:
+            raise ValueError(f"`{key}` of {name} must be one of: {', '.join(_CHOICES[key])}")
         for pattern in _patterns_in(key, value):
             try:
                 re.compile(pattern)
             except (re.error, TypeError) as error:
                 raise ValueError(f"`{key}` of {name} is not a regular expression: {error}") from None
-    if missing := [key for key in ("command", "files", "servers") if key in keys and not values.get(key)]:
+    if missing := [key for key in ("command", "files") if key in keys and not values.get(key)]:
         raise ValueError(f"{name} needs `{missing[0]}`")
     return kind(name, **values)

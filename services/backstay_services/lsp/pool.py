@@ -34,6 +34,7 @@ class Support:
     server: str
     installed: bool
     install: str | None
+    status: str
 
 
 def memory_of(session: Session | Worker) -> int:
@@ -99,7 +100,7 @@ class Pool:
             rows = [table.servers[name] for name in language.servers]
             advice = {row.name: self.programs.advice(row) for row in sorted(rows, key=lambda row: bool(row.when))}
             name = min(advice, key=lambda name: bool(advice[name]))
-            yield Support(language.name, language.files, name, not advice[name], advice[name])
+            yield Support(language.name, language.files, name, not advice[name], advice[name], language.status)
 
     def sessions(self) -> list[Session | Worker]:
         with self._lock:

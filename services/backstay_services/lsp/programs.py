@@ -45,10 +45,6 @@ def environment() -> dict[str, str]:
     return passed | {"PATH": search_path()}
 
 
-def environment_for(server: Server) -> dict[str, str]:
-    return environment() | server.environment
-
-
 def run_program(
     command: list[str], folder: Path | None, variables: dict[str, str] | None = None
 ) -> "subprocess.CompletedProcess[str]":

@@ -3,6 +3,7 @@
 import contextlib
 import functools
 import itertools
+import json
 import re
 import secrets
 import time
@@ -16,11 +17,11 @@ from urllib.parse import unquote, urlsplit
 from backstay.common.errors import BackstayError, Code
 
 from ..runtime import calls
-from . import handshake
+from . import environments, handshake
 from .connection import Connection, Refused
 from .languages import Server, Table
 from .mirror import Changes, Mirror
-from .programs import environment_for
+from .programs import environment
 from .protocol import (
     CodeAction,
     CompletionItem,
@@ -72,18 +73,19 @@ class Session:
         self._pushes: dict[str, list[_Push]] = {}
         # By token, the title and message of each task that the server has begun.
         self._busy: dict[object, str] = {}
+        self._is_ready = not server.ready
         self._started_by = calls.current().request_id
         self._pulls = False
         self._proven: set[str] = set()
         self._diagnosed: dict[str, list[Diagnostic]] = {}
         scratch = mirror.folder / "scratch" / server.name / project
         scratch.mkdir(parents=True, exist_ok=True)
-        row = [server.command[1:], server.options, server.settings]
+        row = [server.command[1:], server.options, server.settings, server.environment]
         modules = next((folder for folder in Path(program).resolve().parents if folder.name == "node_modules"), scratch)
-        folders = {"scratch": scratch, "modules": modules}
-        arguments, self._options, self._settings = handshake.fill_in(row, mirror, project, folders)
-        command = [program, *arguments]
-        self.connection = Connection(server.name, command, mirror.root / project, environment_for(server), self._handle)
+        folders = {"scratch": str(scratch), "modules": str(modules)}
+        arguments, self._options, self._settings, variables = environments.fill_in(row, mirror, project, folders)
+        command, folder = [program, *arguments], mirror.root / project
+        self.connection = Connection(server.name, command, folder, environment() | variables, self._handle)
         self._capabilities: dict[str, object] | None = None
         # All talk with the server happens here, in order, so that a caller can leave without cutting it short.
         self._turns = ThreadPoolExecutor(1, thread_name_prefix=server.name)
@@ -260,7 +262,7 @@ class Session:
             self.connection.request("backstay/ping", {})
 
     def _wait_until_loaded(self) -> None:
-        self.connection.wait(lambda: not self._busy or self._load_error(), "loading the project")
+        self.connection.wait(lambda: (self._is_ready and not self._busy) or self._load_error(), "loading the project")
         if error := self._load_error():
             raise Refused(Code.FAILED_PRECONDITION, f"{self.server.name} says: {error[:400]}")
 
@@ -309,6 +311,8 @@ class Session:
             self.connection.notify("workspace/didChangeConfiguration", {"settings": self._settings})
 
     def _handle(self, method: str, params: Any) -> Any:
+        if self.server.ready and not method.startswith("textDocument/"):
+            self._follow_status(f"{method} {json.dumps(params)}")
         match method:
             case "textDocument/publishDiagnostics" if (pushes := self._pushes.get(path_of(params["uri"]))) is not None:
                 pushes.append(_Push(params.get("version"), params["diagnostics"] or []))
@@ -326,6 +330,13 @@ class Session:
             case "workspace/workspaceFolders":
                 return handshake.initialize_params(self.mirror.root / self.project, None)["workspaceFolders"]
         return None
+
+    def _follow_status(self, message: str) -> None:
+        """While such a server loads, it answers as if the project were empty."""
+        if re.search(self.server.ready, message):
+            self._is_ready = True
+        elif self.server.busy and re.search(self.server.busy, message):
+            self._is_ready = False
 
     def _uri(self, path: str) -> str:
         return Path(self.mirror.root, path).as_uri()

@@ -1,9 +1,9 @@
 """One module for each kind of installed package."""
 
-from . import node, python
+from . import c, go, java, node, python, rust
 from .base import Ecosystem
 
-ECOSYSTEMS: tuple[Ecosystem, ...] = (node, python)
+ECOSYSTEMS: tuple[Ecosystem, ...] = (node, python, go, rust, java, c)
 
 
 def ecosystem_of(path: str) -> Ecosystem | None:

@@ -45,7 +45,7 @@ def _extract(suffix: str, text: str) -> Json:
     except ImportError:
         return {"error": "graphify does not run on this version of Python"}
     with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "source." + {"hh": "hpp", "hxx": "hpp"}.get(suffix, suffix))
+        path = Path(folder, "source." + {"hh": "hpp", "hxx": "hpp", "sc": "scala"}.get(suffix, suffix))
         path.write_text(text, "utf-8", "replace")
         try:
             return dict(_get_extractor(path)(path))

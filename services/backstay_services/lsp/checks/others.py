@@ -5,6 +5,7 @@ import re
 from dataclasses import dataclass
 
 from backstay.common.errors import BackstayError, Code
+from backstay.common.languages import program_in
 
 from .. import unresolved
 from ..languages import Language, matches
@@ -15,30 +16,10 @@ from .fixtures import is_fixture, is_test
 from .model import Change, Check, Report, Weight
 from .outcome import Findings, listed
 
-# A build rejects these, and one file can break another.
-_COMPILED = ("c", "cpp", "rust", "java", "kotlin", "scala", "csharp", "swift", "haskell", "elixir", "erlang")
-_COMPILED_WITH_NO_SERVER = (".zig", ".dart", ".ml", ".mli", ".fs", ".vb", ".nim", ".d", ".cr", ".mm", ".cu", ".f90")
-# A project that is written in one of these has such a file. Elsewhere they are helper scripts that nothing checks.
-_MARKS = {
-    "ruby": ("Gemfile", ".rubocop.yml"),
-    "php": ("composer.json",),
-    "lua": (".luarc.json", ".luacheckrc"),
-    "perl": ("cpanfile", "Makefile.PL"),
-    "r": ("DESCRIPTION",),
-    "julia": ("Project.toml",),
-    "vue": ("package.json",),
-    "svelte": ("package.json",),
-    "astro": ("package.json",),
-}
 _PROSE = re.compile(
     r"\.(md|mdx|markdown|rst|adoc|org|tex|po|pot|svg|log|txt)$(?<!CMakeLists.txt)(?<!compile_flags.txt)"
     r"|(^|/)(LICEN[CS]E|COPYING|NOTICE|AUTHORS|README|CHANGE(S|LOG))[^/.]*$",
     re.IGNORECASE,
-)
-# What a server's grammar rejects, the project's database or preprocessor may well accept.
-_HAVE_DIALECTS = (
-    *("sql", "plsql", "tsql", "mysql", "sqlite", "postgresql"),
-    *("css", "html", "graphql", "dockerfile", "makefile", "latex"),
 )
 # As in Helm's and Jinja's templates. `${{` is GitHub's, and its files must parse as they are.
 _TEMPLATE = re.compile(rb"(?<!\$)\{\{.*\}\}|\{%.*%\}|<%.*%>")
@@ -56,12 +37,12 @@ def checks(view: View, change: Change, findings: Findings) -> list[Check]:
             continue
         if language and (_is_built(language, change) or view.can_serve(path)):
             languages[language.name] = language
-        elif path in change.new and path.endswith(_COMPILED_WITH_NO_SERVER):
+        elif path in change.new and not language and (program := program_in(path)) and program.is_compiled:
             findings.cannot_check(path, f"No language server is known for {path}. Add a row for it to languages.toml.")
         elif path in change.new and not any(family.is_setting(path) for family in FAMILIES):
             unread.append(path)
     for language in view.table.languages:
-        if language.name in _COMPILED and language.name not in taken and _is_reconfigured(view, change, language):
+        if language.is_compiled and language.name not in taken and _is_reconfigured(view, change, language):
             languages[language.name] = language
     if unread:
         findings.note(f"No checker reads {listed(unread)}.")
@@ -70,7 +51,8 @@ def checks(view: View, change: Change, findings: Findings) -> list[Check]:
 
 
 def _is_built(language: Language, change: Change) -> bool:
-    return language.name in _COMPILED or bool(change.new.named(*_MARKS.get(language.name, ())))
+    """With none of its marks, a language's files are helper scripts that nothing checks."""
+    return language.is_compiled or bool(change.new.named(*language.marks))
 
 
 def _is_reconfigured(view: View, change: Change, language: Language) -> bool:
@@ -128,7 +110,7 @@ class ServerCheck(Check):
 def _cannot_be_read(view: View, problem: Problem) -> bool:
     """Whether whatever uses the file must reject it, though no checker of the project's looks at it."""
     path, is_data = problem.file_path, view.server(problem.file_path).data
-    if is_fixture(path) or (is_data and is_test(path)) or view.language(path).name in _HAVE_DIALECTS:
+    if is_fixture(path) or (is_data and is_test(path)) or view.language(path).dialects:
         return False
     return (problem.is_syntax or is_data) and not _TEMPLATE.search(view.mirror.read(path))
 

@@ -7,7 +7,8 @@ import sys
 
 from backstay.common.snapshots import LEFT_OUT
 
-from ... import handshake, unresolved
+from ... import unresolved
+from ...environments.python import site_of
 from ...problems import Problem
 from ...view import View
 from ..files import Files
@@ -49,10 +50,7 @@ def is_unseen(view: View, change: Change, problem: Problem) -> bool:
     top, files = problem.unresolved.partition(".")[0], change.new
     if is_guarded(view, problem) or top in json.loads(files.installed_text(LEFT_OUT) or "[]"):
         return True
-    if (
-        top in _installed_packages(change, handshake.site_of(view.mirror, problem.file_path))
-        or top in sys.stdlib_module_names
-    ):
+    if top in _installed_packages(change, site_of(view.mirror, problem.file_path)) or top in sys.stdlib_module_names:
         return False
     if _is_declared(top, change.once("declared", lambda: _declared(files))):
         return True

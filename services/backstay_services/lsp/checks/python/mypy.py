@@ -8,7 +8,7 @@ from pathlib import Path
 
 from backstay.common.snapshots import content_hash
 
-from ... import handshake
+from ...environments.python import interpreter, python_version, site_packages
 from ...problems import Problem
 from ...programs import environment
 from ...view import View
@@ -79,13 +79,13 @@ class Mypy(TypeCheck):
         settings = mirror.root / self.settings_file if self.settings_file else ""
         arguments = [f"--config-file={settings}", *self.options, *_OUTPUT, "--no-error-summary"]
         if "--no-site-packages" not in self.options:
-            arguments.append(f"--python-executable={handshake.interpreter(mirror, self.folder)}")
+            arguments.append(f"--python-executable={interpreter(mirror, self.folder)}")
         # The settings are part of the command, so that a change to them starts a new daemon.
         settings_hash = content_hash(mirror.read(self.settings_file)) if self.settings_file else ""
         places = [
             tool.folder,
-            str(handshake.site_packages(mirror, self.folder)),
-            handshake.python_version(mirror, self.folder),
+            str(site_packages(mirror, self.folder)),
+            python_version(mirror, self.folder),
             settings_hash,
         ]
         command = [sys.executable, "-I", "-B", str(Path(__file__).with_name("mypy_daemon.py")), *places, *arguments]
