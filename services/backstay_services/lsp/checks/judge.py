@@ -131,7 +131,7 @@ class _Trial:
 
     def _run_on(self, check: Check, paths: list[str]) -> None:
         view, change = self._view, self._change
-        report, label = check.run(view, paths), check.label(view)
+        report, label = check.run_on_change(view, change, paths), check.label(view)
         if not check.is_own:
             for other in self._wanted:
                 if other.is_own:
@@ -149,7 +149,9 @@ class _Trial:
                 is_blind = path in change.touched and self._is_used(problem)
             if is_blind:
                 self.findings.blinded(problem, is_gap=check.is_blinded(view, change, problem))
-        weighed = [(p, check.weigh(view, change, p)) for p in new if p.file_path not in misled]
+        doubts = {problem: reason for problem in new if (reason := check.doubt(view, change, problem))}
+        report.blocked |= {problem.file_path: reason for problem, reason in doubts.items()}
+        weighed = [(p, check.weigh(view, change, p)) for p in new if p.file_path not in misled and p not in doubts]
         missed = report.blocked | report.unchecked
         gaps = {path: reason for path, reason in missed.items() if check.is_gap(change, path)}
         self.findings.add(check, label, paths, weighed, report, gaps)

@@ -97,6 +97,10 @@ class Check:
         """
         raise NotImplementedError
 
+    def run_on_change(self, view: View, change: Change, paths: list[str]) -> Report:
+        """As `run`, on the snapshot. For a checker that must say which of the changed lines it passed over."""
+        return self.run(view, paths)
+
     def label(self, view: View) -> str:
         """For the reply and the cache of baselines, after `run`. It tells this program from other versions."""
         return self.name
@@ -116,6 +120,10 @@ class Check:
     def is_gap(self, change: Change, path: str) -> bool:
         """Whether its being unable to look at this file makes the verdict `inconclusive`. If not, it is a note."""
         return True
+
+    def doubt(self, view: View, change: Change, problem: Problem) -> str:
+        """Why a problem that the baseline lacks may be false, and the cure. Its file then counts as unchecked."""
+        return ""
 
     def weigh(self, view: View, change: Change, problem: Problem) -> Weight:
         """For a problem that the baseline lacks."""
