@@ -166,6 +166,14 @@ def test_a_hanging_test_is_ended_with_its_children_and_a_second_call_goes_on(rep
 
 
 @pytest.mark.slow
+def test_a_change_that_makes_a_test_hang_is_a_regression(repo):
+    endless = PRICES.replace("return sum(items)", "__import__('signal').pause()")
+    reply = repo.commit(SHOP).write({"shop/prices.py": endless}).call("run_tests", budget_seconds=40)
+    assert (reply["verdict"], named(reply["regressions"])) == ("failed", [("tests/test_prices.py", "")])
+    assert "did not end" in reply["regressions"][0]["message"]
+
+
+@pytest.mark.slow
 def test_a_flood_of_output_is_stopped(repo):
     flood = "import os\n\n\ndef test_floods(capfd):\n    with capfd.disabled():\n        for _ in range(70):\n"
     flood += "            os.write(1, b'x' * 999_999 + b'\\n')\n        import signal; signal.pause()\n"

@@ -18,6 +18,9 @@ from .results import Failure
 from .runs import Run
 from .schedule import Schedule
 
+# Tests that have not ended after this many times what the baseline takes are held to hang.
+_TIMES_SLOWER = 10
+
 
 class Trial:
     def __init__(self, change: Change, groups: list[Group], ledger: Ledger, python_env: str, deadline: float) -> None:
@@ -35,18 +38,41 @@ class Trial:
     def run(self, order: list[str], *, goes_on: bool) -> None:
         schedule = Schedule(self._change.root, self._groups, order, self._ledger.seconds)
         broken: set[tuple[str, str]] = set()
-        while (goes_on or not self.regressions) and (batch := schedule.next_batch(self._deadline - time.monotonic())):
+        # The last of the time is kept for asking the baseline about a batch that does not end.
+        last_call = self._deadline - (self._deadline - time.monotonic()) / (_TIMES_SLOWER + 1)
+        while (goes_on or not self.regressions) and (batch := schedule.next_batch(last_call - time.monotonic())):
             if _place(batch) in broken:
                 continue
-            run = self._run_now(batch)
+            run = self._run_now(batch, last_call)
             schedule.learn(batch, run)
             # With no sign of life, as when the runner is not installed, the next batch would fare no better.
             if run.trouble and not (run.results.passes or run.results.failures or self.ran):
                 broken.add(_place(batch))
-            self._record(batch, run, blame(batch, run.results.failures, self._run_now, self._run_before))
+            found = blame(batch, run.results.failures, self._run_now, self._run_before)
+            if run.is_out_of_time and not found.regressions:
+                found.regressions += self._hanging(batch, run)
+            self._record(batch, run, found)
 
-    def _run_now(self, group: Group) -> Run:
-        run = runs.run(group, self._surroundings[_place(group)], self._change.root, self._builds, self._deadline)
+    def _hanging(self, batch: Group, run: Run) -> list[Failure]:
+        """A regression, if the very files that did not end take the baseline a small part of that time."""
+        baseline, files = self._change.baseline, tuple(path for path in batch.files if not run.has_finished(path))
+        # Other runners compile first, which may be all that took the time.
+        has_begun = batch.runner.report == "lines" or any(path in files for path, _ in run.results.passes)
+        if not (baseline and files and has_begun):
+            return []
+        if any(baseline.manifest.get(path) != self._change.current.manifest.get(path) for path in files):
+            return []
+        waited = run.seconds - sum(run.results.seconds.values())
+        before = self._run_before(batch._replace(files=files))
+        if not before or before.trouble or not before.results.passes or before.seconds * _TIMES_SLOWER > waited:
+            return []
+        which = f"It, or one of {counted(len(files) - 1, 'file')} beside it," if files[1:] else "It"
+        message = f"{which} did not end in {waited:.0f} s. The baseline takes {before.seconds:.1f} s."
+        return [Failure(files[0], "", message)]
+
+    def _run_now(self, group: Group, deadline: float | None = None) -> Run:
+        surroundings = self._surroundings[_place(group)]
+        run = runs.run(group, surroundings, self._change.root, self._builds, deadline or self._deadline)
         self.outputs.append(run.output)
         return run
 
