@@ -144,6 +144,7 @@ def test_files_that_pytests_settings_leave_out_are_not_run(repo):
         "tests/slow/conftest.py": "import not_installed\n",
     }
     paths = ("examples/test_a.py", "tests/data/test_b.py", "tests/slow/test_c.py", "tests/test_listed.py")
+    paths += ("tests/typing/uses_prices.py",)
     repo.commit(SHOP | settings).write(HARMLESS | dict.fromkeys(paths, TEST.format("fails", 4)))
     assert repo.call("run_tests")["verdict"] == "passed"
 

@@ -45,6 +45,7 @@ class Diagnostic(TypedDict, total=False):
 
 class DiagnosticReport(TypedDict, total=False):
     kind: str
+    resultId: str
     items: list[Diagnostic]
 
 

@@ -77,6 +77,7 @@ class Session:
         self._started_by = calls.current().request_id
         self._pulls = False
         self._proven: set[str] = set()
+        self._surveyed: dict[str, DiagnosticReport] = {}
         self._diagnosed: dict[str, list[Diagnostic]] = {}
         scratch = mirror.folder / "scratch" / server.name / project
         scratch.mkdir(parents=True, exist_ok=True)
@@ -118,6 +119,8 @@ class Session:
             return
         for path in changes.deleted:
             self._close(path)
+        for path in changes.paths:
+            self._surveyed.pop(path, None)
         kinds = ((_CREATED, changes.created), (_MODIFIED, changes.modified), (_DELETED, changes.deleted))
         events = [{"uri": self._uri(path), "type": kind} for kind, changed in kinds for path in changed]
         if not self.server.one_file:
@@ -168,14 +171,22 @@ class Session:
         return self._diagnosed[path]
 
     def survey(self, paths: list[str]) -> dict[str, list[Diagnostic]]:
-        """Many files at once, from a server that checks them without their being opened. Nothing is proven."""
+        """Many files at once, from a server that checks them without their being opened. Nothing is proven.
+
+        For a file whose diagnostics are as they last were, it gives the very same list.
+        """
         # It knows the files of a project by their suffix.
         found = {path: self.diagnostics(path, prove=False) for path in paths if "." not in path.rpartition("/")[2]}
 
         def pull(batch: list[str]) -> None:
             self._wait_until_loaded()
-            reports = self.connection.request_all("textDocument/diagnostic", [self._about(path) for path in batch])
-            found.update((path, list(report["items"])) for path, report in zip(batch, reports, strict=True))
+            earlier = {path: self._surveyed.get(path, {}).get("resultId") for path in batch}
+            questions = [{**self._about(path), "previousResultId": earlier[path]} for path in batch]
+            reports = self.connection.request_all("textDocument/diagnostic", questions)
+            for path, report in zip(batch, reports, strict=True):
+                if report["kind"] != "unchanged":
+                    self._surveyed[path] = report
+                found[path] = self._surveyed[path]["items"]
 
         wanted = [path for path in paths if path not in found]
         for start in range(0, len(wanted), _SURVEYED_AT_ONCE):

@@ -1,5 +1,6 @@
 """What a checker found in the baseline. It is asked only about files that have problems now, and only once."""
 
+import functools
 import json
 from collections import defaultdict
 from dataclasses import replace
@@ -33,11 +34,7 @@ class Baselines:
         which = repr((VERSION, tree.baseline, tree.dependencies, check, label))
         keys = {path: content_hash(f"{which} {path}".encode()) for path in paths}
         cached = self._cache.get_many(keys.values())
-        found = {
-            path: [Problem(**fields) for fields in json.loads(cached[key])]
-            for path, key in keys.items()
-            if key in cached
-        }
+        found = {path: list(_unpacked(cached[key])) for path, key in keys.items() if key in cached}
         if missing := [path for path in paths if path not in found]:
             fresh = self._run(tree, check, missing)
             found |= {path: fresh.get(path, []) for path in missing}
@@ -58,6 +55,11 @@ class Baselines:
         if halting and not found.keys() >= set(paths):
             raise _unknown(f"{halting[0].file_path} stops {check.name} there: {halting[0].message}")
         return found
+
+
+@functools.lru_cache(maxsize=4096)
+def _unpacked(packed: bytes) -> tuple[Problem, ...]:
+    return tuple(Problem(**fields) for fields in json.loads(packed))
 
 
 def _unknown(cause: str) -> BackstayError:

@@ -47,10 +47,19 @@ _OF_OTHER_PYTHONS = ("annotationlib", "compression", "distutils", "imp", "cgi", 
 def is_unseen(view: View, change: Change, problem: Problem) -> bool:
     if not unresolved.is_outside(view, problem, change.old.manifest):
         return False
-    top, files = problem.unresolved.partition(".")[0], change.new
-    if is_guarded(view, problem) or top in json.loads(files.installed_text(LEFT_OUT) or "[]"):
+    top = problem.unresolved.partition(".")[0]
+    site = site_of(view.mirror, problem.file_path)
+    is_elsewhere = change.once(("elsewhere", top, site), lambda: _lies_elsewhere(view, change, top, site))
+    # Asked last, as it parses the file.
+    return is_elsewhere or is_guarded(view, problem)
+
+
+def _lies_elsewhere(view: View, change: Change, top: str, site: str) -> bool:
+    """Whether there is reason to think that the package exists, though the stack does not have it."""
+    files = change.new
+    if top in json.loads(files.installed_text(LEFT_OUT) or "[]"):
         return True
-    if top in _installed_packages(change, site_of(view.mirror, problem.file_path)) or top in sys.stdlib_module_names:
+    if top in _installed_packages(change, site) or top in sys.stdlib_module_names:
         return False
     if _is_declared(top, change.once("declared", lambda: _declared(files))):
         return True

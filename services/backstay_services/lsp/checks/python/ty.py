@@ -3,7 +3,10 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
+from ....runtime.caches import Recent
+from ...languages import Server
 from ...problems import Problem, encoding_problems, problems_from
+from ...protocol import Diagnostic
 from ...view import View
 from ..files import is_within
 from ..fixtures import is_fixture, is_test
@@ -11,6 +14,9 @@ from ..model import Change, Check, Report, Weight
 from . import context, imports, reach
 from .certainty import Certainty, certainty_of
 from .typed import TypeCheck
+
+# By mirror and path: what ty last said, and the errors in it. An edit leaves nearly all of them as they are.
+_errors: Recent[tuple[str, str], tuple[list[Diagnostic], list[Problem]]] = Recent(20_000)
 
 
 def errors_in(view: View, paths: list[str]) -> list[Problem]:
@@ -20,8 +26,16 @@ def errors_in(view: View, paths: list[str]) -> list[Problem]:
     found = []
     for group in projects.values():
         for path, reported in view.using(group[0], lambda session: session.survey(group), server).items():  # noqa: B023
-            found += problems_from(view, server, path, reported)
-    return [problem for problem in found if problem.severity == "error"]
+            found += _errors_among(view, server, path, reported) if reported else []
+    return found
+
+
+def _errors_among(view: View, server: Server, path: str, reported: list[Diagnostic]) -> list[Problem]:
+    key = (view.mirror.folder.name, path)
+    if (known := _errors.get(key)) and known[0] is reported:
+        return known[1]
+    errors = [problem for problem in problems_from(view, server, path, reported) if problem.severity == "error"]
+    return _errors.put(key, (reported, errors))[1]
 
 
 @dataclass(frozen=True)

@@ -64,6 +64,9 @@ def _is_left_out(config: Any, name: str, is_ignored: Callable[[Path], bool]) -> 
     start = next((path for path in (file, *file.parents) if path in starts), None)
     if not start:
         return True
+    # People do name a `tests.py` to pytest, but nothing else that its patterns pass over.
+    if start != file and not file.name.startswith("test") and not any(map(file.match, config.getini("python_files"))):
+        return True
     for path in reversed([path for path in (file, *file.parents) if start in path.parents]):
         if (path != file and any(map(path.match, config.getini("norecursedirs")))) or is_ignored(path):
             return True
