@@ -6,7 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from ..common.manifest import Manifest
-from ..common.snapshots import is_safe_path
+from ..common.snapshots import content_hash, is_safe_path
 from . import fingerprints
 from .fingerprints import Fingerprint, Stamp
 from .names import portable
@@ -19,7 +19,12 @@ StandIns = Callable[[str, str], dict[str, bytes]]
 
 class Collector:
     def __init__(
-        self, remembered: dict[str, Fingerprint], budget: int, program_budget: int, max_file_bytes: int
+        self,
+        remembered: dict[str, Fingerprint],
+        budget: int,
+        program_budget: int,
+        max_file_bytes: int,
+        jar_budget: int = 0,
     ) -> None:
         self.files: dict[str, Fingerprint] = {}
         self.generated: dict[str, bytes] = {}
@@ -27,6 +32,7 @@ class Collector:
         self._remembered = remembered
         # For types, and for the checkers that the stack runs.
         self._budgets = {False: budget, True: program_budget}
+        self._jar_budget = jar_budget
         self._max_file_bytes = max_file_bytes
         self._locations: dict[str, str] = {}
         self._watched: dict[str, Stamp | None] = {}
@@ -96,6 +102,51 @@ class Collector:
                 if location not in found:
                     self.generated |= stand_ins(location, path)
         return {name for known in found.values() for name in known.imports}
+
+    def add_file(self, source: Path, destination: str) -> Fingerprint | None:
+        """A text that is of use by itself, such as a header. None if it is not sent."""
+        location = self._followed(source)
+        known = self.files.get(location) or self._fingerprint(location)
+        if not known or not known.hash or not is_safe_path(destination):
+            return None
+        if location not in self.files:
+            if known.size > self._budgets[False]:
+                self.packages_left_out += 1
+                return None
+            self._budgets[False] -= known.size
+        self.files[location], self._locations[destination] = known, location
+        return known
+
+    def add_jar(self, source: Path, destination: str) -> str:
+        """Returns why it is not sent; empty if it is. A jar is read only when it is new, or the stack asks for it."""
+        location = self._followed(source)
+        if location not in self.files:
+            try:
+                status = os.lstat(location)
+                if reason := self._why_too_large(status.st_size):
+                    self.watch(source)
+                    self.packages_left_out += 1
+                    return reason
+                known, stamp = self._remembered.get(location), fingerprints.trusted_stamp(status)
+                if not known or not stamp or known.stamp != stamp:
+                    known = Fingerprint(stamp, content_hash(Path(location).read_bytes()), size=status.st_size)
+            except OSError:
+                return "it cannot be read"
+            self.files[location] = known
+            self._jar_budget -= known.size
+        self._locations[destination] = location
+        return ""
+
+    def _why_too_large(self, jar_size: int) -> str:
+        if jar_size > self._max_file_bytes:
+            return "it is larger than BACKSTAY_MAX_PACKAGE_FILE_BYTES. Raise that on the client and the stack"
+        return "the jars come to more than BACKSTAY_MAX_JAR_BYTES. Raise that" if jar_size > self._jar_budget else ""
+
+    def _followed(self, file: Path) -> str:
+        if not os.path.islink(file):
+            return str(file)
+        self.watch(file)
+        return os.path.realpath(file)
 
     def add_binary(self, source: Path, destination: str) -> None:
         """A part of a checker."""
