@@ -5,6 +5,7 @@ import os
 from collections.abc import Callable
 from pathlib import Path
 
+from ..common.java.constants import JAR_TOO_LARGE
 from ..common.manifest import Manifest
 from ..common.snapshots import content_hash, is_safe_path
 from . import fingerprints
@@ -139,7 +140,7 @@ class Collector:
 
     def _why_too_large(self, jar_size: int) -> str:
         if jar_size > self._max_file_bytes:
-            return "it is larger than BACKSTAY_MAX_PACKAGE_FILE_BYTES. Raise that on the client and the stack"
+            return JAR_TOO_LARGE
         return "the jars come to more than BACKSTAY_MAX_JAR_BYTES. Raise that" if jar_size > self._jar_budget else ""
 
     def _followed(self, file: Path) -> str:

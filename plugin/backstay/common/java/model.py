@@ -5,16 +5,6 @@ import re
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
-# In a dependency snapshot: poms and jars, laid out as in a Maven repository.
-REPOSITORY = "java/repository/"
-# Jars that a build names by a path outside the tree.
-OTHER_JARS = "java/jars/"
-# A JSON object: `jdk`, the user's major version; `left_out`, why each jar that the user has was not sent; and `stale`,
-# the schemas that are newer than the code that was generated beside them.
-MACHINE = "java/machine.json"
-# What code is generated from.
-SCHEMAS = (".proto", ".g4", ".avsc", ".avdl", ".xsd", ".wsdl", ".thrift", ".jj", ".jjt", ".flex", ".graphqls", ".mdo")
-
 _BUILD_FILE = re.compile(r"(^|/)(pom\.xml|gradle\.properties|\.mvn/maven\.config)$|\.gradle(\.kts)?$|\.versions\.toml$")
 _WITH_A_VALUE = ("--release", "-source", "--source", "--add-exports", "--add-modules", "--add-reads")
 _PART = re.compile(r"\w[\w.+~-]*")

@@ -7,7 +7,8 @@ from collections.abc import Callable
 
 from ..manifest import Manifest
 from ..snapshots import TREE, short_hash
-from .model import MACHINE, OTHER_JARS, REPOSITORY, Artifact, is_build_file
+from .constants import MACHINE, OTHER_JARS, REPOSITORY
+from .model import Artifact, is_build_file
 
 
 class Sent:

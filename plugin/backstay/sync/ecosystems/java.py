@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ...common.java.model import SCHEMAS
+from ...common.java.constants import SCHEMAS
 from ...common.settings import ClientSettings
 from .base import Need
 

@@ -6,29 +6,48 @@ import re
 import shutil
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Protocol
 
 from ...common.files import text_of
 from ...common.java import builds
-from ...common.java.model import (
-    MACHINE,
-    OTHER_JARS,
-    REPOSITORY,
-    SCHEMAS,
-    Artifact,
-    SourceSet,
-    is_build_file,
-    lacks,
-    under,
-)
-from ...common.settings import ClientSettings, SnapshotLimits
+from ...common.java.constants import JAR_TOO_LARGE, MACHINE, OTHER_JARS, REPOSITORY, SCHEMAS
+from ...common.java.model import Artifact, SourceSet, is_build_file, lacks, under
+from ...common.settings import SnapshotLimits
 from ...common.snapshots import TREE, is_safe_path, short_hash
 from .. import names
-from ..collector import Collector
 from ..ignoring import IgnoreRules
 
 _DEBIAN = Path("/usr/share/maven-repo")
 # The stack runs annotation processors itself.
 _NOT_SENT = ("annotations", "test-annotations", "annotationProcessor", "headers")
+
+
+class Collector(Protocol):
+    """What is needed of the one that gathers a dependency snapshot."""
+
+    generated: dict[str, bytes]
+
+    def watch(self, path: Path) -> bool: ...
+
+    def add_file(self, source: Path, destination: str) -> object: ...
+
+    def add_jar(self, source: Path, destination: str) -> str: ...
+
+
+class _Onlooker:
+    """Gathers nothing, so that looking for faults reads no jar."""
+
+    def __init__(self) -> None:
+        self.generated: dict[str, bytes] = {}
+
+    def watch(self, path: Path) -> bool:
+        return os.path.lexists(path)
+
+    def add_file(self, source: Path, destination: str) -> object:
+        return True
+
+    def add_jar(self, source: Path, destination: str) -> str:
+        return JAR_TOO_LARGE if source.stat().st_size > SnapshotLimits.load().max_package_file_bytes else ""
 
 
 def send(root: Path, paths: list[str], collector: Collector) -> None:
@@ -42,8 +61,7 @@ def send(root: Path, paths: list[str], collector: Collector) -> None:
 
 
 def faults_of(root: Path, paths: list[str]) -> list[str]:
-    settings, largest = ClientSettings.load(), SnapshotLimits.load().max_package_file_bytes
-    disk = Disk(root, paths, Collector({}, settings.max_dependency_bytes, 0, largest, settings.max_jar_bytes))
+    disk = Disk(root, paths, _Onlooker())
     sources = [path for path in paths if path.endswith(".java")]
     found: dict[str, str] = {}
     for each in builds.source_sets(disk):

@@ -3,7 +3,8 @@
 import re
 from dataclasses import dataclass
 
-from backstay.common.java.model import SCHEMAS, SourceSet, is_build_file, level_in
+from backstay.common.java.constants import SCHEMAS
+from backstay.common.java.model import SourceSet, is_build_file, level_in
 
 from ...problems import Problem
 from ...view import View

@@ -3,7 +3,8 @@
 import functools
 import re
 
-from backstay.common.java.model import SCHEMAS, is_build_file
+from backstay.common.java.constants import SCHEMAS
+from backstay.common.java.model import is_build_file
 
 from ..files import Files
 from ..model import Check
