@@ -11,6 +11,7 @@ x-build: &build
   target: app
   args:
     PYTHON_IMAGE: ${PYTHON_IMAGE:-python:3.12.11-slim-bookworm}
+    TOOLCHAINS: ${TOOLCHAINS:-}
 
 x-hardened: &hardened
   restart: unless-stopped

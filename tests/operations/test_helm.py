@@ -153,3 +153,14 @@ def test_pods_that_touch_foreign_code_or_pages_are_confined():
         assert named(policies[name]["spec"]["egress"]) == calls
     assert "ipBlock" not in json.dumps(policies["lsp"])
     assert named(policies["memory"]["spec"]["ingress"]) == named(policies["agency"]["spec"]["ingress"]) == {"gateway"}
+
+
+def test_toolchains_choose_the_image_of_lsp_alone():
+    def images(toolchains):
+        values = LARGE | {"image": {"tag": "1", "toolchains": toolchains}}
+        pods = {name: each["spec"]["template"]["spec"] for name, each in rendered("Deployment", values).items()}
+        return [pods[name]["containers"][0]["image"] for name in ("lsp", "web", "graph")]
+
+    assert images([]) == ["backstay-lsp:1", "backstay-web:1", "backstay-app:1"]
+    assert images(["rust", "go"]) == ["backstay-lsp-go-rust:1", "backstay-web:1", "backstay-app:1"]
+    assert helm("template", "backstay", CHART, values={"image": {"toolchains": ["cobol"]}}).returncode

@@ -3,6 +3,8 @@ image:
   repository: backstay
   # Default: the chart's appVersion.
   tag: ""
+  # Any of go, java and rust. With [rust, go] the lsp image is <repository>-lsp-go-rust, built with TOOLCHAINS=go,rust.
+  toolchains: []
   pullPolicy: IfNotPresent
   pullSecrets: []
 

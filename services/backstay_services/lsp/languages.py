@@ -43,6 +43,8 @@ class Server:
     unchecked: str = ""
     refusals: dict[str, str] = field(default_factory=dict)
     canary: str = "\n)) ]] }} ((\n"
+    finds_errors: bool = True
+    pushes: bool = False
     silent_when_clean: bool = False
     lags: bool = False
     whole_project: bool = False

@@ -38,7 +38,8 @@ from .protocol import (
 from .text import Text
 
 T = TypeVar("T")
-_CANARY = "backstay_canary"
+# As rows write it, and as it is sent: some servers drop the underscore when they quote a name.
+_CANARY_IN_ROW, _CANARY = "backstay_canary", "backstaycanary"
 _MOST_OPEN_FILES = 16
 _SURVEYED_AT_ONCE = 200
 # Past this, starting afresh is safer than trusting a server to digest the changes.
@@ -75,7 +76,7 @@ class Session:
         self._busy: dict[object, str] = {}
         self._is_ready = not server.ready
         self._started_by = calls.current().request_id
-        self._pulls = False
+        self._offers_pull = False
         self._proven: set[str] = set()
         self._surveyed: dict[str, DiagnosticReport] = {}
         self._diagnosed: dict[str, list[Diagnostic]] = {}
@@ -95,6 +96,10 @@ class Session:
     def is_usable(self) -> bool:
         """One that could not load the project gets no second call, as the cause may lie outside the mirror."""
         return self.connection.alive and (not self._load_error() or self._started_by == calls.current().request_id)
+
+    @property
+    def _pulls(self) -> bool:
+        return self._offers_pull and not self.server.pushes
 
     @property
     def has_been_proven(self) -> bool:
@@ -165,6 +170,8 @@ class Session:
 
     def diagnostics(self, path: str, *, prove: bool) -> list[Diagnostic]:
         """With `prove`, "no errors" counts only once the server has been seen to find one planted in this file."""
+        if not self.server.finds_errors:
+            raise self._not_looking(path)
         if path not in self._diagnosed:
             text, prove = self.mirror.text(path).content, prove and path not in self._proven
             self._diagnosed[path] = self._in_turn(lambda: self._diagnose(path, text, prove))
@@ -217,14 +224,15 @@ class Session:
 
         The fault is named anew each time, so that a late report on an earlier text is not taken for this one's.
         """
-        name = f"{_CANARY}_{secrets.token_hex(4)}"
+        name = _CANARY + secrets.token_hex(4)
 
         def is_about_this_text(found: list[Diagnostic]) -> bool:
             named = [item["message"] for item in found if _CANARY in item["message"]]
             return bool(named if self.server.lags else found) and all(name in message for message in named)
 
+        canary = self.server.canary.replace(_CANARY_IN_ROW, name)
         try:
-            found = self._report(path, text + self.server.canary.replace(_CANARY, name), wanted=is_about_this_text)
+            found = self._report(path, text + canary, wanted=is_about_this_text)
         finally:
             self._close(path)
         return [item for item in found if _CANARY not in item["message"]]
@@ -316,7 +324,7 @@ class Session:
     def _initialize(self) -> None:
         params = handshake.initialize_params(self.mirror.root / self.project, self._options)
         self._capabilities = self.connection.request("initialize", params)["capabilities"]
-        self._pulls |= bool(self._capabilities.get("diagnosticProvider"))
+        self._offers_pull |= bool(self._capabilities.get("diagnosticProvider"))
         self.connection.notify("initialized", {})
         if self._settings:
             self.connection.notify("workspace/didChangeConfiguration", {"settings": self._settings})
@@ -328,7 +336,9 @@ class Session:
             case "textDocument/publishDiagnostics" if (pushes := self._pushes.get(path_of(params["uri"]))) is not None:
                 pushes.append(_Push(params.get("version"), params["diagnostics"] or []))
             case "client/registerCapability":
-                self._pulls |= any(item["method"] == "textDocument/diagnostic" for item in params["registrations"])
+                self._offers_pull |= any(
+                    item["method"] == "textDocument/diagnostic" for item in params["registrations"]
+                )
             # pyright's untitled progress counts open files that nobody has asked about, so it may never end.
             case "$/progress" if params["value"].get("kind") == "begin" and params["value"].get("title"):
                 self._busy[params["token"]] = f"{params['value']['title']}: {params['value'].get('message', '')}"

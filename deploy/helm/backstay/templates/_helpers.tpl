@@ -62,3 +62,12 @@ securityContext:
   readOnlyRootFilesystem: true
   capabilities: { drop: [ALL] }
 {{- end }}
+
+{{/* What follows the repository in the name of a service's image. */}}
+{{- define "backstay.target" -}}
+{{- $service := last . }}
+{{- if eq $service "lsp" }}{{ prepend (sortAlpha (first .).Values.image.toolchains) "lsp" | join "-" }}
+{{- else if eq $service "web" }}web
+{{- else }}app
+{{- end }}
+{{- end }}

@@ -43,7 +43,7 @@ spec:
             matchLabels: {{- include "backstay.selector" $it | nindent 14 }}
       containers:
         - name: {{ $service }}
-          image: {{ $.Values.image.repository }}-{{ has $service (list "lsp" "web") | ternary $service "app" }}:{{ $.Values.image.tag | default $.Chart.AppVersion }}
+          image: {{ $.Values.image.repository }}-{{ include "backstay.target" (list $ $service) }}:{{ $.Values.image.tag | default $.Chart.AppVersion }}
           imagePullPolicy: {{ $.Values.image.pullPolicy }}
           command: [python, -m, {{ ternary "backstay_gateway" (print "backstay_services." $service) $isGateway }}]
           {{- include "backstay.container" $ | nindent 10 }}
