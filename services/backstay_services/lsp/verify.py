@@ -1,6 +1,7 @@
 """Verdicts. `passed` is said only of this very text, by a server that was seen to check it."""
 
 import json
+import re
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
@@ -10,11 +11,15 @@ from backstay.common.snapshots import content_hash
 from backstay.common.units import counted
 from backstay.common.version import VERSION
 
+from ..runtime import calls
 from ..runtime.caches import DiskCache
 from ..runtime.calls import Tree
+from ..runtime.jobs import Jobs
 from . import mentions, unresolved
-from .checks.model import Change, Weight
+from .checks.baselines import Baselines
+from .checks.model import CannotRun, Change, Weight
 from .checks.python import imports, one_file
+from .checks.rust import one_file as rust
 from .history import History, history_of
 from .languages import Server
 from .novelty import new_problems
@@ -55,15 +60,47 @@ class Verifier:
         self._change_of = change_of
         self._pool = pool
         self._baselines = DiskCache(folder / "baselines.db")
+        self._built_baselines = Baselines(pool, folder)
+        self._builds: Jobs[Verdict] = Jobs()
 
     def verify(self, tree: Tree, path: str, threshold: str) -> Verdict:
         try:
+            if (language := self._pool.table.language_of(path)) and language.name == "rust":
+                return self._builds.run(
+                    (tree, path, threshold), "Compiling", lambda _: self._compiled(tree, path, threshold)
+                )
             with self._pool.view(tree) as view:
                 verdict, history = self._judge(tree, view, path, threshold)
                 broken = any(problem.is_syntax for problem in verdict.errors)
                 return verdict if broken else self._with_dependents(tree, view, verdict, history)
         except BackstayError as error:
             return _could_not_look(path, error)
+
+    def _compiled(self, tree: Tree, path: str, threshold: str) -> Verdict:
+        """A first build can take minutes, so it goes on after its caller has left."""
+        with calls.at_most(self._pool.settings.lsp_check_seconds), self._pool.view(tree) as view:
+            require_sent(tree, view, path)
+            change = self._change_of(tree, [])
+            check = rust.check_for(change, path)
+            try:
+                report = check.run_on_change(view, change, [path])
+            except CannotRun as error:
+                return Verdict(path, "inconclusive", f"{check.name} did not judge, as {error}.")
+            new = self._built_baselines.new_among(report.problems, tree, view, change, check)
+        own = [problem for problem in new if problem.file_path == path]
+        errors = [problem for problem in own if problem.is_at_least(threshold)]
+        old = sum(p.file_path == path and p.is_at_least(threshold) for p in report.problems) - len(errors)
+        unseen = report.blocked.get(path) or next(
+            (n for n in report.notes if re.search(rf"{re.escape(path)}[:, ]", n)), ""
+        )
+        if errors:
+            verdict, reason = "failed", _failure(errors, "new problem" if tree.baseline else "problem")
+        elif unseen:
+            verdict, reason = "inconclusive", unseen
+        else:
+            verdict, reason = "passed", f"No new problems ({old} preexisting)." if old else "No problems."
+        found = Verdict(path, verdict, reason, errors, [p for p in own if p not in errors], preexisting=old)
+        return _with_elsewhere(found, [p for p in new if p.file_path != path and p.severity == "error"])
 
     def _try(self, tree: Tree, view: View, path: str) -> Verdict:
         try:
@@ -100,10 +137,7 @@ class Verifier:
 
         if errors and not spreads:
             noun = "syntax error" if syntax else "new problem" if tree.baseline else "problem"
-            verdict, reason = (
-                "failed",
-                f"{counted(len(errors), noun)}; line {errors[0].line}: {errors[0].message[:160]}",
-            )
+            verdict, reason = "failed", _failure(errors, noun)
         elif blind:
             verdict, errors = "inconclusive", []
             reason = (
@@ -155,12 +189,22 @@ class Verifier:
         checked = [self._try(tree, view, other) for other in dependents[: view.settings.lsp_max_dependents]]
         elsewhere = [problem for other in checked for problem in other.errors]
         unchecked = len(dependents) - sum(other.verdict != "inconclusive" for other in checked)
-        reason, warning = verdict.reason, None
-        if elsewhere:
-            files = counted(len({problem.file_path for problem in elsewhere}), "other file")
-            warning = f"This edit breaks {files}, so you are not done. Mend what `elsewhere` lists."
-            own = "The verdict is only about this file's own text." if verdict.verdict == "passed" else reason
-            reason = f"Warning: {counted(len(elsewhere), 'new error')} in {files}. {own}"
-        if unchecked:
-            reason += f" {counted(unchecked, 'other file')} that may use the changed definitions went unchecked."
-        return replace(verdict, reason=reason, elsewhere=elsewhere, warning=warning)
+        verdict = _with_elsewhere(verdict, elsewhere)
+        if not unchecked:
+            return verdict
+        more = f"{counted(unchecked, 'other file')} that may use the changed definitions went unchecked."
+        return replace(verdict, reason=f"{verdict.reason} {more}")
+
+
+def _failure(errors: list[Problem], noun: str) -> str:
+    return f"{counted(len(errors), noun)}; line {errors[0].line}: {errors[0].message[:160]}"
+
+
+def _with_elsewhere(verdict: Verdict, elsewhere: list[Problem]) -> Verdict:
+    if not elsewhere:
+        return verdict
+    files = counted(len({problem.file_path for problem in elsewhere}), "other file")
+    warning = f"This edit breaks {files}, so you are not done. Mend what `elsewhere` lists."
+    own = "The verdict is only about this file's own text." if verdict.verdict == "passed" else verdict.reason
+    reason = f"Warning: {counted(len(elsewhere), 'new error')} in {files}. {own}"
+    return replace(verdict, reason=reason, elsewhere=elsewhere, warning=warning)

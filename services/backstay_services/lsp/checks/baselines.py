@@ -12,9 +12,12 @@ from backstay.common.version import VERSION
 
 from ...runtime.caches import DiskCache
 from ...runtime.calls import Tree
+from ..history import history_of
+from ..novelty import new_problems
 from ..pool import Pool
 from ..problems import Problem
-from .model import CannotRun, Check
+from ..view import View
+from .model import CannotRun, Change, Check
 
 
 def by_file(problems: list[Problem]) -> dict[str, list[Problem]]:
@@ -40,6 +43,20 @@ class Baselines:
             found |= {path: fresh.get(path, []) for path in missing}
             self._cache.put_many({keys[path]: json.dumps(list(map(vars, found[path]))).encode() for path in missing})
         return found
+
+    def new_among(self, problems: list[Problem], tree: Tree, view: View, change: Change, check: Check) -> list[Problem]:
+        """Those that the same check does not find in the baseline."""
+        if tree.baseline == tree.snapshot:
+            return []
+        now = {path: found for path, found in by_file(problems).items() if path in change.new}
+        histories = {path: history_of(self._pool.snapshots, change.old.manifest, view.mirror, path) for path in now}
+        old_paths = sorted({history.path for history in histories.values() if history.path})
+        before = self.problems(tree, check, check.label(view), old_paths) if old_paths else {}
+        new = []
+        for path, history in histories.items():
+            old = before.get(history.path or "", [])
+            new += new_problems(now[path], view.mirror.text(path), old, history.text, history.blocks)
+        return new
 
     def _run(self, tree: Tree, check: Check, paths: list[str]) -> dict[str, list[Problem]]:
         with self._pool.view(tree, baseline=True) as view:

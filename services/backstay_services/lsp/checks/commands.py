@@ -19,13 +19,13 @@ from .files import Files, joined, table, texts
 _PRE_COMMIT = ".pre-commit-config.yaml"
 _TASK_FILES = ("Makefile", "GNUmakefile", "justfile", "Justfile", "tox.ini", "noxfile.py", "pyproject.toml")
 _PIPELINES = (".gitlab-ci.yml", ".travis.yml", "azure-pipelines.yml", "Taskfile.yml", ".circleci/config.yml")
-_WORKFLOW = re.compile(r"\.github/workflows/[^/]+\.ya?ml")
+WORKFLOW = re.compile(r"\.github/workflows/[^/]+\.ya?ml")
 _SCRIPT = re.compile(r"(scripts?|\.ci|ci)/[\w-]*(check|lint|type|mypy|test|run)[\w-]*(\.sh)?")
 _COMMAND_KEYS = ("run", "script", "command", "commands", "cmd", "cmds", "shell", "scripts", "tasks")
 _ACTIONS = {"ruff-action": "ruff check", "pyright-action": "pyright", "golangci-lint-action": "golangci-lint run"}
 _ASSIGNMENT = re.compile(r"(?m)^(?:export +)?(\w+) *[:?]?= *[\"']?([^\"'\n]*)")
 _VARIABLE = re.compile(r"\$\{\{.*?\}\}|\$[({]?(\w+)[)}]?|\{[\w:]*\}")
-_NOT_RUNNING = {"install", "add", "echo", "which", "rm", "--version", "--help", "--init"}
+NOT_RUNNING = {"install", "add", "echo", "which", "rm", "--version", "--help", "--init"}
 
 
 @dataclass(frozen=True)
@@ -78,16 +78,16 @@ class Hook:
 
 def defines_commands(path: str) -> bool:
     is_task_file = posixpath.basename(path) in (*_TASK_FILES, "package.json")
-    return is_task_file or path in (_PRE_COMMIT, *_PIPELINES) or bool(_WORKFLOW.match(path) or _SCRIPT.fullmatch(path))
+    return is_task_file or path in (_PRE_COMMIT, *_PIPELINES) or bool(WORKFLOW.match(path) or _SCRIPT.fullmatch(path))
 
 
 def uses_of(files: Files, *programs: str) -> list[Command]:
     """However the program is started: by its path, through `uv run`, `python -m` or `npx`."""
     found = []
-    for folder, words in _lines(files):
+    for _, folder, words in lines_of(files):
         names = [posixpath.basename(word).partition("@")[0] for word in words]
         starts = [number for number, name in enumerate(names) if name in programs]
-        if starts and _NOT_RUNNING.isdisjoint(words):
+        if starts and NOT_RUNNING.isdisjoint(words):
             # In `uv run --with mypy mypy src`, the last one is the program.
             found.append(Command(folder, words[starts[-1] + 1 :]))
     return list(dict.fromkeys(found))
@@ -120,8 +120,8 @@ def _tables(value: Any) -> list[dict[str, Any]]:
 
 
 @functools.lru_cache(8)
-def _lines(files: Files) -> list[tuple[str, tuple[str, ...]]]:
-    """Each simple command, with the folder that it runs in."""
+def lines_of(files: Files) -> list[tuple[str, str, tuple[str, ...]]]:
+    """Each simple command, after the file that has it and the folder that it runs in."""
     central = [path for path in files.paths if path.startswith((".", "script", "ci/")) and defines_commands(path)]
     paths = dict.fromkeys(
         [*central, *(p for p in _PIPELINES if p in files), *files.named(*_TASK_FILES, "package.json")]
@@ -129,7 +129,8 @@ def _lines(files: Files) -> list[tuple[str, tuple[str, ...]]]:
     found = []
     for path in paths:
         for folder, script in _scripts(files, path):
-            found += _simple_commands(folder, script, "" if path.endswith((".json", ".toml")) else files.text(path))
+            surroundings = "" if path.endswith((".json", ".toml")) else files.text(path)
+            found += [(path, *command) for command in simple_commands(folder, script, surroundings)]
     return found
 
 
@@ -184,7 +185,7 @@ def _commands_in(node: Any, folder: str, *, is_command: bool = False) -> Iterato
 
 
 @functools.lru_cache(2048)
-def _simple_commands(folder: str, script: str, surroundings: str) -> list[tuple[str, tuple[str, ...]]]:
+def simple_commands(folder: str, script: str, surroundings: str) -> list[tuple[str, tuple[str, ...]]]:
     """A variable has the last value that its file gives it, or none."""
     values, found = dict(_ASSIGNMENT.findall(surroundings)) if "$" in script else {}, []
     for line in script.replace("\\\n", " ").splitlines():

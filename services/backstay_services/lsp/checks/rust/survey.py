@@ -1,0 +1,119 @@
+"""One look at a workspace: the project's builds in turn, and then any that changed code needs besides."""
+
+from dataclasses import replace
+
+from ...mirror import Mirror
+from ...problems import Problem
+from ...rust_toolchain import Toolchain
+from ..files import joined
+from ..model import Report
+from ..outcome import listed
+from .builds import MOST_BUILDS, Build, Plan
+from .cargo import Cargo
+from .coverage import Coverage, LeftOut
+from .layout import LOCK
+from .messages import ADVICE, Result
+
+_STALE_LOCK = "It does not match the manifests, and the project builds with --locked. Run `cargo check` to update it."
+_ALL_FEATURES = ("--all-features",)
+
+
+class Survey:
+    def __init__(self, mirror: Mirror, root: str, toolchain: Toolchain, plan: Plan, lines: dict[str, set[int]]) -> None:
+        """`lines` are those, from 0, of which it must be said whether they were compiled."""
+        self._mirror, self._root, self._toolchain, self._plan, self._lines = mirror, root, toolchain, plan, lines
+        self._cargo = Cargo(mirror, root, toolchain, plan.cfgs)
+        self._results: list[Result] = []
+        self._report = Report()
+
+    def report(self, paths: list[str]) -> Report:
+        report = self._report
+        if asked := self._toolchain.stands_in_for:
+            report.notes.append(f"The stack lacks Rust {asked}. Where it runs: `rustup toolchain install {asked}`.")
+        if reason := self._make_own_builds():
+            report.blocked = dict.fromkeys(paths, reason)
+        else:
+            self._account_for_lines()
+        problems = dict.fromkeys(problem for result in self._results for problem in result.problems)
+        # One build may deny what another only warns of.
+        denied = {replace(p, severity="warning", code=ADVICE + p.code) for p in problems if p.severity == "error"}
+        report.problems += [problem for problem in problems if problem not in denied]
+        if self._results[0].is_lock_stale:
+            report.problems.append(Problem(joined(self._root, LOCK), 1, 1, "error", _STALE_LOCK, "lock", "cargo"))
+        return report
+
+    def _make(self, build: Build) -> Result:
+        self._results.append(result := self._cargo.build(build, is_locked=self._plan.is_locked))
+        self._report.notes += result.notes
+        return result
+
+    def _make_own_builds(self) -> str:
+        """Returns what keeps the workspace from passing. The other builds would only repeat an error of the first."""
+        (first, *others), notes = self._plan.builds, self._report.notes
+        if reason := (result := self._make(first)).lack or result.obstacle:
+            return reason
+        if len(self._plan.builds) > MOST_BUILDS:
+            notes.append(f"The project has {len(self._plan.builds)} builds, and the first {MOST_BUILDS} were made.")
+        lacks = []
+        for build in others[: MOST_BUILDS - 1]:
+            if build.verb == "clippy" and not self._toolchain.program("cargo-clippy"):
+                lacks.append("The project runs clippy. Where the stack runs: `rustup component add clippy`.")
+            elif (result := self._make(build)).lack:
+                lacks.append(f"`{build.name}` could not be made. {result.lack}")
+            elif result.obstacle and not any(problem.severity == "error" for problem in result.problems):
+                notes.append(result.obstacle)
+        return next(iter(lacks), "")
+
+    def _coverage(self) -> Coverage:
+        units = [unit for result in self._results for unit in result.units]
+        return Coverage(self._mirror, self._toolchain, self._plan.cfgs, units)
+
+    def _left_out(self) -> list[LeftOut]:
+        coverage = self._coverage()
+        return [each for path, lines in self._lines.items() for each in coverage.left_out(path, lines)]
+
+    def _system_for(self, left: LeftOut) -> str | None:
+        """Empty for the stack's own. None if the project builds for no system that would compile it."""
+        coverage = self._coverage()
+        return next((each for each in ("", *self._plan.systems) if coverage.is_met_on(each, left.condition)), None)
+
+    def _account_for_lines(self) -> None:
+        if not (left_out := self._left_out()):
+            return
+        for build in dict.fromkeys(self._build_for(left) for left in left_out if left.condition):
+            if build and build not in self._plan.builds:
+                self._make(build)
+        strays = []
+        for left in self._left_out():
+            if left.condition:
+                self._tell_of(left)
+            else:
+                strays.append(left.path)
+        if strays and (failure := self._failure()):
+            self._report.blocked |= dict.fromkeys(strays, failure)
+        elif strays:
+            self._report.notes.append(f"No crate includes {listed(strays)}, so the compiler did not see that code.")
+
+    def _build_for(self, left: LeftOut) -> Build | None:
+        system = self._system_for(left)
+        if system is None or (system and not self._toolchain.has_library_for(system)):
+            return None
+        features = _ALL_FEATURES if "feature" in left.condition else ()
+        if not system:
+            return Build(features=features, is_own=not self._plan.is_named)
+        return Build(features=features, system=("--target", system), lints=self._plan.builds[0].lints)
+
+    def _failure(self) -> str:
+        """Of one of the project's own builds, which might have compiled what is left."""
+        own = (result for result in self._results if result.build.is_own and result.build.verb == "check")
+        return next((reason for result in own if (reason := result.lack or result.obstacle)), "")
+
+    def _tell_of(self, left: LeftOut) -> None:
+        where, system = f"{left.path}:{left.line} is under `cfg({left.condition})`", self._system_for(left)
+        if system and not self._toolchain.has_library_for(system):
+            cure = f"Where the stack runs: `rustup target add {system}`."
+            self._report.blocked[left.path] = f"{where}, which the project's CI builds and the stack cannot. {cure}"
+        elif system is not None and (failure := self._failure()):
+            self._report.blocked[left.path] = f"{where}, and was not compiled. {failure}"
+        else:
+            self._report.notes.append(f"{where}. No check of the project's compiles that, and neither did this one.")
