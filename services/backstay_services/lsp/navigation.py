@@ -29,6 +29,9 @@ _LONGEST_HOVER = 6000
 _LONGEST_LINE = 200
 _IMPORT = re.compile(r"\s*(import|from|export)\b.*\b(import|from)\b|\s*import\b|.*\brequire\(")
 
+# Where the mirror keeps Python's packages, Go's modules and Rust's crates.
+_BEFORE_PACKAGE = re.compile(r"^(.*site-packages/|go/mod/|scratch/cargo/(sources/\w+/\w+\+|checkouts/\w+/))")
+
 
 @dataclass(frozen=True)
 class Place:
@@ -94,7 +97,7 @@ def _describe(view: View, file: Path) -> tuple[str, str | None]:
         path = file.relative_to(view.mirror.root).as_posix()
         return path, None if path in view.mirror.files else "dependency"
     if file.is_relative_to(view.mirror.folder):
-        return file.as_posix().rpartition("site-packages/")[2].removeprefix(f"{view.mirror.folder}/"), "dependency"
+        return _BEFORE_PACKAGE.sub("", file.relative_to(view.mirror.folder).as_posix()), "dependency"
     return "/".join(file.parts[-2:]), "library"
 
 
