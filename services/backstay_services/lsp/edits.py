@@ -31,16 +31,29 @@ class Patch:
     note: str | None
 
 
-def _edits_in(view: View, workspace_edit: WorkspaceEdit) -> Edits:
-    by_uri = dict(workspace_edit.get("changes") or {})
+def _path_in(view: View, uri: str) -> str:
+    return str(Path(path_of(uri)).resolve()).removeprefix(f"{view.mirror.root}/")
+
+
+def _moves_in(view: View, workspace_edit: WorkspaceEdit) -> dict[str, str]:
+    """The files that are renamed with what they define, as a Java class's is."""
+    moves = (each for each in workspace_edit.get("documentChanges") or [] if each.get("kind") == "rename")
+    return {_path_in(view, each["oldUri"]): _path_in(view, each["newUri"]) for each in moves}
+
+
+def _edits_in(view: View, workspace_edit: WorkspaceEdit, moves: dict[str, str] | None = None) -> Edits:
+    """By the paths that the files have now. Of the changes to files themselves, only `moves` can be made."""
+    by_uri, files = dict(workspace_edit.get("changes") or {}), view.mirror.files
+    old_paths = {new: old for old, new in (moves or {}).items() if old in files and new not in files}
     for change in workspace_edit.get("documentChanges") or []:
-        if "textDocument" not in change:
+        if "textDocument" in change:
+            by_uri[change["textDocument"]["uri"]] = change["edits"]
+        elif _path_in(view, change.get("newUri", "")) not in old_paths:
             raise BackstayError(Code.FAILED_PRECONDITION, "This change moves or creates files; make it by hand.")
-        by_uri[change["textDocument"]["uri"]] = change["edits"]
     edits: Edits = {}
     for uri, items in by_uri.items():
-        path = str(Path(path_of(uri)).resolve()).removeprefix(f"{view.mirror.root}/")
-        if path not in view.mirror.files:
+        path = old_paths.get(_path_in(view, uri), _path_in(view, uri))
+        if path not in files:
             raise BackstayError(
                 Code.FAILED_PRECONDITION, "This change reaches into a dependency, so it cannot be made."
             )
@@ -57,10 +70,12 @@ def _merge(edits: Edits, more: Edits) -> bool:
     return True
 
 
-def _patch(view: View, edits: Edits, changes: list[str], note: str | None) -> Patch:
+def _patch(view: View, edits: Edits, changes: list[str], note: str | None, moves: dict[str, str]) -> Patch:
     try:
         patches = {
-            path: text for path in sorted(edits) if (text := patch_for(path, view.mirror.original(path), edits[path]))
+            path: text
+            for path in sorted({*edits, *moves})
+            if (text := patch_for(path, view.mirror.original(path), edits.get(path, ()), moves.get(path, path)))
         }
     except UnicodeEncodeError:
         message = "A file is saved in an encoding that cannot hold the new text. Save it as UTF-8 first."
@@ -79,10 +94,13 @@ def rename(view: View, place: Place, new_name: str) -> Patch:
             Code.FAILED_PRECONDITION, "That symbol is defined outside the repository; it cannot be renamed."
         )
     edits: Edits = {}
+    moves: dict[str, str] = {}
 
     def ask(at: Place) -> list[tuple[str, int]]:
         question: Question = {"position": at.position.as_point(), "newName": new_name}
-        found = _edits_in(view, view.using(at.path, lambda session: session.ask("rename", at.path, question)) or {})
+        answer = view.using(at.path, lambda session: session.ask("rename", at.path, question)) or {}
+        moves.update(_moves_in(view, answer))
+        found = _edits_in(view, answer, moves)
         _merge(edits, found)
         return [(path, edit.start.line) for path in found for edit in found[path]]
 
@@ -96,7 +114,8 @@ def rename(view: View, place: Place, new_name: str) -> Patch:
         advice = "It may be a keyword or a module."
         raise BackstayError(Code.FAILED_PRECONDITION, f"The server cannot rename {old_name or 'that place'}. {advice}")
     note = doubts and f"Check by hand what the patch leaves out. {doubts}"
-    return _patch(view, edits, [f"Rename {old_name} to {new_name} in {sum(map(len, edits.values()))} places"], note)
+    changes = [f"Rename {old_name} to {new_name} in {sum(map(len, edits.values()))} places"]
+    return _patch(view, edits, [*changes, *(f"Move {old} to {new}" for old, new in moves.items())], note, moves)
 
 
 def auto_fix(view: View, path: str, index: int | None) -> Patch:
@@ -121,7 +140,7 @@ def auto_fix(view: View, path: str, index: int | None) -> Patch:
         first = f"line {left[0].line}: {left[0].message.splitlines()[0][:160]}"
         again = "Apply it and ask again, as some fixes overlap. " if overlaps else ""
         note = f"{len(left)} of {len(chosen)} problems are not fixed by this patch. {again}First, {first}"
-    return _patch(view, edits, changes, note)
+    return _patch(view, edits, changes, note, {})
 
 
 def _best_fix(view: View, problem: Problem) -> CodeAction | None:
@@ -136,4 +155,5 @@ def _best_fix(view: View, problem: Problem) -> CodeAction | None:
     params: Question = {"range": diagnostic["range"], "context": {"diagnostics": [diagnostic], "only": ["quickfix"]}}
     actions = view.using(path, lambda session: session.ask("codeAction", path, params), server) or []
     fixes = [action for action in actions if action.get("edit") and not _SUPPRESSION.search(action["title"])]
+    fixes = [fix for fix in fixes if all("textDocument" in each for each in fix["edit"].get("documentChanges") or [])]
     return min(fixes, key=lambda action: not action.get("isPreferred"), default=None)

@@ -12,7 +12,8 @@ _CAPABILITIES = {
     "workspace": {
         "configuration": True,
         "workspaceFolders": True,
-        "workspaceEdit": {"documentChanges": True},
+        # Without these, jdtls renames a class only in its own file.
+        "workspaceEdit": {"documentChanges": True, "resourceOperations": ["create", "rename", "delete"]},
         # Without this, servers watch the disk themselves and see a change a moment too late.
         "didChangeWatchedFiles": {"dynamicRegistration": True, "relativePatternSupport": True},
     },

@@ -53,12 +53,14 @@ def _after(data: bytes, encoding: str, start: int, characters: int) -> int:
     ]
 
 
-def patch_for(path: str, original: bytes, edits: Iterable[Edit]) -> str:
-    changed = _edited(original, edits)
-    if changed == original:
-        return ""
-    old_name, new_name = _quoted(f"a/{path}"), _quoted(f"b/{path}")
+def patch_for(path: str, original: bytes, edits: Iterable[Edit], new_path: str = "") -> str:
+    changed, new_path = _edited(original, edits), new_path or path
+    old_name, new_name = _quoted(f"a/{path}"), _quoted(f"b/{new_path}")
     header = f"diff --git {old_name} {new_name}\n"
+    if new_path != path:
+        header += f"rename from {_quoted(path)}\nrename to {_quoted(new_path)}\n"
+    if changed == original:
+        return header if new_path != path else ""
     try:
         old, new = (re.findall(r"[^\n]*\n|[^\n]+", data.decode()) for data in (original, changed))
     except UnicodeDecodeError:

@@ -62,10 +62,13 @@ class TextDocument(TypedDict, total=False):
 
 
 class DocumentChange(TypedDict, total=False):
-    """One that moves, creates or deletes a file has neither key."""
+    """One that moves, creates or deletes a file has a `kind`, and no `textDocument`."""
 
     textDocument: TextDocument
     edits: list[TextEdit]
+    kind: str
+    oldUri: str
+    newUri: str
 
 
 class WorkspaceEdit(TypedDict, total=False):

@@ -138,7 +138,9 @@ class Session:
                 self._close(path)
 
     @overload
-    def ask(self, method: Literal["definition", "references"], path: str, params: Question) -> Targets: ...
+    def ask(
+        self, method: Literal["definition", "declaration", "references"], path: str, params: Question
+    ) -> Targets: ...
     @overload
     def ask(self, method: Literal["hover"], path: str, params: Question) -> Hover | None: ...
     @overload
