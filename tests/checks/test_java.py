@@ -135,7 +135,8 @@ def test_a_jar_that_is_not_downloaded_is_named_with_the_cure_until_it_is(repo, d
     assert outcome(repo, {MAIN + "Till.java": weighing('"2"')}) == ("inconclusive", [])
     (fault,) = java.faults(repo.root)
     assert fault == "Of the dependencies of pom.xml, far:scale:2 has not been downloaded. Run `mvn test-compile`."
-    assert fault in reason(repo)
+    for reply in (repo.call("check_change"), repo.verify(MAIN + "Till.java")):
+        assert (fault in reply["reason"], reply["unresolved_imports"]) == (True, ["far.scale"])
     add_scale(downloads, jars)
     assert repo.call("check_change")["verdict"] == "failed"
 
@@ -202,8 +203,11 @@ def test_lombok_is_run_and_without_it_nothing_fails(repo, downloads):
     assert outcome(repo, {TEST + "Till.java": using}) == ("inconclusive", [])
     downloads.add("org.projectlombok:lombok:1", lombok.read_bytes())
     assert outcome(repo, {TEST + "Till.java": using}) == ("passed", [])
+    assert repo.verify(TEST + "Till.java")["verdict"] == "passed"
     repo.commit()
     assert outcome(repo, {MAIN + "Cart.java": cart.replace("total", "sum")}) == ("failed", ["Till"])
+    reply = repo.verify(MAIN + "Cart.java")
+    assert (reply["verdict"], [each["file_path"] for each in reply["elsewhere"]]) == ("passed", [TEST + "Till.java"])
 
 
 def test_java_that_uses_the_projects_kotlin_does_not_fail_for_it(repo):
@@ -219,9 +223,10 @@ def test_gradle_projects_get_their_jars_from_its_cache(dialect, repo, downloads,
     scripts = {
         "groovy": {
             "settings.gradle": "include 'core',\n  'app' // 'gone'\n",
-            "build.gradle": "ext { probeVersion = '1' }\nsubprojects {\n  compileJava.options.release = 8\n}\n",
+            "build.gradle": "ext { v = '1'\n  libs = [tools: [\"far:probe:$v\"]] }\n"
+            "subprojects {\n  compileJava.options.release = 8\n}\n",
             "core/build.gradle": "dependencies {\n  api group: 'far', name: 'scale', version: '2'\n"
-            '  implementation "far:probe:$probeVersion"\n}\n',
+            "  implementation libs.tools\n}\n",
             "app/build.gradle": "dependencies { implementation project(':core') }\n",
         },
         "kotlin": {

@@ -8,7 +8,7 @@ from backstay.common.errors import BackstayError, Code
 
 from . import mentions
 from .session import path_of
-from .symbols import Symbol, is_named, name_parts, outline, search_files, source_files
+from .symbols import Symbol, is_named, is_prototype, name_parts, outline, search_files, source_files
 from .text import Position, Text
 from .view import View
 
@@ -23,7 +23,9 @@ class Ambiguous(BackstayError):
     def __init__(self, name: str, candidates: list[Symbol]) -> None:
         self.candidates = candidates
         named = "; ".join(f"{s.name} in {s.file_path}:{s.line}" for s in candidates[:_MOST_CANDIDATES_NAMED])
-        message = f"{name} could be {len(candidates)} symbols; add `filepath` or its class: {named}."
+        are_overloads = len({(each.file_path, *name_parts(each.name)) for each in candidates}) == 1
+        advice = "give one with its parameters' types" if are_overloads else "add `filepath` or its class"
+        message = f"{name} could be {len(candidates)} symbols; {advice}: {named}."
         super().__init__(Code.INVALID_ARGUMENT, message)
 
 
@@ -51,7 +53,7 @@ def _in_file(view: View, name: str, path: str, line: int | None) -> tuple[str, P
         return path, near[0]
     defined = outline(view, path)
     if symbols := [symbol for symbol in defined if is_named(symbol, parts)]:
-        return _only(name, symbols)
+        return _only(view, name, symbols)
     if places:
         return path, [*uses_in(text, ".".join(parts)), *uses_in(text, parts[-1]), *places][0]
     hint = _did_you_mean(parts[-1], {"".join(name_parts(symbol.name)[-1:]) for symbol in defined})
@@ -61,12 +63,12 @@ def _in_file(view: View, name: str, path: str, line: int | None) -> tuple[str, P
 def _in_repository(view: View, name: str) -> tuple[str, Position]:
     parts = name_parts(name)
     if symbols := _defined(view, parts or [name]) or _inherited(view, parts):
-        return _only(name, symbols)
+        return _only(view, name, symbols)
     if place := _assigned_in_class(view, parts) or _where_used(view, parts):
         return place
     symbols, note = search_files(view, name, whole=True, least_likelihood=0)
     if symbols:
-        return _only(name, symbols)
+        return _only(view, name, symbols)
     hint = _did_you_mean(parts[-1], mentions.defined_names(view, source_files(view), parts[-1][0]))
     advice = note or hint or "Give `filepath` of a file that uses it, or look with lsp_symbols or semble_search."
     raise BackstayError(Code.NOT_FOUND, f"No definition of {name} was found in the repository. {advice}")
@@ -138,9 +140,16 @@ def _bases(view: View, owner: Symbol) -> list[str]:
     return re.findall(r"\b[A-Z_][\w$]*", re.sub(r"\[.*?\]|<.*?>", "", header))
 
 
-def _only(name: str, symbols: list[Symbol]) -> tuple[str, Position]:
+def _parameters(name: str) -> list[str]:
+    """The words of what follows a name, less those of packages and type arguments."""
+    return re.findall(r"\w+\b(?!\.\w)|\[\]|\.\.\.|\(", re.sub(r"<[^()]*?>+", "", "".join(name.partition("(")[1:])))
+
+
+def _only(view: View, name: str, symbols: list[Symbol]) -> tuple[str, Position]:
     # A function `parse` is meant rather than `Parser.parse`; overloads in one file are one symbol.
     symbols = [symbol for symbol in symbols if name_parts(symbol.name) == name_parts(name)] or symbols
+    symbols = [symbol for symbol in symbols if not is_prototype(view, symbol)] or symbols[:1]
+    symbols = [symbol for symbol in symbols if _parameters(symbol.name) == _parameters(name) != []] or symbols
     distinct = list({(symbol.file_path, symbol.name): symbol for symbol in reversed(symbols)}.values())[::-1]
     if len(distinct) > 1:
         raise Ambiguous(name, distinct)

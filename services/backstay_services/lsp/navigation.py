@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from backstay.common.c import OUTSIDE
 from backstay.common.catalog import Json
 from backstay.common.errors import BackstayError, Code
 
@@ -70,9 +71,9 @@ def locations(view: View, answer: Targets) -> list[Location]:
     texts: dict[str, Text] = {}
     found = []
     for item in answer if isinstance(answer, list) else [answer] if answer else []:
-        file = Path(path_of(item.get("targetUri") or item["uri"]))
+        file = Path(path_of(uri := item.get("targetUri") or item["uri"]))
         start = Position.start_of(item.get("targetSelectionRange") or item["range"])
-        path, origin = _describe(view, file)
+        path, origin = _in_a_jar(file) if uri.startswith("jdt:") else _describe(view, file)
         if path not in texts:
             texts[path] = _text_outside(file) if origin else view.mirror.text(path)
         line = texts[path].line(start.line).strip()[:_LONGEST_LINE]
@@ -80,14 +81,27 @@ def locations(view: View, answer: Targets) -> list[Location]:
     return list(dict.fromkeys(found))
 
 
+def _in_a_jar(file: Path) -> tuple[str, str | None]:
+    """jdtls names a class by its jar or module, its package and its file."""
+    holder, package, name = ("", "", *file.parts[1:])[-3:]
+    path = "/".join(filter(None, (holder, package.replace(".", "/"), name)))
+    return path, "dependency" if holder.endswith(".jar") else "library"
+
+
 def _text_outside(file: Path) -> Text:
     return Text(decoded(file.read_bytes()) if file.is_file() else "")
 
 
 def defined_at(view: View, place: Place) -> list[Location]:
-    return locations(
-        view, view.using(place.path, lambda session: session.ask("definition", place.path, _at(place.position)))
-    )
+    """In C, its declaration too: that is all which the files that use a function are sure to have in common."""
+    question = _at(place.position)
+    found = locations(view, view.using(place.path, lambda session: session.ask("definition", place.path, question)))
+    if symbols.is_in_c(view, place.path):
+        declared = view.using(place.path, lambda session: session.ask("declaration", place.path, question))
+        found += locations(view, declared)
+        # Asked at either of the two, clangd gives only the other.
+        found += [_location_of(view, s) for s in symbols.outline(view, place.path) if s.position == place.position]
+    return list(dict.fromkeys(found))
 
 
 def _describe(view: View, file: Path) -> tuple[str, str | None]:
@@ -96,6 +110,8 @@ def _describe(view: View, file: Path) -> tuple[str, str | None]:
     if file.is_relative_to(view.mirror.root):
         path = file.relative_to(view.mirror.root).as_posix()
         return path, None if path in view.mirror.files else "dependency"
+    if file.is_relative_to(view.mirror.folder / OUTSIDE):
+        return file.as_posix().rpartition("/include/")[2].removeprefix(f"{view.mirror.folder}/{OUTSIDE}"), "dependency"
     if file.is_relative_to(view.mirror.folder):
         return _BEFORE_PACKAGE.sub("", file.relative_to(view.mirror.folder).as_posix()), "dependency"
     return "/".join(file.parts[-2:]), "library"
@@ -121,7 +137,7 @@ def definitions(
         if error.code == Code.NOT_FOUND and (found := _in_other_workspaces(pool, tree, symbol, None))[0]:
             return found
         raise
-    results = defined_at(view, place)
+    results = _defined_in_c(view, place) if symbols.is_in_c(view, place.path) else defined_at(view, place)
     if any(result.file_path != place.path or not _IMPORT.match(result.text) for result in results):
         return results, None
     name = view.mirror.text(place.path).word_at(place.position)
@@ -132,6 +148,19 @@ def definitions(
     if symbol:  # Some servers have no answer when asked at the definition itself.
         results = [_location_of(view, s) for s in symbols.outline(view, place.path) if s.position == place.position]
     return results, None if results else f"The server knows no definition of {name or 'what is at that position'}."
+
+
+def _defined_in_c(view: View, place: Place) -> list[Location]:
+    """clangd knows only the files that it has been shown, and from a definition it leads to the declaration."""
+    name = view.mirror.text(place.path).word_at(place.position)
+    found = defined_at(view, place)
+    is_own = name and not any(each.origin for each in found)
+    candidates = symbols.search_files(view, name, whole=True, least_likelihood=1)[0] if is_own else []
+    for symbol in (each for each in candidates if not symbols.is_prototype(view, each)):
+        at = Place(symbol.file_path, symbol.position)
+        if at == place or not set(found).isdisjoint([location_of(view, at), *defined_at(view, at)]):
+            return list(dict.fromkeys([location_of(view, at), *found]))
+    return found
 
 
 def _in_other_workspaces(
@@ -161,6 +190,9 @@ def hover(view: View, place: Place) -> str:
     answer = view.using(place.path, lambda session: session.ask("hover", place.path, _at(place.position)))
     contents = as_markdown((answer or {}).get("contents") or "").strip()
     contents = contents.replace(f"{view.mirror.root.as_uri()}/", "").replace(f"{view.mirror.root}/", "")
+    # jdtls ends with a link that is named after a project of our making, and its links into jars lead nowhere.
+    contents = re.sub(r"\s*(\*{3}\s*)?Source: \*\[.*\]\(.*\)\*$", "", contents)
+    contents = re.sub(r"\[([^\]]*)\]\(jdt://[^)]*\)", r"\1", contents)
     if len(contents) > _LONGEST_HOVER:
         return contents[:_LONGEST_HOVER] + "\n[cut; lsp_definition leads to the rest]"
     return contents

@@ -59,6 +59,8 @@ def _flatten(
         is_import = re.match(r"\s*(import\b|from\s.*\simport\b)", line) or re.fullmatch(r"\s*(type )?[\w$]+,?\s*", line)
         if (is_import and kind in ("variable", "module")) or (in_function and kind not in (*_HAS_LOCALS, "class")):
             continue
+        if kind == "package" and line.lstrip().startswith("package "):
+            continue
         if _UNNAMED.search(item["name"]):
             yield from _flatten(item.get("children") or [], path, text, container, in_function=True)
             continue
@@ -70,6 +72,21 @@ def _flatten(
         name = ".".join(filter(None, (container or item.get("containerName"), item["name"])))
         yield Symbol(name, kind, path, position.line + 1, span["end"]["line"] + 1, position)
         yield from _flatten(item.get("children") or [], path, text, name, in_function=kind in _HAS_LOCALS)
+
+
+def is_in_c(view: View, path: str) -> bool:
+    language = view.language(path)
+    return "c" in (language.name, language.family)
+
+
+def is_prototype(view: View, symbol: Symbol) -> bool:
+    """Whether it only declares what is defined elsewhere."""
+    if not is_in_c(view, symbol.file_path):
+        return False
+    text = "".join(view.mirror.text(symbol.file_path).lines[symbol.line - 1 : symbol.end_line])
+    if symbol.kind in (*_HAS_LOCALS, "class", "struct"):
+        return "{" not in text
+    return symbol.kind == "variable" and text.lstrip().startswith("extern")
 
 
 def is_named(symbol: Symbol, wanted: list[str]) -> bool:

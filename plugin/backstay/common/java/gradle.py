@@ -1,5 +1,6 @@
 """The source sets of a tree's Gradle projects."""
 
+import functools
 import posixpath
 import re
 from collections.abc import Iterator
@@ -93,7 +94,7 @@ class _Build:
         """After the convention plugins and the other scripts that it applies."""
         applied = []
         for around, head in scripts.flattened(script):
-            if not head.startswith("apply") and not around.endswith("plugins"):
+            if not _applies(around, head):
                 continue
             for name in scripts.strings(head) or [head.strip("`")]:
                 relative = re.sub(r"^\$\{?[\w.]+\}?/", "", name)
@@ -109,8 +110,11 @@ class _Build:
         found: dict[str, str] = {}
         for each in (self._top, folder):
             found |= scripts.properties_in(self._inputs.text(under(each, "gradle.properties")))
-        root = self._with_applied(self._script(self._file(self._top, _SCRIPTS)), self._top, set())
-        return found | scripts.variables_in(root) | scripts.variables_in(script)
+        return found | self._variables_of_root | scripts.variables_in(script)
+
+    @functools.cached_property
+    def _variables_of_root(self) -> dict[str, str]:
+        return scripts.variables_in(self._with_applied(self._script(self._file(self._top, _SCRIPTS)), self._top, set()))
 
     def _declare(self, folder: str, script: str) -> None:
         declared = self._declared[folder]
@@ -187,7 +191,7 @@ class _Build:
     def _generated(self, folder: str, kind: str) -> tuple[tuple[str, ...], str]:
         places = (under(folder, f"build/{name}") for name in ("generated", "generated-src", "generated-sources"))
         found = tuple(filter(self._inputs.has_generated, places))
-        plugins = [head for around, head in self._statements[folder] if "plugin" in f"{around} {head}".lower()]
+        plugins = [head for around, head in self._statements[folder] if _applies(around, head)]
         generator = next(filter(None, (_GENERATOR.search(head) for head in plugins if "false" not in head)), None)
         if generator and generator[0] == "com.android":
             return (), "Android's classes and resources are not read"
@@ -195,6 +199,11 @@ class _Build:
             found if kind == "main" else (),
             f"{generator[0]} has generated no sources" if generator and not found else "",
         )
+
+
+def _applies(around: str, head: str) -> bool:
+    """Whether a statement applies a plugin or a script."""
+    return head.startswith("apply") or around.endswith(("plugins", "apply"))
 
 
 def _configurations(kind: str, names: tuple[str, ...]) -> list[str]:

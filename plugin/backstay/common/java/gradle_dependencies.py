@@ -105,5 +105,5 @@ class Declarations:
         if "name" in fields:
             return [Artifact(*(fields.get(key, "") for key in ("group", "name", "version", "classifier")))]
         found = [artifact for each in accessors for artifact in self._catalog.get(plain_name(each), ())]
-        texts = texts or [expanded(self._variables.get(last_name(notation), ""), self._variables)]
+        texts = texts or expanded(self._variables.get(last_name(notation), ""), self._variables).split()
         return found or [_artifact(text) for text in texts if ":" in text]

@@ -1,5 +1,6 @@
 """The text of Gradle's scripts, in Groovy or Kotlin. They are programs, so only their usual forms are understood."""
 
+import functools
 import re
 from collections.abc import Iterator
 
@@ -7,9 +8,11 @@ _STRING = r'"""[\s\S]*?"""|"(?:\\.|\$\{[^}\n]*\}|[^"\\\n])*"' + r"|'''[\s\S]*?''
 _COMMENT = re.compile(rf"({_STRING})|//[^\n]*|/\*[\s\S]*?\*/")
 _MARK = re.compile(rf"{_STRING}|[\[\](){{}};\n]")
 _VARIABLE = re.compile(r"\$\{([^}]*)\}|\$(\w+(?:\.\w+)*)")
-_ASSIGNMENT = re.compile(r"""(\w+)["'\]]*\s*(?:[=:,]|by extra\()\s*["']([^"'\n]*)["']""")
+_LIST = re.compile(r"""\b(\w+)\s*[=:]\s*(?:\[|listOf\()((?:\s*["'][^"'\n]*["']\s*,?)+)\s*[\])]""")
+_ASSIGNMENT = re.compile(r"""\b(\w+)["'\]]*\s*(?:[=:,]|by extra\()\s*["']([^"'\n]*)["']""")
 
 
+@functools.lru_cache(256)
 def without_comments(script: str) -> str:
     return _COMMENT.sub(lambda found: found[1] or "", script)
 
@@ -18,8 +21,10 @@ def strings(text: str) -> list[str]:
     return [found[0].strip(found[0][0]) for found in re.finditer(_STRING, text)]
 
 
-def statements(script: str) -> Iterator[tuple[str, str]]:
+@functools.lru_cache(4096)
+def statements(script: str) -> list[tuple[str, str]]:
     """Each one at the top level: what stands before its block, and the inside of the block, if it has one."""
+    found = []
     depth = start = 0
     block: tuple[int, int] | None = None
     for mark in _MARK.finditer(f"{script}\n"):
@@ -35,8 +40,9 @@ def statements(script: str) -> Iterator[tuple[str, str]]:
         elif sign in (";", "\n") and not depth and not script[start:at].rstrip().endswith((",", "=")):
             head = script[start : block[0] if block else at].strip()
             if head:
-                yield head, script[block[0] + 1 : block[1]] if block else ""
+                found.append((head, script[block[0] + 1 : block[1]] if block else ""))
             start, block = at + 1, None
+    return found
 
 
 def flattened(script: str, around: str = "", depth: int = 8) -> Iterator[tuple[str, str]]:
@@ -48,8 +54,11 @@ def flattened(script: str, around: str = "", depth: int = 8) -> Iterator[tuple[s
 
 
 def variables_in(script: str) -> dict[str, str]:
-    """By their last names, so that `versions.guava` and `rootProject.ext.guava` are found alike."""
-    return dict(_ASSIGNMENT.findall(script))
+    """By their last names, so that `versions.guava` and `rootProject.ext.guava` are found alike.
+
+    A list of strings is given with spaces between them.
+    """
+    return dict(_ASSIGNMENT.findall(script)) | {name: " ".join(strings(items)) for name, items in _LIST.findall(script)}
 
 
 def properties_in(text: str) -> dict[str, str]:

@@ -12,6 +12,7 @@ from ..languages import Language, matches
 from ..problems import Problem, find_problems
 from ..view import View
 from .families import FAMILIES
+from .files import is_within
 from .fixtures import is_fixture, is_test
 from .model import Change, Check, Report, Weight
 from .outcome import Findings, listed
@@ -23,36 +24,38 @@ _PROSE = re.compile(
 )
 # As in Helm's and Jinja's templates. `${{` is GitHub's, and its files must parse as they are.
 _TEMPLATE = re.compile(rb"(?<!\$)\{\{.*\}\}|\{%.*%\}|<%.*%>")
-_INCLUDE = re.compile(rb'#\s*include\s*["<]([^">]+)')
+# A build's script, which Java's family reads.
+_GRADLE_SCRIPT = (".gradle", ".gradle.kts")
 
 
 def checks(view: View, change: Change, findings: Findings) -> list[Check]:
     """One for each server that has something to look at. Changed files that none takes are put in the findings."""
     taken = {name for family in FAMILIES for name in family.LANGUAGES}
-    languages: dict[str, Language] = {}
+    # By server, whether a build would reject what it finds.
+    servers: dict[str, bool] = {}
     unread = []
     for path in sorted(path for path in change.touched if not _PROSE.search(path)):
         language = view.language_of(path)
-        if language and language.name in taken:
+        if (language and language.name in taken) or path.endswith(_GRADLE_SCRIPT):
             continue
-        if language and (_is_built(language, change) or view.can_serve(path)):
-            languages[language.name] = language
+        if language and ((is_built := _is_built(language, change, path)) or view.can_serve(path)):
+            servers[language.servers[0]] = is_built or servers.get(language.servers[0], False)
         elif path in change.new and not language and (program := program_in(path)) and program.is_compiled:
             findings.cannot_check(path, f"No language server is known for {path}. Add a row for it to languages.toml.")
         elif path in change.new and not any(family.is_setting(path) for family in FAMILIES):
             unread.append(path)
     for language in view.table.languages:
         if language.is_compiled and language.name not in taken and _is_reconfigured(view, change, language):
-            languages[language.name] = language
+            servers[language.servers[0]] = True
     if unread:
         findings.note(f"No checker reads {listed(unread)}.")
-    by_server = {language.servers[0]: _is_built(language, change) for language in languages.values()}
-    return [ServerCheck(server, "", is_built) for server, is_built in by_server.items()]
+    return [ServerCheck(server, "", is_built) for server, is_built in servers.items()]
 
 
-def _is_built(language: Language, change: Change) -> bool:
-    """With none of its marks, a language's files are helper scripts that nothing checks."""
-    return language.is_compiled or bool(change.new.named(*language.marks))
+def _is_built(language: Language, change: Change, path: str) -> bool:
+    """With none of its language's marks above it, a file is a helper script that nothing checks."""
+    folders = map(posixpath.dirname, change.new.named(*language.marks))
+    return language.is_compiled or any(is_within(path, folder) for folder in folders)
 
 
 def _is_reconfigured(view: View, change: Change, language: Language) -> bool:
@@ -71,15 +74,12 @@ class ServerCheck(Check):
         patterns = [pattern for language in languages for pattern in language.files]
 
         def is_served(path: str) -> bool:
-            return not _PROSE.search(path) and view.language_of(path) in languages
+            return not _PROSE.search(path) and not path.endswith(_GRADLE_SCRIPT) and view.language_of(path) in languages
 
         changed = list(filter(is_served, change.changed))
         if not self.is_own:
             return changed
-        every = [path for path in change.new.paths if any(matches(path, each) for each in patterns) and is_served(path)]
-        if self.name != "clangd" or _is_reconfigured(view, change, languages[0]):
-            return every
-        return [*changed, *_includers(view, change, every)]
+        return [path for path in change.new.paths if any(matches(path, each) for each in patterns) and is_served(path)]
 
     def run(self, view: View, paths: list[str]) -> Report:
         report = Report()
@@ -113,18 +113,3 @@ def _cannot_be_read(view: View, problem: Problem) -> bool:
     if is_fixture(path) or (is_data and is_test(path)) or view.language(path).dialects:
         return False
     return (problem.is_syntax or is_data) and not _TEMPLATE.search(view.mirror.read(path))
-
-
-def _includers(view: View, change: Change, sources: list[str]) -> list[str]:
-    """At any distance. A header is known by its last name alone, so no include path can hide one."""
-    includes = {
-        path: {posixpath.basename(name.decode()) for name in _INCLUDE.findall(view.mirror.read(path))}
-        for path in sources
-        if path not in change.touched
-    }
-    names, found = set(map(posixpath.basename, change.touched)), []
-    while fresh := [path for path, included in includes.items() if not names.isdisjoint(included)]:
-        found += fresh
-        names = {posixpath.basename(path) for path in fresh}
-        includes = {path: included for path, included in includes.items() if path not in fresh}
-    return found

@@ -16,6 +16,7 @@ from .base import Placeholders
 
 _PACKAGE = re.compile(rb"(?m)^\s*package\s+([\w.$]+)\s*;")
 _NATURE = "org.eclipse.jdt.core.javanature"
+_BUILDER = "org.eclipse.jdt.core.javabuilder"
 _JDK = "org.eclipse.jdt.launching.JRE_CONTAINER"
 _OLDEST_LEVEL, _USUAL_LEVEL = 8, 21
 
@@ -68,6 +69,8 @@ def _write(
     description, class_path = Element("projectDescription"), Element("classpath")
     SubElement(description, "name").text = folder.name
     SubElement(SubElement(description, "natures"), "nature").text = _NATURE
+    # It never runs. Eclipse learns from it which projects use this one, and a rename reaches only those.
+    SubElement(SubElement(SubElement(description, "buildSpec"), "buildCommand"), "name").text = _BUILDER
     links = SubElement(description, "linkedResources")
     for number, root in enumerate(root for root, owner in roots.items() if owner == source_set.name):
         link, prefix = SubElement(links, "link"), f"{root}/".lstrip("/")

@@ -1,5 +1,7 @@
 """The check of a changed pom, Gradle script or schema: that it parses, and that the build has caught up with it."""
 
+import re
+import tomllib
 from dataclasses import dataclass
 from xml.parsers import expat
 
@@ -22,14 +24,17 @@ class BuildFiles(Check):
 
     def run(self, view: View, paths: list[str]) -> Report:
         report = Report()
-        for path in (path for path in paths if path.endswith("pom.xml")):
+        for path in paths:
+            text = view.mirror.text(path).content.removeprefix("\ufeff")
             try:
-                poms.parse(view.mirror.text(path).content.removeprefix("\ufeff"))
-            except expat.ExpatError as error:
-                message = f"Maven cannot read this file: {expat.ErrorString(error.code)}"
-                report.problems.append(
-                    Problem(path, error.lineno, error.offset + 1, "error", message, "xml", "maven", True)
-                )
+                if path.endswith("pom.xml"):
+                    poms.parse(text)
+                elif path.endswith(".toml"):
+                    tomllib.loads(text)
+            except (expat.ExpatError, tomllib.TOMLDecodeError) as error:
+                line = int("".join(re.findall(r"line (\d+)", str(error))[-1:]) or 1)
+                message = f"The build cannot read this file: {error}"
+                report.problems.append(Problem(path, line, 1, "error", message, "syntax", "build", is_syntax=True))
         return report
 
     def run_on_change(self, view: View, change: Change, paths: list[str]) -> Report:

@@ -152,5 +152,5 @@ class Compiler:
             found["kind"] == "ERROR",
             found["code"].removeprefix("compiler.").partition(".")[2],
             found["lint"],
-            "; ".join(" ".join(line.split()) for line in message.splitlines() if line.strip()),
+            "; ".join(" ".join(line.split()).removesuffix(";") for line in message.splitlines() if line.strip()),
         )

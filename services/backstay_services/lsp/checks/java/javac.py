@@ -1,7 +1,7 @@
 """The check of one source set by the Java compiler."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from backstay.common.java.constants import SCHEMAS
 from backstay.common.java.model import SourceSet, is_build_file, level_in
@@ -19,7 +19,11 @@ _SYNTAX = re.compile(
     r"expected|premature\.eof|illegal\.(start|char|esc|unicode)|unclosed|not\.stmt|orphaned|\.without\.(if|try)"
     r"|invalid\.meth\.decl|class\.not\.allowed|empty\.char|malformed|bad\.initializer|extraneous"
 )
+_PACKAGE = re.compile(r"\b(?:[a-z]\w*\.)+(?=[A-Z])")
+_QUALIFIED = re.compile(rf"{_PACKAGE.pattern}\w+")
 _LONGEST_MESSAGE = 400
+# The code of a failed import that is no fault of the file.
+_UNSEEN = "unseen"
 
 
 @dataclass(frozen=True)
@@ -27,6 +31,7 @@ class Javac(Check):
     source_set: SourceSet
     # Those of the build's other checkers that would judge too.
     not_run: tuple[str, ...] = ()
+    reports_warnings: bool = False
 
     batch = 400
 
@@ -55,12 +60,13 @@ class Javac(Check):
         counts_warnings = "-Werror" in self.source_set.options
         found: dict[str, list[Problem]] = {path: [] for path in paths}
         for said in compilation.said:
-            if said.path in found and (said.is_error or (counts_warnings and said.line > 0)):
-                found[said.path].append(_problem(view, said))
+            if said.path in found and (said.is_error or ((counts_warnings or self.reports_warnings) and said.line > 0)):
+                found[said.path].append(_problem(view, said, counts_warnings))
         for path, problems in found.items():
             syntax, imports = [p for p in problems if p.is_syntax], [p for p in problems if p.unresolved]
             if path in blindness.reasons and not syntax:
                 report.blocked[path] = blindness.reasons[path]
+                report.problems += [replace(problem, code=_UNSEEN) for problem in imports]
                 continue
             # The file's other errors only follow from these. If they are old, they also hide what is new.
             if causes := syntax or imports:
@@ -82,6 +88,16 @@ class Javac(Check):
 
     def is_gap(self, change: Change, path: str) -> bool:
         return self.source_set.is_built
+
+    def is_unseen(self, view: View, change: Change, problem: Problem) -> bool:
+        return problem.code == _UNSEEN
+
+    def is_blinded(self, view: View, change: Change, problem: Problem) -> bool:
+        """The report has already said so, with the cure."""
+        return False
+
+    def is_misled(self, view: View, path: str) -> bool:
+        return True
 
     def doubt(self, view: View, change: Change, problem: Problem) -> str:
         if problem.is_syntax:
@@ -114,12 +130,26 @@ class Javac(Check):
         return Weight.ADVISES if is_shifting and not is_users_jdk else Weight.FAILS
 
 
-def _problem(view: View, said: Said) -> Problem:
+def _briefly(said: Said) -> str:
+    """javac's own command leaves out packages too, where they are not the point."""
+    if said.code.startswith(("cant.apply", "prob.found", "does.not.override", "override.")):
+        message = said.message.replace("; reason: actual and formal argument lists differ in length", "")
+        short = _PACKAGE.sub("", message)
+        # Two classes of one name would read alike.
+        if len(set(_QUALIFIED.findall(message))) == len(
+            {_PACKAGE.sub("", each) for each in _QUALIFIED.findall(message)}
+        ):
+            return short[:_LONGEST_MESSAGE]
+    return said.message[:_LONGEST_MESSAGE]
+
+
+def _problem(view: View, said: Said, counts_warnings: bool) -> Problem:
     text = view.mirror.text(said.path).content
     column = said.offset - text.rfind("\n", 0, said.offset) if said.offset >= 0 else 1
-    message = said.message[:_LONGEST_MESSAGE]
+    message = _briefly(said)
     if not said.is_error:
-        return Problem(said.path, said.line, column, "error", f"{message} (-Werror)", f"warning:{said.lint}", "javac")
+        severity, message = ("error", f"{message} (-Werror)") if counts_warnings else ("warning", message)
+        return Problem(said.path, said.line, column, severity, message, f"warning:{said.lint}", "javac")
     is_import = view.mirror.text(said.path).line(max(said.line, 1) - 1).lstrip().startswith("import")
     unresolved = missing_package(said) if is_import else ""
     is_syntax = bool(_SYNTAX.search(said.code)) and not said.code.startswith(("type.found", "intf", "no.intf"))

@@ -1,0 +1,62 @@
+"""What a change does to a C project."""
+
+import re
+from collections import Counter
+
+from backstay.common.c import BUILD_FILES, FLAGS_FILE, HEADERS, SOURCES
+
+from ...c_projects.project import Project
+from ..files import is_within
+from ..model import Change
+
+_SETS_FLAGS = re.compile(
+    r"(?i)flags|options?\b|definitions|include_dir|_standard|compile_features|link_libraries|arguments|_args"
+    r"|(?<![\w-])-(std=|pedantic|(?-i:[WDIfm])\w)"
+)
+
+
+def changed_lines(change: Change, path: str) -> list[str]:
+    """Those that came and those that went."""
+    old, new = (Counter(files.text(path).splitlines()) for files in (change.old, change.new))
+    return [*(old - new), *(new - old)]
+
+
+def reflagging(change: Change) -> list[str]:
+    """The changed build files whose edits may alter how sources are compiled."""
+
+    def find() -> list[str]:
+        paths = sorted(path for path in change.touched if path.endswith((*BUILD_FILES, FLAGS_FILE)))
+        lines = {path: [line.partition("#")[0] for line in changed_lines(change, path)] for path in paths}
+        return [path for path in paths if any(map(_SETS_FLAGS.search, lines[path]))]
+
+    return change.once("c reflagging", find)
+
+
+def is_reflagged(project: Project, change: Change, unit: str) -> bool:
+    """Whether the database has caught up with such an edit, and may give this file other flags than the baseline's."""
+    folders = (
+        "" if path.endswith((".cmake", ".mk")) else path.rpartition("/")[0]
+        for path in reflagging(change)
+        if path not in project.stale
+    )
+    return project.is_listed(unit) and any(is_within(unit, folder) for folder in folders)
+
+
+def reached(project: Project, change: Change) -> list[str]:
+    """The sources that the change can affect, whether or not the build compiles them. The nearest come first."""
+
+    def find() -> list[str]:
+        touched = sorted(change.touched)
+        found = dict.fromkeys([*touched, *project.includes.includers(touched)])
+        if any(map(project.includes.is_included_from_outside, touched)):
+            return project.sources
+        has_header = any(path.endswith(HEADERS) for path in found)
+        builds = [path for path in touched if path.endswith(BUILD_FILES)]
+        named = set(re.findall(r"[\w.+-]+", " ".join(line for path in builds for line in changed_lines(change, path))))
+        for unit in filter(project.is_listed, project.sources):
+            is_forced = has_header and not found.keys().isdisjoint(project.forced(unit))
+            if is_forced or is_reflagged(project, change, unit) or unit.rpartition("/")[2] in named:
+                found[unit] = None
+        return [path for path in found if path.endswith(SOURCES) and path in project.includes.texts]
+
+    return change.once("c reached", find)
