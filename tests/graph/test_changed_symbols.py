@@ -36,3 +36,32 @@ def test_callers_that_can_break_come_first_and_none_is_dropped_in_silence(repo):
     brief, full = repo.call("check_change"), repo.call("check_change", full=True)
     assert [row["file_path"] for row in full["callers"]] == ["web.py", "test_a.py", *["many.py"] * 40]
     assert f"{42 - len(brief['callers'])} more callers" in brief["left_out"]
+
+
+BAG = "class Bag {\n  void put(int a) {}\n  void put(String a) { }\n  void size() {}\n}\n"
+USER = 'class User {\n  void number(Bag b) { b.put(1); b.size(); }\n  void word(Bag b) { b.put("a"); }\n}\n'
+HEADER = "int total(int net);\n"
+IN_C = {"a.h": HEADER, "a.c": "int total(int net) { return 1; }\n", "b.c": '#include "a.h"\nint use() { total(1); }\n'}
+IMPL = "impl crate::Cart { pub fn total(&self) {} }\n"
+IN_RUST = {"src/lib.rs": "mod a;\npub struct Cart;\nfn run(cart: Cart) { cart.total() }\n", "src/a.rs": IMPL}
+
+
+@pytest.mark.parametrize(
+    ("edit", "expected", "callers"),
+    [
+        ({"Bag.java": BAG.replace("{ }", "{ size(); }")}, [("Bag.put", "body changed")], ["User.word"]),
+        (
+            {"Bag.java": BAG.replace("int a", "int a, int b")},
+            [("Bag.put", "signature or type changed")],
+            ["User.number"],
+        ),
+        ({"Bag.java": BAG.replace("void put(int a) {}", "")}, [("Bag.put", "removed")], ["User.number"]),
+        ({"Bag.java": BAG.replace("void size() {}", "void size() {} void size(int a) {}")}, [], []),
+        ({"a.h": HEADER.replace("net", "net, int tax")}, [("total", "signature or type changed")], ["use"]),
+        ({"src/a.rs": IMPL.replace("total", "sum")}, [("Cart.total", "renamed to sum")], ["run"]),
+    ],
+    ids=["body", "parameters", "removed", "another overload", "header", "impl"],
+)
+def test_overloads_declarations_and_impls(repo, edit, expected, callers):
+    reply = repo.commit({"Bag.java": BAG, "User.java": USER} | IN_C | IN_RUST).write(edit).call("check_change")
+    assert (rows(reply), [row["name"] for row in reply["callers"]]) == (expected, callers)

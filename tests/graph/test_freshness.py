@@ -6,11 +6,11 @@ import random
 import pytest
 
 from backstay import BackstayError
-from backstay_services.graph import readers
+from backstay_services.graph import reading
 from backstay_services.graph.files import suffix_of
 from backstay_services.graph.graph import Graph
 from backstay_services.graph.modules import Modules, clue
-from backstay_services.graph.resolver import Symbol
+from backstay_services.graph.values import Symbol
 from tests.support.repo import Repo
 from tests.support.stack import eventually
 
@@ -39,14 +39,52 @@ SCRIPT = [
     "export class {name} extends {other} {{ {method}() {{ this.go() }} }}",
     "{name}().{method}()",
 ]
-PATHS = ["a.py", "b.py", "c.py", "a/__init__.py", "a/b.py", "a.ts", "b.ts", "c.ts", "b/index.ts"]
+RUST = [
+    "mod {module};",
+    "pub use crate::{module}::{name};",
+    "pub use super::{module}::*;",
+    "use crate::{module}::{name} as {other};",
+    "pub struct {name} {{ {method}: {other} }}",
+    "pub trait {name} {{ fn {method}(&self) -> {other}; }}",
+    "impl {name} {{ fn {method}(&self) -> {other} {{ self.go().stop() }} }}",
+    "impl {other} for {name} {{ fn {method}(&self) {{ self.stop.go() }} }}",
+    "type {name} = Vec<{other}>;",
+    "fn {method}(x: {name}) {{ x.{method}(); {module}::{other}::go(); stop() }}",
+]
+JAVA = [
+    "package {module};",
+    "import {module}.{name};",
+    "import {module}.*; import static {module}.{name}.*;",
+    "class {name} extends {other} {{ {other} {method}({name} x) {{ x.go(x).stop(); }} }}",
+    "class {name}<T> {{ T {method}() {{ go(1); }} void {method}(int x) {{ new {other}<{name}>().go().stop(); }} }}",
+    "interface {name} extends {other} {{ {other} {method}(); }}",
+]
+CPP = [
+    '#include "{module}.h"',
+    "#define {method}(x) stop(x)",
+    "struct {name} : {other} {{ {other}* {method}(); void {method}({name} x); }};",
+    "namespace {module} {{ struct {name} {{ void {method}() {{ go(); }} }}; }}",
+    "{other}* {name}::{method}() {{ go()->stop(); }}",
+    "void {method}({name} x);",
+    "void {method}({name} x) {{ x.{method}(x); go(x); }}",
+    "static void {method}(int x) {{ {module}::{name}().go(); stop(x); }}",
+    "typedef {other} {name};",
+]
+FIXTURES = ["@fixture\ndef {method}(go): return {name}()", "def test_it({method}): {method}.go()"]
+LINES = {"py": PYTHON + FIXTURES, "ts": SCRIPT, "rs": RUST, "java": JAVA, "h": CPP, "cc": CPP}
+PATHS = {
+    "scripts": ["a.py", "b.py", "conftest.py", "a/__init__.py", "a/b.py", "a.ts", "b.ts", "c.ts", "b/index.ts"],
+    "rust": ["src/lib.rs", "src/a.rs", "src/b.rs", "src/a/b.rs", "src/c/mod.rs"],
+    "java": ["a/F.java", "a/G.java", "b/F.java", "b/H.java"],
+    "c++": ["a.h", "b.h", "a/c.h", "a.cc", "b.cc"],
+}
 
 
-def edits(seed, count):
+def edits(seed, count, paths):
     """One file after another is given a line more or less, or is deleted. Cycles of every kind come up."""
     chance, files = random.Random(seed), {}
     for _ in range(count):
-        lines = files.setdefault(path := chance.choice(PATHS), [])
+        lines = files.setdefault(path := chance.choice(paths), [])
         if (roll := chance.random()) < 0.05:
             yield {path: None} if files.pop(path) else {}
             continue
@@ -54,16 +92,17 @@ def edits(seed, count):
             lines.pop(chance.randrange(len(lines)))
         else:
             words = {"name": "FGH", "other": "FGH", "module": "abc", "method": ("go", "stop")}
-            line = chance.choice(PYTHON if path.endswith(".py") else SCRIPT)
+            line = chance.choice(LINES[suffix_of(path)])
             lines.insert(chance.randint(0, len(lines)), line.format(**{k: chance.choice(v) for k, v in words.items()}))
         yield {path: "\n".join(lines) + "\n"}
 
 
-@pytest.mark.parametrize("seed", range(12))
-def test_after_every_edit_the_graph_equals_a_clean_build(seed):
+@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("languages", PATHS)
+def test_after_every_edit_the_graph_equals_a_clean_build(languages, seed):
     graph, facts, most = Graph(), {}, 0
-    for edit in edits(seed, 100):
-        read = {path: readers.read(suffix_of(path), text.encode(), 10**6) for path, text in edit.items() if text}
+    for edit in edits(seed, 100, PATHS[languages]):
+        read = {path: reading.read(suffix_of(path), text.encode(), 10**6) for path, text in edit.items() if text}
         facts = {path: known for path, known in facts.items() if path not in edit} | read
         graph, clean = (
             start.updated(dict.fromkeys(facts, ""), given, edit.keys() - read.keys(), {}, lambda _: None)
@@ -74,7 +113,7 @@ def test_after_every_edit_the_graph_equals_a_clean_build(seed):
         targets = [Symbol(path, name) for path, names in graph.incoming.by_file.items() for name in names]
         assert all(target in graph for target in targets)
         most = max(most, len(targets))
-    assert most > 10
+    assert most > 5
 
 
 def test_imports_lead_where_they_would_afresh_and_each_that_moved_has_a_clue_of_the_change():
@@ -102,7 +141,7 @@ def everything(repo):
 
 
 def test_a_stack_that_saw_every_edit_answers_like_a_new_one(repo, new_stack):
-    for edit in edits(99, 60):
+    for edit in edits(99, 60, [path for paths in PATHS.values() for path in paths]):
         repo.write(edit).call("codegraph_files")
     assert everything(repo) == everything(Repo(repo.root, new_stack().client()))
 

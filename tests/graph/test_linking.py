@@ -316,3 +316,73 @@ def test_typescript_follows_a_packages_own_imports_and_referenced_projects(repo,
     files = dict.fromkeys(("src/kit/scale.ts", "other/scale.ts"), "export function weigh() {}\n")
     files["src/post.ts"] = f'import {{ weigh }} from "{module}";\nexport function ship() {{ weigh(); }}\n'
     assert callers(repo.commit(files | settings), "src/kit/scale.ts:weigh") == {"ship": "certain"}
+
+
+def test_typescript_puts_type_arguments_in_place_of_parameters(repo):
+    source = """
+        class Cart { total() {} }
+        class Other { total() {} }
+        class Base<T> { item!: T; take(): T { return this.item } same(): this { return this } }
+        class Shelf extends Base<Cart> { own() { return new Cart() } }
+        type Holder<T> = { held: T }
+        type Stock<T> = Base<T>[]
+        function first<T>(items: T[]): T { return items[0] }
+        function apply<T, U>(item: T, work: (item: T) => U): U { return work(item) }
+        function each(work: (cart: Cart) => void) {}
+
+        function annotated(base: Base<Cart>) { base.take().total() }
+        function inherited(shelf: Shelf) { shelf.item.total() }
+        function fluent(shelf: Shelf) { shelf.same().own().total() }
+        function aliased(stock: Stock<Cart>) { stock[0].take().total() }
+        function literal(holder: Holder<Cart>) { holder.held.total() }
+        function inferred(carts: Cart[]) { first(carts).total() }
+        function explicit(unknown: any) { first<Cart>(unknown).total() }
+        function returned() { apply(1, () => new Cart()).total() }
+        function called() { each((cart) => cart.total()) }
+        function other(base: Base<Other>) { base.take().total() }
+    """
+    repo.write({"a.ts": source})
+    expected = "annotated inherited fluent aliased literal inferred explicit returned called"
+    assert (set(callers(repo, "Cart.total")), set(callers(repo, "Other.total"))) == (set(expected.split()), {"other"})
+
+
+def test_a_parameter_of_a_test_uses_a_fixture_and_has_its_type(repo):
+    conftest = """
+        import pytest
+        from shop.cart import Cart, Unrelated
+
+        pytest_plugins = ["tests.plugin"]
+
+        @pytest.fixture
+        def cart():
+            yield Cart()
+
+        @pytest.fixture(name="thing")
+        def make_thing() -> Unrelated: ...
+    """
+    tests = """
+        import pytest
+
+        def test_yielded(cart): cart.total()
+        def test_renamed(thing): thing.total()
+        def test_from_a_plugin(full): full.total()
+        def helper(cart): cart.total()
+
+        @pytest.mark.parametrize("size, cart", [(1, 2)])
+        def test_given(size, cart): cart.total()
+
+        @pytest.mark.usefixtures("cart")
+        def test_marked(): ...
+
+        class TestOverridden:
+            @pytest.fixture
+            def cart(self, cart, thing): return thing
+            def test_inner(self, cart): cart.total()
+    """
+    plugin = "from pytest import fixture\nfrom shop import Basket\n@fixture\ndef full(): return Basket()\n"
+    repo.write(SHOP | {"tests/conftest.py": conftest, "tests/unit/test_a.py": tests, "tests/plugin.py": plugin})
+    assert set(callers(repo, "conftest.py:cart")) == {"test_yielded", "test_marked", "TestOverridden.cart"}
+    assert set(callers(repo, "Cart.total")) == {"test_yielded", "test_from_a_plugin"}
+    assert set(callers(repo, "Unrelated.total")) == {"test_renamed", "TestOverridden.test_inner"}
+    repo.write({"tests/unit/conftest.py": "import pytest\n@pytest.fixture\ndef cart(): ...\n"})
+    assert callers(repo, "tests/conftest.py:cart") == {}

@@ -579,6 +579,7 @@ class Explanation(TypedDict, total=False):
     candidates: list[Row]
     note: str
     snapshot: str
+    overloads: list[Row]
 
 class ExportSpecsRequest(TypedDict, total=False):
     origin: Origin

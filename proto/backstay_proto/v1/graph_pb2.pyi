@@ -258,7 +258,7 @@ class CallersResponse(_message.Message):
     def __init__(self, symbol: _Optional[str] = ..., results: _Optional[_Iterable[_Union[Row, _Mapping]]] = ..., total: _Optional[int] = ..., indirect: _Optional[_Iterable[_Union[Row, _Mapping]]] = ..., candidates: _Optional[_Iterable[_Union[Row, _Mapping]]] = ..., note: _Optional[str] = ..., snapshot: _Optional[str] = ...) -> None: ...
 
 class Explanation(_message.Message):
-    __slots__ = ("name", "kind", "file_path", "line", "end_line", "signature", "snippet", "members", "incoming", "outgoing", "candidates", "note", "snapshot")
+    __slots__ = ("name", "kind", "file_path", "line", "end_line", "signature", "snippet", "members", "incoming", "outgoing", "candidates", "note", "snapshot", "overloads")
     NAME_FIELD_NUMBER: _ClassVar[int]
     KIND_FIELD_NUMBER: _ClassVar[int]
     FILE_PATH_FIELD_NUMBER: _ClassVar[int]
@@ -272,6 +272,7 @@ class Explanation(_message.Message):
     CANDIDATES_FIELD_NUMBER: _ClassVar[int]
     NOTE_FIELD_NUMBER: _ClassVar[int]
     SNAPSHOT_FIELD_NUMBER: _ClassVar[int]
+    OVERLOADS_FIELD_NUMBER: _ClassVar[int]
     name: str
     kind: str
     file_path: str
@@ -285,7 +286,8 @@ class Explanation(_message.Message):
     candidates: _containers.RepeatedCompositeFieldContainer[Row]
     note: str
     snapshot: str
-    def __init__(self, name: _Optional[str] = ..., kind: _Optional[str] = ..., file_path: _Optional[str] = ..., line: _Optional[int] = ..., end_line: _Optional[int] = ..., signature: _Optional[str] = ..., snippet: _Optional[str] = ..., members: _Optional[_Iterable[_Union[Row, _Mapping]]] = ..., incoming: _Optional[_Iterable[_Union[Row, _Mapping]]] = ..., outgoing: _Optional[_Iterable[_Union[Row, _Mapping]]] = ..., candidates: _Optional[_Iterable[_Union[Row, _Mapping]]] = ..., note: _Optional[str] = ..., snapshot: _Optional[str] = ...) -> None: ...
+    overloads: _containers.RepeatedCompositeFieldContainer[Row]
+    def __init__(self, name: _Optional[str] = ..., kind: _Optional[str] = ..., file_path: _Optional[str] = ..., line: _Optional[int] = ..., end_line: _Optional[int] = ..., signature: _Optional[str] = ..., snippet: _Optional[str] = ..., members: _Optional[_Iterable[_Union[Row, _Mapping]]] = ..., incoming: _Optional[_Iterable[_Union[Row, _Mapping]]] = ..., outgoing: _Optional[_Iterable[_Union[Row, _Mapping]]] = ..., candidates: _Optional[_Iterable[_Union[Row, _Mapping]]] = ..., note: _Optional[str] = ..., snapshot: _Optional[str] = ..., overloads: _Optional[_Iterable[_Union[Row, _Mapping]]] = ...) -> None: ...
 
 class GraphStats(_message.Message):
     __slots__ = ("files", "nodes", "edges", "languages", "relations", "confidence", "communities", "problems", "note", "snapshot")

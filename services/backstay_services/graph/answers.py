@@ -3,9 +3,10 @@
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
+from .facts import plain_name
 from .graph import Graph
 from .linker import Edge
-from .resolver import Symbol
+from .values import Symbol
 
 
 @dataclass(frozen=True)
@@ -37,9 +38,18 @@ class Answer:
     def noting(self, note: str | None) -> Self:
         return replace(self, note=" ".join(filter(None, [self.note, note])) or None)
 
+    def merged(self, other: Self) -> Self:
+        """One answer about two overloads."""
+        lists = {name: rows for name, rows in vars(self).items() if isinstance(rows, list)}
+        both: dict[str, Any] = {
+            name: sorted(dict.fromkeys(rows + getattr(other, name)), key=lambda row: row.depth or 0)
+            for name, rows in lists.items()
+        }
+        return replace(self, **both).noting(None if (other.note or "") in (self.note or "") else other.note)
+
 
 def label(symbol: Symbol) -> str:
-    return symbol.name or "<module>"
+    return plain_name(symbol.name) or "<module>"
 
 
 def address(symbol: Symbol) -> str:

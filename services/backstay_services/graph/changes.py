@@ -7,11 +7,11 @@ from backstay.common.manifest import Manifest, difference
 from . import walks
 from .answers import Row, defined, use_site
 from .choosing.data import is_prose, looks_like_prose
-from .edits import ADDED, BODY_CHANGED, Edit, Lines, edits_between, outermost, telling
-from .facts import last_name
+from .edits import ADDED, BODY_CHANGED, RESHAPED, Edit, Lines, edits_between, outermost, telling
+from .facts import DECLARED, last_name, plain_name
 from .files import is_test_code
 from .graph import Graph
-from .resolver import Symbol
+from .values import Symbol
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ def compare(old_files: Manifest, new_files: Manifest, old: Graph, new: Graph, li
     changed, removed = paths_between(old_files, new_files, new)
     paths = [*changed, *removed]
     edits = edits_between(old, new, paths, lines)
-    gone = set(outermost(symbol for symbol, edit in edits.items() if edit.is_gone))
+    gone = set(outermost(old, (symbol for symbol, edit in edits.items() if edit.is_gone)))
     shown = {
         symbol: edit
         for symbol, edit in sorted(telling(new, edits).items(), key=lambda item: _rank(item[1], item[0].path))
@@ -56,8 +56,8 @@ def _rank(edit: Edit, path: str) -> tuple[bool, bool]:
 
 def _users(old: Graph, new: Graph, edits: dict[Symbol, Edit], paths: list[str]) -> list[str]:
     """The users of what was removed or reshaped, then other importers. This is an order to check in, not a bound."""
-    altered = (symbol for symbol, edit in edits.items() if edit.reason not in (ADDED, BODY_CHANGED))
-    using = {edge.source.path for symbol in altered for graph in (old, new) for edge in graph.incoming[symbol]}
+    altered = [(edit.predecessor or s, s) for s, edit in edits.items() if edit.reason not in (ADDED, BODY_CHANGED)]
+    using = {edge.source.path for before, after in altered for edge in (*old.incoming[before], *new.incoming[after])}
     return sorted(using | old.readers.of(paths), key=lambda path: (path not in using, is_test_code(path), path))
 
 
@@ -65,16 +65,19 @@ def _callers(old: Graph, new: Graph, edits: dict[Symbol, Edit]) -> list[Row]:
     """The callers of what is gone are known only to the baseline; those that have not followed it are kept."""
     ranked = []
     for symbol, edit in edits.items():
-        edges = [e for e in walks.uses_of(new if symbol in new else old, symbol) if e.relation != "imports"]
+        # The calls of a reshaped overload may now fit another, or none.
+        is_overload = edit.reason == RESHAPED and (edit.predecessor is not None or DECLARED in new[symbol].flags)
+        graph, asked = (old, edit.predecessor or symbol) if is_overload or symbol not in new else (new, symbol)
+        edges = [edge for edge in walks.uses_of(graph, asked) if edge.relation not in ("imports", "declares")]
         followed = {edge.source for edge in new.incoming[edit.successor]} if edit.successor else set()
         for edge in walks.surest(edges, lambda edge: edge.source):
             source, line = edge.source, edge.line
-            if symbol not in new:
+            if graph is old:
                 if source not in new or source in followed or not _still_names(old, new, source.path, symbol):
                     continue
                 line += new[source].line - old[source].line
-            ranked.append((_rank(edit, source.path), use_site(edge._replace(line=line), via=symbol.name)))
-    return [row for _, row in sorted(ranked, key=lambda pair: pair[0])]
+            ranked.append((_rank(edit, source.path), use_site(edge._replace(line=line), via=plain_name(symbol.name))))
+    return [row for _, row in sorted(dict.fromkeys(ranked), key=lambda pair: pair[0])]
 
 
 def _still_names(old: Graph, new: Graph, path: str, symbol: Symbol) -> bool:

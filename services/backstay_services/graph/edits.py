@@ -1,15 +1,14 @@
 """What became of each definition between two graphs."""
 
 import difflib
-import posixpath
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from .facts import FUNCTIONS, WORD, container, last_name
-from .files import family_of
+from .facts import FUNCTIONS, WORD, Definition, container, last_name, plain_name
 from .graph import Graph
-from .resolver import Symbol
+from .languages import language_for
+from .values import Symbol
 
 ADDED, REMOVED, RESHAPED, BODY_CHANGED = "added", "removed", "signature or type changed", "body changed"
 # The share of its words that a definition must keep to count as the same one under another name.
@@ -23,6 +22,8 @@ class Edit(NamedTuple):
     reason: str
     # What it was renamed or moved to.
     successor: Symbol | None = None
+    # What it was called, if it is an overload whose name has changed with it.
+    predecessor: Symbol | None = None
 
     @property
     def is_gone(self) -> bool:
@@ -34,11 +35,14 @@ def edits_between(old: Graph, new: Graph, paths: list[str], lines: Lines) -> dic
     for symbol in dict.fromkeys(s for graph in (old, new) for s in graph.symbols(p for p in paths if p in graph.facts)):
         if symbol not in old or symbol not in new:
             edits[symbol] = Edit(ADDED if symbol in new else REMOVED)
-        elif (old[symbol].shape, old[symbol].result) != (new[symbol].shape, new[symbol].result):
-            edits[symbol] = Edit(RESHAPED)
-        elif old[symbol].body != new[symbol].body:
-            edits[symbol] = Edit(BODY_CHANGED)
-    went, came = (outermost([s for s in edits if edits[s].reason == reason]) for reason in (REMOVED, ADDED))
+        elif reason := _difference(old[symbol], new[symbol]):
+            edits[symbol] = Edit(reason)
+    for before, after in _same_overloads(old, new, edits):
+        del edits[before], edits[after]
+        if reason := _difference(old[before], new[after]):
+            edits[after] = Edit(reason, predecessor=before)
+    went = outermost(old, [symbol for symbol, edit in edits.items() if edit.reason == REMOVED])
+    came = outermost(new, [symbol for symbol, edit in edits.items() if edit.reason == ADDED])
     moved = _moves(old, new, went, came)
     edits |= {symbol: Edit(f"moved to {successor.path}", successor) for symbol, successor in moved.items()}
     taken = {*moved, *moved.values()}
@@ -47,21 +51,40 @@ def edits_between(old: Graph, new: Graph, paths: list[str], lines: Lines) -> dic
     return edits | {s: Edit(f"renamed to {last_name(successor.name)}", successor) for s, successor in renamed.items()}
 
 
+def _difference(old: Definition, new: Definition) -> str:
+    if (old.shape, old.result) != (new.shape, new.result):
+        return RESHAPED
+    return BODY_CHANGED if old.body != new.body else ""
+
+
+def _same_overloads(old: Graph, new: Graph, edits: dict[Symbol, Edit]) -> list[tuple[Symbol, Symbol]]:
+    """An overload's name changes with its parameters, and when the first other one comes or the last goes."""
+    groups: defaultdict[tuple[str, ...], tuple[list[Symbol], list[Symbol]]] = defaultdict(lambda: ([], []))
+    for symbol, edit in edits.items():
+        if edit.reason in (ADDED, REMOVED):
+            kind = (new if symbol in new else old)[symbol].kind
+            groups[symbol.path, plain_name(symbol.name), kind][edit.reason == ADDED].append(symbol)
+    pairs = []
+    for went, came in groups.values():
+        for before in list(went):
+            if after := next((each for each in came if new[each].signature == old[before].signature), None):
+                pairs.append((before, after))
+                went.remove(before)
+                came.remove(after)
+        pairs += zip(went, came, strict=False)
+    return pairs
+
+
 def telling(new: Graph, edits: dict[Symbol, Edit]) -> dict[Symbol, Edit]:
     """A class's text changes with any of its methods, which say more."""
     return {s: edit for s, edit in edits.items() if edit.reason != BODY_CHANGED or new[s].kind in FUNCTIONS}
 
 
-def outermost(symbols: Iterable[Symbol]) -> list[Symbol]:
+def outermost(graph: Graph, symbols: Iterable[Symbol]) -> list[Symbol]:
     """Without the members of others among them."""
-    by_place = {symbol: (_scope(symbol), symbol.name) for symbol in symbols}
+    by_place = {symbol: (language_for(symbol.path).home(symbol, graph), symbol.name) for symbol in symbols}
     places = set(by_place.values())
     return [symbol for symbol, (scope, name) in by_place.items() if (scope, container(name)) not in places]
-
-
-def _scope(symbol: Symbol) -> str:
-    """A Go type's methods may be in any file of its package."""
-    return posixpath.dirname(symbol.path) if family_of(symbol.path) == "go" else symbol.path
 
 
 def _moves(old: Graph, new: Graph, went: list[Symbol], came: list[Symbol]) -> dict[Symbol, Symbol]:

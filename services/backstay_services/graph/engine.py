@@ -17,11 +17,11 @@ from ..runtime.per_file import PerFile, Work
 from ..runtime.selection import Selection
 from ..runtime.snapshots import Snapshots
 from ..runtime.text import shown
-from . import readers
+from . import reading
 from .facts import Definition, Facts
 from .files import language_of, suffix_of
 from .graph import Graph
-from .modules import is_configuration
+from .languages import is_configuration
 from .settings import GraphSettings
 from .version import code_version
 
@@ -37,7 +37,7 @@ class _Held:
 
 
 def _read_packed(max_bytes: int, suffix: str, data: bytes) -> bytes:
-    return readers.read(suffix, data, max_bytes).pack()
+    return reading.read(suffix, data, max_bytes).pack()
 
 
 def _if_read(path: str) -> str | None:
@@ -49,7 +49,7 @@ class GraphEngine:
         self.settings = GraphSettings.load()
         self.snapshots = snapshots
         limit = self.settings.graph_max_file_bytes
-        version = code_version("readers", "facts.py", "files.py")
+        version = code_version("reading.py", "readers", "languages", "facts.py", "files.py")
         self._reading = Work(functools.partial(_read_packed, limit), f"{version}:{limit}")
         self._facts = PerFile(folder / "facts.db", snapshots, suffix_of)
         # By workspace. A baseline's graph shares nearly all with the working tree's, so it is cheap to keep.

@@ -8,13 +8,13 @@ from typing import TypeVar
 
 from backstay.common.manifest import Manifest
 
-from .facts import Definition, Facts, last_name
-from .guesser import Guesser
+from .facts import Definition, Facts, container, last_name
 from .indexes import EdgeIndex, FileIndex
 from .linker import Linker, Links
 from .modules import Modules
-from .resolver import Symbol
+from .namesakes import Namesakes
 from .tables import reindexed
+from .values import Symbol
 
 T = TypeVar("T")
 _NO_FACTS = Facts()
@@ -32,7 +32,7 @@ class Graph:
     named: Mapping[str, tuple[Symbol, ...]] = field(default_factory=dict)
     incoming: EdgeIndex = field(default_factory=EdgeIndex)
     outgoing: EdgeIndex = field(default_factory=EdgeIndex)
-    # By a file that they looked into, by a name that they guessed, and by the clue of an import.
+    # By a file that they looked into, by a name that they sought in all files, and by the clue of an import.
     readers: FileIndex = field(default_factory=FileIndex)
     guessers: FileIndex = field(default_factory=FileIndex)
     importers: FileIndex = field(default_factory=FileIndex)
@@ -85,10 +85,10 @@ class Graph:
         stale = {*read, *self.readers_of(changed), *self.guessers.of(set().union(*changed.values()))}
         if modules is not self.modules:
             stale |= self.misled_by(modules)
-        relinked, guesser, new = sorted(stale.difference(gone)), Guesser(facts, named), {}
+        relinked, namesakes, new = sorted(stale.difference(gone)), Namesakes(facts, named), {}
         for path in relinked:
             tick(len(relinked))
-            new[path] = Linker(path, facts, modules, guesser).link()
+            new[path] = Linker(path, facts, modules, namesakes).link()
         old = {path: self.links[path] for path in stale.union(gone) if path in self.links}
         old_edges, new_edges = ([edge for links in side.values() for edge in links.edges] for side in (old, new))
         links = _without(self.links, gone)
@@ -129,12 +129,20 @@ class Graph:
 def changed_names(old: Mapping[str, Facts], new: Mapping[str, Facts], paths: Iterable[str]) -> dict[str, set[str]]:
     """By file, the names whose lookup may now give another answer. Most edits of a body change none."""
 
-    def meanings(facts: Facts) -> set[tuple[object, ...]]:
-        defined = {(last_name(name), name, d.kind, d.bases, d.value) for name, d in facts.definitions.items()}
-        return {*defined, *facts.aliases.items()}
+    def meanings(facts: Facts) -> set[tuple[str, bool, object]]:
+        defined = {(name, True, known.meaning) for name, known in facts.definitions.items()}
+        return defined | {(key, False, chains) for key, chains in facts.aliases.items()}
+
+    def names(name: str, is_defined: bool) -> list[str]:
+        """A definition is also sought with its owner; see `Resolver.anywhere`."""
+        return [last_name(name), f"{last_name(container(name))}.{last_name(name)}"] if is_defined else [name]
 
     changed = {path: meanings(old.get(path, _NO_FACTS)) ^ meanings(new.get(path, _NO_FACTS)) for path in paths if old}
-    return {path: {str(meaning[0]) for meaning in difference} for path, difference in changed.items() if difference}
+    return {
+        path: {name for meaning in difference for name in names(*meaning[:2])}
+        for path, difference in changed.items()
+        if difference
+    }
 
 
 def _without(by_path: Mapping[str, T], paths: Iterable[str]) -> dict[str, T]:

@@ -5,8 +5,8 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 
 from .linker import Edge, Links
-from .resolver import Symbol
 from .tables import reindexed
+from .values import Symbol
 
 _NO_EDGES: Mapping[str, tuple[Edge, ...]] = {}
 

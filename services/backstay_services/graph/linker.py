@@ -1,29 +1,34 @@
 """Turns one file's uses into edges."""
 
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from . import mentions
+from . import calls, mentions
 from .facts import (
-    CONSTRUCTORS,
+    CHOOSING,
+    DECLARED,
     FUNCTIONS,
+    GIVEN,
     INSTANCE,
     MEMBER,
+    SCOPE,
     SEPARATOR,
-    SUPER,
     TYPES,
     UNKNOWN,
     Chain,
     Facts,
     container,
     last_name,
+    without_overload,
 )
-from .files import family_of
-from .guesser import BUILT_IN, Guesser
-from .modules import Modules, Paths, clue
-from .resolver import FOREIGN, ITSELF, LOST, Resolver, Symbol, Value
+from .languages import language_for
+from .modules import Modules, clue
+from .namesakes import BUILT_IN, Namesakes
+from .resolver import Resolver
+from .tree import Paths
+from .values import FOREIGN, ITSELF, LOST, Symbol, Value, Values, definitions, joined
 
 # By scope and imports; through the type of a receiver or variable; by name alone.
 CONFIDENCES = CERTAIN, INFERRED, GUESSED = "certain", "inferred", "guessed"
@@ -33,12 +38,13 @@ class Edge(NamedTuple):
     source: Symbol
     line: int
     target: Symbol
-    # `calls`, `references`, `imports`, `inherits` or `overrides`.
+    # `calls`, `references`, `imports`, `inherits`, `overrides` or `declares`.
     relation: str
     confidence: str
     # The definition in the source's file whose own type depends on the target, if any.
     carrier: str = ""
     # For a method called on an instance, that instance's class: its subclasses may override the method.
+    # For an override, the class that has it.
     receiver: Symbol = Symbol("")
 
 
@@ -62,27 +68,28 @@ class Links:
 
 _Target = tuple[Symbol, str, str, Symbol]
 _NO_RECEIVER = Symbol("")
+# A name with more definitions than this is not sifted for a guess.
+_MOST_OVERLOADS = 30
 
 
 class Linker:
-    def __init__(self, path: str, facts: Mapping[str, Facts], modules: Modules, guesser: Guesser) -> None:
+    def __init__(self, path: str, facts: Mapping[str, Facts], modules: Modules, namesakes: Namesakes) -> None:
         self._path = path
         self._facts = facts[path]
-        self._guesser = guesser
-        self._resolver = Resolver(facts, modules)
-        self._is_typed = family_of(path) in ("python", "javascript", "go")
-        self._guessed: set[str] = set()
+        self._namesakes = namesakes
+        self._resolver = Resolver(path, facts, modules, namesakes)
+        self._language = self._resolver.language
 
     def link(self) -> Links:
         resolver, sources = self._resolver, {name: Symbol(self._path, name) for name in self._facts.definitions}
         known: dict[tuple[str, Chain], list[_Target] | None] = {}
         unresolved: dict[str, list[int]] = {}
-        edges = self._overrides(sources)
+        edges = [edge for source in sources.values() for edge in self._kinship(source)]
         for owner, line, relation, chain, carrier in self._facts.uses:
             if (relation, chain) not in known:
                 known[relation, chain] = self._targets(relation, chain)
             if (targets := known[relation, chain]) is None:
-                unresolved.setdefault(last_name(chain), []).append(line)
+                unresolved.setdefault(last_name(_split(chain)[0]), []).append(line)
             source = sources.get(owner) or sources[""]
             edges += [Edge(source, line, t[0], t[1], t[2], carrier, t[3]) for t in targets or ()]
         return Links(
@@ -90,69 +97,120 @@ class Linker:
             unresolved,
             frozenset(resolver.files),
             tuple(map(sys.intern, resolver.names)),
-            frozenset(self._guessed),
+            frozenset(resolver.sought),
             tuple(resolver.imports.items()),
             tuple({sys.intern(clue(*key)) for key in resolver.imports}),
             mentions.keys_in(self._path, self._facts, resolver.imports),
             mentions.lost_imports(self._path, resolver.imports),
         )
 
-    def _overrides(self, sources: Mapping[str, Symbol]) -> list[Edge]:
-        edges = []
-        for name, definition in self._facts.definitions.items():
-            owner = self._facts.definitions.get(container(name))
-            if definition.kind in FUNCTIONS and owner and owner.bases and last_name(name) not in CONSTRUCTORS:
-                for found in self._resolver.member(Value(SUPER, sources[container(name)]), last_name(name)):
-                    if not found.form:
-                        edges.append(Edge(sources[name], definition.line, found.symbol, "overrides", CERTAIN))
-        return edges
+    def _kinship(self, source: Symbol) -> Iterator[Edge]:
+        """From a function to what it overrides, and from a declaration to its body."""
+        resolver, known = self._resolver, self._facts.definitions[source.name]
+        if known.kind not in FUNCTIONS:
+            return
+        beside = self._facts.definitions.get(container(source.name))
+        owners = [each.symbol for each in resolver.types(self._path, known.of) if each.symbol.path] if known.of else []
+        if known.of or (beside and beside.bases):
+            owner = owners[0] if owners else Symbol(self._path, container(source.name))
+            for base in self._language.overridden(resolver, source, owner):
+                for body in self._bodies(base):
+                    yield Edge(source, known.line, body.symbol, "overrides", CERTAIN, receiver=owner)
+        for body in self._bodies(Value(ITSELF, source)) if DECLARED in known.flags else ():
+            if body.symbol != source:
+                yield Edge(source, known.line, body.symbol, "declares", CERTAIN)
+
+    def _bodies(self, value: Value) -> Values:
+        """A declaration stands for its definitions, if the repository has any."""
+        resolver = self._resolver
+        if not self._language.has_overloads or not resolver.has_flag(value, DECLARED):
+            return (value,)
+        bodies = language_for(value.symbol.path).bodies(resolver, value.symbol)
+        return tuple(value._replace(symbol=body) for body in bodies) or (value,)
 
     def _targets(self, relation: str, chain: Chain) -> list[_Target] | None:
         """None for a call that could go to several places."""
-        resolver = self._resolver
+        resolver, (chain, key) = self._resolver, _split(chain)
         found = resolver.resolve(self._path, chain)
         before, _, step = chain.rpartition(SEPARATOR)
         if before and not step.startswith(MEMBER):
             return []
         receivers = resolver.settle(resolver.resolve(self._path, before)) if before else ()
-        instance = next((value.symbol for value in receivers if value.form == INSTANCE), _NO_RECEIVER)
+        instance = _first_instance(joined(map(resolver.bounded, receivers)))
         confidence = INFERRED if instance.path else CERTAIN
-        targets = [(v.symbol, relation, confidence, instance) for v in found if self._is_defined(v)]
+        targets = self._among(found, key, relation, confidence, instance)
         if relation in ("calls", "inherits"):
-            targets += self._behind(found, relation, confidence)
-        # In Go, a value of a library's interface type can be one of ours, without a word to say so.
-        if found == FOREIGN and relation == "calls" and SEPARATOR in before and family_of(self._path) == "go":
+            targets += self._behind(found, key, relation, confidence)
+        # A value of a library's interface can be one of ours, without a word to say so.
+        if found == FOREIGN and relation == "calls" and SEPARATOR in before and self._language.has_implicit_interfaces:
             return None
         if targets or not (LOST[0] in found or not found) or relation == "imports":
             return targets
-        if relation == "references" and (self._is_typed or before):
+        if relation != "calls" and self._language.has_overloads:
             return []
-        return self._guess(step.removeprefix(MEMBER), before, relation)
+        if relation == "references" and (self._language.is_typed or before):
+            return []
+        if any(value.form == SCOPE for value in receivers):
+            return self._guess(last_name(step), "", key, relation) if key else []
+        return self._guess(last_name(step), before, key, relation)
 
-    def _is_defined(self, value: Value) -> bool:
-        return value.form == ITSELF and self._resolver.definition(value.symbol) is not None
+    def _among(self, found: Values, key: str, relation: str, confidence: str, instance: Symbol) -> list[_Target]:
+        """The definitions that were found; of overloads, those that the arguments choose."""
+        resolver = self._resolver
+        found = tuple([value for value in found if resolver.kind(value)])
+        if not self._language.has_overloads:
+            return [(value.symbol, relation, confidence, instance) for value in found]
+        if key and len(found) > 1:
+            found = calls.chosen(resolver, found, resolver.listed(self._path, key))
+        bodies = joined(map(self._bodies, found))
+        overloads = {(v.symbol.path, without_overload(v.symbol.name)) for v in bodies}
+        if relation == "calls" and len(overloads) < len({v.symbol for v in bodies}):
+            confidence = GUESSED
+        return [
+            (v.symbol, relation, confidence, instance if instance.path else _first_instance(v.receiver)) for v in bodies
+        ]
 
-    def _behind(self, found: tuple[Value, ...], relation: str, confidence: str) -> list[_Target]:
+    def _behind(self, found: Values, key: str, relation: str, confidence: str) -> list[_Target]:
         """What else runs: the function that a variable holds, and the constructor of a class."""
-        targets = []
-        for value in self._resolver.settle(found):
-            definition = None if value.form else self._resolver.definition(value.symbol)
-            if definition and definition.kind in (*FUNCTIONS, *TYPES) and value not in found:
-                targets.append((value.symbol, relation, INFERRED, _NO_RECEIVER))
-            if definition and definition.kind == "class" and relation == "calls":
-                constructors = CONSTRUCTORS if self._is_typed else (*CONSTRUCTORS, last_name(value.symbol.name))
-                for name in constructors:
-                    made = filter(self._is_defined, self._resolver.member(value, name))
-                    targets += [(each.symbol, relation, confidence, _NO_RECEIVER) for each in made]
+        resolver, targets = self._resolver, []
+        for value in resolver.settle(found):
+            kind = resolver.kind(value)
+            if kind in (*FUNCTIONS, *TYPES) and value not in found:
+                targets += self._among((value,), "", relation, INFERRED, _NO_RECEIVER)
+            if kind in ("class", "enum") and relation == "calls":
+                constructors = language_for(value.symbol.path).constructors(resolver, value)
+                targets += self._among(constructors, key, relation, confidence, _NO_RECEIVER)
         return targets
 
-    def _guess(self, name: str, receiver: Chain, relation: str) -> list[_Target] | None:
+    def _guess(self, name: str, receiver: Chain, key: str, relation: str) -> list[_Target] | None:
         """Link by name alone, when just one definition could be meant."""
-        self._guessed.add(name)
-        # Rust and C++ define a type's methods in any file.
-        has_owner = not self._is_typed and bool(receiver) and not receiver.startswith(UNKNOWN)
+        resolver = self._resolver
+        resolver.sought.add(name)
+        # Some languages define a type's methods in any file.
+        has_owner = not self._language.is_typed and bool(receiver) and not receiver.startswith(UNKNOWN)
         owner = receiver.partition(SEPARATOR)[0].lstrip("#") if has_owner else None
-        candidates = self._guesser.candidates(self._path, name, is_method=bool(receiver), owner=owner)
-        if len(candidates) == 1 and (has_owner or not (receiver and name in BUILT_IN)):
-            return [(candidates[0], relation, INFERRED if has_owner else GUESSED, _NO_RECEIVER)]
+        candidates = self._namesakes.guesses(self._path, name, is_method=bool(receiver), owner=owner)
+        is_common = bool(receiver) and not has_owner and (name in BUILT_IN or name in self._language.library)
+        if key and not is_common and len(candidates) <= _MOST_OVERLOADS:
+            count = len(self._facts.lists[key])
+            candidates = [each for each in candidates if calls.takes(resolver, Value(ITSELF, each), count)]
+        if candidates and not is_common and self._are_one(candidates):
+            return self._among(definitions(candidates), key, relation, INFERRED if has_owner else GUESSED, _NO_RECEIVER)
         return None if candidates else []
+
+    def _are_one(self, symbols: list[Symbol]) -> bool:
+        if not self._language.has_overloads or len(symbols) > _MOST_OVERLOADS:
+            return len(symbols) == 1
+        bodies = joined(map(self._bodies, definitions(symbols)))
+        return len({(body.symbol.path, without_overload(body.symbol.name)) for body in bodies}) == 1
+
+
+def _split(chain: Chain) -> tuple[Chain, str]:
+    """The chain of what a use names, and the key of a call's arguments if they were noted."""
+    named, _, key = chain.partition(SEPARATOR + CHOOSING)
+    before, _, step = named.rpartition(SEPARATOR)
+    return before if before and key and step.startswith(GIVEN) else named, key
+
+
+def _first_instance(values: Values) -> Symbol:
+    return next((value.symbol for value in values if value.form == INSTANCE), _NO_RECEIVER)

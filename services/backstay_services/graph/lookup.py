@@ -1,6 +1,7 @@
 """From what a caller writes to the symbols that it may mean."""
 
 import difflib
+import functools
 import posixpath
 import re
 from collections.abc import Callable, Sequence
@@ -10,15 +11,19 @@ from backstay.common.errors import BackstayError, Code
 
 from ..runtime.calls import Tree
 from ..runtime.paths import is_under
+from . import walks
 from .answers import Answer, address, described
-from .facts import VALUES, container, inside, last_name
-from .files import family_of, is_test_code
+from .facts import FUNCTIONS, IMPLEMENTATION, VALUES, container, inside, last_name, plain_name, without_overload
+from .files import is_test_code
 from .graph import Graph
-from .resolver import Symbol
+from .languages import language_for
+from .values import Symbol
 
 _LONGEST_NAME = 500
 _MOST_CANDIDATES = 30
 _MOST_HINTS = 3
+# The parentheses that end a name, as in `put(String, int)`.
+_OVERLOAD = re.compile(r"(?<=[^.(\s])\s*\((?:[^()]|\([^()]*\))*\)$")
 
 
 def _module_name(path: str) -> str:
@@ -55,7 +60,7 @@ def prominence(graph: Graph, symbol: Symbol) -> tuple[bool, bool, int, Symbol]:
 
 
 def _checked(text: str) -> str:
-    if not (name := text.strip().strip("`").removesuffix("()")) or len(name) > _LONGEST_NAME:
+    if not (name := text.strip().strip("`")) or len(name) > _LONGEST_NAME:
         raise BackstayError(
             Code.INVALID_ARGUMENT,
             f"Give the symbol as a name of 1 to {_LONGEST_NAME} characters, such as `Parser.parse`.",
@@ -64,28 +69,71 @@ def _checked(text: str) -> str:
 
 
 def _by_name(graph: Graph, name: str) -> list[Symbol]:
-    dotted = "." + re.sub(r"[(*)]", "", name).replace("::", ".").replace(".prototype.", ".").lstrip(".")
+    name, overload = _OVERLOAD.sub("", name), _OVERLOAD.search(name)
+    if exact := [
+        s
+        for s in graph.named.get(last_name(name), ())
+        if "(" in name and s.name == name + (overload[0] if overload else "")
+    ]:
+        return exact
+    dotted = (
+        re.sub(r"(?<!operator)[(*)]", "", name)
+        .replace("::", ".")
+        .replace(".prototype.", ".")
+        .replace("#", ".", "#" in name[1:] and ".#" not in name)
+    )
+    dotted = "." + dotted.lstrip(".")
     same = graph.named.get(last_name(dotted), ())
-    exact = [symbol for symbol in same if f".{_module_name(symbol.path)}.{symbol.name}".endswith(dotted)]
-    return exact or [symbol for symbol in same if _in_package(graph, symbol, dotted)] or _inherited(graph, dotted)
+    exact = [symbol for symbol in same if any(each.endswith(dotted) for each in _full_names(graph, symbol))]
+    found = exact or [symbol for symbol in same if _in_package(graph, symbol, dotted)] or _inherited(graph, dotted)
+    return _with_parameters(graph, found, overload[0]) if overload else found
+
+
+def _full_names(graph: Graph, symbol: Symbol) -> tuple[str, str]:
+    name = plain_name(symbol.name)
+    return f".{_module_name(symbol.path)}.{name}", f".{graph[symbol].space}.{name}"
+
+
+def _with_parameters(graph: Graph, symbols: list[Symbol], written: str) -> list[Symbol]:
+    """The overloads that have these parameters' types. Empty parentheses may as well mean the function as such."""
+
+    def spelled(label: str) -> str:
+        return re.sub(r"<.*?>|\w+(\.|::)(?=\w)|\s", "", label).replace("...", "[]")
+
+    def loosely(label: str) -> str:
+        return re.sub(r"const|[&;()]", "", spelled(label))
+
+    labels = {
+        each: graph[each].overload or each.name.removeprefix(without_overload(each.name))[1:-1] for each in symbols
+    }
+    functions = [each for each in symbols if graph[each].kind in FUNCTIONS]
+    found = [each for each in symbols if each.name.endswith(written)]
+    found = found or [each for each in functions if spelled(f"({labels[each]})") == spelled(written)]
+    found = found or [each for each in functions if loosely(labels[each]) == loosely(written)]
+    if found or written == "()" or not any(each.name.endswith(")") for each in functions):
+        return found if found and any(labels.values()) else symbols
+    names = "; ".join(dict.fromkeys(each.name for each in functions[:_MOST_CANDIDATES]))
+    raise BackstayError(Code.NOT_FOUND, f"No overload takes {written}. Give the name alone, or one of: {names}.")
 
 
 def _in_package(graph: Graph, symbol: Symbol, dotted: str) -> bool:
-    """As its users write it: after a package that passes it on, or the Go package that it lies in."""
-    package = dotted.removesuffix(f".{symbol.name}")
+    """As its users write it: after a package that passes it on, or the package or crate that it lies in."""
+    package = dotted.removesuffix(f".{plain_name(symbol.name)}")
     if package == dotted:
         return False
-    # A Go package at the root of its module has no folder to name it.
-    is_go = family_of(symbol.path) == "go" and "/" not in symbol.path and graph.facts[symbol.path].mentions(package[1:])
-    return is_go or f"{package}." in f".{_module_name(symbol.path)}."
+    first, _, rest = package[1:].partition(".")
+    if first in language_for(symbol.path).packages_of(symbol, graph):
+        package = f".{rest}" if rest else ""
+    return f"{package}." in f".{_module_name(symbol.path)}."
 
 
 def _inherited(graph: Graph, dotted: str) -> list[Symbol]:
     """`Child.name`, where the nearest ancestor that has the name defines it."""
     owners = _by_name(graph, container(dotted)) if container(dotted) and last_name(dotted) in graph.named else []
     for owner in owners:
-        if (member := Symbol(owner.path, inside(owner.name, last_name(dotted)))) in graph:
-            return [member]
+        wanted = owner.path, inside(owner.name, last_name(dotted))
+        if members := [s for s in graph.named[last_name(dotted)] if (s.path, without_overload(s.name)) == wanted]:
+            return members
         bases = (edge.target for edge in graph.outgoing[owner] if edge.relation == "inherits")
         owners += [base for base in bases if base not in owners]
     return []
@@ -94,16 +142,16 @@ def _inherited(graph: Graph, dotted: str) -> list[Symbol]:
 def meanings(graph: Graph, text: str) -> list[Symbol]:
     """Most likely first. Raises `not_found` rather than return none."""
     text = _checked(text)
-    place, _, name = text.replace("::", ":").rpartition(":")
-    if "." in place and (paths := files_named(graph, place)):
+    place, name = re.findall(r"^(?:(.*?\.\w+)::?)?(.*)", text, re.DOTALL)[0]
+    if place and (paths := files_named(graph, place)):
         found = [at_line(graph, p, int(name)) for p in paths] if name.isdecimal() else _by_name(graph, name)
         found = [symbol for symbol in found if symbol.path in paths]
-        found = [symbol for symbol in found if symbol.name == name] or found
+        found = [symbol for symbol in found if name in (symbol.name, without_overload(symbol.name))] or found
     else:
         found = _by_name(graph, text) or [Symbol(path) for path in files_named(graph, text)]
     if found:
-        return sorted(found, key=lambda symbol: prominence(graph, symbol))
-    word = last_name(name)
+        return sorted(_essential(graph, found), key=lambda symbol: prominence(graph, symbol))
+    word = last_name(_OVERLOAD.sub("", name).replace("::", "."))
     alike = [name for name in graph.named if name.lstrip("_")[:1].lower() == word.lstrip("_")[:1].lower()]
     close = [word] if word in graph.named else difflib.get_close_matches(word, alike, cutoff=0.75)
     named = sorted((symbol for each in close for symbol in graph.named[each]), key=lambda s: prominence(graph, s))
@@ -116,6 +164,12 @@ def meanings(graph: Graph, text: str) -> list[Symbol]:
     )
 
 
+def _essential(graph: Graph, found: list[Symbol]) -> list[Symbol]:
+    """A declaration gives way to its definitions, and the head of an `impl` to its type."""
+    bodies = [body for symbol in found for body in walks.targets(graph, symbol, "declares") or [symbol]]
+    return [symbol for symbol in dict.fromkeys(bodies) if graph[symbol].kind != IMPLEMENTATION] or found
+
+
 def unread(graph: Graph, word: str) -> str:
     """A warning for answers about a name that occurs where the graph could not read."""
     paths = [path for path in graph.problems if graph.facts[path].mentions(word) or not graph.facts[path].words]
@@ -125,28 +179,43 @@ def unread(graph: Graph, word: str) -> str:
 def _likeliest(graph: Graph, text: str, found: list[Symbol]) -> list[Symbol]:
     """Tests and variables give way to other definitions, and members to a name that is given in full."""
     equals = [symbol for symbol in found if prominence(graph, symbol)[:2] == prominence(graph, found[0])[:2]]
-    return [symbol for symbol in equals if symbol.name == text] or equals
+    return [symbol for symbol in equals if without_overload(symbol.name) == text] or equals
+
+
+def _are_overloads(graph: Graph, symbols: list[Symbol]) -> bool:
+    """Functions of one name and home, each with parameters of its own."""
+    if len(symbols) < 2 or any(graph[symbol].kind not in FUNCTIONS for symbol in symbols):
+        return False
+    homes = {(language_for(each.path).home(each, graph), without_overload(each.name)) for each in symbols}
+    return len(homes) == 1 and len({graph[each].overload or each.name for each in symbols}) == len(symbols)
 
 
 def about(graph: Graph, text: str, question: Callable[[Symbol], Answer]) -> Answer:
     """Ask about what a name means, or return the candidates."""
     found = meanings(graph, text)
-    candidates = [described(graph, symbol) for symbol in found[:_MOST_CANDIDATES]] if len(found) > 1 else []
-    if len(chosen := _likeliest(graph, text, found)) > 1:
+    chosen = _likeliest(graph, text, found)
+    is_overloaded = _are_overloads(graph, chosen)
+    has_others = len(found) > (len(chosen) if is_overloaded else 1)
+    candidates = [described(graph, symbol) for symbol in found[:_MOST_CANDIDATES]] if has_others else []
+    if len(chosen) > 1 and not is_overloaded:
         advice = f"Nothing was looked up; ask again for one of the candidates, as in `{address(found[0])}`."
         return Answer(
             note=f"The name {text!r} is ambiguous: {len(found)} definitions have it. {advice}", candidates=candidates
         )
-    answer = question(chosen[0])
+    chosen.sort(key=lambda symbol: (symbol.path, graph[symbol].line))
+    answer = functools.reduce(lambda one, other: one.merged(other), map(question, chosen))
+    meant = address(chosen[0]._replace(name=without_overload(chosen[0].name)) if is_overloaded else chosen[0])
     if not answer.candidates:
-        answer = replace(answer, symbol=address(chosen[0]), candidates=candidates)
-    others = f"{text!r} was taken to mean {address(chosen[0])}; `candidates` has the others." if candidates else ""
+        answer = replace(answer, symbol=meant, candidates=candidates)
+    if is_overloaded:
+        answer = answer.noting(f"This is about {len(chosen)} overloads; name one as in `{chosen[0].name}`.")
+    others = f"{text!r} was taken to mean {meant}; `candidates` has the others." if candidates else ""
     return answer.noting(others).noting(unread(graph, last_name(chosen[0].name)))
 
 
 def only(graph: Graph, text: str) -> Symbol:
     """For replies that have no room for candidates."""
-    if len(chosen := _likeliest(graph, text, meanings(graph, text))) > 1:
+    if len(chosen := _likeliest(graph, text, meanings(graph, text))) > 1 and not _are_overloads(graph, chosen):
         names = ", ".join(map(address, chosen[:_MOST_CANDIDATES]))
         raise BackstayError(Code.INVALID_ARGUMENT, f"The name {text!r} is ambiguous. Give one of: {names}.")
     return chosen[0]
@@ -154,7 +223,7 @@ def only(graph: Graph, text: str) -> Symbol:
 
 def find(graph: Graph, query: str) -> Answer:
     """Whole names first, then beginnings, then parts; case and underscores count only among equals."""
-    query = _checked(query)
+    query = _checked(query).removesuffix("()") or query
     wanted = re.sub(r"[\s_-]", "", last_name(query)).lower() or query
     ranks = dict.fromkeys(_by_name(graph, query), 0)
     for name, symbols in graph.named.items() if not (ranks and "." in query) else ():

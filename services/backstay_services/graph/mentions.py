@@ -8,7 +8,7 @@ from collections.abc import Mapping
 
 from .facts import Facts
 from .files import family_of
-from .modules import Paths
+from .tree import Paths
 
 # Keys are in lower case. A plain one is a word of a string, or a file's whole name. These start the others:
 _MODULE = "module "

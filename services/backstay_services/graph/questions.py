@@ -1,21 +1,24 @@
 """Questions about one symbol, or two."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from typing import Self
 
 from backstay.common.units import counted
 
 from . import lookup, walks
 from .answers import Answer, Row, address, defined, described, label, use_site
-from .facts import TYPES, VALUES, container, last_name
+from .facts import IMPLEMENTATION, TYPES, VALUES, container, last_name
 from .files import is_test_code
 from .graph import Graph
 from .linker import Edge
-from .resolver import Symbol
+from .values import Symbol
 
 # Past this, a longer list helps no one, and counting it takes longer than the answer may.
 _MOST_REACHED = 2000
 _LONGEST_SNIPPET = 12_000
+_CUT = "The snippet is cut; read the file for the rest."
 
 
 @dataclass(frozen=True)
@@ -25,12 +28,16 @@ class Callers(Answer):
 
 def callers(graph: Graph, symbol: Symbol) -> Callers:
     edges, is_value = walks.uses_of(graph, symbol), graph[symbol].kind in (*VALUES, "property")
+    own = {symbol, *walks.targets(graph, symbol, "declares")}
     wanted = ("imports",) if not symbol.name else ("calls", "references") if is_value else ("calls",)
-    calls = walks.surest((edge for edge in edges if edge.relation in wanted), lambda edge: edge[:2])
+    calls = walks.surest(
+        (edge for edge in edges if edge.relation in wanted), lambda edge: (*edge[:2], edge.target in own)
+    )
     calls.sort(key=lambda edge: is_test_code(edge.source.path))
+    overload = symbol.name if symbol.name.endswith(")") else None
     answer = Callers(
-        [use_site(edge) for edge in calls if edge.target == symbol],
-        indirect=[use_site(edge, via=edge.target.name) for edge in calls if edge.target != symbol],
+        [use_site(edge, via=overload) for edge in calls if edge.target in own],
+        indirect=[use_site(edge, via=edge.target.name) for edge in calls if edge.target not in own],
     )
     if others := {edge[:2] for edge in edges if edge.relation in ("references", "inherits")} - {e[:2] for e in calls}:
         answer = answer.noting(f"It is also used, not called, in {counted(len(others), 'place')}; see codegraph_node.")
@@ -82,6 +89,7 @@ _PASSIVE = {
     "imports": "imported by",
     "inherits": "inherited by",
     "overrides": "overridden by",
+    "declares": "declared by",
     "contains": "contained in",
 }
 
@@ -90,12 +98,18 @@ def _walk(graph: Graph, symbol: Symbol, steps: walks.Steps, depth: int) -> Answe
     return _reached(walks.spread([symbol], steps, depth, _MOST_REACHED), lambda *found: _step_row(graph, *found))
 
 
+@dataclass(frozen=True)
+class _Way(Answer):
+    def merged(self, other: Self) -> Self:
+        return min(self, other, key=lambda way: len(way.results) or math.inf)
+
+
 def _way(graph: Graph, source: Symbol, way: list[tuple[Symbol, Edge]]) -> Answer:
     rows, previous = [defined(graph, source, depth=0)], source
     for depth, (symbol, edge) in enumerate(way, 1):
         rows.append(_step_row(graph, symbol, walks.Reached(depth, previous, edge)))
         previous = symbol
-    return Answer(rows)
+    return _Way(rows)
 
 
 def path(graph: Graph, source: str, target: str, hops: int) -> Answer:
@@ -108,14 +122,14 @@ def _path(graph: Graph, source: Symbol, target: Symbol, hops: int) -> Answer:
     for steps in ((out, back), (back, out), (both, both)):
         if (way := walks.shortest(source, target, *steps, hops)) is not None:
             return _way(graph, source, way)
-    return Answer(note=f"No path of at most {counted(hops, 'hop')} leads to {address(target)}.")
+    return _Way(note=f"No path of at most {counted(hops, 'hop')} leads to {address(target)}.")
 
 
 def call_chain(graph: Graph, source: Symbol, to: str, depth: int) -> Answer:
     def chain(target: Symbol) -> Answer:
         way = walks.shortest(source, target, walks.forward(graph, "calls"), walks.backward(graph, "calls"), 50)
         return (
-            Answer(note=f"No chain of known calls leads to {address(target)}.")
+            _Way(note=f"No chain of known calls leads to {address(target)}.")
             if way is None
             else _way(graph, source, way)
         )
@@ -126,6 +140,11 @@ def call_chain(graph: Graph, source: Symbol, to: str, depth: int) -> Answer:
 def hierarchy(graph: Graph, symbol: Symbol) -> Answer:
     relation = "inherits" if graph[symbol].kind in TYPES else "overrides"
     up, down = (_walk(graph, symbol, way(graph, relation), 50) for way in (walks.forward, walks.backward))
+    # Rust says outside a type which traits it has.
+    blocks = (edge.source for edge in graph.incoming[symbol] if edge.relation == "references")
+    for block in dict.fromkeys(blocks):
+        if graph[block].kind == IMPLEMENTATION and last_name(block.name) == last_name(symbol.name):
+            up = up.merged(_walk(graph, block, walks.forward(graph, relation), 50))
     return replace(down, results=up.results + down.results)
 
 
@@ -177,6 +196,13 @@ class Explanation(Answer):
     members: list[Row] = field(default_factory=list)
     incoming: list[Row] = field(default_factory=list)
     outgoing: list[Row] = field(default_factory=list)
+    overloads: list[Row] = field(default_factory=list)
+
+    def merged(self, other: Self) -> Self:
+        both, source = super().merged(other), f"{self.snippet}\n\n{other.snippet}"
+        if len(source) <= _LONGEST_SNIPPET:
+            return replace(both, snippet=source)
+        return both.noting(None if _CUT in (both.note or "") else _CUT)
 
 
 def explain(graph: Graph, symbol: Symbol, lines_of: Callable[[Graph, str], list[str]], limit: int) -> Answer:
@@ -194,6 +220,7 @@ def explain(graph: Graph, symbol: Symbol, lines_of: Callable[[Graph, str], list[
         end_line=known.end_line,
         signature=known.signature,
         snippet=source[:_LONGEST_SNIPPET],
+        overloads=[described(graph, symbol)] if symbol.name.endswith(")") else [],
         members=[defined(graph, member) for member in members[:limit]],
         incoming=[use_site(edge, relation=edge.relation) for edge in incoming[:limit]],
         outgoing=[defined(graph, e.target, relation=e.relation, confidence=e.confidence) for e in outgoing[:limit]],
@@ -202,5 +229,5 @@ def explain(graph: Graph, symbol: Symbol, lines_of: Callable[[Graph, str], list[
     if max(len(members), len(incoming), len(outgoing)) > limit:
         answer = answer.noting(f"There are {sizes}; raise `limit` for all.")
     if len(source) > _LONGEST_SNIPPET:
-        answer = answer.noting("The snippet is cut; read the file for the rest.")
+        answer = answer.noting(_CUT)
     return answer

@@ -1,29 +1,33 @@
 """Follows one file's chains to definitions, and notes all that it looked at on the way.
 
-Nothing is shared between files, so a file's links never depend on the order in which files are linked.
+Nothing is shared between files, so a file's links never depend on the order in which files are linked. What differs
+between languages is asked of `languages`.
 """
 
 import functools
-from collections.abc import Callable, Hashable, Iterable, Mapping
-from typing import NamedTuple
+from collections.abc import Callable, Hashable, Mapping
 
+from . import calls, generics
 from .facts import (
     CALL,
+    CALLBACK,
     DEFINED,
     EXPORT,
-    FUNCTIONS,
+    GIVEN,
     IMPORT,
     INSTANCE,
     ITEM,
     MANY,
     MEMBER,
     OUTSIDE,
+    PARAMETER,
     REEXPORTED,
+    SCOPE,
+    SELF,
     SEPARATOR,
     SUPER,
     TYPES,
     UNKNOWN,
-    VISIBLE,
     WHOLE_EXPORT,
     Chain,
     Chains,
@@ -32,62 +36,70 @@ from .facts import (
     inside,
     last_name,
 )
-from .files import family_of
-from .modules import Modules, Paths
+from .languages import language_for
+from .modules import Modules
+from .namesakes import Namesakes
+from .tree import Paths
+from .values import FOREIGN, ITSELF, LOST, Symbol, Value, Values, argument, definitions, instance, joined, library
 
 _DEEPEST = 60
 _NO_FACTS = Facts()
-_CONTAINER_METHODS = {
-    **dict.fromkeys(("get", "pop", "popleft", "setdefault", "at", "find", "shift"), INSTANCE),
-    **dict.fromkeys(("values", "copy", "filter", "slice", "concat", "sort", "reverse"), MANY),
-}
-
-
-class Symbol(NamedTuple):
-    path: str
-    # With its containers; "" for the file itself.
-    name: str = ""
-
-
-class Value(NamedTuple):
-    """A definition itself, an INSTANCE of it, its SUPER or MANY instances; or something UNKNOWN or OUTSIDE.
-
-    With CALL appended, it is a container's method that returns that.
-    """
-
-    form: str
-    symbol: Symbol = Symbol("")
-
-
-Values = tuple[Value, ...]
-ITSELF = ""
-LOST: Values = (Value(UNKNOWN),)
-FOREIGN: Values = (Value(OUTSIDE),)
-
-
-def _joined(groups: Iterable[Values]) -> Values:
-    return tuple(dict.fromkeys([value for group in groups for value in group]))
 
 
 class Resolver:
-    def __init__(self, facts: Mapping[str, Facts], modules: Modules) -> None:
+    def __init__(self, path: str, facts: Mapping[str, Facts], modules: Modules, namesakes: Namesakes) -> None:
+        self.path = path
+        self.language = language_for(path)
         self._facts = facts
         self._modules = modules
+        self._namesakes = namesakes
         self._known: dict[Hashable, Values] = {}
         self._depth = 0
+        # What was looked at: files, names in those, names in all files, and imports.
         self.files: set[str] = set()
         self.names: set[str] = set()
+        self.sought: set[str] = set()
         self.imports: dict[tuple[str, str], Paths] = {}
 
-    def definition(self, symbol: Symbol) -> Definition | None:
-        return self._look(symbol.path, last_name(symbol.name)).definitions.get(symbol.name)
+    # Looking at facts. Nothing else may, or an update would miss what depends on them.
 
     def _look(self, path: str, name: str) -> Facts:
         self.files.add(path)
         self.names.add(name)
         return self._facts.get(path, _NO_FACTS)
 
-    def _once(self, key: Hashable, work: Callable[[], Values]) -> Values:
+    def definition(self, symbol: Symbol) -> Definition | None:
+        return self._look(symbol.path, last_name(symbol.name)).definitions.get(symbol.name)
+
+    def kind(self, value: Value) -> str:
+        known = None if value.form else self.definition(value.symbol)
+        return known.kind if known else ""
+
+    def has_flag(self, value: Value, flag: str) -> bool:
+        known = None if value.form else self.definition(value.symbol)
+        return known is not None and flag in known.flags
+
+    def defined(self, path: str, name: str) -> Values:
+        """A file's definitions of this name, which is given with its containers: one, or its overloads."""
+        facts = self._look(path, last_name(name))
+        found = (Value(ITSELF, Symbol(path, name)),) if name in facts.definitions else ()
+        if name in facts.overloads:
+            return found + definitions(Symbol(path, each) for each in facts.overloads[name])
+        return found
+
+    def alias(self, path: str, key: str) -> Chains:
+        return self._look(path, key).aliases.get(key, ())
+
+    def anywhere(self, owner: str, name: str) -> list[tuple[Symbol, Definition]]:
+        """The definitions in any file of the language's family that lie directly in something named `owner`."""
+        self.sought.add(f"{owner}.{name}")
+        return self._namesakes.in_owner(self.path, owner, name)
+
+    def imported(self, path: str, module: str) -> Values:
+        found = self.imports[path, module] = self._modules.find(path, module)
+        return definitions(map(Symbol, found))
+
+    def once(self, key: Hashable, work: Callable[[], Values]) -> Values:
         """A cycle, or a path that is too long, leads nowhere."""
         if (known := self._known.get(key)) is None:
             if self._depth > _DEEPEST:
@@ -98,9 +110,25 @@ class Resolver:
             self._depth -= 1
         return known
 
+    # Chains
+
     def resolve(self, path: str, chain: Chain) -> Values:
         """What the chain names. A variable stays a variable; `settle` gives what it holds."""
-        return self._once((path, chain), lambda: self._resolve(path, chain))
+        known = self._known.get((path, chain))
+        return self.once((path, chain), lambda: self._resolve(path, chain)) if known is None else known
+
+    def all(self, path: str, chains: Chains) -> Values:
+        return joined([self.resolve(path, chain) for chain in chains])
+
+    def types(self, path: str, chains: Chains) -> Values:
+        return self.settle(self.all(path, chains))
+
+    def listed(self, path: str, key: str) -> tuple[Values, ...]:
+        """A list of `Facts.lists`. Its key follows from its content, so no edit changes it."""
+        lists = (self.types(path, chains) for chains in self._facts[path].lists[key])
+        if language_for(path).has_overloads:
+            lists = (tuple(value for value in each if self.kind(value) != "variable") for each in lists)
+        return tuple(each or LOST for each in lists)
 
     def _resolve(self, path: str, chain: Chain) -> Values:
         before, _, step = chain.rpartition(SEPARATOR)
@@ -109,129 +137,160 @@ class Resolver:
         found = self.resolve(path, before)
         if step.startswith(MEMBER):
             # A variable can have members of its own, as `app.use = function` gives it.
-            own = _joined(self._own_member(value.symbol, step[1:]) for value in found if self._is_object(value))
-            return own or _joined(self.member(value, step[1:]) for value in self.settle(found))
+            own = joined([self._own_members(value, step[1:]) for value in found if self._is_object(value)])
+            return own or joined([self.member(value, step[1:]) for value in self.settle(found)])
+        if step.startswith(GIVEN):
+            return self._given(found, self.listed(path, step[1:]))
+        settled = self.settle(found)
+        if step.endswith(CALL):
+            return self._call(path, settled, step.removesuffix(CALL))
+        if step.startswith(CALLBACK):
+            return calls.passed_to_callback(self, settled, *map(int, step[1:].split()))
+        if step == MANY:
+            return joined([library(MANY, (value,)) for value in settled])
         objects = tuple(value for value in found if step == INSTANCE and self._is_object(value))
-        return _joined([objects, *(self._step(value, step) for value in self.settle(found))])
-
-    def _is_object(self, value: Value) -> bool:
-        definition = None if value.form else self.definition(value.symbol)
-        return definition is not None and definition.kind in ("variable", "type")
+        return joined([objects, *(self._step(value, step) for value in settled)])
 
     def _head(self, path: str, head: str) -> Values:
-        if head.startswith(IMPORT):
-            return self._import(path, head[1:]) or FOREIGN
-        if head.startswith(DEFINED):
-            return (Value(ITSELF, Symbol(path, head[1:])),)
-        if head.startswith((UNKNOWN, OUTSIDE)):
-            return LOST if head == UNKNOWN else FOREIGN
-        found = self._in_file(path, head) or self._through(path, VISIBLE, head)
-        return found or (FOREIGN if family_of(path) in ("python", "javascript") else LOST)
+        mark, rest = head[:1], head[1:]
+        if mark == IMPORT:
+            return self.imported(path, rest) or FOREIGN
+        if mark in (DEFINED, SCOPE):
+            return (Value(ITSELF if mark == DEFINED else SCOPE, Symbol(path, rest)),)
+        if mark in (UNKNOWN, OUTSIDE, PARAMETER):
+            return (Value(mark, Symbol("", rest)),)
+        return language_for(path).top_name(self, path, head)
 
-    def _import(self, path: str, module: str) -> Values:
-        found = self.imports[path, module] = self._modules.find(path, module)
-        return tuple(Value(ITSELF, Symbol(each)) for each in found)
+    def _given(self, found: Values, arguments: tuple[Values, ...]) -> Values:
+        return joined([self.language.with_type_arguments(value, arguments) for value in found])
 
-    def _all(self, path: str, chains: Chains) -> Values:
-        return _joined(self.resolve(path, chain) for chain in chains)
+    def _call(self, path: str, callees: Values, key: str) -> Values:
+        if not key or callees in (LOST, FOREIGN):
+            return calls.result(self, callees, None)
+        return calls.result(self, callees, self.listed(path, key))
 
-    def _in_file(self, path: str, name: str) -> Values:
-        facts = self._look(path, name)
-        defined = (Value(ITSELF, Symbol(path, name)),) if name in facts.definitions else ()
-        imported = self._all(path, facts.aliases.get(name, ()))
-        return defined + imported or self._through(path, REEXPORTED, name)
+    def _step(self, value: Value, step: str) -> Values:
+        if step == ITEM:
+            return joined([self.language.item(self, each) for each in self.bounded(value)])
+        if value.form in (UNKNOWN, OUTSIDE) or (value.form and step == INSTANCE):
+            return (value,)
+        if self.kind(value) in ("", "variable", "file"):
+            return LOST if value.form else ()
+        return (Value(SUPER if step == SUPER else INSTANCE, value.symbol, value.arguments),)
 
-    def _through(self, path: str, key: str, name: str) -> Values:
+    def _is_object(self, value: Value) -> bool:
+        return self.kind(value) in ("variable", "type")
+
+    # Files
+
+    def in_file(self, path: str, name: str) -> Values:
+        return self.defined(path, name) + self.all(path, self.alias(path, name)) or self.through(path, REEXPORTED, name)
+
+    def through(self, path: str, key: str, name: str) -> Values:
         """A name that the file takes from whole modules."""
-        modules = [
-            module for chain in self._look(path, key).aliases.get(key, ()) for module in self.resolve(path, chain)
-        ]
-        return _joined(self._exported(module.symbol.path, name) for module in modules if not module.form)
+        modules = self.all(path, self.alias(path, key))
+        return joined([self.exported(module.symbol.path, name) for module in modules if not module.form])
 
-    def _exported(self, path: str, name: str) -> Values:
-        def work() -> Values:
-            facts, family = self._look(path, EXPORT + name), family_of(path)
-            found = self._all(path, facts.aliases.get(EXPORT + name, ()))
-            if not found and family == "javascript" and not self._look(path, name).definitions.get(name):
-                # What a script imports is not its export.
-                return self._through(path, REEXPORTED, name)
-            found = found or self._in_file(path, name)
-            if not found and family == "rust":
-                return self._import(path, f"self::{name}")
-            return found or (self._import(path, f".{name}") if "__init__.py" in path[-12:] else ())
+    def exported(self, path: str, name: str) -> Values:
+        return self.once((path, EXPORT, name), lambda: language_for(path).exported(self, path, name))
 
-        return self._once((path, EXPORT, name), work)
+    # Values
 
     def settle(self, values: Values) -> Values:
         """Replace variables, properties and aliases by what they hold."""
-        groups = [(v,) if v.form else self._once(v, functools.partial(self._settle, v)) for v in values]
-        return groups[0] if len(groups) == 1 else _joined(groups)
+        groups = [(v,) if v.form else self.once(v, functools.partial(self._settle, v)) for v in values]
+        return groups[0] if len(groups) == 1 else joined(groups)
 
     def _settle(self, value: Value) -> Values:
-        path, definition = value.symbol.path, self.definition(value.symbol)
+        path, known = value.symbol.path, self.definition(value.symbol)
         if not value.symbol.name:
-            return (value, *self.settle(self._all(path, self._look(path, WHOLE_EXPORT).aliases.get(WHOLE_EXPORT, ()))))
-        if definition and definition.kind in ("variable", "field", "property", "type"):
-            held = self.settle(self._all(path, definition.value))
-            return (value, *held) if definition.kind == "variable" else held or (Value(INSTANCE, value.symbol),)
+            return (value, *self.types(path, self.alias(path, WHOLE_EXPORT)))
+        if known and known.kind in ("variable", "field", "property", "type"):
+            held = self.specialized(self.types(path, known.value), value)
+            return (value, *held) if known.kind == "variable" else held or (instance(value),)
         return (value,)
 
-    def _step(self, value: Value, step: str) -> Values:
-        form, symbol = value
-        if step in (MANY, ITEM):
-            wanted, becomes = (INSTANCE, MANY) if step == MANY else (MANY, INSTANCE)
-            if form == wanted:
-                return (Value(becomes, symbol),)
-            return FOREIGN if step == MANY else LOST
-        if step == CALL and form.endswith(CALL):
-            return (Value(form.removesuffix(CALL), symbol),)
-        if form in (UNKNOWN, OUTSIDE) or (form and step == INSTANCE):
-            return LOST if step == CALL and form == UNKNOWN else (value,)
-        definition = None if form else self.definition(symbol)
-        if definition is None or definition.kind in ("variable", "file"):
-            return LOST if form else ()
-        if step == CALL and definition.kind in FUNCTIONS:
-            return self.settle(self._all(symbol.path, definition.value)) or LOST
-        return (Value(SUPER if step == SUPER else INSTANCE, symbol),)
+    def specialized(self, declared: Values, member: Value) -> Values:
+        """A definition's declared types, with its type arguments and its receiver's in place of their parameters."""
+        if not (member.arguments or member.receiver) or not generics.is_open(declared):
+            return declared
+        bindings: generics.Bindings = {}
+        for receiver in member.receiver:
+            for ancestor in reversed(self.ancestry(receiver)):
+                bindings |= generics.bindings_of(ancestor)
+            if receiver.form != SUPER:
+                bindings[SELF] = (instance(receiver),)
+        return generics.substituted(declared, bindings | generics.bindings_of(member))
 
-    def member(self, value: Value, name: str) -> Values:
-        form, symbol = value
-        if form == MANY and (gives := _CONTAINER_METHODS.get(name)):
-            return (Value(gives + CALL, symbol),)
-        if form not in (ITSELF, INSTANCE, SUPER):
-            return LOST if form == UNKNOWN else FOREIGN
+    def bounded(self, value: Value) -> Values:
+        """All that is known of a type parameter is its bounds."""
+        return joined(map(self.bounded, argument(value, 0))) if value.form == PARAMETER else (value,)
+
+    # Members
+
+    def member(self, value: Value, request: str) -> Values:
+        """`request` is a name, and perhaps what is wanted of it; see `facts.AS_FUNCTION`."""
+        form, symbol = value[:2]
+        if form == UNKNOWN:
+            return LOST
+        if form == OUTSIDE:
+            return self.language.library_member(self, value, request)
+        if form == PARAMETER:
+            found = joined([self.member(bound, request) for bound in self.bounded(value)])
+            return tuple(each for each in found if not each.form) or found
+        language = language_for(symbol.path or self.path)
+        if form == SCOPE:
+            return self.once((value, request), lambda: language.in_scope(self, symbol, request))
         if not symbol.name:
-            whole = self._look(symbol.path, WHOLE_EXPORT).aliases.get(WHOLE_EXPORT)
-            return self._exported(symbol.path, name) or ((value,) if whole and name == "default" else ())
-        if name in ("prototype", "__class__"):
-            return (Value(INSTANCE if name == "prototype" else ITSELF, symbol),)
-        lineage = self.lineage(symbol)
-        for ancestor in lineage[1:] if form == SUPER else lineage:
-            if not ancestor.form and (found := self._own_member(ancestor.symbol, name)):
-                return found
-        return () if self._is_object(value) else FOREIGN if FOREIGN[0] in lineage else LOST
+            whole = request == "default" and self.alias(symbol.path, WHOLE_EXPORT)
+            return self.exported(symbol.path, request) or ((value,) if whole else ())
+        if request in ("prototype", "__class__"):
+            return (Value(INSTANCE if request == "prototype" else ITSELF, symbol),)
+        found = self.inherited(value, request)
+        return found or (() if self._is_object(value) else language.missing_member(self, value, request))
 
-    def _own_member(self, owner: Symbol, name: str) -> Values:
-        paths = [owner.path]
-        if family_of(owner.path) == "go":  # A type's methods lie anywhere in its package.
-            paths += [file.symbol.path for file in self._import(owner.path, ".")]
-        symbols = (Symbol(path, inside(owner.name, name)) for path in paths)
-        return next(((Value(ITSELF, symbol),) for symbol in symbols if self.definition(symbol)), ())
+    def inherited(self, value: Value, request: str) -> Values:
+        """What a class or one of its ancestors in the repository defines."""
+        found: Values = ()
+        for ancestor in self.lineage(value.symbol)[value.form == SUPER :]:
+            if not ancestor.form:
+                found += self._own_members(value, request, ancestor.symbol)
+            if found and not language_for(value.symbol.path).joins_ancestors(request):
+                break
+        return found
+
+    def _own_members(self, value: Value, request: str, owner: Symbol | None = None) -> Values:
+        owner = owner or value.symbol
+        language = language_for(owner.path)
+        found = language.own_members(self, owner, request)
+        return tuple(each._replace(receiver=(value,)) for each in found) if language.has_generics else found
+
+    def beside(self, owner: Symbol, request: str) -> Values:
+        """The members that are defined in their owner's file."""
+        return self.defined(owner.path, inside(owner.name, last_name(request) if "(" in request else request))
 
     def lineage(self, symbol: Symbol) -> Values:
         """A class, then its ancestors in the order in which members are looked up."""
 
         def work() -> Values:
-            definition = self.definition(symbol)
             line = [Value(ITSELF, symbol)]
-            for chain in definition.bases if definition else ():
-                for base in self.settle(self.resolve(symbol.path, chain)):
-                    found = None if base.form in (UNKNOWN, OUTSIDE) else self.definition(base.symbol)
-                    if found and found.kind in TYPES:
-                        line += self.lineage(base.symbol)
-                    elif base.form:
-                        line.append(base)
+            for base in language_for(symbol.path).bases(self, symbol):
+                found = self.definition(base.symbol) if base.symbol.path else None
+                if found and found.kind in TYPES:
+                    line += self.ancestry(base)
+                elif base.form:
+                    line.append(base)
             # A shared ancestor comes after all that inherit from it.
-            return tuple(reversed(dict.fromkeys(reversed(line))))
+            return tuple(reversed({each[:2]: each for each in reversed(line)}.values()))
 
-        return self._once((SUPER, symbol), work) or (Value(ITSELF, symbol),)
+        return self.once((SUPER, symbol), work) or (Value(ITSELF, symbol),)
+
+    def ancestry(self, value: Value) -> Values:
+        """The lineage of a value's class, each with the type arguments that follow from the value's own."""
+        if not value.symbol.path:
+            return (value,)
+        own, *ancestors = self.lineage(value.symbol)
+        if not value.arguments:
+            return (own, *ancestors)
+        inherited = generics.substituted(tuple(ancestors), generics.bindings_of(value))
+        return (own._replace(arguments=value.arguments), *inherited)

@@ -6,6 +6,8 @@ from pathlib import Path
 
 from backstay.common.snapshots import content_hash
 
+_GRAMMARS = ("c", "cpp", "go", "java", "python", "rust", "typescript")
+
 
 @functools.cache
 def code_version(*parts: str) -> str:
@@ -15,7 +17,7 @@ def code_version(*parts: str) -> str:
     sources = b"".join(path.read_bytes() for path in paths)
     libraries = [
         found.version
-        for name in ("graphifyy", "lizard", "ladybug", "chardetng-py")
+        for name in ("graphifyy", "lizard", "ladybug", "chardetng-py", *(f"tree-sitter-{each}" for each in _GRAMMARS))
         for found in distributions(name=name)
     ]
     return content_hash(sources + repr(libraries).encode())[:12]

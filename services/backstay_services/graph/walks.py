@@ -1,14 +1,13 @@
 """Walks over the graph: one step, many steps, and the shortest way."""
 
 from collections.abc import Callable, Iterable, Iterator
-from posixpath import dirname
 from typing import NamedTuple
 
-from .facts import FUNCTIONS, VALUES, container, inside, last_name
-from .files import family_of
+from .facts import DECLARED, FUNCTIONS, VALUES, container
 from .graph import Graph
+from .languages import language_for
 from .linker import CERTAIN, CONFIDENCES, INFERRED, Edge
-from .resolver import Symbol
+from .values import Symbol
 
 # The edges at a symbol, each with its far end.
 Steps = Callable[[Symbol], Iterable[tuple[Symbol, Edge]]]
@@ -32,36 +31,22 @@ def ancestors(graph: Graph, symbol: Symbol, relation: str) -> list[Symbol]:
 def uses_of(graph: Graph, symbol: Symbol) -> tuple[Edge, ...]:
     """The edges to a symbol. Those of a method include calls of one that it overrides, if they can end up here."""
     edges = graph.incoming[symbol]
-    if "." in symbol.name and graph[symbol].kind in ("method", "property") and targets(graph, symbol, "overrides"):
-        classes = set(ancestors(graph, Symbol(symbol.path, container(symbol.name)), "inherits"))
+    if DECLARED in graph[symbol].flags:
         edges += tuple(
-            edge._replace(confidence=INFERRED)
-            for base in ancestors(graph, symbol, "overrides")
-            for edge in graph.incoming[base]
-            if edge.receiver in classes
+            e for body in targets(graph, symbol, "declares") for e in graph.incoming[body] if e.source != symbol
         )
-    if "." in symbol.name and family_of(symbol.path) == "go":
-        edges += tuple(edge for method in _interface_methods(graph, symbol) for edge in graph.incoming[method])
-    return edges
-
-
-def _interface_methods(graph: Graph, method: Symbol) -> Iterator[Symbol]:
-    """A Go type implements, without saying so, each interface all of whose methods it has. Names alone are compared."""
-    owner, package = container(method.name), dirname(method.path)
-
-    def has(name: str) -> bool:
-        return any(s.name == inside(owner, name) and dirname(s.path) == package for s in graph.named.get(name, ()))
-
-    def is_required(symbol: Symbol) -> bool:
-        interface = Symbol(symbol.path, container(symbol.name))
-        return family_of(symbol.path) == "go" and interface in graph and graph[interface].kind == "interface"
-
-    if graph[method].kind == "method" and not is_required(method):
-        embeds = any(graph[s].bases for s in graph.named.get(owner, ()) if dirname(s.path) == package)
-        for other in filter(is_required, graph.named[last_name(method.name)]):
-            required = graph.members(Symbol(other.path, container(other.name)))
-            if embeds or all(has(last_name(each.name)) for each in required):
-                yield other
+    if "." not in symbol.name or graph[symbol].kind not in ("method", "property"):
+        return edges
+    if overriding := [edge for edge in graph.outgoing[symbol] if edge.relation == "overrides"]:
+        bases = ancestors(graph, symbol, "overrides")
+        # The types of the receivers that may turn out to be of this class.
+        classes = {Symbol(base.path, container(base.name)) for base in bases}
+        if (owner := overriding[0].receiver) in graph:
+            classes.update(ancestors(graph, owner, "inherits"))
+        inherited = (edge for base in bases for edge in graph.incoming[base] if edge.relation != "overrides")
+        edges += tuple(edge._replace(confidence=INFERRED) for edge in inherited if edge.receiver in classes)
+    implicit = language_for(symbol.path).implicit_bases(symbol, graph)
+    return edges + tuple(edge for method in implicit for edge in graph.incoming[method])
 
 
 def forward(graph: Graph, *relations: str) -> Steps:

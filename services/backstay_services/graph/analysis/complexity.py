@@ -11,10 +11,10 @@ from ...runtime.per_file import PerFile, Work
 from ...runtime.snapshots import Snapshots
 from ...runtime.text import shown
 from ..answers import Answer, Row
-from ..facts import FUNCTIONS
+from ..facts import FUNCTIONS, plain_name
 from ..files import suffix_of
 from ..graph import Graph
-from ..resolver import Symbol
+from ..values import Symbol
 from ..version import code_version
 
 
@@ -46,7 +46,9 @@ class Complexity:
         rows = []
         for path, functions in measured.items():
             # lizard's own names lack their classes.
-            names = {d.line: name for name, d in graph.facts[path].definitions.items() if d.kind in FUNCTIONS}
+            names = {
+                d.line: plain_name(name) for name, d in graph.facts[path].definitions.items() if d.kind in FUNCTIONS
+            }
             rows += [Row(names.get(line, name), path, line, complexity=value) for name, line, value in functions]
         rows.sort(key=lambda row: (-(row.complexity or 0), row.file_path, row.line))
         missed = len(paths) - len(measured)

@@ -14,10 +14,10 @@ from backstay.common.errors import BackstayError, Code
 
 from ...runtime import calls
 from ...runtime.jobs import Jobs
-from ..facts import FUNCTIONS, VALUES, container, last_name
+from ..facts import FUNCTIONS, VALUES, container, last_name, plain_name
 from ..graph import Graph
 from ..linker import CERTAIN
-from ..resolver import Symbol
+from ..values import Symbol
 from ..version import code_version
 from . import cypher_process
 
@@ -41,7 +41,8 @@ def _tables(graph: Graph) -> dict[str, list[tuple[object, ...]]]:
     for symbol, (number, table) in nodes.items():
         known, name = graph[symbol], last_name(symbol.name) or symbol.path.rpartition("/")[2]
         texts = (
-            " ".join(text.split()) for text in (name, symbol.name or name, known.kind, symbol.path, known.signature)
+            " ".join(text.split())
+            for text in (name, plain_name(symbol.name) or name, known.kind, symbol.path, known.signature)
         )
         tables[table].append((number, *texts, known.line, known.end_line))
         edges = [(symbol, e.relation, e.target, e.line, e.confidence) for e in graph.outgoing[symbol]]

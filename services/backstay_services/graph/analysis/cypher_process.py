@@ -11,7 +11,7 @@ from typing import Any
 
 MOST_ROWS = 500
 _NODES = ("File", "Class", "Function", "Variable")
-_EDGES = ("CALLS", "REFERENCES", "IMPORTS", "INHERITS", "OVERRIDES", "CONTAINS")
+_EDGES = ("CALLS", "REFERENCES", "IMPORTS", "INHERITS", "OVERRIDES", "DECLARES", "CONTAINS")
 _COLUMNS = "name STRING, full_name STRING, kind STRING, path STRING, signature STRING, line INT64, end_line INT64"
 
 

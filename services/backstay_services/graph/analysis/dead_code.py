@@ -5,22 +5,25 @@ from collections import Counter
 
 from .. import walks
 from ..answers import Answer, defined
-from ..facts import CONSTRUCTORS, EXPORT, FUNCTIONS, container, last_name
+from ..facts import CONSTRUCTORS, DECLARED, EXPORT, FUNCTIONS, container, last_name
 from ..files import is_test_code
 from ..graph import Graph
-from ..resolver import FOREIGN, LOST, Resolver, Symbol
+from ..namesakes import Namesakes
+from ..resolver import Resolver
+from ..values import Symbol
 
-_ENTRY_POINT = re.compile(r"main|init|__\w+__|default|exports|<.*>|(lambda_)?handler")
+_ENTRY_POINT = re.compile(r"main|init|__\w+__|default|exports|<.*>|~\w+|operator\b.*|(lambda_)?handler")
 # Decorators that register nothing.
 _INERT = re.compile(r"([\w.]+\.)?(staticmethod|classmethod|(cached_)?property|dataclass|(lru_)?cache|derive)\b")
 
 
 def candidates(graph: Graph, paths: list[str]) -> Answer:
     mentions = Counter(word for facts in graph.facts.values() for word in facts.words.split())
-    resolver, rows = Resolver(graph.facts, graph.modules), []
+    namesakes, rows = Namesakes(graph.facts, graph.named), []
     for path in paths:
         if is_test_code(path) or path in graph.problems:
             continue
+        resolver = Resolver(path, graph.facts, graph.modules, namesakes)
         exports = "\t".join(c for key, chains in graph.facts[path].aliases.items() if key[:1] == EXPORT for c in chains)
         for symbol in graph.symbols([path]):
             name = last_name(symbol.name)
@@ -38,7 +41,7 @@ def _is_used(graph: Graph, symbol: Symbol) -> bool:
     def is_outside(source: Symbol) -> bool:
         return source.path != symbol.path or not f"{source.name}.".startswith(f"{symbol.name}.")
 
-    return any(is_outside(edge.source) for edge in walks.uses_of(graph, symbol))
+    return any(is_outside(edge.source) for edge in walks.uses_of(graph, symbol) if edge.relation != "declares")
 
 
 def _is_spared(graph: Graph, resolver: Resolver, symbol: Symbol) -> bool:
@@ -46,7 +49,9 @@ def _is_spared(graph: Graph, resolver: Resolver, symbol: Symbol) -> bool:
     if (
         known.kind not in (*FUNCTIONS, "class")
         or known.exported
-        or name in CONSTRUCTORS
+        or name in (*CONSTRUCTORS, last_name(owner.name))
+        or (known.of and known.bases)
+        or DECLARED in known.flags
         or _ENTRY_POINT.fullmatch(name)
     ):
         return True
@@ -58,6 +63,6 @@ def _is_spared(graph: Graph, resolver: Resolver, symbol: Symbol) -> bool:
     if known.kind == "class" or graph[owner].kind != "class" or walks.targets(graph, symbol, "overrides"):
         return True
     # A base class that we cannot see may call any public method.
-    hidden_base = not {*FOREIGN, *LOST}.isdisjoint(resolver.lineage(owner))
+    hidden_base = any(not ancestor.symbol.path for ancestor in resolver.lineage(owner))
     is_public = not name.startswith(("_", "#")) and "private" not in known.signature
     return (is_public and (hidden_base or graph[owner].exported)) or bool(graph.unresolved(name))

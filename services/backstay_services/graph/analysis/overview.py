@@ -11,7 +11,7 @@ from ..answers import Answer, Row, defined
 from ..facts import VALUES
 from ..files import is_test_code, language_of
 from ..graph import Graph
-from ..resolver import Symbol
+from ..values import Symbol
 
 
 @dataclass(frozen=True)

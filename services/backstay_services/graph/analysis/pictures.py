@@ -8,7 +8,7 @@ from ..answers import Row, address, defined
 from ..facts import VALUES
 from ..files import is_test_code
 from ..graph import Graph
-from ..resolver import Symbol
+from ..values import Symbol
 from .communities import Partition, summary
 
 _MOST_NODES = 30

@@ -3,11 +3,11 @@
 import itertools
 import re
 
-from ..answers import Answer, Row
+from ..answers import Answer, Row, label
 from ..facts import container
 from ..files import family_of
 from ..graph import Graph
-from ..resolver import Symbol
+from ..values import Symbol
 
 _BEAN = re.compile(
     r"(?:[\w.]+\.)?(Component|Service|Repository|(?:Rest)?Controller(?:Advice)?|Configuration|SpringBootApplication|Bean)\b"
@@ -32,11 +32,11 @@ def beans_and_endpoints(graph: Graph, paths: list[str]) -> Answer:
     for symbol in graph.symbols(path for path in paths if family_of(path) == "java"):
         known = graph[symbol]
         marks = [found[1] for found in map(_BEAN.match, known.decorators) if found]
-        beans += [Row(symbol.name, symbol.path, known.line, "bean", reason=f"@{mark}") for mark in marks[:1]]
+        beans += [Row(label(symbol), symbol.path, known.line, "bean", reason=f"@{mark}") for mark in marks[:1]]
         prefixes = _mappings(graph, Symbol(symbol.path, container(symbol.name))) or [("", "")]
         for (_, prefix), (method, path) in itertools.product(prefixes, _mappings(graph, symbol)):
             if known.kind == "method":
                 route = "/" + "/".join(filter(None, f"{prefix}/{path}".split("/")))
                 signature = f"{method.replace('REQUEST', 'ANY')} {route}"
-                endpoints.append(Row(symbol.name, symbol.path, known.line, "endpoint", signature=signature))
+                endpoints.append(Row(label(symbol), symbol.path, known.line, "endpoint", signature=signature))
     return Answer(endpoints + beans, None if endpoints or beans else "No Spring annotations were found.")

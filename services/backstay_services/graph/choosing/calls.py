@@ -10,7 +10,7 @@ from ..answers import Row
 from ..facts import FUNCTIONS, container, last_name
 from ..files import is_test_code
 from ..graph import Graph
-from ..resolver import Symbol
+from ..values import Symbol
 
 _DEPTH = 5
 _MOST_REACHED = 5000

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from backstay.common.snapshots import short_hash
 
 from ..answers import address
-from ..resolver import Symbol
+from ..values import Symbol
 
 # A commit that is this many back counts half as much as the latest.
 _HALF_WEIGHT_AT = 50

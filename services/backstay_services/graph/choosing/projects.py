@@ -10,7 +10,7 @@ from backstay.common.manifest import Manifest
 
 from ...runtime.paths import folders_above
 from ..files import is_test_code, language_of
-from ..modules import parsed_json
+from ..languages.script.imports import parsed_json
 
 _MANIFEST = re.compile(
     r"pyproject\.toml|setup\.(py|cfg)|manage\.py|(package|deno|composer)\.json|go\.mod|Cargo\.toml|pom\.xml"

@@ -12,7 +12,7 @@ from collections.abc import Mapping
 from ..edits import Lines
 from ..files import family_of
 from ..graph import Graph
-from ..resolver import Symbol
+from ..values import Symbol
 from . import wording
 from .calls import Nearness
 from .past import Past

@@ -16,13 +16,11 @@ from .. import mentions
 from ..facts import HAS_TESTS, LOADS_BY_NAME, STARTS_PROGRAMS
 from ..files import family_of, is_test_code
 from ..graph import Graph
+from ..languages import language_for
+from ..languages.script.imports import NodePackages, depends_on
 from . import data
 from .projects import Projects, contains, is_setting
 
-# The languages whose imports say all that a file can use.
-_FOLLOWED = ("python", "javascript", "go")
-# Other languages load these as libraries.
-_NATIVE = ("c", "rust")
 _NODE_MODULE = re.compile(
     r"(node|bun):.*|assert|async_hooks|buffer|child_process|cluster|console|constants|crypto|dgram|diagnostics_channel"
     r"|dns|domain|events|fs|http|http2|https|inspector|module|net|os|path|perf_hooks|process|punycode|querystring"
@@ -86,7 +84,7 @@ class Reach:
         if owners := [test for test in data.owners_of_snapshot(path) if test in self._tests]:
             self._add(owners, Way(0, "its snapshot changed"))
             return
-        if family_of(path) in _FOLLOWED and (path in self._new.facts or path in self._old.facts):
+        if language_for(path).imports_say_all and (path in self._new.facts or path in self._old.facts):
             # What imported a file that has gone is known only to the baseline.
             importers = self._importers(self._old, path)
             self._add(importers, Way(1, f"imports {name}"))
@@ -134,7 +132,7 @@ class Reach:
         # What settings reach is their folder, however many commands name them.
         if not is_test and not is_setting(path):
             self._doubt_loading(path)
-        if family not in _FOLLOWED:
+        if not language_for(path).imports_say_all:
             self._doubt_linking(path, is_test)
 
     def _is_only_a_test(self, path: str) -> bool:
@@ -208,7 +206,7 @@ class Reach:
             self._doubt(heirs, f"names {stem}")
         elif not is_test and self._is_first("linked", family):
             self._doubt(self._under("", family), "is built with the changed code")
-            if family in _NATIVE:
+            if language_for(path).is_native:
                 bindings = (each for each in self._tests if self._projects.are_related(path, each))
                 self._doubt(bindings, "may load the changed code as a library")
 
@@ -219,11 +217,11 @@ class Reach:
             package = re.findall(r"^(?:@[^/]*/)?[^/]*", module)[0]
             if _NODE_MODULE.fullmatch(package) or _ASSET.search(module):
                 continue
-            if manifest := graph.modules.node_packages.get(package):
+            if manifest := graph.modules.tree.derived(NodePackages).manifests.get(package):
                 yield from importers if contains(posixpath.dirname(manifest), path) else ()
             else:
                 nearby = (each for each in importers if self._projects.are_related(path, each))
-                yield from (each for each in nearby if not graph.modules.depends_on(each, package))
+                yield from (each for each in nearby if not depends_on(graph.modules.tree, each, package))
 
     def _whole(self, folder: str, family: str) -> Iterable[str]:
         """Like `_under`, but nothing for a folder that was added before."""

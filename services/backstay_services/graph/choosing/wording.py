@@ -12,7 +12,7 @@ from ...runtime.caches import Recent
 from ..edits import Lines
 from ..facts import WORD
 from ..graph import Graph
-from ..resolver import Symbol
+from ..values import Symbol
 
 _MOST_FILES_COMPARED = 50
 _PART = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from ..facts import FUNCTIONS, TYPES, container
 from ..graph import Graph
-from ..resolver import Symbol
+from ..values import Symbol
 from .relevance import Hit
 
 _LONGEST_LINE = 160

@@ -11,7 +11,7 @@ from ..answers import label
 from ..files import is_test_code, language_of
 from ..graph import Graph
 from ..linker import GUESSED
-from ..resolver import Symbol
+from ..values import Symbol
 from . import relevance
 from .page import Page, one_line
 

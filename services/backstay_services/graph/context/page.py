@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from ..facts import container
 from ..graph import Graph
-from ..resolver import Symbol
+from ..values import Symbol
 
 
 @dataclass

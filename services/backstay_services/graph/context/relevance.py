@@ -8,10 +8,10 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from typing import Protocol
 
-from ..facts import FUNCTIONS, TYPES, VALUES, container, last_name
+from ..facts import FUNCTIONS, IMPLEMENTATION, TYPES, VALUES, container, last_name, plain_name
 from ..files import is_test_code
 from ..graph import Graph
-from ..resolver import Symbol
+from ..values import Symbol
 from .terms import Wanted, terms_in
 
 # What each sign counts for, beside how much of the task a definition's name and summary cover.
@@ -96,7 +96,7 @@ def _extents(graph: Graph, path: str) -> dict[Symbol, tuple[int, int]]:
     extents: dict[Symbol, tuple[int, int]] = {}
     for symbol in sorted(graph.symbols([path]), key=lambda symbol: graph[symbol].line):
         known, owner = graph[symbol], Symbol(path, container(symbol.name))
-        if known.kind != "field" and not (owner in graph and graph[owner].kind in FUNCTIONS):
+        if known.kind not in ("field", IMPLEMENTATION) and not (owner in graph and graph[owner].kind in FUNCTIONS):
             extents[symbol] = top, _ = known.line - known.lines_above, known.end_line
             if owner in extents and extents[owner][1] >= top:
                 extents[owner] = extents[owner][0], max(top - 1, extents[owner][0])
@@ -126,10 +126,10 @@ def _standing(graph: Graph, symbol: Symbol) -> float:
 
 def _spelled_out(graph: Graph, task: str) -> Iterator[tuple[Symbol, float]]:
     """The definitions that the task names as identifiers, rather than in words."""
-    words = [word.strip(".") for word in re.findall(r"[\w$.]+", task)]
+    words = [word.strip(".") for word in re.findall(r"[\w$.]+", task.replace("::", "."))]
     for position, word in enumerate(words):
         is_code = len(words) == 1 or f"`{word}" in task or f"{word}(" in task or _IDENTIFIER.fullmatch(word)
         if is_code or (word[:1].isupper() and position):
-            same = [s for s in graph.named.get(last_name(word), ()) if f".{s.name}".endswith(f".{word}")]
+            same = [s for s in graph.named.get(last_name(word), ()) if f".{plain_name(s.name)}".endswith(f".{word}")]
             same.sort(key=lambda s: (is_test_code(s.path), graph[s].kind == "field", -len(graph.incoming[s])))
             yield from ((symbol, _SPELLED_OUT if is_code else _CAPITALISED) for symbol in same[:_MOST_NAMESAKES])

@@ -8,7 +8,7 @@ from ..facts import TYPES
 from ..files import is_test_code, is_test_file
 from ..graph import Graph
 from ..linker import GUESSED
-from ..resolver import Symbol
+from ..values import Symbol
 from . import excerpts, relevance
 from .page import Page, one_line
 

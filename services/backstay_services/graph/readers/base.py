@@ -1,25 +1,33 @@
 """What our own readers share: scopes, and one walk that evaluates expressions to chains."""
 
 import contextlib
+import hashlib
+import re
 import sys
 import zlib
 from collections import deque
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from tree_sitter import Language, Node, Parser
 
 from ..facts import (
     CALL,
+    CALLABLE,
+    CALLBACK,
+    CHOOSING,
+    DECLARED,
     DEFINED,
     FUNCTIONS,
+    GIVEN,
     IMPORT,
     INSTANCE,
     ITEM,
     MANY,
     MEMBER,
     OUTSIDE,
+    PARAMETER,
     SEPARATOR,
     UNKNOWN,
     VALUES,
@@ -34,6 +42,8 @@ from ..facts import (
 ANYTHING: Chains = (UNKNOWN,)
 LIBRARY: Chains = (OUTSIDE,)
 _LONGEST_SIGNATURE = 240
+# A chain that starts at a library's type can reach the repository only by one of these steps.
+_LEAVES_LIBRARY = re.compile("|".join(map(re.escape, (CALL, ITEM, CALLBACK, CHOOSING))))
 
 
 @dataclass
@@ -52,6 +62,8 @@ class Scope:
     returned: int = 0
     # Whether its type follows from what it returns, for want of an annotation.
     infers: bool = False
+    # The package, namespace or inline module around it.
+    space: str = ""
 
 
 def text(node: Node | None) -> str:
@@ -71,6 +83,23 @@ def instance_of(name: str) -> Chains:
     return then((DEFINED + name,), INSTANCE)
 
 
+def parts(node: Node | None) -> list[Node]:
+    return [child for child in node.named_children if not child.type.endswith("comment")] if node else []
+
+
+def child_of(node: Node | None, *types: str) -> Node | None:
+    return next((child for child in node.children if child.type in types), None) if node else None
+
+
+def library_type(name: str) -> Chains:
+    return (OUTSIDE + name,)
+
+
+def passed_by(callee: Chains, position: int, parameter: int) -> Chains:
+    """What a parameter gets, of a function that is given as the callee's argument."""
+    return then(callee, f"{CALLBACK}{position} {parameter}")
+
+
 # It returns what the node evaluates to, if anything.
 Handler = Callable[[Node], Chains | None]
 
@@ -85,7 +114,7 @@ class Reader:
         self.scope = Scope()
         self.carrier = ""
         self._parser = Parser(Language(grammar))
-        self._source = b""
+        self._source = self._parsed = b""
         self._later: deque[tuple[Scope, Callable[[], None]]] = deque()
         self._handlers = self.handlers()
 
@@ -95,14 +124,29 @@ class Reader:
 
     def read(self, source: str) -> None:
         self._source = source.encode(errors="replace")
-        root = self._parser.parse(self._source).root_node
-        if root.has_error:
-            self.facts.problem = f"partly read: does not parse near line {line_of(_first_error(root))}"
+        self._parsed = self.simplified(self._source)
+        root = self._parser.parse(self._parsed).root_node
+        if error := self.first_error(root):
+            self.facts.problem = f"partly read: does not parse near line {line_of(error)}"
         self.visit(root)
         while self._later:
             self.scope, work = self._later.popleft()
             work()
         self.facts.uses = list(dict.fromkeys(self.facts.uses))
+
+    def first_error(self, node: Node) -> Node | None:
+        while not node.is_error and (child := next((child for child in node.children if child.has_error), None)):
+            node = child
+        return node if node.has_error else None
+
+    def simplified(self, source: bytes) -> bytes:
+        """What the parser is given. Everything must stay where it is."""
+        return source
+
+    def parsed_again(self, node: Node) -> Node:
+        """For what the grammar keeps as mere tokens, such as a macro's arguments."""
+        self._parser.included_ranges = [node.range]
+        return self._parser.parse(self._parsed).root_node
 
     def visit(self, node: Node | None) -> Chains:
         if node is None:
@@ -118,7 +162,10 @@ class Reader:
         return self.visit(node.child_by_field_name(name))
 
     def last_of(self, node: Node) -> Chains:
-        return [ANYTHING, *(self.visit(child) for child in node.named_children if child.type != "comment")][-1]
+        return [ANYTHING, *(self.visit(child) for child in parts(node))][-1]
+
+    def first_of(self, node: Node) -> Chains:
+        return [*(self.visit(child) for child in parts(node)), ANYTHING][0]
 
     def listing(self, node: Node) -> Chains:
         items = either([self.visit(child) for child in node.named_children])
@@ -140,8 +187,44 @@ class Reader:
         yield
         self.carrier = outer
 
+    @contextlib.contextmanager
+    def block(self) -> Iterator[None]:
+        """Forget the names that are bound inside."""
+        outer = dict(self.scope.names)
+        yield
+        self.scope.names = outer
+
+    def on_block(self, node: Node) -> Chains:
+        with self.block():
+            return self.last_of(node)
+
     def unnamed_scope(self) -> Scope:
-        return Scope(self.scope.owner, self.scope.name, "function", self.scope, self.scope.this)
+        return Scope(self.scope.owner, self.scope.name, "function", self.scope, self.scope.this, space=self.scope.space)
+
+    def frozen_scope(self) -> Scope:
+        """For what is read later, and must see the names of a block that will be over by then."""
+        return replace(self.scope, names=dict(self.scope.names))
+
+    def listed(self, items: Sequence[Chains]) -> str:
+        key = hashlib.blake2b(repr(items := tuple(items)).encode(errors="replace"), digest_size=6).hexdigest()
+        self.facts.lists[key] = items
+        return key
+
+    def given(self, generic: Chains, arguments: Sequence[Chains]) -> Chains:
+        """With these type arguments."""
+        return then(generic, GIVEN + self.listed(arguments)) if arguments else generic
+
+    def function_value(self, result: Chains, parameters: Sequence[Chains] = ()) -> Chains:
+        return self.given(library_type(CALLABLE), [result, *parameters])
+
+    def type_parameter(self, key: str, bounds: Chains = ()) -> Chains:
+        return self.given((PARAMETER + key,), [bounds] if bounds else [])
+
+    def call(self, name: Node, callee: Chains, arguments: Sequence[Chains]) -> Chains:
+        """Note a call that may have to choose among overloads, and return its result."""
+        key = self.listed(arguments)
+        self.use(name, "calls", then(callee, CHOOSING + key))
+        return then(callee, key + CALL)
 
     def lookup(self, name: str) -> Chains:
         scope: Scope | None = self.scope
@@ -166,7 +249,7 @@ class Reader:
 
     def use(self, node: Node, relation: str, chains: Chains) -> None:
         for chain in chains:
-            if chain != UNKNOWN and (not chain.startswith(OUTSIDE) or CALL in chain or ITEM in chain):
+            if chain != UNKNOWN and (not chain.startswith(OUTSIDE) or _LEAVES_LIBRARY.search(chain)):
                 self.facts.uses.append((self.scope.owner, line_of(node), relation, sys.intern(chain), self.carrier))
 
     def imported(self, node: Node, module: str, name: str = "") -> Chains:
@@ -213,6 +296,9 @@ class Reader:
         old = self.facts.definitions.get(name)
         self.facts.definitions[name] = _merged(old, new) if old else new
 
+    def starts_at(self, name: str, first: Node) -> None:
+        self.facts.definitions[name] = self.facts.definitions[name]._replace(line=line_of(first))
+
     def note_return(self, node: Node) -> None:
         with self.carrying(self.scope.owner if self.scope.infers else ""):
             self.scope.returns.append(self.last_of(node))
@@ -230,10 +316,18 @@ class Reader:
 
 
 def _merged(old: Definition, new: Definition) -> Definition:
-    """One name defined twice: overloads, a getter and its setter, two assignments, a type and a value."""
+    """One name defined twice: a declaration and its body, a getter and its setter, a type and a value, and so on."""
     overloaded = old.kind in FUNCTIONS and (old.line == old.end_line or "overload" in "".join(old.decorators))
-    shown = new if (overloaded and old.kind == new.kind) or (old.kind in VALUES and new.kind not in VALUES) else old
+    if DECLARED in (*old.flags, *new.flags):
+        shown = old if DECLARED in new.flags else new
+    elif overloaded and old.kind == new.kind and old.required is None:
+        shown = new
+    else:
+        shown = new if old.kind in VALUES and new.kind not in VALUES else old
     return shown._replace(
+        # Only the first says which parameters have defaults, and whether other files can see it.
+        required=old.required,
+        flags=tuple(dict.fromkeys([*shown.flags, *(flag for flag in old.flags if flag != DECLARED)])),
         bases=old.bases + new.bases,
         value=either([old.value, new.value]),
         exported=old.exported or new.exported,
@@ -241,9 +335,3 @@ def _merged(old: Definition, new: Definition) -> Definition:
         result=checksum(str(new.result), old.result),
         body=checksum(str(new.body), old.body),
     )
-
-
-def _first_error(node: Node) -> Node:
-    while not node.is_error and (child := next((child for child in node.children if child.has_error), None)):
-        node = child
-    return node

@@ -1,9 +1,9 @@
-"""Reads every other language with graphify's extractors. They drop the details of imports, which are read here."""
+"""Reads every other language with graphify's extractors. They drop the details of imports."""
 
 import re
 import tempfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable
 from pathlib import Path
 
 from backstay.common.catalog import Json
@@ -13,19 +13,17 @@ from ..facts import (
     IMPORT,
     INSTANCE,
     MEMBER,
-    REEXPORTED,
     UNKNOWN,
-    VISIBLE,
     WORD,
     Chains,
     Definition,
     Facts,
+    Import,
     container,
     inside,
     last_name,
     then,
 )
-from ..files import family_of
 from .base import checksum
 
 _RELATIONS = {"inherits": "inherits", "implements": "inherits", "embeds": "inherits", "mixes_in": "inherits"}
@@ -54,9 +52,10 @@ def _extract(suffix: str, text: str) -> Json:
 
 
 class OtherReader:
-    def __init__(self, facts: Facts, suffix: str, text: str) -> None:
+    def __init__(self, facts: Facts, suffix: str, text: str, imports: Iterable[Import], space: str) -> None:
         self._facts = facts
-        self._family = family_of(f"file.{suffix}")
+        self._imports = imports
+        self._space = space
         self._text = text
         self._lines = text.split("\n")
         self._found = _extract(suffix, text)
@@ -109,7 +108,7 @@ class OtherReader:
         exported = bool(re.match(r"pub(lic)?\b", header))
         mark, whole = checksum(visible), zlib.crc32(body.encode(errors="replace"))
         definition = Definition(kind, line, end, header[:240], tuple(decorators), (), (), exported, mark, mark, whole)
-        self._facts.definitions.setdefault(name, definition)
+        self._facts.definitions.setdefault(name, definition._replace(space=self._space))
 
     def _end_of(self, line: int) -> int:
         """graphify gives no ends. A definition ends where the indentation returns to its own."""
@@ -143,51 +142,17 @@ class OtherReader:
             start = own or (UNKNOWN,)
         elif WORD.fullmatch(receiver) and (receiver[0].isupper() or call.get("is_scoped_call")):
             start = (receiver,)
-        elif call.get("cpp_scoped_call"):
-            return (name,)
         elif call.get("is_member_call"):
             start = (UNKNOWN,)
         else:
             # In most languages a bare call may mean a method of the caller's own class.
-            return (name, *(then(own, MEMBER + name) if self._family != "rust" else ()))
+            return (name, *then(own, MEMBER + name))
         return then(start, MEMBER + name)
 
     def _read_imports(self) -> None:
-        for offset, key, module, member in self._imports():
+        for offset, key, module, member in self._imports:
             chains: Chains = (IMPORT + module,)
             if module != ".":
                 self._facts.uses.append(("", self._text.count("\n", 0, offset) + 1, "imports", chains[0], ""))
             chains = then(chains, MEMBER + member) if member else chains
             self._facts.aliases[key] = self._facts.aliases.get(key, ()) + chains
-
-    def _imports(self) -> Iterator[tuple[int, str, str, str]]:
-        """The offset of each, the name that it binds, the module, and the member of that."""
-        if self._family == "java":
-            yield 0, VISIBLE, ".", ""
-        if self._family == "c":
-            for found in re.finditer(r'^[ \t]*#\s*(?:include|import)\s*["<]([^">\s]+)', self._text, re.MULTILINE):
-                yield found.start(), REEXPORTED, found[1], ""
-        if self._family == "java":
-            for found in re.finditer(r"^import +(static +)?([\w.]+)\.(\w+|\*)", self._text, re.MULTILINE):
-                static, package, name = found.groups()
-                if name == "*":
-                    yield found.start(), VISIBLE, package if static else f"{package}.*", ""
-                elif static:
-                    yield found.start(), name, package, f"{last_name(package)}\t.{name}"
-                else:
-                    yield found.start(), name, f"{package}.{name}", name
-        if self._family == "rust":
-            for found in re.finditer(r"^[ \t]*(?:pub\S* +)?(use|mod) +([^;{]+(?:(?<=::){[^;]*)?);", self._text, re.M):
-                for path in _use_paths(" ".join(found[2].split()) if found[1] == "use" else f"self::{found[2]}"):
-                    path, _, alias = path.partition(" as ")
-                    module, _, name = path.removesuffix("::self").rpartition("::")
-                    if module:
-                        yield found.start(), alias or name, module, "" if name == REEXPORTED else name
-
-
-def _use_paths(tree: str) -> list[str]:
-    """Rust's `a::{b, c::{d}}` is `a::b` and `a::c::d`."""
-    while group := re.search(r"([\w:]*){([^{}]*)}", tree):
-        paths = ",".join(group[1] + part.strip() for part in group[2].split(",") if part.strip())
-        tree = tree[: group.start()] + paths + tree[group.end() :]
-    return tree.split(",")

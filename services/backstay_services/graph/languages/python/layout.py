@@ -2,13 +2,15 @@
 
 import posixpath
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable
 
-from ..runtime.paths import folders_above
+from ....runtime.paths import folders_above
+from ...tree import FileTree
 
 
 class PythonLayout:
-    def __init__(self, by_folder: Mapping[str, Sequence[str]]) -> None:
+    def __init__(self, tree: FileTree) -> None:
+        by_folder = tree.by_folder
         self._holding = {folder for folder, paths in by_folder.items() if any(p.endswith(".py") for p in paths)}
         # Those with Python files at any depth, which can be imported without an `__init__.py`.
         self.folders = _with_parents(self._holding)
@@ -25,10 +27,10 @@ class PythonLayout:
             if root in self._roots:
                 self.roots_of[name.partition(".")[0]].append(root)
 
-    def survives(self, path: str, neighbours: Sequence[str]) -> bool:
-        """Whether it still holds when a file comes to a known folder or leaves it. `neighbours` are there now."""
+    def survives(self, path: str, tree: FileTree) -> bool:
+        """Whether it still holds when a file comes to a known folder or leaves it."""
         folder, name = posixpath.split(path)
-        holds_python = any(other.endswith(".py") for other in neighbours)
+        holds_python = any(other.endswith(".py") for other in tree.by_folder[folder])
         return name != "__init__.py" and folder not in self._roots and holds_python == (folder in self._holding)
 
 

@@ -5,7 +5,7 @@ import re
 import tree_sitter_typescript
 from tree_sitter import Node
 
-from ..facts import (
+from ...facts import (
     DEFINED,
     EXPORT,
     REEXPORTED,
@@ -14,9 +14,9 @@ from ..facts import (
     Facts,
     inside,
 )
-from .base import Handler, text
-from .script_definitions import DefinitionReader
-from .script_expressions import FUNCTION_NODES, name_of, unquoted
+from ...readers.base import Handler, text
+from .definitions import DefinitionReader
+from .expressions import FUNCTION_NODES, name_of, unquoted
 
 # The grammar knows neither `<in out T>` nor `export type *`, and loses whole declarations to them.
 _TOO_NEW = re.compile(r"(?:(?<=[<,])|^)[ \t]*(?:in out|in|out) (?=[A-Z])|(?<=export )type (?=\*)", re.MULTILINE)

@@ -5,7 +5,7 @@ import re
 import tree_sitter_python
 from tree_sitter import Node
 
-from ..facts import (
+from ...facts import (
     CALL,
     DEFINED,
     IMPORT,
@@ -14,16 +14,19 @@ from ..facts import (
     MANY,
     MEMBER,
     REEXPORTED,
+    SCOPE,
     SUPER,
     WORD,
     Chains,
     Facts,
+    container,
     either,
     inside,
     last_name,
     then,
 )
-from .base import ANYTHING, LIBRARY, Handler, Reader, Scope, instance_of, text
+from ...readers.base import ANYTHING, LIBRARY, Handler, Reader, Scope, child_of, instance_of, parts, text
+from . import fixtures
 
 _COLLECTION = re.compile(
     r"(frozen)?set|list|tuple|deque|(mutable)?sequence|collection|(async)?(itera\w+|generator)", re.I
@@ -75,6 +78,7 @@ class PythonReader(Reader):
             "try_statement": self.on_if_statement,
             "tuple": self.listing,
             "type_alias_statement": self.on_type_alias_statement,
+            "yield": self.on_yield,
         }
 
     def read(self, source: str) -> None:
@@ -118,6 +122,7 @@ class PythonReader(Reader):
         name = inside(self.scope.name, short_name)
         bases: Chains = ()
         with self.within(Scope(name, names=self.scope.names, parent=self.scope)), self.carrying(name):
+            self._use_fixtures(node, inside(name, "test"), decorators)
             for base in arguments.named_children if arguments else ():
                 if base.type == "subscript":
                     self.visit(base)
@@ -137,12 +142,20 @@ class PythonReader(Reader):
         with self.within(header), self.carrying(name):
             self._bind_parameters(node, scope)
             value = self._type(annotation)
+            fixture = fixtures.fixture_name(last_name(name), decorators)
+            if fixture or last_name(name).startswith("test"):
+                self._bind_fixtures(node, scope, decorators, in_class)
+        if fixture and fixture != last_name(name):
+            self.export(fixtures.renamed_key(inside(container(name), fixture)), (DEFINED + name,))
+        if fixture and re.match(r"[\w.]*(Itera|Generator)", text(annotation)):
+            value = then(value, ITEM)
         if in_class and scope.names and "staticmethod" not in marks:
             on_class = "classmethod" in marks or last_name(name) in ("__new__", "__init_subclass__")
             scope.names[next(iter(scope.names))] = (DEFINED + scope.this,) if on_class else instance_of(scope.this)
         is_property = re.search(r"property\b|\.(setter|deleter)\b", marks)
         kind = "function" if not in_class else "property" if is_property else "method"
-        self.define(name, kind, node, self._head(node), text(annotation), decorators=decorators, value=value)
+        head, flags = self._head(node), (fixtures.FIXTURE,) if fixture else ()
+        self.define(name, kind, node, head, text(annotation), decorators=decorators, value=value, flags=flags)
 
         def read_body() -> None:
             self.field(node, "body")
@@ -162,6 +175,28 @@ class PythonReader(Reader):
                 gathered = LIBRARY if source.startswith("**") else then(declared or ANYTHING, MANY)
                 scope.names[name.group()] = gathered if source.startswith("*") else declared or ANYTHING
 
+    def _bind_fixtures(self, node: Node, scope: Scope, decorators: tuple[str, ...], in_class: bool) -> None:
+        """pytest calls the fixture that each parameter names, and passes what that returns or yields."""
+        given = fixtures.parametrized(decorators)
+        for parameter in parts(node.child_by_field_name("parameters"))[in_class:]:
+            name = text(parameter).partition(":")[0].strip()
+            if parameter.type in ("identifier", "typed_parameter") and name.isidentifier() and name not in given:
+                self.use(parameter, "calls", fixture := then((SCOPE + scope.name,), MEMBER + name))
+                if scope.names[name] == ANYTHING:
+                    scope.names[name] = then(fixture, CALL)
+        self._use_fixtures(node, scope.name, decorators)
+
+    def _use_fixtures(self, node: Node, scope: str, decorators: tuple[str, ...]) -> None:
+        for name in fixtures.used(decorators):
+            self.use(node, "calls", then((SCOPE + scope,), MEMBER + name))
+
+    def on_yield(self, node: Node) -> None:
+        known = self.facts.definitions.get(self.scope.owner)
+        if known and fixtures.FIXTURE in known.flags and not child_of(node, "from"):
+            self.note_return(node)
+        else:
+            self.last_of(node)
+
     def on_lambda(self, node: Node) -> None:
         scope = self.unnamed_scope()
         self._bind_parameters(node, scope)
@@ -177,15 +212,15 @@ class PythonReader(Reader):
         """What has this annotation."""
         if node is None or node.type in ("none", "ellipsis", "comment"):
             return ()
-        parts = node.named_children
+        pieces = node.named_children
         if node.type in ("type", "binary_operator", "union_type", "parenthesized_expression"):
-            return either([self._type(part) for part in parts])
+            return either([self._type(part) for part in pieces])
         if node.type == "string":
             return self._quoted_type(node)
         if node.type not in ("generic_type", "subscript"):
             return self._plain_type(last_name(text(node)), self.visit(node))
-        name, generic = last_name(text(parts[0])), self.visit(parts[0])
-        given = parts[1].named_children if node.type == "generic_type" else parts[1:]
+        name, generic = last_name(text(pieces[0])), self.visit(pieces[0])
+        given = pieces[1].named_children if node.type == "generic_type" else pieces[1:]
         arguments = [self._type(part) for part in given] or [ANYTHING]
         if name == "Union":
             return either(arguments)
@@ -221,6 +256,9 @@ class PythonReader(Reader):
             declared, given = self._type(annotation), self.field(node, "right")
         if text(target) == "__all__":
             self._listed_exports.update(WORD.findall(text(node)))
+        if text(target) == "pytest_plugins":
+            for module in re.findall(r"""["']([\w.]+)["']""", text(node)):
+                self.export(fixtures.PLUGINS, self.imported(node, module))
         value = given if "TypeAlias" in text(annotation) else declared or given
         self._assign(target, value, node, is_declared=annotation is not None)
         return value
@@ -249,9 +287,9 @@ class PythonReader(Reader):
             before = self.scope.names.get(text(target), ()) if self._is_conditional and not is_declared else ()
             self.scope.names[text(target)] = either([value, before])
         elif target.type.endswith(("pattern", "pattern_list", "pattern_target")) or target.type in ("tuple", "list"):
-            parts = target.named_children
-            for part in parts:
-                self._assign(part, value if len(parts) == 1 else ANYTHING, target)
+            pieces = target.named_children
+            for part in pieces:
+                self._assign(part, value if len(pieces) == 1 else ANYTHING, target)
         else:
             self.visit(target)
 

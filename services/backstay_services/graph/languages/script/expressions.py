@@ -1,31 +1,39 @@
 """Reads the annotations, patterns and expressions of TypeScript and JavaScript."""
 
+import functools
 import re
+from collections.abc import Callable
 
 from tree_sitter import Node
 
-from ..facts import (
+from ...facts import (
     CALL,
     DEFINED,
+    GIVEN,
     INSTANCE,
     ITEM,
     MANY,
     MEMBER,
+    OUTSIDE,
+    SELF,
     SUPER,
+    UNKNOWN,
     Chains,
     either,
     inside,
     last_name,
+    parameter_key,
     then,
 )
-from .base import ANYTHING, LIBRARY, Handler, Reader, Scope, instance_of, text
+from ...readers.base import ANYTHING, LIBRARY, Handler, Reader, Scope, instance_of, parts, passed_by, text
 
 FUNCTION_NODES = ("arrow_function", "function_expression", "generator_function")
 _COLLECTION = re.compile("(Readonly)?(Array|Set)|(Async)?(Iterable|Iterator|Generator)|IterableIterator")
 _WRAPPER = re.compile("Promise|PromiseLike|Awaited|Readonly|Partial|Required|NonNullable|Pick|Omit")
-_EACH = ("map", "forEach", "filter", "find", "some", "every", "flatMap")
 # Holds what is defined in a callback at the top of a file, such as a test's helpers.
 _CALLBACK = "<callback>"
+# What a callback's parameter gets, by its position.
+Passed = Callable[[int], Chains]
 
 
 def unquoted(node: Node | None) -> str:
@@ -74,7 +82,6 @@ class ExpressionReader(Reader):
             "ternary_expression": self.on_ternary_expression,
             "this": self.on_this,
             "type_identifier": self.on_identifier,
-            "type_parameter": self.on_type_parameter,
         }
 
     # Annotations
@@ -86,7 +93,13 @@ class ExpressionReader(Reader):
         if node.type in ("type_identifier", "nested_type_identifier"):
             return then(self._callee(node, "references"), INSTANCE)
         if node.type == "this_type":
-            return instance_of(self.scope.this)
+            return self._own_type()
+        if node.type == "function_type":
+            return self._function_value(node)
+        if node.type == "lookup_type" and len(pieces := parts(node)) == 2:
+            whole, _ = self._type(pieces[0]), self.visit(pieces[1])
+            key = unquoted(pieces[1])
+            return then(whole, ITEM if key == "number" else MEMBER + key) if key.isidentifier() else ANYTHING
         if node.type == "type_query":
             return self.last_of(node)
         if node.type == "conditional_type":
@@ -96,19 +109,33 @@ class ExpressionReader(Reader):
             return ANYTHING if text(node) in ("any", "unknown", "object") else LIBRARY
         if node.type == "generic_type":
             generic, given = node.named_children[0], node.named_children[-1].named_children
-            own, arguments = self._type(generic), [self._type(each) for each in given] or [ANYTHING]
+            own, arguments = self._callee(generic, "references"), [self._type(each) for each in given] or [ANYTHING]
             if text(generic) in ("Record", "Map", "ReadonlyMap", "WeakMap"):
                 return then(arguments[-1] or ANYTHING, MANY)
             if _COLLECTION.fullmatch(text(generic)):
                 return then(arguments[0] or ANYTHING, MANY)
-            return arguments[0] if _WRAPPER.fullmatch(text(generic)) else own
+            return arguments[0] if _WRAPPER.fullmatch(text(generic)) else then(self.given(own, arguments), INSTANCE)
         if re.fullmatch(
             r"type_annotation|constraint|(union|intersection|parenthesized|readonly|array)_type", node.type
         ):
-            parts = either([self._type(part) for part in node.named_children])
-            return then(parts or ANYTHING, MANY) if node.type == "array_type" else parts
+            held = either([self._type(part) for part in node.named_children])
+            return then(held or ANYTHING, MANY) if node.type == "array_type" else held
         self.visit(node)
         return ANYTHING
+
+    def _own_type(self) -> Chains:
+        """That of the receiver, which may be of a subclass."""
+        return self.type_parameter(SELF, instance_of(self.scope.this)) if self.scope.this else ANYTHING
+
+    def _type_arguments(self, node: Node) -> list[Chains]:
+        return [self._type(each) for each in parts(node.child_by_field_name("type_arguments"))]
+
+    def _bind_type_parameters(self, node: Node, owner: str) -> None:
+        for position, each in enumerate(parts(node.child_by_field_name("type_parameters"))):
+            self.scope.names[name_of(each)] = ANYTHING
+            default = [self._type(part) for part in parts(each.child_by_field_name("value"))]
+            bounds = self._type(each.child_by_field_name("constraint")) or either(default)
+            self.scope.names[name_of(each)] = self.type_parameter(parameter_key(owner, position), bounds)
 
     # Parameters and patterns
 
@@ -117,21 +144,19 @@ class ExpressionReader(Reader):
         if body and body.type != "statement_block":
             self.scope.returns.append(value)
 
-    def _bind_parameters(self, node: Node, first: Chains = ANYTHING) -> None:
-        self.field(node, "type_parameters")
-        self._bind(node.child_by_field_name("parameter"), first)
-        parameters = node.child_by_field_name("parameters")
-        for number, parameter in enumerate(parameters.named_children if parameters else ()):
+    def _bind_parameters(self, node: Node, owner: str, passed: Passed | None = None) -> tuple[Chains, ...]:
+        """Returns their declared types."""
+        self._bind_type_parameters(node, owner)
+        self._bind(node.child_by_field_name("parameter"), passed(0) if passed else ANYTHING)
+        types = []
+        for number, parameter in enumerate(parts(node.child_by_field_name("parameters"))):
             default, pattern = self.field(parameter, "value"), parameter.child_by_field_name("pattern")
-            value = self._type(parameter.child_by_field_name("type")) or default or (ANYTHING if number else first)
-            self._bind(pattern, value)
+            types.append(declared := self._type(parameter.child_by_field_name("type")))
+            self._bind(pattern, value := declared or default or (passed(number) if passed else ANYTHING))
             if any(child.type in ("accessibility_modifier", "readonly") for child in parameter.children):
                 source = text(parameter)
                 self.define(inside(self.scope.this, text(pattern)), "field", parameter, source, source, value=value)
-
-    def on_type_parameter(self, node: Node) -> None:
-        self.scope.names[name_of(node)] = self._type(node.child_by_field_name("constraint")) or ANYTHING
-        self.field(node, "value")
+        return tuple(types)
 
     def _bind(self, pattern: Node | None, value: Chains) -> None:
         if pattern is None:
@@ -168,18 +193,22 @@ class ExpressionReader(Reader):
         scope.name = scope.name or _CALLBACK
         return scope
 
-    def on_arrow_function(self, node: Node, first: Chains = ANYTHING) -> None:
-        with self.within(self.unnamed_scope()):
-            self._bind_parameters(node, first)
-            self.field(node, "return_type")
+    def on_arrow_function(self, node: Node) -> Chains:
+        return self._function_value(node)
+
+    def _function_value(self, node: Node, passed: Passed | None = None) -> Chains:
+        with self.within(scope := self.unnamed_scope()):
+            parameters = self._bind_parameters(node, _CALLBACK, passed)
+            declared = self._type(node.child_by_field_name("return_type"))
             self._read_body(node.child_by_field_name("body"))
+        return self.function_value(declared or either(scope.returns), parameters)
 
     def on_identifier(self, node: Node) -> Chains:
         return self._callee(node, "references")
 
     def on_this(self, node: Node) -> Chains:
         bound = self.lookup("this")
-        return bound if bound != ("this",) else instance_of(self.scope.this) if self.scope.this else ANYTHING
+        return bound if bound != ("this",) else self._own_type()
 
     def on_super(self, node: Node) -> Chains:
         return then((DEFINED + self.scope.this,), SUPER) if self.scope.this else ANYTHING
@@ -198,19 +227,24 @@ class ExpressionReader(Reader):
     def on_call_expression(self, node: Node) -> Chains:
         function = node.child_by_field_name("function") or node.child_by_field_name("constructor")
         given = node.child_by_field_name("arguments")
-        arguments, name = given.named_children if given else [], last_name(text(function)[-20:])
+        arguments, name = parts(given), last_name(text(function)[-20:])
         if text(function) in ("require", "import") and arguments and arguments[0].type == "string":
             return self.imported(node, unquoted(arguments[0]))
         if name in ("call", "apply") and function and function.type == "member_expression":
             self._callee(function.named_children[0], "calls")
         callee = self._callee(function, "calls")
-        self.field(node, "type_arguments")
-        for argument in arguments:
-            if name in _EACH and argument.type in FUNCTION_NODES:
-                self.on_arrow_function(argument, tuple(chain.removesuffix(MEMBER + name) + ITEM for chain in callee))
-            else:
-                self.visit(argument)
-        return then(callee, INSTANCE if node.type == "new_expression" else CALL)
+        values = [
+            self._function_value(argument, functools.partial(passed_by, callee, position))
+            if argument.type in FUNCTION_NODES
+            else self.visit(argument)
+            for position, argument in enumerate(arguments)
+        ]
+        callee = self.given(callee, self._type_arguments(node))
+        if node.type == "new_expression":
+            return then(callee, INSTANCE)
+        # The arguments matter only where they can say what a type parameter stands for.
+        tells = any(not chain.startswith((UNKNOWN, OUTSIDE)) or GIVEN in chain for value in values for chain in value)
+        return then(callee, self.listed(values) + CALL if tells else CALL)
 
     def on_jsx_opening_element(self, node: Node) -> None:
         if not text(name := node.child_by_field_name("name")).islower():

@@ -4,7 +4,7 @@ import re
 
 from tree_sitter import Node
 
-from ..facts import (
+from ...facts import (
     DEFINED,
     Chains,
     container,
@@ -12,8 +12,8 @@ from ..facts import (
     inside,
     last_name,
 )
-from .base import ANYTHING, Handler, Scope, checksum, text
-from .script_expressions import FUNCTION_NODES, ExpressionReader, name_of
+from ...readers.base import ANYTHING, Handler, Scope, checksum, parts, text
+from .expressions import FUNCTION_NODES, ExpressionReader, name_of
 
 _METHODS = ("method_definition", "method_signature", "abstract_method_signature")
 
@@ -60,10 +60,12 @@ class DefinitionReader(ExpressionReader):
         if this and any(child.type == "static" for child in statement.children):
             scope.names["this"] = (DEFINED + this,)
         with self.within(scope), self.carrying(name):
-            self._bind_parameters(node)
+            parameters = self._bind_parameters(node, name)
             value = self._type(annotation)
         header, decorators = self.header(statement, body), self._decorators(statement, name)
-        self.define(name, kind, statement, header, text(annotation), value=value, decorators=decorators)
+        self.define(
+            name, kind, statement, header, text(annotation), value=value, parameters=parameters, decorators=decorators
+        )
 
         def read_body() -> None:
             with self.carrying(name if scope.infers else ""):
@@ -78,7 +80,7 @@ class DefinitionReader(ExpressionReader):
         # Unlike Python's, a class's type parameters are seen in its methods, and its members are not.
         with self.within(Scope(name, name, "function", self.scope, name)):
             with self.carrying(name):
-                self.field(node, "type_parameters")
+                self._bind_type_parameters(node, name)
                 bases = tuple(chain for clause in node.named_children for chain in self._bases(clause))
             header = self.header(node, body)
             visible = text(node) if kind == "interface" else header
@@ -93,11 +95,10 @@ class DefinitionReader(ExpressionReader):
                 if base.type.endswith("_clause"):
                     found += self._bases(base)
                 elif base.type == "type_arguments":
-                    self.visit(base)
+                    found = found[:-1] + self.given(found[-1:], [self._type(each) for each in parts(base)])
                 else:
-                    self.field(base, "type_arguments")
                     named = base.child_by_field_name("name") if base.type == "generic_type" else base
-                    found += self._callee(named, "inherits")[:1]
+                    found += self.given(self._callee(named, "inherits")[:1], self._type_arguments(base))
             return found
         return ()
 
@@ -136,7 +137,7 @@ class DefinitionReader(ExpressionReader):
     def on_type_alias_declaration(self, node: Node) -> None:
         name, value = self.declare(name_of(node)), node.child_by_field_name("value")
         with self.within(Scope(name, name, "function", self.scope)), self.carrying(name):
-            self.field(node, "type_parameters")
+            self._bind_type_parameters(node, name)
             is_object = value is not None and value.type == "object_type"
             self.define(name, "type", node, text(node), text(node), value=() if is_object else self._type(value))
             if is_object:

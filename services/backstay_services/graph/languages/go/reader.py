@@ -1,6 +1,5 @@
 """Reads Go."""
 
-import contextlib
 import itertools
 import re
 from collections.abc import Iterator
@@ -8,7 +7,7 @@ from collections.abc import Iterator
 import tree_sitter_go
 from tree_sitter import Node
 
-from ..facts import (
+from ...facts import (
     CALL,
     IMPORT,
     INSTANCE,
@@ -24,7 +23,7 @@ from ..facts import (
     last_name,
     then,
 )
-from .base import ANYTHING, LIBRARY, Handler, Reader, Scope, text
+from ...readers.base import ANYTHING, LIBRARY, Handler, Reader, Scope, parts, text
 
 _PREDECLARED = re.compile(r"bool|byte|rune|string|error|uintptr|(u?int|float|complex)\d*")
 # What an import's path has around the name of its package, as in `go-yaml/v3` and `yaml.v3`.
@@ -34,10 +33,6 @@ _ELEMENTS = {"slice_type": "element", "array_type": "element", "map_type": "valu
 
 def _names(node: Node) -> list[str]:
     return [text(name) for name in node.children_by_field_name("name") if name.is_named]
-
-
-def _parts(node: Node | None) -> list[Node]:
-    return [child for child in node.named_children if child.type != "comment"] if node else []
 
 
 class GoReader(Reader):
@@ -123,7 +118,7 @@ class GoReader(Reader):
         lists = [node.child_by_field_name(part) for part in ("type_parameters", "receiver", "parameters", "result")]
         result = lists.pop() if lists[-1] and lists[-1].type != "parameter_list" else None
         # All types are read first, as a parameter may have the name of a package.
-        typed = [(each, self._type(each.child_by_field_name("type"))) for part in lists for each in _parts(part)]
+        typed = [(each, self._type(each.child_by_field_name("type"))) for part in lists for each in parts(part)]
         first = self._type(result) or next((value for each, value in typed if each.parent == lists[-1]), ())
         for each, value in typed:
             is_many = each.type == "variadic_parameter_declaration"
@@ -136,7 +131,7 @@ class GoReader(Reader):
         with self.within(Scope(name, name, "function", self.scope)), self.carrying(name):
             self._signature(node)
             held = self._type(body) if kind == "type" else ()
-            members = _parts(body if kind == "interface" else _parts(body)[0]) if kind != "type" else []
+            members = parts(body if kind == "interface" else parts(body)[0]) if kind != "type" else []
             bases = tuple(chain for member in members for chain in self._member(name, member))
         header = f"type {text(node).partition('{')[0]}"
         # A named type has methods of its own, and none of those of what it is made from.
@@ -151,7 +146,7 @@ class GoReader(Reader):
             value = self._type(node.child_by_field_name("type"))
             for name in names:
                 self._define(inside(owner, name), "field", node, text(node), text(node), value=value)
-        elif embedded := node.child_by_field_name("type") or next(iter(_parts(node)), None):
+        elif embedded := node.child_by_field_name("type") or next(iter(parts(node)), None):
             chains = self._callee(embedded, "inherits")[:1]
             if node.type == "field_declaration":
                 name = inside(owner, last_name(text(embedded).partition("[")[0]))
@@ -174,7 +169,7 @@ class GoReader(Reader):
         if node is None:
             return ()
         if node.type in ("pointer_type", "parenthesized_type", "type_constraint"):
-            return either([self._type(part, relation) for part in _parts(node)])
+            return either([self._type(part, relation) for part in parts(node)])
         if node.type in _ELEMENTS:
             self.field(node, "key")
             return then(self._type(node.child_by_field_name(_ELEMENTS[node.type])), MANY)
@@ -187,25 +182,15 @@ class GoReader(Reader):
 
     # Statements
 
-    @contextlib.contextmanager
-    def _block(self) -> Iterator[None]:
-        outer = dict(self.scope.names)
-        yield
-        self.scope.names = outer
-
-    def on_block(self, node: Node) -> None:
-        with self._block():
-            self.last_of(node)
-
     def _values(self, node: Node, field: str) -> Iterator[Chains]:
         """One for each name on the left. Of a call's results, only the first is known."""
         return itertools.chain(
-            [self.visit(each) for each in _parts(node.child_by_field_name(field))], itertools.repeat(ANYTHING)
+            [self.visit(each) for each in parts(node.child_by_field_name(field))], itertools.repeat(ANYTHING)
         )
 
     def _bind(self, node: Node, values: Iterator[Chains]) -> None:
         if any(child.type == ":=" for child in node.children):
-            self.scope.names |= zip(map(text, _parts(node.child_by_field_name("left"))), values, strict=False)
+            self.scope.names |= zip(map(text, parts(node.child_by_field_name("left"))), values, strict=False)
 
     def on_short_var_declaration(self, node: Node) -> None:
         self._bind(node, self._values(node, "right"))
@@ -217,11 +202,11 @@ class GoReader(Reader):
         self._bind(node, iter([self.field(node, "right"), LIBRARY]))
 
     def on_type_switch_statement(self, node: Node) -> None:
-        with self._block():
+        with self.block():
             self.field(node, "initializer")
             alias, value = text(node.child_by_field_name("alias")), self.field(node, "value")
             for case in (child for child in node.named_children if child.type.endswith("_case")):
-                with self._block():
+                with self.block():
                     types = [self._type(each) for each in case.children_by_field_name("type") if each.is_named]
                     self.scope.names[alias] = types[0] if len(types) == 1 else value
                     self.last_of(case)
@@ -248,7 +233,7 @@ class GoReader(Reader):
         return self.visit(node)
 
     def on_call_expression(self, node: Node) -> Chains:
-        function, arguments = node.child_by_field_name("function"), _parts(node.child_by_field_name("arguments"))
+        function, arguments = node.child_by_field_name("function"), parts(node.child_by_field_name("arguments"))
         self.field(node, "type_arguments")
         if text(function) in ("new", "make", "append") and arguments:
             first = self.visit(arguments[0]) if text(function) == "append" else self._type(arguments[0])
@@ -265,7 +250,7 @@ class GoReader(Reader):
 
     def on_composite_literal(self, node: Node) -> Chains:
         made = self._type(node.child_by_field_name("type"), "calls")
-        for element in _parts(node.child_by_field_name("body")):
+        for element in parts(node.child_by_field_name("body")):
             key = element.child_by_field_name("key")
             if key and WORD.fullmatch(text(key)) and made and made[0].endswith(INSTANCE):
                 self.use(key, "references", then(made, MEMBER + text(key)))
@@ -288,4 +273,4 @@ class GoReader(Reader):
         return then(self.field(node, "operand"), ITEM)
 
     def on_slice_expression(self, node: Node) -> Chains:
-        return next(iter([self.visit(part) for part in _parts(node)]))
+        return next(iter([self.visit(part) for part in parts(node)]))

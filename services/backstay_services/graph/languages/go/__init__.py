@@ -1,0 +1,80 @@
+"""Go."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+from types import MappingProxyType
+from typing import TYPE_CHECKING
+
+from ...facts import HAS_TESTS, STARTS_PROGRAMS, Facts, container, inside, last_name
+from ...files import family_of
+from ...tree import FileTree, Paths, join
+from ...values import Symbol, Values
+from ..language import Candidate, Language
+
+if TYPE_CHECKING:
+    from ...graph import Graph
+    from ...resolver import Resolver
+
+_IGNORED = re.compile(r"(^|/)(testdata/|vendor/|[_.])")
+
+
+class Go(Language):
+    is_typed = has_implicit_interfaces = imports_say_all = True
+    configuration = (r"go\.mod",)
+    marks = MappingProxyType(
+        {
+            HAS_TESTS: r"func (Test(?!Main\()|Example|Fuzz)",
+            STARTS_PROGRAMS: r'"os/exec"|testscript|"go/build"|go/packages"',
+        }
+    )
+
+    def read(self, facts: Facts, suffix: str, text: str) -> None:
+        from .reader import GoReader
+
+        GoReader(facts).read(text)
+
+    def find(self, tree: FileTree, importer: str, module: str) -> Paths:
+        if module == ".":
+            return tree.package(importer, posixpath.dirname(importer))
+        for path, text in sorted(tree.configuration.items(), reverse=True):
+            own = re.search(r'^module\s+"?([^\s"]+)', text, re.MULTILINE) if path.endswith("go.mod") else None
+            if own and f"{module}/".startswith(f"{own[1]}/"):
+                return tree.package(importer, join(posixpath.dirname(path), "." + module.removeprefix(own[1])))
+        return ()
+
+    def own_members(self, resolver: "Resolver", owner: Symbol, request: str) -> Values:
+        """A type's methods lie anywhere in its package."""
+        paths = [owner.path, *(file.symbol.path for file in resolver.imported(owner.path, "."))]
+        return next(filter(None, (resolver.beside(Symbol(path, owner.name), request) for path in paths)), ())
+
+    def home(self, symbol: Symbol, graph: "Graph") -> str:
+        return posixpath.dirname(symbol.path)
+
+    def packages_of(self, symbol: Symbol, graph: "Graph") -> list[str]:
+        """A package at the root of its module has no folder to name it."""
+        return graph.facts[symbol.path].words.split() if "/" not in symbol.path else []
+
+    def implicit_bases(self, method: Symbol, graph: "Graph") -> Iterator[Symbol]:
+        """A type implements each interface all of whose methods it has. Names alone are compared."""
+        owner, package = container(method.name), posixpath.dirname(method.path)
+
+        def in_package(name: str) -> list[Symbol]:
+            return [each for each in graph.named.get(name, ()) if posixpath.dirname(each.path) == package]
+
+        def has(name: str) -> bool:
+            return any(each.name == inside(owner, name) for each in in_package(name))
+
+        def is_required(symbol: Symbol) -> bool:
+            interface = Symbol(symbol.path, container(symbol.name))
+            return family_of(symbol.path) == "go" and interface in graph and graph[interface].kind == "interface"
+
+        if graph[method].kind == "method" and not is_required(method):
+            embeds = any(graph[each].bases for each in in_package(owner))
+            for other in filter(is_required, graph.named[last_name(method.name)]):
+                required = graph.members(Symbol(other.path, container(other.name)))
+                if embeds or all(has(last_name(each.name)) for each in required):
+                    yield other
+
+    def is_test(self, file: Candidate) -> bool:
+        return file.has_tests and file.path.endswith("_test.go") and not _IGNORED.search(file.path)

@@ -1,0 +1,124 @@
+"""The little of Java's library that is needed to follow a value through a container, and to choose an overload."""
+
+import re
+
+from ...facts import AS_TYPE, MANY
+from ...values import FOREIGN, Value, Values, argument, function, library
+from ..language import NO_FIT
+from ..libraries import ARGUMENT, ARGUMENTS, ENTRIES, ITEM, ITEMS, KEYS, MAPPED, OTHER, RETURNED, SAME, methods
+
+# Of containers.
+METHODS = methods(
+    {
+        ITEM: "get getFirst getLast getOrDefault remove removeFirst removeLast next previous nextElement peek "
+        "peekFirst peekLast poll pollFirst pollLast pop take element first last set put orElse orElseGet orElseThrow "
+        "computeIfAbsent join",
+        SAME: "subList clone reversed",
+        ITEMS: "values iterator listIterator descendingIterator stream parallelStream filter sorted distinct limit "
+        "skip findFirst findAny min max toList toArray collect",
+        KEYS: "keySet",
+        ENTRIES: "entrySet",
+        MAPPED: "map",
+        RETURNED: "flatMap",
+        OTHER: "forEach forEachRemaining ifPresent removeIf sort anyMatch allMatch noneMatch mapToInt mapToLong",
+    }
+)
+_OF_ANYTHING = methods(
+    {
+        "String": "toString substring trim strip toLowerCase toUpperCase replace replaceAll replaceFirst concat "
+        "repeat format name getName getSimpleName getMessage group readLine toHexString toPlainString toExternalForm",
+        "int": "size length hashCode indexOf lastIndexOf compareTo ordinal intValue parseInt codePointAt",
+        "long": "longValue parseLong currentTimeMillis nanoTime",
+        "double": "doubleValue parseDouble",
+        "float": "floatValue parseFloat",
+        "char": "charAt",
+        "boolean": "equals equalsIgnoreCase isEmpty contains containsKey startsWith endsWith matches hasNext "
+        "isPresent booleanValue parseBoolean",
+        "Class": "getClass",
+        "InputStream": "getResourceAsStream getInputStream openStream",
+        "Path": "toPath",
+        "File": "toFile",
+        MANY: "getBytes toCharArray toByteArray split",
+        ARGUMENT: "requireNonNull unmodifiableList unmodifiableSet unmodifiableMap unmodifiableCollection",
+        ARGUMENTS: "asList singleton singletonList ofNullable",
+    }
+)
+CALLING_METHODS = ("apply", "accept", "test", "get", "call", "compare")
+_BOXES = {"Boolean": "boolean", "Character": "char", "Byte": "byte", "Short": "short", "Integer": "int"}
+_BOXES |= {"Long": "long", "Float": "float", "Double": "double"}
+PRIMITIVES = {primitive: box for box, primitive in _BOXES.items()}
+_WIDENING = ("byte", "short", "char", "int", "long", "float", "double")
+# By a type, a pattern for those that extend it. Most others end in the name of what they extend.
+_HEIRS = {
+    "Number": r"Byte|Short|Integer|Long|Float|Double|Big(Integer|Decimal)|Atomic(Integer|Long)",
+    "CharSequence": r"String(Builder|Buffer)?|CharBuffer",
+    "Appendable": r"String(Builder|Buffer)|\w*Writer|PrintStream",
+    "Collection": r"\w*(List|Set|Queue|Deque)|Vector|Stack|\*",
+    "Iterable": r"\w*(List|Set|Queue|Deque|Collection)|Vector|Stack|\*",
+    "Map": r"Properties|Hashtable",
+    "Throwable": r"\w*(Exception|Error)",
+    "OutputStream": r"PrintStream",
+}
+_COST_OF_BOXING = 3
+COST_AS_OBJECT = 7
+# A library's type may extend any other that is not final.
+COST_IF_UNSURE = 8
+# By functional interface, the positions of the type arguments that are its result and its parameters. -9 is none.
+_FUNCTIONAL = {
+    "Function": (1, 0),
+    "BiFunction": (2, 0, 1),
+    "Consumer": (-9, 0),
+    "BiConsumer": (-9, 0, 1),
+    "Predicate": (-9, 0),
+    "BiPredicate": (-9, 0, 1),
+    "Supplier": (0,),
+    "Callable": (0,),
+    "UnaryOperator": (0, 0),
+    "BinaryOperator": (0, 0, 0),
+    "Comparator": (-9, 0, 0),
+    "Runnable": (-9,),
+}
+
+
+def result_of(receiver: Value, method: str) -> str:
+    name = receiver.library_name
+    if method == "valueOf" or (method == "append" and name):
+        return name
+    if method == "of" and name in ("List", "Set", "Stream", "Optional"):
+        return ARGUMENTS
+    return (METHODS.get(method, "") if receiver.arguments else "") or _OF_ANYTHING.get(method, "")
+
+
+def field(owner: Value, name: str, request: str) -> Values:
+    """A class in a class, or a constant."""
+    if request.endswith(AS_TYPE):
+        return library(name)
+    if owner.library_name in _BOXES:
+        return library(owner.library_name if name in ("TRUE", "FALSE") else _BOXES[owner.library_name])
+    return library(owner.library_name) if owner.library_name.startswith("Big") else FOREIGN
+
+
+def as_function(value: Value) -> Values:
+    positions = _FUNCTIONAL.get(value.library_name)
+    return function(*(argument(value, position) for position in positions)) if positions else ()
+
+
+def cost(given: str, declared: str) -> float:
+    """By the names of two of the library's types; "" for one that is not known."""
+    if given == declared or not given or not declared:
+        return 0
+    if given == "null":
+        return NO_FIT if declared in PRIMITIVES else COST_AS_OBJECT if declared == "Object" else 1
+    if declared in PRIMITIVES:
+        if given in _BOXES:
+            return COST_AS_OBJECT + 1 + cost(_BOXES[given], declared)
+        is_wider = {given, declared} <= {*_WIDENING} and _WIDENING.index(given) < _WIDENING.index(declared)
+        return 1 + _WIDENING.index(declared) / 10 if is_wider and declared != "char" else NO_FIT
+    if given in PRIMITIVES:
+        return _COST_OF_BOXING + cost(PRIMITIVES[given], declared)
+    if declared == "Object":
+        return COST_AS_OBJECT
+    if re.fullmatch(_HEIRS.get(declared, ""), given) or (given.endswith(declared) and declared not in _BOXES):
+        return 2 if declared in ("Throwable", "Iterable") else 1
+    is_final = {given, declared} & {*_BOXES, "String", MANY} or given == "Object"
+    return NO_FIT if is_final else COST_IF_UNSURE

@@ -1,0 +1,40 @@
+"""What the methods of a library's containers return, in terms of what the container holds."""
+
+from collections.abc import Mapping
+
+from ..facts import MANY, PARAMETER, TUPLE
+from ..values import FOREIGN, LOST, Symbol, Value, Values, argument, function, library
+
+# An item; the container itself; a list of its items, of its keys, of keys with values, of numbers with items.
+ITEM, SAME, ITEMS, KEYS, ENTRIES, NUMBERED = "<item>", "<same>", "<items>", "<keys>", "<entries>", "<numbered>"
+# What the function that it is given returns; a list of that; its first argument; a list of that.
+RETURNED, MAPPED, ARGUMENT, ARGUMENTS = "<returned>", "<mapped>", "<argument>", "<arguments>"
+# Nothing that is known.
+OTHER = "<other>"
+# By a method's name, one of the above or the name of a library's type.
+Library = Mapping[str, str]
+_FREE: Values = (Value(PARAMETER, Symbol("", "free")),)
+
+
+def methods(names_by_result: Mapping[str, str]) -> Library:
+    return {name: gives for gives, names in names_by_result.items() for name in names.split()}
+
+
+def method_of(container: Value, items: Values, gives: str) -> Values:
+    """The method as a value. A function that it is given gets the container's items."""
+    if gives in (ARGUMENT, ARGUMENTS):
+        return function(_FREE if gives == ARGUMENT else library(MANY, _FREE), _FREE)
+    keys = argument(container, 0)
+    results = {
+        ITEM: items,
+        SAME: (container,),
+        ITEMS: library(MANY, items),
+        KEYS: library(MANY, keys),
+        ENTRIES: library(MANY, library(TUPLE, keys, items)),
+        NUMBERED: library(MANY, library(TUPLE, FOREIGN, items)),
+        RETURNED: _FREE,
+        MAPPED: library(MANY, _FREE),
+        OTHER: LOST,
+    }
+    callback = function(_FREE, items, items)
+    return function(results.get(gives) or library(gives), callback, callback)

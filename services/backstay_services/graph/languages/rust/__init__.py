@@ -1,0 +1,200 @@
+"""Rust."""
+
+from types import MappingProxyType
+from typing import TYPE_CHECKING
+
+from ...facts import (
+    AS_FUNCTION,
+    AS_TYPE,
+    CALLABLE,
+    HAS_TESTS,
+    IMPLEMENTATION,
+    INSTANCE,
+    MANY,
+    REEXPORTED,
+    SCOPE,
+    STARTS_PROGRAMS,
+    Definition,
+    Facts,
+    container,
+    inside,
+    last_name,
+)
+from ...tree import FileTree, Paths, remoteness
+from ...values import FOREIGN, LOST, Symbol, Value, Values, argument, definitions, function, instance, joined, library
+from ..language import Candidate
+from ..libraries import ARGUMENT, ARGUMENTS, method_of
+from ..overloading import Overloading, members_of, result_of, wanted
+from . import cargo, std
+
+if TYPE_CHECKING:
+    from ...graph import Graph
+    from ...resolver import Resolver
+
+# Beside `facts.AS_FUNCTION`: a macro; all that `use` takes; and a name that is not the one which its `use` binds.
+AS_MACRO, AS_ANYTHING, AS_MODULE = "(macro", "(anything", "(module"
+# The flag of a macro's definition.
+MACRO = "macro"
+# What stands for a slice or an array in the name of a method.
+SLICE = "slice"
+
+
+class Rust(Overloading):
+    is_native = file_is_a_scope = True
+    configuration = (r"Cargo\.toml",)
+    marks = MappingProxyType(
+        {HAS_TESTS: r"#\[(\w+::)*(\w*test|test_case|quickcheck)\b", STARTS_PROGRAMS: r"process::Command|assert_cmd"}
+    )
+    library = std.METHODS
+
+    def read(self, facts: Facts, suffix: str, text: str) -> None:
+        from .reader import RustReader
+
+        RustReader(facts).read(text)
+
+    def find(self, tree: FileTree, importer: str, module: str) -> Paths:
+        return cargo.find(tree, importer, module)
+
+    # Names
+
+    def exported(self, resolver: "Resolver", path: str, name: str) -> Values:
+        return self._in_module(resolver, Symbol(path), name)
+
+    def in_scope(self, resolver: "Resolver", scope: Symbol, request: str) -> Values:
+        """The scope is a file's top, or a module inside it."""
+        found = self._in_module(resolver, scope, request)
+        return found or (LOST if request.endswith(AS_FUNCTION) else library(last_name(request)))
+
+    def _in_module(self, resolver: "Resolver", module: Symbol, request: str) -> Values:
+        (path, space), name = module, last_name(request)
+        if request.endswith(AS_MACRO):
+            return self._macro(resolver, path, name)
+        if name in (cargo.CRATE, cargo.PARENT):
+            is_inline = name == cargo.PARENT and space
+            return (Value(SCOPE, Symbol(path, container(space))),) if is_inline else resolver.imported(path, name)
+        found = tuple(
+            each
+            for each in resolver.defined(path, name)
+            if (known := resolver.definition(each.symbol))
+            and known.space == space
+            and known.kind != IMPLEMENTATION
+            and MACRO not in known.flags
+        )
+        found += resolver.all(path, resolver.alias(path, cargo.MODULE + inside(space, name)))
+        if not request.endswith(AS_MODULE):
+            found += resolver.all(path, resolver.alias(path, inside(space, name)))
+        if not request.endswith(AS_ANYTHING):
+            found = wanted(resolver, found, request.replace(AS_MODULE, AS_TYPE))
+        if not found and not request.endswith(AS_FUNCTION):
+            found = resolver.imported(path, cargo.EXTERN + name)
+        globs = () if found else resolver.all(path, resolver.alias(path, inside(space, REEXPORTED)))
+        return found or members_of(resolver, globs, request)
+
+    def _macro(self, resolver: "Resolver", path: str, name: str) -> Values:
+        """`#[macro_use]` and `#[macro_export]` take a macro past modules, so the nearest of its name is meant."""
+        macros = [symbol for symbol, known in resolver.anywhere("", name) if MACRO in known.flags]
+        nearest = sorted(macros, key=lambda each: (each.path != path, remoteness(each.path, path)))
+        return definitions(nearest[:1]) or FOREIGN
+
+    # Members
+
+    def _added_to(
+        self, resolver: "Resolver", owner: Symbol, found: list[tuple[Symbol, Definition]]
+    ) -> list[tuple[Symbol, Definition]]:
+        """Those that an `impl` for this type holds, in whichever file."""
+        return [
+            (symbol, known)
+            for symbol, known in found
+            if any(each.symbol == owner for each in resolver.types(symbol.path, known.of))
+        ]
+
+    def bases(self, resolver: "Resolver", symbol: Symbol) -> Values:
+        blocks = self._added_to(resolver, symbol, resolver.anywhere("", last_name(symbol.name)))
+        traits = (resolver.types(block.path, known.bases) for block, known in blocks)
+        return joined([super().bases(resolver, symbol), *traits])
+
+    def own_members(self, resolver: "Resolver", owner: Symbol, request: str) -> Values:
+        beside = resolver.beside(owner, request)
+        found = tuple(each for each in beside if (known := resolver.definition(each.symbol)) and not known.of)
+        added = self._added_to(resolver, owner, resolver.anywhere(last_name(owner.name), last_name(request)))
+        found = wanted(resolver, found + definitions(symbol for symbol, _ in added), request)
+        if request.endswith(AS_FUNCTION):
+            return tuple(each for each in found if resolver.kind(each) != "field")
+        return found
+
+    def missing_member(self, resolver: "Resolver", value: Value, request: str) -> Values:
+        name = last_name(request)
+        if name in std.DERIVED:
+            return function((instance(value),))
+        if name != "deref" and (target := result_of(resolver, value, "deref")):
+            key = (value.symbol, "deref", request)
+            return resolver.once(key, lambda: joined(resolver.member(each, request) for each in target))
+        if name in self.library and (items := self._items_of(resolver, value)):
+            return method_of(library(MANY, items)[0], items, self.library[name])
+        return LOST
+
+    def _items_of(self, resolver: "Resolver", iterator: Value) -> Values:
+        return joined(argument(each, 0) for each in result_of(resolver, iterator, "next"))
+
+    def item(self, resolver: "Resolver", value: Value) -> Values:
+        if value.form == INSTANCE:
+            return (
+                self._items_of(resolver, value) or result_of(resolver, value, "index") or super().item(resolver, value)
+            )
+        return super().item(resolver, value)
+
+    def library_member(self, resolver: "Resolver", value: Value, request: str) -> Values:
+        name, owner = last_name(request), SLICE if value.library_name == MANY else value.library_name
+        if name.isdecimal():
+            return argument(value, int(name))
+        # A trait of the repository can give a library's type methods.
+        added = resolver.anywhere(owner, name) if owner else []
+        if found := [s for s, known in added if any(not t.symbol.path for t in resolver.types(s.path, known.of))]:
+            return definitions(found)
+        if not request.endswith(AS_FUNCTION) and AS_FUNCTION in request:
+            return library(name)
+        if name in ("new", "from", "clone", "pin") and not value.arguments and owner in (*std.POINTERS, *std.CELLS):
+            return method_of(value, LOST, ARGUMENT if owner in std.POINTERS else ARGUMENTS)
+        gives = std.result_of(value, name)
+        return method_of(value, self.item(resolver, value), gives) if gives else LOST if value.arguments else FOREIGN
+
+    def with_type_arguments(self, value: Value, arguments: tuple[Values, ...]) -> Values:
+        if value.library_name in std.POINTERS:
+            return arguments[0]
+        return (
+            (value,)
+            if value.library_name == CALLABLE and value.arguments
+            else super().with_type_arguments(value, arguments)
+        )
+
+    def result_of_calling(self, resolver: "Resolver", value: Value) -> Values:
+        """A variant makes a value of its enum."""
+        return (value,)
+
+    def constructors(self, resolver: "Resolver", made: Value) -> Values:
+        return ()
+
+    def overridden(self, resolver: "Resolver", method: Symbol, owner: Symbol) -> Values:
+        known = resolver.definition(method)
+        traits = resolver.all(method.path, known.bases) if known else ()
+        return members_of(resolver, traits, last_name(method.name) + AS_FUNCTION)
+
+    def preferred(self, resolver: "Resolver", overloads: Values) -> Values:
+        """A type's own method hides a trait's."""
+        own = tuple(each for each in overloads if (known := resolver.definition(each.symbol)) and not known.bases)
+        return own or overloads
+
+    # Questions and tests
+
+    def home(self, symbol: Symbol, graph: "Graph") -> str:
+        return f"{symbol.path} {graph[symbol].space}"
+
+    def packages_of(self, symbol: Symbol, graph: "Graph") -> list[str]:
+        return [cargo.CRATE, *graph.modules.tree.derived(cargo.Packages).names_of(symbol.path)]
+
+    def may_hold_tests(self, path: str) -> bool:
+        return True
+
+    def is_test(self, file: Candidate) -> bool:
+        # Cargo builds each file of `tests`, whose tests a macro may write.
+        return file.has_tests or file.lies_like_a_test

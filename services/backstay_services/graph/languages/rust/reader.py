@@ -1,0 +1,333 @@
+"""Reads Rust: its modules, imports and items."""
+
+import functools
+import posixpath
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any
+
+import tree_sitter_rust
+from tree_sitter import Node
+
+from ...facts import (
+    AS_TYPE,
+    DEFINED,
+    IMPLEMENTATION,
+    INSTANCE,
+    MEMBER,
+    REEXPORTED,
+    SCOPE,
+    SELF,
+    TAKES_SELF,
+    WORD,
+    Chains,
+    Facts,
+    inside,
+    last_name,
+    then,
+)
+from ...readers.base import Handler, Scope, child_of, instance_of, parts, text
+from ...readers.overloading import FIELD, labelled
+from . import AS_ANYTHING, AS_MODULE, MACRO, SLICE, cargo
+from .expressions import ExpressionReader
+from .types import item_key, name_in
+
+_KINDS = {"struct_item": "class", "union_item": "class", "enum_item": "enum", "trait_item": "interface"}
+_NAMED_ITEMS = (*_KINDS, "function_item", "const_item", "static_item", "type_item")
+_PATH_ATTRIBUTE = re.compile(r'\bpath ?= ?"([^"]*)"')
+# Among the names of a macro's scope, bound to nothing.
+_IN_MACRO = "in a macro"
+_BEFORE_LAST_NAME = re.compile(r"\w*::")
+
+
+def _name(node: Node) -> str:
+    return name_in(node.child_by_field_name("name"))
+
+
+def _attributes(node: Node) -> tuple[str, ...]:
+    found, before = [], node.prev_named_sibling
+    while before and before.type.endswith(("attribute_item", "comment")):
+        if before.type == "attribute_item":
+            found.append(" ".join(text(before)[2:-1].split()))
+        before = before.prev_named_sibling
+    return tuple(reversed(found))
+
+
+def _implemented(node: Node | None) -> tuple[str, list[str]]:
+    """The name and the arguments of the type that an `impl` is for."""
+    while node and node.type in ("reference_type", "pointer_type", "dynamic_type"):
+        node = node.child_by_field_name("type") or node.child_by_field_name("trait")
+    if node is None or node.type == "array_type":
+        return SLICE, []
+    arguments = [text(each) for each in parts(node.child_by_field_name("type_arguments")) if each.type != "lifetime"]
+    names = WORD.findall(text(node.child_by_field_name("type") or node))
+    return names[-1] if names and node.type != "tuple_type" else "tuple", arguments
+
+
+@dataclass(frozen=True)
+class _Block:
+    """The `impl` or trait that an item lies in."""
+
+    name: str = ""
+    of: Chains = ()
+    trait: Chains = ()
+    label: str = ""
+
+
+class RustReader(ExpressionReader):
+    def __init__(self, facts: Facts) -> None:
+        super().__init__(facts, tree_sitter_rust.language())
+        self._block = _Block()
+
+    def handlers(self) -> dict[str, Handler]:
+        return (
+            super().handlers()
+            | dict.fromkeys(_KINDS, self.on_type)
+            | {
+                "associated_type": self.on_value,
+                "block": self.on_items,
+                "const_item": self.on_value,
+                "extern_crate_declaration": self.on_extern_crate_declaration,
+                "function_item": self.on_function,
+                "function_signature_item": self.on_function,
+                "impl_item": self.on_impl_item,
+                "macro_definition": self.on_macro_definition,
+                "mod_item": self.on_mod_item,
+                "static_item": self.on_value,
+                "type_item": self.on_value,
+                "use_declaration": self.on_use_declaration,
+            }
+        )
+
+    @property
+    def _is_template(self) -> bool:
+        """What a macro's body defines exists only where the macro is used."""
+        return not self.lookup(_IN_MACRO)
+
+    def on_items(self, node: Node) -> Chains:
+        """A block's items are seen all through it. Outside a function it is a macro's, and holds the module's items."""
+        if self.scope.kind != "function":
+            return self.last_of(node)
+        with self.block():
+            for each in parts(node):
+                if each.type in _NAMED_ITEMS and not self._is_template:
+                    self.scope.names[item_key(_name(each))] = (DEFINED + inside(self.scope.name, _name(each)),)
+            return self.last_of(node)
+
+    # Modules
+
+    def on_mod_item(self, node: Node) -> None:
+        name, space = _name(node), self.scope.space
+        if body := node.child_by_field_name("body"):
+            self.export(cargo.MODULE + inside(space, name), (SCOPE + inside(space, name),))
+            with self.within(Scope(space=inside(space, name))):
+                self.visit(body)
+            return
+        folder, attributes = space.replace(".", "/"), _attributes(node)
+        modules = [
+            cargo.FILE + posixpath.join(folder, path) for each in attributes for path in _PATH_ATTRIBUTE.findall(each)
+        ]
+        if not any(map(_PATH_ATTRIBUTE.match, attributes)):
+            modules.append(cargo.MODULE + posixpath.join(folder, name))
+        for module in modules:
+            self.export(cargo.MODULE + inside(space, name), self.imported(node, module))
+
+    def on_extern_crate_declaration(self, node: Node) -> None:
+        crate = self.imported(node, cargo.CRATE if _name(node) == "self" else cargo.EXTERN + _name(node))
+        self._bring(name_in(node.child_by_field_name("alias")) or _name(node), crate)
+
+    def on_use_declaration(self, node: Node) -> None:
+        self._use_tree(node.child_by_field_name("argument"), [])
+
+    def _use_tree(self, node: Node | None, before: list[str]) -> None:
+        if node is None:
+            return
+        if node.type == "use_list":
+            for each in parts(node):
+                self._use_tree(each, before)
+            return
+        path = node.child_by_field_name("path") if node.type in ("scoped_use_list", "use_as_clause") else node
+        names = before + [name.removeprefix("r#") for name in re.findall(r"[\w#$]+|\*", text(path))]
+        if node.type == "scoped_use_list":
+            self._use_tree(node.child_by_field_name("list"), names)
+        elif names:
+            names = names[:-1] if names[-1] == "self" and len(names) > 1 else names
+            self._import(node, names, name_in(node.child_by_field_name("alias")) or names[-1])
+
+    def _import(self, node: Node, names: list[str], bound: str) -> None:
+        if bound == REEXPORTED:
+            names = names[:-1] or ["self"]
+        first, *rest = names
+        chains = self._first_name(first, AS_MODULE if first == bound else AS_TYPE if rest else AS_ANYTHING)
+        for position, name in enumerate(rest, 1):
+            if position == len(rest):
+                self.use(node, "imports", chains)
+            chains = then(chains, MEMBER + name + (AS_ANYTHING if position == len(rest) else AS_TYPE))
+        self.use(node, "imports", chains)
+        self._bring(bound, chains)
+
+    def _bring(self, name: str, chains: Chains) -> None:
+        if self.scope.kind == "function" and name != REEXPORTED:
+            self.scope.names[item_key(name)] = chains
+        else:
+            self.export(inside(self.scope.space, name), chains)
+
+    # Items
+
+    def _define(self, name: str, kind: str, node: Node, header: str, result: str, **more: Any) -> None:
+        exported = text(child_of(node, "visibility_modifier")) == "pub"
+        self.define(
+            name,
+            kind,
+            node,
+            header,
+            result,
+            decorators=_attributes(node),
+            exported=exported,
+            space=self.scope.space,
+            **more,
+        )
+
+    def _inside(self, name: str, kind: str = "function") -> Scope:
+        return Scope(name, name, kind, self.frozen_scope(), space=self.scope.space)
+
+    def on_type(self, node: Node) -> None:
+        if self._is_template:
+            return
+        name, body = self.claim_type(inside(self.scope.name, _name(node))), node.child_by_field_name("body")
+        is_trait = node.type == "trait_item"
+        with self.within(self._inside(name, "block")):
+            self.scope.names[item_key("Self")] = (
+                self.type_parameter(SELF, instance_of(name)) if is_trait else (DEFINED + name,)
+            )
+            with self.carrying(name):
+                self._bind_type_parameters(node, name)
+                bounds = (each for each in parts(node.child_by_field_name("bounds")) if each.type != "lifetime")
+                bases = tuple(chain for each in bounds for chain in self._path(each, relation="inherits"))
+            header = self.header(node, body if body and not body.type.startswith("ordered") else None)
+            self._define(name, _KINDS[node.type], node, header, header if is_trait else text(node), bases=bases)
+            if is_trait:
+                self._members(_Block(name), body)
+            else:
+                self._fields(name, body)
+
+    def _fields(self, owner: str, body: Node | None) -> None:
+        for position, each in enumerate(body.children_by_field_name("type") if body else ()):
+            with self.carrying(owner):
+                self.define(inside(owner, str(position)), "field", each, text(each), text(each), value=self._type(each))
+        for each in parts(body):
+            if each.type == "enum_variant":
+                self._define(
+                    name := inside(owner, _name(each)),
+                    "variable",
+                    each,
+                    text(each),
+                    text(each),
+                    value=instance_of(owner),
+                )
+                self._fields(name, each.child_by_field_name("body"))
+            elif each.type == "field_declaration":
+                self.claim(inside(owner, _name(each)), FIELD, functools.partial(self._field, each))
+
+    def _field(self, node: Node, name: str) -> None:
+        with self.carrying(name):
+            value = self._type(node.child_by_field_name("type"))
+        self._define(name, "field", node, text(node), text(node), value=value)
+
+    def on_impl_item(self, node: Node) -> None:
+        written, trait, body = (node.child_by_field_name(part) for part in ("type", "trait", "body"))
+        name, positions = _implemented(written)
+        label = _BEFORE_LAST_NAME.sub("", " ".join(text(trait).split()))
+        head = labelled(name, f"impl {label}") if trait and not self._is_template else self.scope.owner
+        with self.within(replace(self._inside(self.scope.name, "block"), owner=head)):
+            self._bind_type_parameters(node, name, positions)
+            of = self.scope.names[item_key("Self")] = self._path(written)
+            bases = self._path(trait, relation="inherits") if trait else ()
+            if trait and not self._is_template:
+                header = self.header(node, body)
+                self.define(head, IMPLEMENTATION, trait, header, header, bases=bases, of=of, space=self.scope.space)
+            self._members(_Block(name, of, bases, label), body)
+
+    def _members(self, block: _Block, body: Node | None) -> None:
+        outer, self._block = self._block, block
+        self.visit(body)
+        self._block = outer
+
+    def _claim(self, node: Node, read: Callable[[Node, _Block, str], None]) -> None:
+        block = self._block if self.scope.kind == "block" else _Block()
+        if self._is_template:
+            read(node, block, "")
+        elif self.scope.kind == "function":
+            self.later(self.frozen_scope(), functools.partial(read, node, block, inside(self.scope.name, _name(node))))
+        else:
+            place = inside(self.scope.space, self.scope.name if block.of else "").strip(".") or "file"
+            self.claim(inside(block.name, _name(node)), block.label, functools.partial(read, node, block), place)
+
+    def on_function(self, node: Node) -> None:
+        self._claim(node, self._function)
+
+    def _function(self, node: Node, block: _Block, name: str) -> None:
+        body, result = node.child_by_field_name("body"), node.child_by_field_name("return_type")
+        with self.within(self._inside(name) if name else self.unnamed_scope()):
+            with self.carrying(name):
+                self._bind_type_parameters(node, name)
+                parameters, value = self._bind_parameters(node), self._type(result)
+            if block.of and block.name not in self.facts.definitions:
+                self.use(node, "references", block.of)
+            if name:
+                flags = (TAKES_SELF,) if "self" in self.scope.names else ()
+                kind = "method" if block.name else "function"
+                self._define(
+                    name,
+                    kind,
+                    node,
+                    self.header(node, body),
+                    text(result),
+                    value=value,
+                    parameters=parameters,
+                    required=len(parameters),
+                    of=block.of,
+                    bases=block.trait,
+                    flags=flags,
+                )
+            self.visit(body)
+
+    def _bind_parameters(self, node: Node) -> tuple[Chains, ...]:
+        """Returns their types, without that of `self`."""
+        types = []
+        for each in parts(node.child_by_field_name("parameters")):
+            pattern = each.child_by_field_name("pattern")
+            if each.type == "self_parameter" or text(pattern) == "self":
+                self.scope.names["self"] = then(self._first_name("Self", AS_TYPE), INSTANCE)
+            elif each.type == "parameter":
+                types.append(self._type(each.child_by_field_name("type")))
+                self._bind(pattern, types[-1])
+        return tuple(types)
+
+    def on_value(self, node: Node) -> None:
+        """A constant, a static or an alias of a type."""
+        self._claim(node, self._value)
+
+    def _value(self, node: Node, block: _Block, name: str) -> None:
+        with self.within(self._inside(name) if name else self.unnamed_scope()), self.carrying(name):
+            self._bind_type_parameters(node, name)
+            value = self._type(node.child_by_field_name("type") or node.child_by_field_name("bounds"))
+            if last_name(name).strip("_"):
+                kind = "variable" if node.type in ("const_item", "static_item") else "type"
+                header = self.header(node, node.child_by_field_name("value")).rstrip("= \n")
+                self._define(name, kind, node, header, header, value=value, of=block.of)
+            self.field(node, "value")
+
+    def on_macro_definition(self, node: Node) -> None:
+        def define(name: str) -> None:
+            rules = [each for each in parts(node) if each.type == "macro_rule"]
+            patterns = " ".join(text(rule.child_by_field_name("left")) for rule in rules)
+            self._define(name, "function", node, f"macro_rules! {_name(node)} {patterns}", "", flags=(MACRO,))
+            with self.within(self._inside(name)):
+                self.scope.names[_IN_MACRO] = ()
+                for rule in rules:
+                    self._tokens(rule.child_by_field_name("right") or rule)
+
+        if not self._is_template:
+            self.claim(_name(node), MACRO, define)
