@@ -4,6 +4,8 @@ import posixpath
 import re
 from collections import defaultdict
 
+from backstay.common.go_modules import SOME_LEFT_OUT
+
 from ....runtime.paths import folders_above
 from ...problems import Problem
 from ...view import View
@@ -16,10 +18,9 @@ _NO_MODULE = re.compile(r"GOPROXY=off|cannot find package")
 _NEWER_GO = re.compile(r"requires go >= ?([\d.]+)")
 _BAD_MANIFEST = re.compile(r"updates to go\.\w+ needed|inconsistent vendoring|missing go\.sum entry|go\.(mod|work)\b")
 _NO_HEADER = re.compile(r"fatal error: .*(No such file|not found)|pkg-config")
-_LACKS_A_MODULE = (
-    "The stack lacks a Go module that it requires. "
-    "Run `go mod download` where the stack runs, or `go mod vendor` in the project."
-)
+_LACKS_A_MODULE = "A Go module that it requires is not downloaded. Run `go mod download` in the project."
+_TOO_LARGE = "The Go packages that it imports did not all fit. Raise BACKSTAY_MAX_DEPENDENCY_BYTES."
+_NO_FOLDER = re.compile(r"replacement directory (\S+) does not exist|open (\S*go\.mod): no such")
 _LEFT_OUT = ("build constraints exclude all Go files", "no Go files in", "no non-test Go files")
 
 
@@ -95,7 +96,9 @@ class Survey:
         if newer := _NEWER_GO.search(said):
             return f"It needs Go {newer[1]}, and the stack has {version()}. Install a later Go where the stack runs."
         if _NO_MODULE.search(said):
-            return _LACKS_A_MODULE
+            return _TOO_LARGE if SOME_LEFT_OUT in self._view.mirror.dependency_files else _LACKS_A_MODULE
+        if (absent := _NO_FOLDER.search(said)) and posixpath.isabs(self._go.path_of(absent[1] or absent[2])):
+            return f"Only a module in the repository, or in a folder beside it, can be sent: {self._go.brief(said)}"
         if header := _NO_HEADER.search(said):
             return f"The stack lacks a C library that it needs ({self._go.brief(header[0])}). Install it there."
         return ""

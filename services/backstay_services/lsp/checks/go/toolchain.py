@@ -13,6 +13,7 @@ from typing import Any
 
 from backstay.common.errors import BackstayError, Code
 
+from ...environments.go import module_variables
 from ...go_builds import Build
 from ...problems import Problem
 from ...programs import run_program, search_path
@@ -71,7 +72,7 @@ class Go:
         self._view, self.folder = view, view.mirror.root / folder
         compiler = _c_compiler() if build.cgo else None
         self._variables = _OFFLINE | {"CGO_ENABLED": "1" if compiler else "0", "CC": compiler or ""}
-        self._variables |= build.variables | variables | {"PWD": str(self.folder)}
+        self._variables |= module_variables(view.mirror) | build.variables | variables | {"PWD": str(self.folder)}
         # Always set, so that none of the flags that the stack's user keeps for go can let it edit the mirror.
         self._variables["GOFLAGS"] = f"-buildvcs=false {build.variables.get('GOFLAGS', '')}"
         self.is_in_workspace = variables["GOWORK"] != "off"
