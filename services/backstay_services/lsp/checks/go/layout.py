@@ -9,6 +9,8 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass
 
+from backstay.common.snapshots import content_hash
+
 from ....runtime.caches import Recent
 from ....runtime.paths import folders_above
 from ...go_builds import Build, after_comments, build_of, written_constraint
@@ -33,6 +35,8 @@ class Header:
     embeds: bool
     # With `import . "x"`, even a new name in x can clash.
     imports_all_names: bool
+    # Of all that `go list` reads in the file.
+    digest: str
 
 
 _headers: Recent[str, Header] = Recent(200_000)
@@ -44,7 +48,9 @@ def header_of(text: str) -> Header:
         if token[0][0] in '"`':
             imports.add(token[0][1:-1])
         at, has_dot = token.end(), has_dot or token[0] == "."
-    return Header(written_constraint(text), frozenset(imports), "//go:embed" in text, has_dot)
+    embeds = re.findall(r"//go:embed.*", text)
+    digest = content_hash("\n".join([text[:at], *embeds]).encode())
+    return Header(written_constraint(text), frozenset(imports), bool(embeds), has_dot, digest)
 
 
 class Layout:
@@ -65,6 +71,17 @@ class Layout:
             if build := build_of(path, header.constraint):
                 self.builds[path] = build
                 self.packages[posixpath.dirname(path)].append(path)
+
+    @functools.cached_property
+    def outline(self) -> str:
+        """It stays the same through every edit that cannot alter what `go list` prints."""
+        known = {path: header.digest for path, header in self._headers.items()}
+        is_read = (*MANIFESTS, ".go", "modules.txt")
+        entries = (
+            f"{path} {known.get(path, digest) if path.endswith(is_read) else ''}"
+            for path, digest in sorted(self._files.manifest.items())
+        )
+        return content_hash("\n".join(entries).encode())
 
     def module_of(self, package: str) -> str | None:
         return next((folder for folder in folders_above(f"{package}/") if folder in self.modules), None)

@@ -13,11 +13,14 @@ from typing import Any
 
 from backstay.common.errors import BackstayError, Code
 
+from ....runtime.caches import Recent
 from ...environments.go import module_variables
 from ...go_builds import Build
 from ...problems import Problem
 from ...programs import run_program, search_path
 from ...view import View
+from ..files import Files
+from .layout import layout_of
 
 # A package, as `go list -json` prints it.
 Package = dict[str, Any]
@@ -32,6 +35,7 @@ _COMPILER_FLAGS = "-gcflags=./...=-e -N -l -dwarf=false"
 _PLACED = re.compile(r"(?m)^(?:vet: )?(\S[^\n:]*):(\d+)(?::(\d+))?: (.*(?:\n\t.*)*)")
 _SYNTAX = re.compile(r"syntax error|^expected |not terminated|^illegal |^invalid character|^newline in ")
 _LONGEST_MESSAGE = 400
+_listings: Recent[str, list[Package]] = Recent(64)
 
 
 def program(name: str) -> str:
@@ -84,10 +88,23 @@ class Go:
 
     def listed(self, packages: list[str], *, compiled: bool = False) -> tuple[list[Package], str]:
         """With their tests and all that they import; or what go said, if it could not load the module."""
-        more = ["-export", _COMPILER_FLAGS] if compiled else []
+        if compiled:
+            return self._list(packages, "-export", _COMPILER_FLAGS)
+        mirror = self._view.mirror
+        outline = layout_of(Files.of(mirror)).outline
+        key = repr((outline, mirror.dependencies, version(), self._variables, self.options, sorted(packages)))
+        if known := _listings.get(key):
+            return known, ""
+        found, said = self._list(packages)
+        # An error may be mended outside the snapshot, as when the stack's own cache gains a module.
+        if not any("Error" in package for package in found):
+            _listings.put(key, [package for package in found if not package.get("DepOnly")])
+        return found, said
+
+    def _list(self, packages: list[str], *more: str) -> tuple[list[Package], str]:
         done = self._run(["list", "-e", "-deps", "-test", f"-json={_FIELDS}", *more], packages)
         found = list(_objects(done.stdout))
-        if done.returncode and not (compiled and found):
+        if done.returncode and not (more and found):
             return [], done.stderr or "go list was stopped"
         return found, done.stderr
 
