@@ -168,7 +168,7 @@ class _Trial:
         change = self._change
         now = {path: found for path, found in by_file(problems).items() if path in change.new}
         old_paths = {path: self._history(path).path if path in change.touched else path for path in now}
-        before = self._at_baseline(check, label, sorted(set(filter(None, old_paths.values()))))
+        before = self._at_baseline(check, label, problems, sorted(set(filter(None, old_paths.values()))))
         new = []
         for path, found in now.items():
             old = before.get(old_paths[path] or "", [])
@@ -179,10 +179,10 @@ class _Trial:
                 new += new_problems(found, self._view.mirror.text(path), old, history.text, history.blocks)
         return new
 
-    def _at_baseline(self, check: Check, label: str, paths: list[str]) -> dict[str, list[Problem]]:
+    def _at_baseline(self, check: Check, label: str, now: list[Problem], paths: list[str]) -> dict[str, list[Problem]]:
         """By the baseline's own check of that name, so that a file which comes into scope brings its errors along."""
         if check in self._old_checks:
-            return self._baselines.problems(self._tree, check, label, paths) if paths else {}
+            return self._baselines.problems(self._tree, check.narrowed_to(now), label, paths) if paths else {}
         found: dict[str, list[Problem]] = {}
         for old in self._old_checks:
             if (old.name, old.is_own) == (check.name, check.is_own) and (

@@ -101,6 +101,10 @@ class Check:
         """As `run`, on the snapshot. For a checker that must say which of the changed lines it passed over."""
         return self.run(view, paths)
 
+    def narrowed_to(self, problems: list[Problem]) -> "Check":
+        """What is run on the baseline to learn whether these are old. It may leave out work that found none of them."""
+        return self
+
     def label(self, view: View) -> str:
         """For the reply and the cache of baselines, after `run`. It tells this program from other versions."""
         return self.name
