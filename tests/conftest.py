@@ -34,6 +34,8 @@ def isolated(tmp_path_factory):
         patch.setenv("BACKSTAY_HOME", str(tmp_path_factory.mktemp("client")))
         patch.setenv("HERMES_HOME", str(tmp_path_factory.mktemp("hermes")))
         patch.setenv("HERMES_TDAI_LLM_FALLBACK", "0")
+        # tests/resident has its own. Elsewhere, each new home would start one.
+        patch.setenv("BACKSTAY_RESIDENT", "0")
         patch.setenv("BACKSTAY_LSP_AUTO_INSTALL", "0")
         patch.setenv("SEMBLE_MODEL_NAME", str(make_model(tmp_path_factory.mktemp("model"))))
         empty_environment = tmp_path_factory.mktemp("environment")

@@ -5,9 +5,10 @@ import os
 from typing import TYPE_CHECKING, Self
 
 from .common import catalog
-from .common.catalog import Tool
+from .common.catalog import Json, Tool
 from .common.errors import BackstayError
 from .common.settings import ClientSettings
+from .core import forwarding
 from .core.caller import Caller, LocalTool
 from .core.caller import Progress as Progress
 from .core.endpoint import Locator
@@ -16,6 +17,9 @@ from .features import local_tools
 
 if TYPE_CHECKING:
     from .core.host import Host
+
+# A `timeout` of 0 would mean none.
+_LEAST_SECONDS = 0.001
 
 
 class Client(Caller):
@@ -36,6 +40,8 @@ class Client(Caller):
     ) -> None:
         settings = ClientSettings.load()
         super().__init__(transport or Transport(Locator(url, token, settings)), settings, cwd)
+        # The resident client would not go through the caller's own transport.
+        self._may_forward = transport is None
 
     def observing(self) -> Self:
         """From now on, a stack that is not running stays so."""
@@ -55,6 +61,11 @@ class Client(Caller):
                 if tool["warms_up"]:
                     with contextlib.suppress(BackstayError):
                         self.call(name)
+
+    def _forward(self, tool: Tool, arguments: Json) -> Json | None:
+        if not self._may_forward or not forwarding.suits(tool):
+            return None
+        return forwarding.forward(self, tool, arguments, max(self.seconds_left(self._timeout), _LEAST_SECONDS))
 
     def _local_tool(self, tool: Tool) -> LocalTool:
         return local_tools.of_service(tool.service)[tool.name]

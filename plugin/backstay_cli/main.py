@@ -19,6 +19,7 @@ COMMANDS = {
         "disconnect": "backstay_cli.features.connect.commands:disconnect",
         "status": "backstay_cli.features.admin.status:status",
         "doctor": "backstay_cli.doctor.commands:doctor",
+        "resident": "backstay_cli.resident.commands:resident",
     },
     "Find code": {
         "search": "backstay.features.code.verbs:SEARCH",
@@ -117,6 +118,12 @@ def _run(words: list[str]) -> int:
             from .features.calling.call import call_and_print
 
             call_and_print(tool, *rest)
+            return 0
+        # It stays for long, so it should hold no library that it does not use.
+        case ["resident", "serve"]:
+            from .resident.server import serve
+
+            serve()
             return 0
     from . import root
 

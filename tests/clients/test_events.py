@@ -63,9 +63,9 @@ def test_an_edit_in_hermes_names_its_files(monkeypatch):
     heard = []
     monkeypatch.setitem(listeners.LISTENERS, events.FilesEdited, [lambda _, event: heard.append(event.paths)])
     hermes = Hermes()
-    hermes.fire("post_tool_call", tool_name="write_file", args={"path": "a.py"}, status="ok")
-    hermes.fire("post_tool_call", tool_name="write_file", args={"path": "no.py"}, status="blocked")
-    hermes.fire("post_tool_call", tool_name="patch", args={"mode": "patch", "patch": PATCH}, status="ok")
+    hermes.use("write_file", {"path": "a.py"}, {"bytes_written": 1})
+    hermes.use("write_file", {"path": "no.py"}, {"error": "Refused"})
+    hermes.use("patch", {"mode": "patch", "patch": PATCH}, {"success": True})
     assert heard == [["a.py"], ["a b.py", "c.py", "d.py"]]
 
 

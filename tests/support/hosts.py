@@ -68,6 +68,7 @@ class User:
         self.home = Path(home)
         self.home.mkdir(parents=True, exist_ok=True)
         self.environment = {"PATH": os.environ["PATH"], "HOME": str(home), "LANG": "C.UTF-8"} | environment
+        self.environment["BACKSTAY_RESIDENT_IDLE_SECONDS"] = "20"
         # Under pytest, newer versions of Hermes refuse the state.db of HOME. This HOME is a temporary one.
         self.environment["HERMES_STATE_DB_GUARD_BYPASS"] = "1"
 

@@ -30,6 +30,13 @@ def test_check_change(tool, me):
     assert (reply["verdict"], each("file_path", reply["new_problems"])) == ("failed", ["shop/cart.py"])
 
 
+def test_new_problems(tool, me):
+    me.write(BREAKS_THE_CART)
+    reply = tool()
+    assert (reply["verdict"], each("file_path", reply["problems"])) == ("failed", ["shop/cart.py"])
+    assert tool(since=reply["snapshot"])["verdict"] == "unchanged"
+
+
 def test_choose_tests(tool, me):
     me.write({"tests/test_cart.py": "def test_new():\n    assert True\n"})
     assert each("file_path", tool()["tests"]) == ["tests/test_cart.py"]

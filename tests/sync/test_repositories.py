@@ -277,9 +277,9 @@ def test_a_link_that_is_pointed_elsewhere_is_a_change(repo):
 
 
 @pytest.mark.parametrize("line_end", ["\n", "\r\n"])
-def test_a_check_of_a_plain_repository_runs_git_twice(repo, git_runs, line_end):
+def test_a_check_of_a_plain_repository_runs_git_once(repo, git_runs, line_end):
     check(repo.commit({path: text.replace("\n", line_end).encode() for path, text in FILES.items()}))
     git_runs.clear()
     assert is_unchanged(repo)
     assert verdict(repo.append("lib/core.py", "x = 1" + line_end)) == "passed"
-    assert [run[0] for run in git_runs] == ["ls-files", "rev-parse"] * 2
+    assert [run[0] for run in git_runs] == ["ls-files"] * 2

@@ -13,14 +13,14 @@ from . import change_lists
 
 # The verdict does not need the graph, so a graph that is still being built may not use up the time.
 _GRAPHS_SHARE = 0.4
+_MOST_NEW_PROBLEMS = 30
 
 
 async def check_change(dispatcher: Dispatcher, request: pb.CheckChangeRequest) -> pb.CheckChangeResponse:
     tree = request.tree
     reply = pb.CheckChangeResponse(snapshot=tree.snapshot, baseline=tree.baseline)
     if tree.snapshot == tree.baseline:
-        reply.verdict = "inconclusive" if tree.withheld else "passed"
-        reply.reason = f"Not checked: {tree.withheld}." if tree.withheld else "Nothing has changed."
+        reply.verdict, reply.reason = _verdict_on_no_change(tree.withheld)
         return reply
     # Choosing among a large project's tests takes a tenth of a second, which the checkers need not wait for.
     choosing = asyncio.ensure_future(_candidates(dispatcher, tree, request.hints))
@@ -37,6 +37,21 @@ async def check_change(dispatcher: Dispatcher, request: pb.CheckChangeRequest) -
         await asyncio.gather(choosing, return_exceptions=True)
     reply.verdict, reply.reason = _verdict(found, tree.withheld)
     change_lists.fill(reply, found, changes, candidates, full=request.full)
+    return reply
+
+
+async def new_problems(dispatcher: Dispatcher, request: pb.NewProblemsRequest) -> pb.NewProblemsResponse:
+    tree = request.tree
+    reply = pb.NewProblemsResponse(snapshot=tree.snapshot, baseline=tree.baseline)
+    if tree.snapshot == request.since:
+        reply.verdict = "unchanged"
+    elif tree.snapshot == tree.baseline:
+        reply.verdict, reply.reason = _verdict_on_no_change(tree.withheld)
+    else:
+        found = await dispatcher.backends.call("lsp", "Check", lsp_pb2.CheckRequest(tree=tree))
+        reply.verdict, reply.reason = _verdict(found, tree.withheld)
+        reply.problems.extend(found.problems[:_MOST_NEW_PROBLEMS])
+        reply.is_partial = found.is_partial
     return reply
 
 
@@ -87,6 +102,10 @@ def _why(error: BackstayError) -> str:
     if error.code == Code.SYNC_NEEDED:
         raise error
     return error.message
+
+
+def _verdict_on_no_change(withheld: str) -> tuple[str, str]:
+    return ("inconclusive", f"Not checked: {withheld}.") if withheld else ("passed", "Nothing has changed.")
 
 
 def _verdict(found: lsp_pb2.CheckResponse, withheld: str) -> tuple[str, str]:

@@ -10,4 +10,5 @@ JOINED: dict[str, Joined] = {
     "choose_tests": change.choose_tests,
     "code_context": context.code_context,
     "dev_tool_search": discovery.find_tools,
+    "new_problems": change.new_problems,
 }

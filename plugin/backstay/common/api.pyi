@@ -942,6 +942,18 @@ class NavigateRequest(TypedDict, total=False):
     target_id: str
     timeout: int
 
+class NewProblemsRequest(TypedDict, total=False):
+    baseline: str
+    since: str
+
+class NewProblemsResponse(TypedDict, total=False):
+    verdict: str
+    reason: str
+    problems: list[Problem]
+    is_partial: bool
+    snapshot: str
+    baseline: str
+
 class NextTaskRequest(TypedDict, total=False):
     agent: Required[str]
     wait_seconds: float
@@ -1067,6 +1079,8 @@ class PictureRequest(TypedDict, total=False):
 
 class PinBaselineRequest(TypedDict, total=False):
     name: Required[str]
+    start: str
+    paths: list[str]
 
 class PinBaselineResponse(TypedDict, total=False):
     baseline: str
@@ -2070,6 +2084,7 @@ MEMORY_BRIEF: Signature[MemoryBriefRequest, MemoryResults]
 MEMORY_LIST: Signature[MemoryListRequest, MemoryResults]
 MEMORY_RESTORE: Signature[MemoryRestoreRequest, MemoryStored]
 MEMORY_SHOW: Signature[MemoryId, MemoryOrigin]
+NEW_PROBLEMS: Signature[NewProblemsRequest, NewProblemsResponse]
 OMNI_CMD: Signature[ShellRequest, ShellResponse]
 OMNI_COMPRESS: Signature[CompressRequest, CompressResponse]
 OMNI_DOCTOR: Signature[DistillerDoctorRequest, DistillerChecks]

@@ -69,6 +69,8 @@ class Caller:
         caller = self._within(timeout) if timeout else self
         if tool.runs_on == "cli":
             return caller._call_cli_tool(tool, checked)
+        if (reply := caller._forward(tool, checked)) is not None:
+            return reply
         if tool.via_client or tool.runs_on in ("client", "either"):
             return dict(caller._local_tool(tool)(caller, checked))
         return caller.send(tool.name, checked)
@@ -118,6 +120,10 @@ class Caller:
         from .command_line import call_tool
 
         return call_tool(self.transport.locator, self.cwd, tool.name, arguments, self._deadline)
+
+    def _forward(self, tool: Tool, arguments: Json) -> Json | None:
+        """The resident client's reply, if it takes the call."""
+        return None
 
     def _local_tool(self, tool: Tool) -> LocalTool:
         raise NotImplementedError

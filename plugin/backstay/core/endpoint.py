@@ -74,6 +74,10 @@ class Locator:
         is_local = url.replace("//localhost:", "//127.0.0.1:") == local_url
         return Endpoint(url, self._token or (_read(self.home / "token") if is_local else "")) if url else None
 
+    def is_running(self) -> bool:
+        """Whether the embedded stack takes connections."""
+        return _is_listening(_read(self.home / "stack.url"))
+
     def executable(self) -> str | None:
         """The `backstay` command, which lives in its own environment when the plugin is a copy inside a host."""
         import shutil
@@ -93,11 +97,11 @@ class Locator:
         if not self.settings.autostart or not executable:
             advice = "Start it with `backstay serve`, or set BACKSTAY_URL and BACKSTAY_TOKEN to use a remote one."
             raise BackstayError(Code.UNAVAILABLE, f"The Backstay stack is not running. {advice}")
-        announcement, log = self.home / "stack.url", self.home / "stack.log"
+        log = self.home / "stack.log"
         deadline = min(deadline, time.monotonic() + self.settings.start_timeout)
         process = self._launch(executable, log)
         while time.monotonic() < deadline and process.poll() in (None, _ALREADY_RUNNING):
-            if _is_listening(_read(announcement)) and (endpoint := self.current()):
+            if self.is_running() and (endpoint := self.current()):
                 return endpoint
             time.sleep(_POLL_SECONDS)
         last_words = _read(log).rpartition("\n")[2][:300]

@@ -17,10 +17,12 @@ if TYPE_CHECKING:
 class Conversation:
     """Where an event happened."""
 
-    def __init__(self, host: str, session_id: str, connect: Callable[[], Caller]) -> None:
+    def __init__(self, host: str, session_id: str, connect: Callable[[], Caller], *, agent: str = "") -> None:
         self.host = host
         # Empty if the host gave none.
         self.session_id = session_id
+        # Which of the conversation's subagents it was; empty for the main agent.
+        self.agent = agent
         self._connect = connect
 
     @functools.cached_property
@@ -57,11 +59,13 @@ class PromptSubmitted(Event):
 
 
 class FilesEdited(Event):
-    """By one of the host's editing tools. A command's edits are not announced. It takes `context`."""
+    """By one of the host's editing tools, or perhaps by a command. It takes `context`."""
 
-    def __init__(self, paths: Sequence[str]) -> None:
-        # Absolute, or from the agent's folder.
+    def __init__(self, paths: Sequence[str] = (), *, shown: str = "") -> None:
+        # Absolute, or from the agent's folder. Empty after a command, which may have changed any file or none.
         self.paths = paths
+        # What the model reads of it anyway, such as the host's own diagnostics.
+        self.shown = shown
 
 
 class CommandFinished(Event):

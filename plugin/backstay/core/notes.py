@@ -18,8 +18,9 @@ _KEPT_SECONDS = 30 * DAY_SECONDS
 class Notes:
     """Notes that are lost or cannot be written only make the feature repeat itself, so nothing here raises."""
 
-    def __init__(self, owner: str, conversation: Conversation) -> None:
-        key = f"{conversation.host} {conversation.session_id}".encode(errors="replace")
+    def __init__(self, owner: str, conversation: Conversation, *, agent: str = "") -> None:
+        """With `agent`, they are that subagent's alone."""
+        key = f"{conversation.host} {conversation.session_id}{agent}".encode(errors="replace")
         self._file = home() / owner / "conversations" / content_hash(key)[:24]
         self._has_id = bool(conversation.session_id)
 

@@ -35,7 +35,7 @@ if TYPE_CHECKING:
 LISTENERS: dict[type[Event], Sequence[Listener]] = {
     ConversationStarted: [agency.introduce_team, memory.open_conversation],
     PromptSubmitted: [code.pin_tree, memory.capture_and_recall],
-    FilesEdited: [],
+    FilesEdited: [code.check_edit],
     CommandFinished: [omni.distil],
     TurnEnding: [code.check_turn],
     AgentAnswered: [memory.capture_answer],

@@ -5,7 +5,6 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from ..common.catalog import Json
-from ..common.distilled import SHORT_CHARS
 from ..common.hermes import HERMES_SUMMARIES
 from ..core.events import (
     AgentAnswered,
@@ -27,6 +26,7 @@ from .sessions import session
 if TYPE_CHECKING:
     from ..core.caller import Caller
 
+_EDITORS = ("write_file", "patch")
 _SECONDS = 5
 # Newer versions of Hermes abandon a hook after 30 s.
 _LONG_SECONDS = 28
@@ -86,27 +86,29 @@ def _has_new_summary(conversation: Conversation, history: list[Json]) -> bool:
     return True
 
 
-def _after_tool(
-    tool_name: str, args: Json, status: str = "", session_id: str = "", task_id: str | None = None, **_: Any
-) -> None:
-    if tool_name in ("write_file", "patch") and status not in ("blocked", "error"):
-        paths = [args["path"]] if args.get("path") else paths_in_patch(args.get("patch") or "")
-        _tell("post_tool_call", _conversation(session_id, task_id), FilesEdited(paths))
-
-
 def _around_tool(tool_name: str, args: Json, next_call: Callable[[Json], Any], **ids: Any) -> Any:
     result = next_call(args)
-    # Every command passes here, and nothing listens for one that printed little.
-    if tool_name != "terminal" or not isinstance(result, str) or len(result) < SHORT_CHARS:
+    if tool_name not in ("terminal", "execute_code", *_EDITORS):
         return result
     try:
-        finished = json.loads(result)
-        event = CommandFinished(args["command"], finished["exit_code"], finished["output"])
-    except (ValueError, TypeError, KeyError):  # A refusal, or the start of a background process.
+        finished = dict(json.loads(result))
+    except (ValueError, TypeError):
         return result
     conversation = _conversation(ids.get("session_id"), ids.get("task_id"))
-    reply = _tell("tool_execution", conversation, event, seconds=_LONG_SECONDS)
-    return json.dumps(finished | {"output": reply.output}, ensure_ascii=False) if reply.output else result
+    reply = _tell("tool_execution", conversation, *_events_of(tool_name, args, finished), seconds=_LONG_SECONDS)
+    added = {name: text for name, text in (("output", reply.output), ("backstay", reply.context)) if text}
+    return json.dumps(finished | added, ensure_ascii=False) if added else result
+
+
+def _events_of(tool_name: str, args: Json, finished: Json) -> list[Event]:
+    if tool_name in _EDITORS:
+        paths = [args["path"]] if args.get("path") else paths_in_patch(args.get("patch") or "")
+        return [] if finished.get("error") else [FilesEdited(paths, shown=str(finished.get("lsp_diagnostics", "")))]
+    output = finished.get("output")
+    # A refusal, or the start of a background process, lacks one of these.
+    if tool_name == "terminal" and isinstance(output, str) and "exit_code" in finished:
+        return [CommandFinished(args["command"], finished["exit_code"], output), FilesEdited(shown=output)]
+    return [FilesEdited()]
 
 
 def _after_command(command: str = "", output: str = "", returncode: int = 0, **_: Any) -> str | None:
@@ -150,7 +152,6 @@ def _at_end(session_id: str | None = None, **_: Any) -> None:
 
 ANSWERS: dict[str, Callable[..., object]] = {
     "pre_llm_call": before_turn,
-    "post_tool_call": _after_tool,
     "tool_execution": _around_tool,
     "transform_terminal_output": _after_command,
     "pre_verify": _before_handing_back,

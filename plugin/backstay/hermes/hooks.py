@@ -11,7 +11,6 @@ if TYPE_CHECKING:
 # Never `pre_tool_call`: newer versions of Hermes block the tool when that hook is late.
 _HOOKS = (
     "pre_llm_call",
-    "post_tool_call",
     "pre_verify",
     "transform_llm_output",
     "post_llm_call",

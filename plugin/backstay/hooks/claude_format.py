@@ -13,13 +13,13 @@ AFTER_TOOL_SECONDS = 20
 def read(payload: Payload, hooks: Mapping[str, Hook], after_tool: Callable[[Payload], list[Event]]) -> Heard:
     """`after_tool` reads PostToolUse, as each host has tools of its own."""
     name = payload.get("hook_event_name")
-    if name == "PostToolUse":
+    if name in ("PostToolUse", "PostToolUseFailure"):
         events, seconds = after_tool(payload), AFTER_TOOL_SECONDS
     elif name in SHARED_HOOKS:
         events, seconds = _events(name, payload), hooks[name].seconds
     else:
         raise ValueError(f"`hook_event_name` is {name!r}, and must be one of {', '.join(hooks)}")
-    return Heard(events, seconds, str(payload.get("session_id") or ""), str(payload.get("cwd") or ""))
+    return Heard(events, seconds, *(str(payload.get(key) or "") for key in ("session_id", "cwd", "agent_id")))
 
 
 def _events(name: str, payload: Payload) -> list[Event]:

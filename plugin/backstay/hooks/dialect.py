@@ -24,12 +24,13 @@ class Hook:
 class Heard:
     """What one payload says."""
 
-    def __init__(self, events: Sequence[Event], seconds: float, session_id: str, cwd: str) -> None:
+    def __init__(self, events: Sequence[Event], seconds: float, session_id: str, cwd: str, agent: str = "") -> None:
         self.events = events
         self.seconds = seconds
         self.session_id = session_id
         # Empty for the hook's own folder.
         self.cwd = cwd
+        self.agent = agent
 
 
 if TYPE_CHECKING:

@@ -1,48 +1,42 @@
-"""`backstay-hook HOST`: turns the payload on stdin into events, and prints the features' joint reply.
+"""`backstay-hook HOST`: takes the host's payload on stdin, and prints the features' joint reply.
 
 Whatever goes wrong, it exits with 0 and the host carries on as if there were no hook.
 """
 
-import gc
-import json
 import os
 import sys
 
-from ..core.events import Conversation
-from ..features.listeners import answer
-from .dialect import Payload
-from .dialects import dialect_of
+from ..core import resident
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ..core.caller import Caller
+# More than any hook allows itself. The resident keeps to each hook's own limit.
+_MOST_SECONDS = 42
 
 
 def main() -> None:
-    gc.disable()  # The process is over before memory could matter, and collecting slows imports.
     try:
-        payload = json.loads(sys.stdin.buffer.read().decode(errors="replace"))
-        if response := _respond("".join(sys.argv[1:2]), payload):
-            print(json.dumps(response), flush=True)
+        answer, complaints = _answer("".join(sys.argv[1:2]), sys.stdin.buffer.read())
     except Exception as error:
-        _complain("the hook", error)
-    # Neither an abandoned feature nor the interpreter's own clean-up may hold the agent up.
-    os._exit(0)
+        answer, complaints = b"", f"backstay: the hook did nothing: {type(error).__name__}: {error}\n".encode()
+    try:
+        # Hosts show a hook's stderr only in their debug views.
+        for stream, text in ((sys.stdout, answer), (sys.stderr, complaints)):
+            stream.buffer.write(text)
+            stream.flush()
+    finally:
+        # Neither an abandoned feature nor the interpreter's own clean-up may hold the agent up.
+        os._exit(0)
 
 
-def _respond(host: str, payload: Payload) -> Payload:
-    dialect = dialect_of(host)
-    heard = dialect.read(payload)
+def _answer(host: str, payload: bytes) -> tuple[bytes, bytes]:
+    is_absent = False
+    if resident.is_wanted():
+        try:
+            request = b"\0".join((host.encode(), os.getcwdb(), payload))
+            if (reply := resident.ask(resident.HOOK, request, _MOST_SECONDS)) is not None:
+                answer, _, complaints = reply.partition(b"\0")
+                return answer, complaints
+        except resident.Absent:
+            is_absent = True
+    from .answering import answer_here
 
-    def connect() -> "Caller":
-        from ..quiet import QuietClient
-
-        return QuietClient(heard.cwd)
-
-    reply = answer(Conversation(host, heard.session_id, connect), heard.events, heard.seconds, _complain)
-    return dialect.write(payload, reply)
-
-
-def _complain(who: str, error: Exception) -> None:
-    """Hosts show a hook's stderr only in their debug views."""
-    print(f"backstay: {who} did nothing: {type(error).__name__}: {error}", file=sys.stderr, flush=True)
+    return answer_here(host, payload, starts_resident=is_absent)

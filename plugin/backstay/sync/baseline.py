@@ -11,6 +11,8 @@ class Baselines:
     def __init__(self, tree: WorkingTree) -> None:
         self._tree = tree
         self._latest: tuple[object, Revision] | None = None
+        # The commit that HEAD last named, and its tree.
+        self._head = ("", "")
 
     def at(self, revision: str, current: Snapshot) -> Baseline | None:
         """None when there is nothing to compare with."""
@@ -27,6 +29,13 @@ class Baselines:
     def tree_id(self, revision: str) -> str | None:
         if not self._tree.in_git or "\0" in revision:
             return None
+        if revision != "HEAD" or not (head := git.head_commit(self._tree.root)):
+            return self._ask_git(revision)
+        if self._head[0] != head and (tree_id := self._ask_git(head)):
+            self._head = head, tree_id
+        return self._head[1] if self._head[0] == head else None
+
+    def _ask_git(self, revision: str) -> str | None:
         asking = git.look(self._tree.root, "rev-parse", "-q", "--verify", "--end-of-options", revision + "^{tree}")
         output, _ = asking.communicate()
         return None if asking.returncode else output.decode().strip()

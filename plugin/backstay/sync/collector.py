@@ -12,6 +12,7 @@ from . import fingerprints
 from .fingerprints import Fingerprint, Stamp
 from .names import portable
 from .snapshot import Snapshot
+from .watching import Vigil
 
 _UNTYPED_FOLDERS = ("__pycache__", "node_modules", "tests", ".git")
 # Given the location and path of a file or folder that is not sent, the files to send in its place.
@@ -54,12 +55,15 @@ class Collector:
         self._probes.append((ask, ask()))
         return self._probes[-1][1]
 
-    def is_current(self) -> bool:
+    def is_current(self, vigil: Vigil) -> bool:
+        are_files_current = vigil.holds(self, lambda: [*self._absent, *self._watched, *self.files], self._is_on_disk)
+        return are_files_current and all(ask() == answer for ask, answer in self._probes)
+
+    def _is_on_disk(self) -> bool:
         return (
             not any(map(os.path.lexists, self._absent))
             and all(fingerprints.is_current(location, stamp) for location, stamp in self._watched.items())
             and not fingerprints.changed("", self.files)
-            and all(ask() == answer for ask, answer in self._probes)
         )
 
     def add(

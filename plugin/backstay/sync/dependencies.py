@@ -13,6 +13,7 @@ from .fingerprints import Fingerprint
 from .generated import GeneratedModules
 from .snapshot import Snapshot
 from .tree import WorkingTree
+from .watching import Vigil
 
 _Need = tuple[Ecosystem, Need]
 
@@ -22,6 +23,7 @@ class Dependencies:
         self.files = files
         self.packages_left_out = 0
         self._tree = tree
+        self._vigil = Vigil()
         self._settings = settings
         self._latest: tuple[frozenset[_Need], Collector, Snapshot] | None = None
         # As of the last scan: the files, what each of them needs, and how many of them need each thing.
@@ -42,7 +44,7 @@ class Dependencies:
             imports = (_needs_of(path, imported_packages(path, data)) for path, data in modules.items())
             self._their_needs = frozenset(need for needs in imports for need in needs)
         wanted = self._their_needs.union(self._counts)
-        if self._latest is None or self._latest[0] != wanted or not self._latest[1].is_current():
+        if self._latest is None or self._latest[0] != wanted or not self._latest[1].is_current(self._vigil):
             collector = self._collect(wanted)
             self.files, self.packages_left_out = collector.files, collector.packages_left_out
             self._latest, self._whole = (wanted, collector, collector.snapshot()), None

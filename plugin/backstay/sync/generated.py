@@ -11,6 +11,7 @@ from .ecosystems.python_imports import ANY_MODULE, SUFFIXES, compiled_module, im
 from .exclusions import TOOL_FOLDERS, looks_private, reason_by_content, reason_by_name
 from .fingerprints import Stamp
 from .tree import WorkingTree
+from .watching import Vigil
 
 _MOST_BYTES = 32_000_000
 
@@ -27,16 +28,20 @@ class GeneratedModules:
         # By folder: its stamp, and its entries that could be imported.
         self._listings: dict[str, tuple[Stamp | None, list[str]]] = {}
         self._watched: dict[str, Stamp | None] = {}
+        self._vigil = Vigil()
         self._found: dict[str, bytes] = {}
 
     def scan(self, files: Manifest, unsaved: Mapping[str, bytes]) -> dict[str, bytes]:
         """By path. While nothing changes, the same object comes back."""
         is_stale = self._follow(files, unsaved) or self._rules != self._tree.rules.text
-        if is_stale or not all(fingerprints.is_current(place, stamp) for place, stamp in self._watched.items()):
+        if is_stale or not self._vigil.holds(self._watched, self._watched.keys, self._is_on_disk):
             self._watched, self._rules = {}, self._tree.rules.text
             found = self._find() if self._modules else {}
             self._found = self._found if found == self._found else found
         return self._found
+
+    def _is_on_disk(self) -> bool:
+        return all(fingerprints.is_current(place, stamp) for place, stamp in self._watched.items())
 
     def _follow(self, files: Manifest, unsaved: Mapping[str, bytes]) -> bool:
         """Tell whether any file's imports have changed."""

@@ -53,6 +53,23 @@ def shared_folder(checkout: Path) -> Path:
     return folder.resolve()
 
 
+def head_commit(checkout: Path) -> str:
+    """Read from git's files, which spares a process. Empty where they are not plain, and git must be asked."""
+    with contextlib.suppress(OSError, ValueError):
+        head = (own_folder(checkout) / "HEAD").read_text("utf-8").strip()
+        if branch := head.partition("ref: ")[2]:
+            head = _branch_commit(shared_folder(checkout), branch)
+        return head if bytes.fromhex(head) else ""
+    return ""
+
+
+def _branch_commit(folder: Path, branch: str) -> str:
+    with contextlib.suppress(FileNotFoundError):
+        return (folder / branch).read_text("ascii").strip()
+    before, is_packed, _ = (folder / "packed-refs").read_bytes().partition(f" {branch}\n".encode())
+    return before.rpartition(b"\n")[2].decode() if is_packed else ""
+
+
 def finish(process: "subprocess.Popen[bytes]", given: bytes = b"", *, allowing: int = 0) -> bytes:
     """`allowing` is an exit code that is an answer too, and no failure."""
     output, complaint = process.communicate(given)

@@ -31,6 +31,11 @@ class Listing:
         self._outputs: dict[str, bytes] = {}
         self._add("", output)
 
+    @property
+    def owners(self) -> list[str]:
+        """The checkout itself, as "", and each submodule that is checked out, with a closing slash."""
+        return list(self._outputs)
+
     def is_checked_out(self, submodule: str) -> bool:
         return f"{submodule}/" in self._outputs
 

@@ -14,7 +14,7 @@ from ..common.manifest import Manifest
 from ..common.snapshots import content_hash
 from ..common.units import DAY_SECONDS
 from .baseline import Baselines
-from .fingerprints import stamp_of
+from .fingerprints import Stamp, stamp_of, trusted_stamp
 from .snapshot import Baseline, Snapshot
 from .sources import is_source
 from .sparse import ABSENT
@@ -49,8 +49,9 @@ class Pins:
         self._tree = tree
         self._folder = folder
         self._baselines = baselines
-        # The pin that was read last, as saved and unpacked: each edit of a turn is compared with the same one.
-        self._latest: tuple[bytes, _Pin] | None = None
+        # The pin that was read last, with its file's stamp: each edit of a turn is compared with the same one.
+        self._latest: tuple[Stamp | None, _Pin] | None = None
+        self._loaded: tuple[tuple[object, ...], Baseline] | None = None
 
     def _file(self, name: str) -> Path:
         return self._folder / f"{content_hash(name.encode())}.pin"
@@ -62,25 +63,52 @@ class Pins:
             (revision := self._baselines.revision(tree_id)).against(current)
             in_git = revision.hashes_in_git()
         own = sorted(set(current.manifest.values()) - in_git)
-        wanted = [digest for digest in own if not self._renewed(self._folder / digest)]
+        self._copy(own, current)
+        self._write(name, _Pin(current.manifest, tree_id, own, self._unsent()))
+
+    def derive(self, name: str, start: str, paths: Sequence[str], current: Snapshot) -> Manifest:
+        """Pin what `start` has, with these files as they are now."""
+        pin, hashes = (
+            self._read(start, current),
+            {path: current.manifest[path] for path in paths if path in current.manifest},
+        )
+        self._copy(list(hashes.values()), current)
+        manifest = pin.manifest.edited(hashes, set(paths) - hashes.keys())
+        self._write(name, pin._replace(manifest=manifest, own=sorted({*pin.own, *hashes.values()})))
+        return manifest
+
+    def _copy(self, hashes: list[str], current: Snapshot) -> None:
+        wanted = [digest for digest in hashes if not self._renewed(self._folder / digest)]
         for start in range(0, len(wanted), _READ_AT_ONCE):
             batch = wanted[start : start + _READ_AT_ONCE]
             if len(blobs := current.read(batch)) < len(batch):
                 raise TreeChanged
             for digest, data in blobs.items():
                 write_atomically(self._folder / digest, data)
-        write_atomically(self._file(name), marshal.dumps((current.manifest.flat(), tree_id, own, self._unsent())))
+
+    def _write(self, name: str, pin: _Pin) -> None:
+        write_atomically(self._file(name), marshal.dumps((pin.manifest.flat(), *pin[1:])))
         self._forget_old()
 
-    def load(self, name: str, current: Snapshot) -> Baseline:
+    def _read(self, name: str, current: Snapshot) -> _Pin:
         try:
-            saved = self._file(name).read_bytes()
-            if self._latest is None or self._latest[0] != saved:
-                files, *rest = marshal.loads(saved)
-                self._latest = saved, _Pin(current.manifest.moved_to(files), *rest)
+            with self._file(name).open("rb") as file:
+                stamp = trusted_stamp(os.fstat(file.fileno()))
+                if not stamp or self._latest is None or self._latest[0] != stamp:
+                    files, *rest = marshal.loads(file.read())
+                    self._latest = stamp, _Pin(current.manifest.moved_to(files), *rest)
         except (OSError, ValueError, TypeError, EOFError):
             raise LostPin(name) from None
-        pin = self._latest[1]
+        return self._latest[1]
+
+    def load(self, name: str, current: Snapshot) -> Baseline:
+        pin = self._read(name, current)
+        key = (pin, current, self._tree.listing)
+        if self._loaded is None or any(old is not new for old, new in zip(self._loaded[0], key, strict=True)):
+            self._loaded = key, self._baseline(name, pin, current)
+        return self._loaded[1]
+
+    def _baseline(self, name: str, pin: _Pin, current: Snapshot) -> Baseline:
         copies = Snapshot.on_disk(Manifest.of({digest: digest for digest in pin.own}), lambda d: str(self._folder / d))
 
         def read(wanted: Sequence[str]) -> dict[str, bytes]:

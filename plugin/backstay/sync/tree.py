@@ -15,6 +15,8 @@ from .ignoring import IgnoreRules
 from .listing import Listing, start_listing
 from .snapshot import Snapshot
 from .sources import is_source
+from .tree_watch import ANYTHING, News, TreeWatch
+from .watching import Watcher, new_watcher
 
 
 class WorkingTree:
@@ -31,6 +33,17 @@ class WorkingTree:
         self._max_bytes = max_bytes
         self._listed: set[str] = set()
         self._snapshot: Snapshot | None = None
+        self._watch = TreeWatch(root, watcher) if self.in_git and (watcher := new_watcher()) else None
+        # The files whose metadata proves nothing, such as links. No watcher can vouch for them.
+        self._unsure: list[str] = []
+
+    @property
+    def watcher(self) -> Watcher | None:
+        return self._watch.watcher if self._watch else None
+
+    @property
+    def last_seen(self) -> Manifest:
+        return self._snapshot.manifest if self._snapshot else Manifest()
 
     @property
     def in_git(self) -> bool:
@@ -45,18 +58,30 @@ class WorkingTree:
         return names.portable(location.removeprefix(self._prefix)).replace(os.sep, "/")
 
     def scan(self) -> Snapshot:
-        """Look at every file now. While nothing changes, the same object comes back."""
-        in_git = self.in_git
-        # git walks the folders on one core while we check the known files on another.
-        lister = start_listing(self.root) if in_git else None
-        suspects = fingerprints.changed(self._prefix, self.files)
-        output = git.finish(lister) if lister else b""
-        rules = IgnoreRules.read(*([] if in_git else [self.root / ".gitignore"]), self.root / ".backstayignore")
+        """The files as they are now. While nothing changes, the same object comes back."""
+        if not self._watch:
+            return self._scan(ANYTHING)
+        # Only a scan shows which folders to watch, and only a further one what happened before they were watched.
+        for _ in range(2):
+            news = self._watch.news()
+            snapshot = self._scan(news if self._snapshot and self.listing else ANYTHING)
+            if self._watch.follow(self.listing):
+                break
+        return snapshot
+
+    def _scan(self, news: News) -> Snapshot:
         # If the scan fails half way, the next one starts from all that is known.
         previous, self._snapshot = self._snapshot, None
         listing, self.listing = self.listing, None
+        in_git = self.in_git
+        # git walks the folders on one core while we check the known files on another.
+        lister = start_listing(self.root) if in_git and news.relist else None
+        suspects = self._suspects(news.paths)
+        output = git.finish(lister) if lister else b""
+        rules = IgnoreRules.read(*([] if in_git else [self.root / ".gitignore"]), self.root / ".backstayignore")
         changed: list[str] = []
-        if not in_git or listing is None or rules != self.rules.text or not listing.is_current(output):
+        if not in_git or listing is None or rules != self.rules.text or (lister and not listing.is_current(output)):
+            output = output if lister or not in_git else git.finish(start_listing(self.root))
             self.rules = self.rules if rules == self.rules.text else IgnoreRules(rules)
             self._check_count(output.count(b"\0"))
             listing = Listing(self.root, output) if in_git else None
@@ -65,15 +90,24 @@ class WorkingTree:
             for path in (changed := list(self.files.keys() - self._listed)):
                 del self.files[path]
             suspects = [path for path in suspects if path in self._listed]
-        if len(self._listed) != len(self.files):
-            suspects += self._listed - self.files.keys()
+        if (news.relist or changed) and len(self._listed) != len(self.files):
+            suspects = list({*suspects, *(self._listed - self.files.keys())})
         outside = listing.outside if listing else {}
         absent = {path for path in suspects if path in outside and not os.path.lexists(self.locate(path))}
         changed += self._refresh([path for path in suspects if path not in absent])
         changed += self._refresh_from_git(absent, outside)
+        self._unsure = [path for path in suspects if path in self.files and self.files[path].stamp is None]
         self.listing = listing
         self._snapshot = previous if previous and not changed else self._build(previous, changed)
         return self._snapshot
+
+    def _suspects(self, touched: set[str] | None) -> list[str]:
+        """The files that must be read again."""
+        if touched is None:
+            return fingerprints.changed(self._prefix, self.files)
+        paths = self._listed.intersection([*touched, *self._unsure])
+        known = {path: self.files[path] for path in paths if path in self.files}
+        return [*fingerprints.changed(self._prefix, known), *(paths - known.keys())]
 
     def is_only_in_git(self, path: str) -> bool:
         """Whether the file lies outside a sparse checkout."""

@@ -4,11 +4,11 @@ import contextlib
 import marshal
 import socket
 import threading
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from ..common.files import write_atomically
-from ..common.manifest import Hashes
+from ..common.manifest import Hashes, Manifest
 from ..common.settings import ClientSettings, SnapshotLimits
 from ..common.snapshots import content_hash
 from ..common.version import VERSION
@@ -64,6 +64,10 @@ class Workspace:
             if is_first_scan:
                 self._save()
         return snapshot
+
+    def derive_pin(self, name: str, start: str, paths: Sequence[str]) -> Manifest:
+        with self.lock:
+            return self._pins.derive(name, start, paths, self.tree.scan())
 
     def mark_sent(self, snapshots: Mapping[str, tuple[str, Hashes]]) -> None:
         with self.lock:

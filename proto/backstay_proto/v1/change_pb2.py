@@ -28,7 +28,7 @@ from backstay_proto.v1 import options_pb2 as backstay__proto_dot_v1_dot_options_
 from backstay_proto.v1 import workspace_pb2 as backstay__proto_dot_v1_dot_workspace__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1e\x62\x61\x63kstay_proto/v1/change.proto\x12\x11\x62\x61\x63kstay_proto.v1\x1a\x1d\x62\x61\x63kstay_proto/v1/graph.proto\x1a\x1b\x62\x61\x63kstay_proto/v1/lsp.proto\x1a\x1f\x62\x61\x63kstay_proto/v1/options.proto\x1a!backstay_proto/v1/workspace.proto\"\xd2\x01\n\x12\x43heckChangeRequest\x12%\n\x04tree\x18\x01 \x01(\x0b\x32\x17.backstay_proto.v1.Tree\x12\x15\n\x05patch\x18\x02 \x01(\tB\x06\xc2\xf3\x18\x02\x38\x05\x12\x1c\n\x08\x62\x61seline\x18\x03 \x01(\tB\n\xc2\xf3\x18\x06\x12\x04HEAD\x12\x1d\n\x04repo\x18\x04 \x01(\tB\x0f\xc2\xf3\x18\x0b\x32\x07project8\x01\x12\x0c\n\x04\x66ull\x18\x05 \x01(\x08\x12\x33\n\x05hints\x18\x06 \x01(\x0b\x32\x1c.backstay_proto.v1.TestHintsB\x06\xc2\xf3\x18\x02@\x01\"\xec\x04\n\x13\x43heckChangeResponse\x12\x0f\n\x07verdict\x18\x01 \x01(\t\x12\x0e\n\x06reason\x18\x02 \x01(\t\x12\x30\n\x0cnew_problems\x18\x03 \x03(\x0b\x32\x1a.backstay_proto.v1.Problem\x12\x43\n\tunchecked\x18\x04 \x03(\x0b\x32\x30.backstay_proto.v1.CheckChangeResponse.Unchecked\x12\x15\n\rchanged_files\x18\x05 \x03(\t\x12/\n\x0f\x63hanged_symbols\x18\x06 \x03(\x0b\x32\x16.backstay_proto.v1.Row\x12\'\n\x07\x63\x61llers\x18\x07 \x03(\x0b\x32\x16.backstay_proto.v1.Row\x12%\n\x05tests\x18\x08 \x03(\x0b\x32\x16.backstay_proto.v1.Row\x12\x14\n\x0ctest_command\x18\t \x01(\t\x12\x10\n\x08snapshot\x18\n \x01(\t\x12\x10\n\x08\x62\x61seline\x18\x0b \x01(\t\x12.\n\nadvisories\x18\x0c \x03(\x0b\x32\x1a.backstay_proto.v1.Problem\x12\x10\n\x08\x63heckers\x18\r \x03(\t\x12\r\n\x05notes\x18\x0e \x03(\t\x12\x15\n\x08left_out\x18\x0f \x01(\tH\x00\x88\x01\x01\x12\x1a\n\x12unresolved_imports\x18\x10 \x03(\t\x12\x19\n\x0ctests_chosen\x18\x11 \x01(\tH\x01\x88\x01\x01\x1a.\n\tUnchecked\x12\x11\n\tfile_path\x18\x01 \x01(\t\x12\x0e\n\x06reason\x18\x02 \x01(\tB\x0b\n\t_left_outB\x0f\n\r_tests_chosen\"\xcb\x01\n\x12\x43hooseTestsRequest\x12%\n\x04tree\x18\x01 \x01(\x0b\x32\x17.backstay_proto.v1.Tree\x12\x1c\n\x08\x62\x61seline\x18\x02 \x01(\tB\n\xc2\xf3\x18\x06\x12\x04HEAD\x12\x1d\n\x04repo\x18\x03 \x01(\tB\x0f\xc2\xf3\x18\x0b\x32\x07project8\x01\x12\x1c\n\x0c\x61lso_changed\x18\x04 \x03(\tB\x06\xc2\xf3\x18\x02@\x01\x12\x33\n\x05hints\x18\x05 \x01(\x0b\x32\x1c.backstay_proto.v1.TestHintsB\x06\xc2\xf3\x18\x02@\x01\"\xae\x01\n\x13\x43hooseTestsResponse\x12%\n\x05tests\x18\x01 \x03(\x0b\x32\x16.backstay_proto.v1.Row\x12\x15\n\rchanged_files\x18\x02 \x03(\t\x12\x10\n\x08untested\x18\x03 \x03(\t\x12\x11\n\tchosen_by\x18\x04 \x01(\t\x12\x10\n\x08withheld\x18\x05 \x01(\t\x12\x10\n\x08snapshot\x18\x06 \x01(\t\x12\x10\n\x08\x62\x61seline\x18\x07 \x01(\t\"*\n\x12PinBaselineRequest\x12\x14\n\x04name\x18\x01 \x01(\tB\x06\xc2\xf3\x18\x02\x08\x01\"H\n\x13PinBaselineResponse\x12\x10\n\x08\x62\x61seline\x18\x01 \x01(\t\x12\r\n\x05\x66iles\x18\x02 \x01(\x05\x12\x10\n\x08snapshot\x18\x03 \x01(\t2\xac\x03\n\rChangeService\x12\x8d\x01\n\x0b\x43heckChange\x12%.backstay_proto.v1.CheckChangeRequest\x1a&.backstay_proto.v1.CheckChangeResponse\"/\xc2\xf3\x18+\n\x0c\x63heck_change\x1a\x08\x62\x61\x63kstay\"\x04\x63ode(\x01\x30\x01\x38\x01\x42\x03\x01\x02\x03X\x01\x12\x8a\x01\n\x0b\x43hooseTests\x12%.backstay_proto.v1.ChooseTestsRequest\x1a&.backstay_proto.v1.ChooseTestsResponse\",\xc2\xf3\x18(\n\x0c\x63hoose_tests\x1a\x08\x62\x61\x63kstay\"\x04\x63ode(\x01\x38\x01\x42\x02\x01\x03X\x01\x12~\n\x0bPinBaseline\x12%.backstay_proto.v1.PinBaselineRequest\x1a&.backstay_proto.v1.PinBaselineResponse\" \xc2\xf3\x18\x1c\n\x0cpin_baseline\x1a\x08\x62\x61\x63kstay(\x01\x38\x02\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1e\x62\x61\x63kstay_proto/v1/change.proto\x12\x11\x62\x61\x63kstay_proto.v1\x1a\x1d\x62\x61\x63kstay_proto/v1/graph.proto\x1a\x1b\x62\x61\x63kstay_proto/v1/lsp.proto\x1a\x1f\x62\x61\x63kstay_proto/v1/options.proto\x1a!backstay_proto/v1/workspace.proto\"\xd2\x01\n\x12\x43heckChangeRequest\x12%\n\x04tree\x18\x01 \x01(\x0b\x32\x17.backstay_proto.v1.Tree\x12\x15\n\x05patch\x18\x02 \x01(\tB\x06\xc2\xf3\x18\x02\x38\x05\x12\x1c\n\x08\x62\x61seline\x18\x03 \x01(\tB\n\xc2\xf3\x18\x06\x12\x04HEAD\x12\x1d\n\x04repo\x18\x04 \x01(\tB\x0f\xc2\xf3\x18\x0b\x32\x07project8\x01\x12\x0c\n\x04\x66ull\x18\x05 \x01(\x08\x12\x33\n\x05hints\x18\x06 \x01(\x0b\x32\x1c.backstay_proto.v1.TestHintsB\x06\xc2\xf3\x18\x02@\x01\"\xec\x04\n\x13\x43heckChangeResponse\x12\x0f\n\x07verdict\x18\x01 \x01(\t\x12\x0e\n\x06reason\x18\x02 \x01(\t\x12\x30\n\x0cnew_problems\x18\x03 \x03(\x0b\x32\x1a.backstay_proto.v1.Problem\x12\x43\n\tunchecked\x18\x04 \x03(\x0b\x32\x30.backstay_proto.v1.CheckChangeResponse.Unchecked\x12\x15\n\rchanged_files\x18\x05 \x03(\t\x12/\n\x0f\x63hanged_symbols\x18\x06 \x03(\x0b\x32\x16.backstay_proto.v1.Row\x12\'\n\x07\x63\x61llers\x18\x07 \x03(\x0b\x32\x16.backstay_proto.v1.Row\x12%\n\x05tests\x18\x08 \x03(\x0b\x32\x16.backstay_proto.v1.Row\x12\x14\n\x0ctest_command\x18\t \x01(\t\x12\x10\n\x08snapshot\x18\n \x01(\t\x12\x10\n\x08\x62\x61seline\x18\x0b \x01(\t\x12.\n\nadvisories\x18\x0c \x03(\x0b\x32\x1a.backstay_proto.v1.Problem\x12\x10\n\x08\x63heckers\x18\r \x03(\t\x12\r\n\x05notes\x18\x0e \x03(\t\x12\x15\n\x08left_out\x18\x0f \x01(\tH\x00\x88\x01\x01\x12\x1a\n\x12unresolved_imports\x18\x10 \x03(\t\x12\x19\n\x0ctests_chosen\x18\x11 \x01(\tH\x01\x88\x01\x01\x1a.\n\tUnchecked\x12\x11\n\tfile_path\x18\x01 \x01(\t\x12\x0e\n\x06reason\x18\x02 \x01(\tB\x0b\n\t_left_outB\x0f\n\r_tests_chosen\"h\n\x12NewProblemsRequest\x12%\n\x04tree\x18\x01 \x01(\x0b\x32\x17.backstay_proto.v1.Tree\x12\x1c\n\x08\x62\x61seline\x18\x02 \x01(\tB\n\xc2\xf3\x18\x06\x12\x04HEAD\x12\r\n\x05since\x18\x03 \x01(\t\"\x9c\x01\n\x13NewProblemsResponse\x12\x0f\n\x07verdict\x18\x01 \x01(\t\x12\x0e\n\x06reason\x18\x02 \x01(\t\x12,\n\x08problems\x18\x03 \x03(\x0b\x32\x1a.backstay_proto.v1.Problem\x12\x12\n\nis_partial\x18\x04 \x01(\x08\x12\x10\n\x08snapshot\x18\x05 \x01(\t\x12\x10\n\x08\x62\x61seline\x18\x06 \x01(\t\"\xcb\x01\n\x12\x43hooseTestsRequest\x12%\n\x04tree\x18\x01 \x01(\x0b\x32\x17.backstay_proto.v1.Tree\x12\x1c\n\x08\x62\x61seline\x18\x02 \x01(\tB\n\xc2\xf3\x18\x06\x12\x04HEAD\x12\x1d\n\x04repo\x18\x03 \x01(\tB\x0f\xc2\xf3\x18\x0b\x32\x07project8\x01\x12\x1c\n\x0c\x61lso_changed\x18\x04 \x03(\tB\x06\xc2\xf3\x18\x02@\x01\x12\x33\n\x05hints\x18\x05 \x01(\x0b\x32\x1c.backstay_proto.v1.TestHintsB\x06\xc2\xf3\x18\x02@\x01\"\xae\x01\n\x13\x43hooseTestsResponse\x12%\n\x05tests\x18\x01 \x03(\x0b\x32\x16.backstay_proto.v1.Row\x12\x15\n\rchanged_files\x18\x02 \x03(\t\x12\x10\n\x08untested\x18\x03 \x03(\t\x12\x11\n\tchosen_by\x18\x04 \x01(\t\x12\x10\n\x08withheld\x18\x05 \x01(\t\x12\x10\n\x08snapshot\x18\x06 \x01(\t\x12\x10\n\x08\x62\x61seline\x18\x07 \x01(\t\"X\n\x12PinBaselineRequest\x12\x14\n\x04name\x18\x01 \x01(\tB\x06\xc2\xf3\x18\x02\x08\x01\x12\x15\n\x05start\x18\x02 \x01(\tB\x06\xc2\xf3\x18\x02@\x01\x12\x15\n\x05paths\x18\x03 \x03(\tB\x06\xc2\xf3\x18\x02@\x01\"H\n\x13PinBaselineResponse\x12\x10\n\x08\x62\x61seline\x18\x01 \x01(\t\x12\r\n\x05\x66iles\x18\x02 \x01(\x05\x12\x10\n\x08snapshot\x18\x03 \x01(\t2\xb8\x04\n\rChangeService\x12\x8d\x01\n\x0b\x43heckChange\x12%.backstay_proto.v1.CheckChangeRequest\x1a&.backstay_proto.v1.CheckChangeResponse\"/\xc2\xf3\x18+\n\x0c\x63heck_change\x1a\x08\x62\x61\x63kstay\"\x04\x63ode(\x01\x30\x01\x38\x01\x42\x03\x01\x02\x03X\x01\x12\x89\x01\n\x0bNewProblems\x12%.backstay_proto.v1.NewProblemsRequest\x1a&.backstay_proto.v1.NewProblemsResponse\"+\xc2\xf3\x18\'\n\x0cnew_problems\x1a\x08\x62\x61\x63kstay\"\x04\x63ode(\x01\x38\x01\x42\x03\x01\x02\x03\x12\x8a\x01\n\x0b\x43hooseTests\x12%.backstay_proto.v1.ChooseTestsRequest\x1a&.backstay_proto.v1.ChooseTestsResponse\",\xc2\xf3\x18(\n\x0c\x63hoose_tests\x1a\x08\x62\x61\x63kstay\"\x04\x63ode(\x01\x38\x01\x42\x02\x01\x03X\x01\x12~\n\x0bPinBaseline\x12%.backstay_proto.v1.PinBaselineRequest\x1a&.backstay_proto.v1.PinBaselineResponse\" \xc2\xf3\x18\x1c\n\x0cpin_baseline\x1a\x08\x62\x61\x63kstay(\x01\x38\x02\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -43,6 +43,8 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_CHECKCHANGEREQUEST'].fields_by_name['repo']._serialized_options = b'\302\363\030\0132\007project8\001'
   _globals['_CHECKCHANGEREQUEST'].fields_by_name['hints']._loaded_options = None
   _globals['_CHECKCHANGEREQUEST'].fields_by_name['hints']._serialized_options = b'\302\363\030\002@\001'
+  _globals['_NEWPROBLEMSREQUEST'].fields_by_name['baseline']._loaded_options = None
+  _globals['_NEWPROBLEMSREQUEST'].fields_by_name['baseline']._serialized_options = b'\302\363\030\006\022\004HEAD'
   _globals['_CHOOSETESTSREQUEST'].fields_by_name['baseline']._loaded_options = None
   _globals['_CHOOSETESTSREQUEST'].fields_by_name['baseline']._serialized_options = b'\302\363\030\006\022\004HEAD'
   _globals['_CHOOSETESTSREQUEST'].fields_by_name['repo']._loaded_options = None
@@ -53,8 +55,14 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_CHOOSETESTSREQUEST'].fields_by_name['hints']._serialized_options = b'\302\363\030\002@\001'
   _globals['_PINBASELINEREQUEST'].fields_by_name['name']._loaded_options = None
   _globals['_PINBASELINEREQUEST'].fields_by_name['name']._serialized_options = b'\302\363\030\002\010\001'
+  _globals['_PINBASELINEREQUEST'].fields_by_name['start']._loaded_options = None
+  _globals['_PINBASELINEREQUEST'].fields_by_name['start']._serialized_options = b'\302\363\030\002@\001'
+  _globals['_PINBASELINEREQUEST'].fields_by_name['paths']._loaded_options = None
+  _globals['_PINBASELINEREQUEST'].fields_by_name['paths']._serialized_options = b'\302\363\030\002@\001'
   _globals['_CHANGESERVICE'].methods_by_name['CheckChange']._loaded_options = None
   _globals['_CHANGESERVICE'].methods_by_name['CheckChange']._serialized_options = b'\302\363\030+\n\014check_change\032\010backstay\"\004code(\0010\0018\001B\003\001\002\003X\001'
+  _globals['_CHANGESERVICE'].methods_by_name['NewProblems']._loaded_options = None
+  _globals['_CHANGESERVICE'].methods_by_name['NewProblems']._serialized_options = b'\302\363\030\'\n\014new_problems\032\010backstay\"\004code(\0018\001B\003\001\002\003'
   _globals['_CHANGESERVICE'].methods_by_name['ChooseTests']._loaded_options = None
   _globals['_CHANGESERVICE'].methods_by_name['ChooseTests']._serialized_options = b'\302\363\030(\n\014choose_tests\032\010backstay\"\004code(\0018\001B\002\001\003X\001'
   _globals['_CHANGESERVICE'].methods_by_name['PinBaseline']._loaded_options = None
@@ -65,14 +73,18 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_CHECKCHANGERESPONSE']._serialized_end=1015
   _globals['_CHECKCHANGERESPONSE_UNCHECKED']._serialized_start=939
   _globals['_CHECKCHANGERESPONSE_UNCHECKED']._serialized_end=985
-  _globals['_CHOOSETESTSREQUEST']._serialized_start=1018
-  _globals['_CHOOSETESTSREQUEST']._serialized_end=1221
-  _globals['_CHOOSETESTSRESPONSE']._serialized_start=1224
-  _globals['_CHOOSETESTSRESPONSE']._serialized_end=1398
-  _globals['_PINBASELINEREQUEST']._serialized_start=1400
-  _globals['_PINBASELINEREQUEST']._serialized_end=1442
-  _globals['_PINBASELINERESPONSE']._serialized_start=1444
-  _globals['_PINBASELINERESPONSE']._serialized_end=1516
-  _globals['_CHANGESERVICE']._serialized_start=1519
-  _globals['_CHANGESERVICE']._serialized_end=1947
+  _globals['_NEWPROBLEMSREQUEST']._serialized_start=1017
+  _globals['_NEWPROBLEMSREQUEST']._serialized_end=1121
+  _globals['_NEWPROBLEMSRESPONSE']._serialized_start=1124
+  _globals['_NEWPROBLEMSRESPONSE']._serialized_end=1280
+  _globals['_CHOOSETESTSREQUEST']._serialized_start=1283
+  _globals['_CHOOSETESTSREQUEST']._serialized_end=1486
+  _globals['_CHOOSETESTSRESPONSE']._serialized_start=1489
+  _globals['_CHOOSETESTSRESPONSE']._serialized_end=1663
+  _globals['_PINBASELINEREQUEST']._serialized_start=1665
+  _globals['_PINBASELINEREQUEST']._serialized_end=1753
+  _globals['_PINBASELINERESPONSE']._serialized_start=1755
+  _globals['_PINBASELINERESPONSE']._serialized_end=1827
+  _globals['_CHANGESERVICE']._serialized_start=1830
+  _globals['_CHANGESERVICE']._serialized_end=2398
 # @@protoc_insertion_point(module_scope)

@@ -71,6 +71,32 @@ class CheckChangeResponse(_message.Message):
     tests_chosen: str
     def __init__(self, verdict: _Optional[str] = ..., reason: _Optional[str] = ..., new_problems: _Optional[_Iterable[_Union[_lsp_pb2.Problem, _Mapping]]] = ..., unchecked: _Optional[_Iterable[_Union[CheckChangeResponse.Unchecked, _Mapping]]] = ..., changed_files: _Optional[_Iterable[str]] = ..., changed_symbols: _Optional[_Iterable[_Union[_graph_pb2.Row, _Mapping]]] = ..., callers: _Optional[_Iterable[_Union[_graph_pb2.Row, _Mapping]]] = ..., tests: _Optional[_Iterable[_Union[_graph_pb2.Row, _Mapping]]] = ..., test_command: _Optional[str] = ..., snapshot: _Optional[str] = ..., baseline: _Optional[str] = ..., advisories: _Optional[_Iterable[_Union[_lsp_pb2.Problem, _Mapping]]] = ..., checkers: _Optional[_Iterable[str]] = ..., notes: _Optional[_Iterable[str]] = ..., left_out: _Optional[str] = ..., unresolved_imports: _Optional[_Iterable[str]] = ..., tests_chosen: _Optional[str] = ...) -> None: ...
 
+class NewProblemsRequest(_message.Message):
+    __slots__ = ("tree", "baseline", "since")
+    TREE_FIELD_NUMBER: _ClassVar[int]
+    BASELINE_FIELD_NUMBER: _ClassVar[int]
+    SINCE_FIELD_NUMBER: _ClassVar[int]
+    tree: _workspace_pb2.Tree
+    baseline: str
+    since: str
+    def __init__(self, tree: _Optional[_Union[_workspace_pb2.Tree, _Mapping]] = ..., baseline: _Optional[str] = ..., since: _Optional[str] = ...) -> None: ...
+
+class NewProblemsResponse(_message.Message):
+    __slots__ = ("verdict", "reason", "problems", "is_partial", "snapshot", "baseline")
+    VERDICT_FIELD_NUMBER: _ClassVar[int]
+    REASON_FIELD_NUMBER: _ClassVar[int]
+    PROBLEMS_FIELD_NUMBER: _ClassVar[int]
+    IS_PARTIAL_FIELD_NUMBER: _ClassVar[int]
+    SNAPSHOT_FIELD_NUMBER: _ClassVar[int]
+    BASELINE_FIELD_NUMBER: _ClassVar[int]
+    verdict: str
+    reason: str
+    problems: _containers.RepeatedCompositeFieldContainer[_lsp_pb2.Problem]
+    is_partial: bool
+    snapshot: str
+    baseline: str
+    def __init__(self, verdict: _Optional[str] = ..., reason: _Optional[str] = ..., problems: _Optional[_Iterable[_Union[_lsp_pb2.Problem, _Mapping]]] = ..., is_partial: _Optional[bool] = ..., snapshot: _Optional[str] = ..., baseline: _Optional[str] = ...) -> None: ...
+
 class ChooseTestsRequest(_message.Message):
     __slots__ = ("tree", "baseline", "repo", "also_changed", "hints")
     TREE_FIELD_NUMBER: _ClassVar[int]
@@ -104,10 +130,14 @@ class ChooseTestsResponse(_message.Message):
     def __init__(self, tests: _Optional[_Iterable[_Union[_graph_pb2.Row, _Mapping]]] = ..., changed_files: _Optional[_Iterable[str]] = ..., untested: _Optional[_Iterable[str]] = ..., chosen_by: _Optional[str] = ..., withheld: _Optional[str] = ..., snapshot: _Optional[str] = ..., baseline: _Optional[str] = ...) -> None: ...
 
 class PinBaselineRequest(_message.Message):
-    __slots__ = ("name",)
+    __slots__ = ("name", "start", "paths")
     NAME_FIELD_NUMBER: _ClassVar[int]
+    START_FIELD_NUMBER: _ClassVar[int]
+    PATHS_FIELD_NUMBER: _ClassVar[int]
     name: str
-    def __init__(self, name: _Optional[str] = ...) -> None: ...
+    start: str
+    paths: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, name: _Optional[str] = ..., start: _Optional[str] = ..., paths: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class PinBaselineResponse(_message.Message):
     __slots__ = ("baseline", "files", "snapshot")

@@ -79,7 +79,7 @@ class CheckRequest(_message.Message):
     def __init__(self, tree: _Optional[_Union[_workspace_pb2.Tree, _Mapping]] = ..., paths: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class CheckResponse(_message.Message):
-    __slots__ = ("problems", "knock_ons", "advisories", "unchecked", "checkers", "notes", "unresolved_imports", "checked_files")
+    __slots__ = ("problems", "knock_ons", "advisories", "unchecked", "checkers", "notes", "unresolved_imports", "checked_files", "is_partial")
     class Unchecked(_message.Message):
         __slots__ = ("file_path", "reason")
         FILE_PATH_FIELD_NUMBER: _ClassVar[int]
@@ -95,6 +95,7 @@ class CheckResponse(_message.Message):
     NOTES_FIELD_NUMBER: _ClassVar[int]
     UNRESOLVED_IMPORTS_FIELD_NUMBER: _ClassVar[int]
     CHECKED_FILES_FIELD_NUMBER: _ClassVar[int]
+    IS_PARTIAL_FIELD_NUMBER: _ClassVar[int]
     problems: _containers.RepeatedCompositeFieldContainer[Problem]
     knock_ons: _containers.RepeatedCompositeFieldContainer[Problem]
     advisories: _containers.RepeatedCompositeFieldContainer[Problem]
@@ -103,7 +104,8 @@ class CheckResponse(_message.Message):
     notes: _containers.RepeatedScalarFieldContainer[str]
     unresolved_imports: _containers.RepeatedScalarFieldContainer[str]
     checked_files: int
-    def __init__(self, problems: _Optional[_Iterable[_Union[Problem, _Mapping]]] = ..., knock_ons: _Optional[_Iterable[_Union[Problem, _Mapping]]] = ..., advisories: _Optional[_Iterable[_Union[Problem, _Mapping]]] = ..., unchecked: _Optional[_Iterable[_Union[CheckResponse.Unchecked, _Mapping]]] = ..., checkers: _Optional[_Iterable[str]] = ..., notes: _Optional[_Iterable[str]] = ..., unresolved_imports: _Optional[_Iterable[str]] = ..., checked_files: _Optional[int] = ...) -> None: ...
+    is_partial: bool
+    def __init__(self, problems: _Optional[_Iterable[_Union[Problem, _Mapping]]] = ..., knock_ons: _Optional[_Iterable[_Union[Problem, _Mapping]]] = ..., advisories: _Optional[_Iterable[_Union[Problem, _Mapping]]] = ..., unchecked: _Optional[_Iterable[_Union[CheckResponse.Unchecked, _Mapping]]] = ..., checkers: _Optional[_Iterable[str]] = ..., notes: _Optional[_Iterable[str]] = ..., unresolved_imports: _Optional[_Iterable[str]] = ..., checked_files: _Optional[int] = ..., is_partial: _Optional[bool] = ...) -> None: ...
 
 class DiagnosticsRequest(_message.Message):
     __slots__ = ("tree", "filepath", "content")

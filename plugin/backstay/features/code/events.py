@@ -1,12 +1,18 @@
-"""Runs `check_change` when a turn ends, against the tree as the turn began."""
+"""Checks the tree after each edit and when a turn ends, against the tree as the turn began."""
 
-from ...core.events import Conversation, PromptSubmitted, Reply, TurnEnding
+from ...core.events import Conversation, FilesEdited, PromptSubmitted, Reply, TurnEnding
 
 
 def pin_tree(conversation: Conversation, event: PromptSubmitted) -> None:
     from . import turns
 
     turns.begin(conversation)
+
+
+def check_edit(conversation: Conversation, event: FilesEdited) -> Reply | None:
+    from . import feedback
+
+    return feedback.after_edit(conversation, event)
 
 
 def check_turn(conversation: Conversation, event: TurnEnding) -> Reply:

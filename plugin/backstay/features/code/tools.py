@@ -15,8 +15,11 @@ from .hints import hints_for
 def pin_baseline(client: Caller, arguments: api.PinBaselineRequest) -> api.PinBaselineResponse:
     root, name = workspace_root(client.cwd.resolve()), arguments["name"].removeprefix(PREFIX)
     workspace = workspace_at(root, client.home, client.settings)
-    snapshot = until_settled(root, lambda: workspace.pin(name))
-    return {"baseline": PREFIX + name, "files": len(snapshot.manifest), "snapshot": snapshot.id}
+    if start := arguments.get("start"):
+        files = until_settled(root, lambda: workspace.derive_pin(name, start, arguments.get("paths", [])))
+    else:
+        files = until_settled(root, lambda: workspace.pin(name)).manifest
+    return {"baseline": PREFIX + name, "files": len(files), "snapshot": files.id}
 
 
 def check_change(client: Caller, arguments: api.CheckChangeRequest) -> api.CheckChangeResponse:

@@ -10,6 +10,7 @@ from ...common.errors import BackstayError
 from ...core.events import Conversation, Reply
 from ...core.notes import Notes
 from ...sync.roots import git_root
+from .authors import Authors
 from .settings import TurnSettings
 
 if TYPE_CHECKING:
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
 
 _BLIND = "Backstay could not check what this turn changed."
 _UNTESTED = "Backstay could not finish the tests of what this turn changed."
+_PIN_SECONDS = 30
 _MOST_OBJECTIONS = 3
 _OPENING = "Backstay found problems that are new since this turn began. Fix them, or say why they stay."
 
@@ -35,12 +37,24 @@ def begin(conversation: Conversation) -> None:
     """Pin the tree. Outside a git repository the folder could be anything, such as a home, so nothing is done."""
     with contextlib.suppress(BackstayError, OSError):
         client = conversation.client
-        if TurnSettings.load().check_turns and git_root(client.cwd):
+        if TurnSettings.load().check_turns and (root := git_root(client.cwd)):
             notes = Notes("turns", conversation)
             if not (earlier := notes.load()):
                 notes.forget_old()
-            notes.save(earlier | {"folder": str(client.cwd), "told": []})
-            api.PIN_BASELINE.call(client, {"name": f"turn-{conversation.session_id}"})
+                Notes("edits", conversation).forget_old()
+                Authors(conversation, client, root.resolve()).forget_old()
+            notes.save(turn := earlier | {"folder": str(client.cwd), "told": [], "began": time.time(), "snapshot": ""})
+            # The first scan of a large tree may outlast the hook, and its pin is still wanted.
+            pinned = api.PIN_BASELINE.call(client, {"name": f"turn-{conversation.session_id}"}, timeout=_PIN_SECONDS)
+            notes.save(turn | {"snapshot": pinned["snapshot"]})
+
+
+def may_run_tests(conversation: Conversation) -> bool:
+    from .runners.consent import Consent
+
+    client = conversation.client
+    root = git_root(Path(Notes("turns", conversation).load().get("folder") or client.cwd))
+    return root is not None and Consent(client.home, root).holds()
 
 
 def end(conversation: Conversation, *, is_repeat: bool) -> Reply:
@@ -55,7 +69,11 @@ def end(conversation: Conversation, *, is_repeat: bool) -> Reply:
     client = conversation.client.at(turn.get("folder") or conversation.client.cwd)
     if not (root := git_root(client.cwd)):
         return Reply()
-    found = _findings(client, root, f"pin:turn-{conversation.session_id}", settings)
+    try:
+        baseline = Authors(conversation, client, root.resolve()).baseline(turn.get("began", 0), with_subagents=True)
+        found = _findings(client, root, baseline, settings)
+    except BackstayError as error:
+        found = _Findings(notice=f"{_BLIND} {error}")
     # Silence would pass for "all is well". The user hears of it again only after a check has worked.
     notice, objection = "" if turn.get("is_blind") else found.notice, ""
     now = turn | {"is_blind": bool(found.notice)}

@@ -1,13 +1,16 @@
-"""Claude Code. A failed command fires another hook, which cannot replace its output, so only successes come here."""
+"""Claude Code. A failed command fires another hook, which can add to its output but not replace it."""
 
 from ...core.events import CommandFinished, Event, FilesEdited, Reply
 from .. import claude_format
 from ..dialect import Heard, Hook, Payload
 
-# The editing tools fire no hook while no feature listens for edits, as each hook costs a process.
-HOOKS = claude_format.SHARED_HOOKS | {"PostToolUse": Hook(claude_format.AFTER_TOOL_SECONDS, tools="Bash")}
 # Each editing tool, and its argument that names the file.
 _EDITORS = {"Edit": "file_path", "MultiEdit": "file_path", "Write": "file_path", "NotebookEdit": "notebook_path"}
+_SHELLS = ("Bash", "PowerShell")
+HOOKS = claude_format.SHARED_HOOKS | {
+    "PostToolUse": Hook(claude_format.AFTER_TOOL_SECONDS, tools="|".join([*_SHELLS, *_EDITORS])),
+    "PostToolUseFailure": Hook(claude_format.AFTER_TOOL_SECONDS, tools="|".join(_SHELLS)),
+}
 # Claude Code moves longer output to a file, and shows only its start.
 _INLINE_CHARS = 29_000
 
@@ -17,13 +20,17 @@ def read(payload: Payload) -> Heard:
 
 
 def _after_tool(payload: Payload) -> list[Event]:
-    tool, given, response = payload["tool_name"], payload["tool_input"], payload["tool_response"]
+    tool, given = payload["tool_name"], payload["tool_input"]
     if tool in _EDITORS:
         return [FilesEdited([given[_EDITORS[tool]]])]
-    if tool != "Bash" or response.get("isImage"):
+    if tool not in _SHELLS:
         return []
+    if payload["hook_event_name"] == "PostToolUseFailure":
+        return [FilesEdited(shown=str(payload.get("error")))]
+    if (response := payload["tool_response"]).get("isImage"):
+        return [FilesEdited()]
     output, file = response.get("stdout") or "", response.get("persistedOutputPath") or ""
-    return [CommandFinished(given["command"], 0, output, file=file, room=_INLINE_CHARS)]
+    return [CommandFinished(given["command"], 0, output, file=file, room=_INLINE_CHARS), FilesEdited(shown=output)]
 
 
 def write(payload: Payload, reply: Reply) -> Payload:

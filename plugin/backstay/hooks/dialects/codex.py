@@ -1,11 +1,11 @@
-"""Codex. It gives a hook no exit code, and drops it from a replaced output, so its commands are no events."""
+"""Codex. It gives a hook no exit code, and drops it from a replaced output, so its commands are not distilled."""
 
 from ...core.events import Event, FilesEdited, Reply
 from ...core.messages import paths_in_patch
 from .. import claude_format
-from ..dialect import Heard, Payload
+from ..dialect import Heard, Hook, Payload
 
-HOOKS = claude_format.SHARED_HOOKS
+HOOKS = claude_format.SHARED_HOOKS | {"PostToolUse": Hook(claude_format.AFTER_TOOL_SECONDS, tools="Bash|apply_patch")}
 
 
 def read(payload: Payload) -> Heard:
@@ -14,7 +14,7 @@ def read(payload: Payload) -> Heard:
 
 def _after_tool(payload: Payload) -> list[Event]:
     if payload["tool_name"] != "apply_patch":
-        return []
+        return [FilesEdited(shown=str(payload.get("tool_response")))]
     return [FilesEdited(paths_in_patch(payload["tool_input"]["command"]))]
 
 

@@ -5,11 +5,13 @@ import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from pathlib import Path
 
 from backstay.common.errors import BackstayError, Code
 
 from ...runtime import calls
+from ...runtime.caches import Recent
 from ...runtime.calls import Tree
 from ...runtime.jobs import Jobs
 from .. import unresolved
@@ -27,6 +29,8 @@ from .model import CannotRun, Change, Check, Halted
 from .outcome import Findings, Outcome, listed
 
 _AT_ONCE = 3
+# A check that was made ahead is soon asked for again. Later, a toolchain or a row of the table may have changed.
+_REUSED_SECONDS = 30
 
 
 class Judge:
@@ -37,10 +41,13 @@ class Judge:
         # By workspace, the latest change that was asked about; and what is known so far of those under way.
         self._latest: dict[str, Tree] = {}
         self._under_way: dict[Tree, Findings] = {}
+        self._finished: Recent[Tree, tuple[float, Outcome]] = Recent(64)
 
     def judge(self, tree: Tree, likely: list[str]) -> Outcome:
         """At the deadline, it gives what has been found by then. The work goes on, so that the next call is quick."""
         self._latest[tree.workspace], deadline = tree, calls.current().deadline
+        if (finished := self._finished.get(tree)) and time.monotonic() - finished[0] < _REUSED_SECONDS:
+            return finished[1]
 
         def is_abandoned() -> bool:
             return time.monotonic() > deadline and self._latest[tree.workspace] != tree
@@ -49,7 +56,7 @@ class Judge:
             return self._jobs.run(tree, "Checking the change", lambda _: self._work(tree, likely, is_abandoned))
         except BackstayError as error:
             if error.code == Code.NOT_READY and (findings := self._under_way.get(tree)):
-                return findings.outcome()
+                return replace(findings.outcome(), is_partial=True)
             raise
 
     def change(self, tree: Tree, likely: list[str]) -> Change:
@@ -64,7 +71,10 @@ class Judge:
             self._under_way[tree] = trial.findings
             try:
                 trial.run()
-                return trial.findings.outcome()
+                outcome = trial.findings.outcome()
+                if not outcome.unchecked:
+                    self._finished.put(tree, (time.monotonic(), outcome))
+                return outcome
             finally:
                 del self._under_way[tree]
 

@@ -31,6 +31,8 @@ class Outcome:
     notes: list[str]
     unresolved_imports: list[str]
     checked_files: int
+    # The time was up, and the work goes on.
+    is_partial: bool = False
 
 
 class Findings:

@@ -1,0 +1,1 @@
+"""The resident client: one process for each user that keeps the working trees scanned and the connections open."""
