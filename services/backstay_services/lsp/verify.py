@@ -17,6 +17,8 @@ from ..runtime.calls import Tree
 from ..runtime.jobs import Jobs
 from . import mentions, unresolved
 from .checks.baselines import Baselines
+from .checks.c import one_file as c
+from .checks.java import one_file as java
 from .checks.model import CannotRun, Change, Weight
 from .checks.python import imports, one_file
 from .checks.rust import one_file as rust
@@ -27,6 +29,9 @@ from .pool import Pool
 from .problems import Problem, find_problems
 from .text import Text
 from .view import View
+
+# The languages in which a compiler judges, and not the server.
+_COMPILERS = {"rust": rust.check_for, "java": java.check_for, "c": c.check_for, "cpp": c.check_for}
 
 
 @dataclass(frozen=True)
@@ -65,7 +70,7 @@ class Verifier:
 
     def verify(self, tree: Tree, path: str, threshold: str) -> Verdict:
         try:
-            if (language := self._pool.table.language_of(path)) and language.name == "rust":
+            if (language := self._pool.table.language_of(path)) and language.name in _COMPILERS:
                 return self._builds.run(
                     (tree, path, threshold), "Compiling", lambda _: self._compiled(tree, path, threshold)
                 )
@@ -81,25 +86,33 @@ class Verifier:
         with calls.at_most(self._pool.settings.lsp_check_seconds), self._pool.view(tree) as view:
             require_sent(tree, view, path)
             change = self._change_of(tree, [])
-            check = rust.check_for(change, path)
+            check = _COMPILERS[view.language(path).name](change, path)
             try:
                 report = check.run_on_change(view, change, [path])
             except CannotRun as error:
                 return Verdict(path, "inconclusive", f"{check.name} did not judge, as {error}.")
-            new = self._built_baselines.new_among(report.problems, tree, view, change, check)
+            absent = [problem for problem in report.problems if check.is_unseen(view, change, problem)]
+            seen = [problem for problem in report.problems if problem not in absent]
+            new = self._built_baselines.new_among(seen, tree, view, change, check)
+            old = sum(p.file_path == path and p.is_at_least(threshold) and p not in new for p in seen)
+            graver = [problem for problem in new if problem.severity == "error"]
+            doubts = {problem: reason for problem in graver if (reason := check.doubt(view, change, problem))}
+            weighed = [problem for problem in graver if check.is_own and problem not in doubts]
+            advisories = [problem for problem in weighed if check.weigh(view, change, problem) is Weight.ADVISES]
+        new = [problem for problem in new if problem not in doubts and problem not in advisories]
         own = [problem for problem in new if problem.file_path == path]
         errors = [problem for problem in own if problem.is_at_least(threshold)]
-        old = sum(p.file_path == path and p.is_at_least(threshold) for p in report.problems) - len(errors)
-        unseen = report.blocked.get(path) or next(
-            (n for n in report.notes if re.search(rf"{re.escape(path)}[:, ]", n)), ""
-        )
+        missed = report.blocked | report.unchecked | {problem.file_path: reason for problem, reason in doubts.items()}
+        unseen = missed.get(path) or next((n for n in report.notes if re.search(rf"{re.escape(path)}[:, ]", n)), "")
         if errors:
             verdict, reason = "failed", _failure(errors, "new problem" if tree.baseline else "problem")
         elif unseen:
             verdict, reason = "inconclusive", unseen
         else:
             verdict, reason = "passed", f"No new problems ({old} preexisting)." if old else "No problems."
-        found = Verdict(path, verdict, reason, errors, [p for p in own if p not in errors], preexisting=old)
+        reason = " ".join([reason, *(note for note in report.notes if note.endswith("went unchecked."))])
+        warnings, modules = [p for p in own if p not in errors], sorted({p.unresolved for p in absent})
+        found = Verdict(path, verdict, reason, errors, warnings, [], old, modules, advisories)
         return _with_elsewhere(found, [p for p in new if p.file_path != path and p.severity == "error"])
 
     def _try(self, tree: Tree, view: View, path: str) -> Verdict:

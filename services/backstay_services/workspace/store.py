@@ -75,9 +75,11 @@ class Store:
             found = self._blobs.get_many(wanted)
             if len(found) < len(set(wanted)):
                 raise _lacking(snapshots=self._holding(set(wanted) - found.keys()), blobs=self._blobs.missing(hashes))
-            batch |= found
-            if (size := size + sum(map(len, found.values()))) > _BATCH_BYTES:
-                break
+            # One at a time, as fifty jars could be more than a message holds.
+            for digest in wanted:
+                batch[digest] = found[digest]
+                if (size := size + len(found[digest])) > _BATCH_BYTES:
+                    return batch
         return batch
 
     def _holding(self, hashes: set[str]) -> list[str]:
