@@ -54,6 +54,19 @@ def test_doctor_names_the_fix(stack, tmp_path):
         assert (result.returncode, fix in result.stdout) == (1, True)
 
 
+def test_doctor_names_what_a_project_has_yet_to_download_or_configure(stack, repo):
+    repo.commit(
+        {
+            "go.mod": "module demo\n\ngo 1.21\n\nrequire example.invalid/absent v1.0.0\n",
+            "a.go": 'package demo\n\nimport _ "example.invalid/absent"\n',
+            "CMakeLists.txt": "project(a C)\n",
+            "a.c": "",
+        }
+    )
+    said = " ".join(stack.cli("doctor", cwd=repo.root, HOME=str(repo.root.parent)).stdout.split())
+    assert ("go mod download" in said, "CMAKE_EXPORT_COMPILE_COMMANDS" in said) == (True, True), said
+
+
 def test_discovery(repo):
     [best, *_] = repo.call("dev_tool_search", query="rename a function everywhere")["results"]
     assert (best["name"], best["input_schema"]["required"]) == ("lsp_rename", ["new_name"])

@@ -5,11 +5,12 @@ from collections.abc import Callable, Iterator
 from backstay import BackstayError, Client
 
 from ..hosts.findings import Finding
-from . import agency, former_settings, hosts, stack
+from . import agency, former_settings, hosts, project, stack
 
 # The stack comes first, as much else fails with it.
 CHECKS: dict[str, Callable[[Client], Iterator[Finding]]] = {
     "stack": stack.check,
+    "project": project.check,
     "agency": agency.check,
     "settings": former_settings.check,
     "hosts": hosts.check,

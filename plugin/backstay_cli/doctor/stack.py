@@ -51,5 +51,7 @@ def _language_servers(client: Client, subject: str) -> Finding:
         if not row["installed"] and any(name.endswith(tuple(row["files"])) for name in names)
     ]
     if missing:
-        return Finding("warn", subject, f"Not installed yet, for files of this repository: {'; '.join(missing)}.")
+        in_image = "" if client.transport.locator.embedded else " The image takes Go, Java and Rust through TOOLCHAINS."
+        message = f"Not installed yet, for files of this repository: {'; '.join(missing)}.{in_image}"
+        return Finding("warn", subject, message)
     return Finding("ok", subject, ", ".join(row["language"] for row in reply["languages"] if row["installed"]))
