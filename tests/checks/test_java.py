@@ -44,7 +44,7 @@ def jars():
 def downloads(stack, tmp_path, monkeypatch):
     program("javac")
     monkeypatch.setenv("HOME", str(tmp_path / "home"))
-    for name in ("MAVEN_OPTS", "MAVEN_ARGS", "GRADLE_USER_HOME"):
+    for name in ("MAVEN_OPTS", "MAVEN_ARGS", "GRADLE_USER_HOME", "JAVA_HOME"):
         monkeypatch.delenv(name, raising=False)
     return Downloads(tmp_path / "home")
 
@@ -93,6 +93,21 @@ def test_an_edit_is_followed_to_all_that_it_breaks(repo):
     assert reason(repo) == "No new problems in 1 checked file."
     assert outcome(repo, {"src/test/resources/Broken.java": "class {"}) == ("passed", [])
     assert outcome(repo, {"pom.xml": pom().replace("</dependencies>", "")}) == ("failed", ["pom"])
+
+
+def test_an_import_reaches_other_files_only_through_a_signature(repo):
+    clock = source("Clock", "public Date now() { return null; }", "import java.util.Date;")
+    broken = "package shop;\nclass Stray { int n = ; }\n"
+    repo.commit({MAIN + "Clock.java": clock, MAIN + "Broken.java": broken})
+    repo.commit({MAIN + "Till.java": source("Till", "void set() { new Clock().now().setTime(1); }")})
+    more = clock.replace("import", "import java.util.List;\nimport").replace(
+        "public Date", "private List<?> all;\npublic Date"
+    )
+    assert outcome(repo, {MAIN + "Clock.java": more}) == ("passed", [])
+    assert reason(repo) == "No new problems in 1 checked file."
+    repo.commit({MAIN + "Till.java": source("Till", "void set() { new Clock().now().toLocalDate(); }")})
+    repo.commit({MAIN + "Clock.java": clock.replace("util", "sql")})
+    assert outcome(repo, {MAIN + "Clock.java": clock}) == ("failed", ["Till"])
 
 
 def test_modules_get_their_jars_through_parents_boms_and_one_another(repo, downloads, jars):

@@ -82,7 +82,7 @@ class Compiler(Check):
                 if said.is_error or _may_have_werror(command):
                     problem = _problem(said, command)
                     report.problems.append(
-                        replace(problem, code=f"{problem.code} (new flags)") if is_reflagged else problem
+                        replace(problem, code=f"{problem.code} (new flags)".lstrip()) if is_reflagged else problem
                     )
                 elif self.reports_warnings:
                     report.problems.append(replace(_problem(said, command), severity="warning"))
@@ -159,7 +159,7 @@ def _may_have_werror(command: Command) -> bool:
 
 
 def _problem(said: Said, command: Command) -> Problem:
-    code = said.warning or ("error" if said.is_error else "-W")
+    code = said.warning or ("" if said.is_error else "-W")
     is_syntax = not said.warning and bool(_SYNTAX.match(said.message))
     return Problem(
         said.path, said.line, said.column, "error", said.message, code, command.compiler, is_syntax, said.missing

@@ -65,7 +65,8 @@ public class Worker {
     StandardJavaFileManager standard = managerFor(texts(request.get("jars")), modules.keySet());
     if (modules.isEmpty()) standard.setLocationFromPaths(StandardLocation.SOURCE_PATH, paths(request.get("roots")));
     for (Map.Entry<?, ?> module : modules.entrySet()) {
-      standard.setLocationForModule(StandardLocation.MODULE_SOURCE_PATH, (String) module.getKey(), paths(module.getValue()));
+      String name = (String) module.getKey();
+      standard.setLocationForModule(StandardLocation.MODULE_SOURCE_PATH, name, paths(module.getValue()));
     }
     standard.setLocationFromPaths(StandardLocation.CLASS_OUTPUT, paths(request.get("output")));
     standard.setLocationFromPaths(StandardLocation.SOURCE_OUTPUT, paths(request.get("output")));
@@ -78,8 +79,8 @@ public class Worker {
     List<JavaFileObject> sources = new ArrayList<>();
     for (Path file : entered) standard.getJavaFileObjects(file).forEach(sources::add);
     JavaFileManager manager = new Manager(standard, processors);
-    JavacTaskImpl task =
-        (JavacTaskImpl) COMPILER.getTask(Writer.nullWriter(), manager, found, texts(request.get("options")), null, sources);
+    List<String> options = texts(request.get("options"));
+    JavacTaskImpl task = (JavacTaskImpl) COMPILER.getTask(Writer.nullWriter(), manager, found, options, null, sources);
 
     Set<String> names = wanted.stream().map(Path::toString).collect(Collectors.toSet());
     List<Element> analysed = new ArrayList<>();
@@ -88,7 +89,12 @@ public class Worker {
       CompilationUnitTree unit = path == null ? null : path.getCompilationUnit();
       if (unit == null || names.contains(unit.getSourceFile().getName())) analysed.add(element);
     }
-    task.analyze(analysed);
+    boolean hasAnalysed = task.analyze(analysed).iterator().hasNext();
+    boolean hasErrors = found.getDiagnostics().stream().anyMatch(each -> each.getKind() == Diagnostic.Kind.ERROR);
+    // Its silence about these files must not be taken for approval.
+    if (!hasAnalysed && !analysed.isEmpty() && hasErrors) {
+      throw new IllegalStateException(found.getDiagnostics().get(0).toString());
+    }
     return found.getDiagnostics().stream().map(Worker::described).collect(Collectors.toList());
   }
 
@@ -139,7 +145,8 @@ public class Worker {
 
     /** A module-info.java on the source path would turn all the roots into that one module. */
     @Override
-    public JavaFileObject getJavaFileForInput(Location location, String name, JavaFileObject.Kind kind) throws IOException {
+    public JavaFileObject getJavaFileForInput(Location location, String name, JavaFileObject.Kind kind)
+        throws IOException {
       boolean isOnAPath = location == StandardLocation.SOURCE_PATH || location == StandardLocation.CLASS_PATH;
       return isOnAPath && name.equals("module-info") ? null : super.getJavaFileForInput(location, name, kind);
     }

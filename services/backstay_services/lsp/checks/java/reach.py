@@ -3,6 +3,7 @@
 import functools
 import posixpath
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import tree_sitter_java
@@ -19,11 +20,11 @@ _CALLED_UNSEEN = ("close", "iterator")
 
 @dataclass(frozen=True)
 class _Outline:
-    """What other files can see of one."""
+    """What other files can see of one. Imported names are spelt out, so an import that only bodies use is no part."""
 
-    # The signatures of the methods of classes that are not abstract, each with its name.
-    methods: frozenset[tuple[str, str]]
-    rest: tuple[bytes, ...]
+    # The members that only a file which names them can notice, each after its name.
+    members: frozenset[tuple[str, tuple[str, ...]]]
+    rest: tuple[str, ...]
 
 
 @functools.lru_cache(256)
@@ -32,31 +33,48 @@ def _outline(text: str) -> _Outline | None:
     root = Parser(_JAVA).parse(text.encode()).root_node
     if root.has_error:
         return None
-    methods, rest, stack = set(), [], [root]
-    while stack:
-        node = stack.pop()
-        if node.type == "method_declaration" and (owner := _concrete_owner(node)):
-            signature = " ".join(_text(child) for child in node.children if child.type != "block")
-            methods.add((_text(node.child_by_field_name("name")), f"{owner} {signature}"))
-        elif node.type in _COMMENTS:
-            rest += [b"deprecated"] if "@deprecated" in _text(node) else []
-        elif node.type not in ("block", "constructor_body") and node.child_count:
-            stack += node.children
-        elif not node.child_count:
-            rest.append(node.text or b"")
-    return _Outline(frozenset(methods), tuple(rest))
+    imports = [node for node in root.children if node.type == "import_declaration" and "*" not in _text(node)]
+    qualified = {_text(node.named_children[-1]).rpartition(".")[2]: _text(node) for node in imports}
+    members: set[tuple[str, tuple[str, ...]]] = set()
+
+    def words_of(tops: list[Node]) -> Iterator[str]:
+        stack = list(tops)
+        while stack:
+            node = stack.pop()
+            if names := _names_of_member(node, has_lombok="lombok" in text):
+                owner = (
+                    _text(node.parent.parent.child_by_field_name("name")) if node.parent and node.parent.parent else ""
+                )
+                signature = (owner, *words_of(node.children))
+                members.update((name, signature) for name in names)
+            elif node.type in _COMMENTS:
+                yield from re.findall("@deprecated", _text(node))
+            elif not node.child_count:
+                yield qualified.get(_text(node), _text(node))
+            elif node.type not in ("block", "constructor_body"):
+                stack += node.children
+
+    rest = tuple(words_of([node for node in root.children if node not in imports]))
+    return _Outline(frozenset(members), rest)
 
 
 def _text(node: Node | None) -> str:
     return (node.text or b"").decode() if node else ""
 
 
-def _concrete_owner(method: Node) -> str:
-    owner = method.parent.parent if method.parent else None
+def _has_modifier(node: Node, modifier: str) -> bool:
+    return node.children[0].type == "modifiers" and any(each.type == modifier for each in node.children[0].children)
+
+
+def _names_of_member(node: Node, *, has_lombok: bool) -> list[str]:
+    """For a method of a class that is not abstract, or a private field from which nothing is generated."""
+    owner = node.parent.parent if node.type in ("method_declaration", "field_declaration") and node.parent else None
     if not owner or owner.type != "class_declaration":
-        return ""
-    is_abstract = owner.children[0].type == "modifiers" and "abstract" in _text(owner.children[0])
-    return "" if is_abstract else _text(owner.child_by_field_name("name"))
+        return []
+    if node.type == "method_declaration":
+        return [] if _has_modifier(owner, "abstract") else [_text(node.child_by_field_name("name"))]
+    declarators = node.children_by_field_name("declarator") if _has_modifier(node, "private") and not has_lombok else []
+    return [_text(each.child_by_field_name("name")) for each in declarators]
 
 
 def affected(change: Change) -> set[str]:
@@ -66,23 +84,23 @@ def affected(change: Change) -> set[str]:
 def _affected(change: Change) -> set[str]:
     old, new = layout_of(change.old), layout_of(change.new)
     found = {path for path in change.changed if path in new.sources}
-    # The types of which anything may have changed; and those of which only some methods have, with the methods.
+    # The types of which anything may have changed; and those of which only some members have, with the members.
     reshaped: set[str] = set()
     owners: set[str] = set()
-    methods: set[str] = set()
+    members: set[str] = set()
     for path in (path for path in change.touched if path.endswith(".java")):
         types = {name for layout in (old, new) if path in layout.sources for name in layout.sources[path].types}
         is_edited = path in change.old and path in change.new
         before, after = (_outline(files.text(path)) if is_edited else None for files in (change.old, change.new))
         if not before or not after or before.rest != after.rest:
             reshaped |= types
-        elif names := {name for name, _ in before.methods ^ after.methods}:
+        elif names := {name for name, _ in before.members ^ after.members}:
             (owners if names.isdisjoint(_CALLED_UNSEEN) else reshaped).update(types)
-            methods |= names
-    # A class that mentions none of the methods can still owe one to an interface, and inherit it.
+            members |= names
+    # A class that mentions none of the members can still owe a method to an interface, and inherit it.
     for path in _users(new, owners):
         source = new.sources[path]
-        if any(map(source.mentions, methods)) or (source.mentions("extends") and source.mentions("implements")):
+        if any(map(source.mentions, members)) or (source.mentions("extends") and source.mentions("implements")):
             found.add(path)
     for path in change.touched:
         if re.search(r"(^|/)(module-info\.java|package-info\.java|lombok\.config)$", path):
