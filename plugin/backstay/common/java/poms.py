@@ -233,7 +233,8 @@ class Poms:
         return dict(re.findall(r"-D\s*([^\s=]+)=(\S*)", self._arguments(folder)))
 
     def given_profiles(self, folder: str) -> list[str]:
-        return ",".join(re.findall(r"(?<!\S)-P\s*(\S+)", self._arguments(folder))).split(",")
+        lists = re.findall(r"(?<!\S)-P\s*(\S+)", self._arguments(folder))
+        return [name for names in lists for name in names.split(",")]
 
     def _arguments(self, folder: str) -> str:
         return self.inputs.text(under(self.top_folder(folder), ".mvn/maven.config"))
