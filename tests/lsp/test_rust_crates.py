@@ -54,6 +54,14 @@ def test_crates_of_the_registry_are_sent(repo, registry, lock):
     assert_is_judged_with_its_crates(repo.commit({"Cargo.lock": None} if lock == "absent" else {}))
 
 
+def test_a_lock_file_in_the_first_format_is_read(repo, registry):
+    files = project('scales = "1"')
+    files["Cargo.toml"] = files["Cargo.toml"].replace('"2021"', '"2018"\nrust-version = "1.31"')
+    cargo(repo.write(files).root, "fetch")
+    assert "[metadata]" in repo.read("Cargo.lock")
+    assert_is_judged_with_its_crates(repo.commit())
+
+
 def test_a_crate_of_another_registry_is_sent(repo, registry):
     registry.publish("scales", {"src/lib.rs": WEIGH}, version="3.0.0")
     cargo(repo.write(project('scales = { version = "3", registry = "firm" }')).root, "fetch")

@@ -137,6 +137,11 @@ def test_the_baseline_and_the_snapshot_never_answer_for_each_other(repo):
         assert repo.write({"src/kit.rs": text}).call("check_change")["verdict"] == verdict
 
 
+def test_an_old_finding_of_a_further_build_is_not_blamed(repo):
+    files = ci("cargo clippy -- -D warnings") | {"src/kit.rs": NEEDLESS}
+    assert outcome(check(repo, files, {"src/kit.rs": "// Remark.\n" + NEEDLESS})) == ("passed", [])
+
+
 def test_an_old_error_is_not_blamed_but_may_hide_a_new_one(repo):
     reply = check(repo, {"src/kit.rs": KIT + BROKEN}, {"src/kit.rs": "// Remark.\n" + KIT + BROKEN})
     assert (reply["verdict"], "absent" in reply["reason"]) == ("inconclusive", True)
@@ -156,6 +161,8 @@ WINDOWS = {"src/lib.rs": "pub mod kit;\n#[cfg(windows)]\nmod win;\n", "src/win/m
         (FEATURES, gated('feature = "extra"'), "failed", "absent"),
         (FEATURES | ci("cargo test"), gated('feature = "extra"'), "passed", "absent"),
         (FEATURES | ci("cargo check --no-default-features"), gated('not(feature = "std")'), "failed", "absent"),
+        (FEATURES, gated('not(feature = "std")'), "failed", "absent"),
+        (gated("windows", "fn a() {\n    b();\n}\n"), gated("windows", "fn a() {\n}\n"), "passed", "cfg(windows)"),
         (FEATURES | ci("cargo hack check --each-feature"), gated('feature = "extra"'), "failed", "absent"),
         (ci("cargo test"), gated("windows"), "passed", "src/kit.rs:6 is under `cfg(windows)`"),
         (ci("cargo test"), {"src/kit.rs": KIT + IN_MACRO}, "passed", "`cfg(windows)`"),
@@ -249,7 +256,7 @@ def test_verify_finds_what_only_the_compiler_sees(repo):
         ["src/lib.rs"],
         True,
     )
-    assert repo.write({"src/stray.rs": BROKEN}).verify("src/stray.rs")["verdict"] == "inconclusive"
+    assert repo.commit({"src/stray.rs": BROKEN}).verify("src/stray.rs")["verdict"] == "inconclusive"
     assert repo.write(gated("windows")).verify("src/kit.rs")["verdict"] == "inconclusive"
 
 

@@ -64,8 +64,9 @@ def locked_crates(lock: Toml) -> list[Crate]:
     found, packages = [], lock.get("package")
     for package in map(table, packages if isinstance(packages, list) else []):
         name, version, source, checksum = (str(package.get(key, "")) for key in Crate._fields[:4])
+        # The first format keeps them apart.
+        checksum = checksum or str(table(lock, "metadata").get(f"checksum {name} {version} ({source})", ""))
         if source:
-            found.append(
-                Crate(name, version, DEFAULT_REGISTRY if source.endswith("/crates.io-index") else source, checksum)
-            )
+            source = DEFAULT_REGISTRY if source.endswith("/crates.io-index") else source
+            found.append(Crate(name, version, source, checksum.removeprefix("<none>")))
     return found

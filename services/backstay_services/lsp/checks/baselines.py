@@ -51,7 +51,7 @@ class Baselines:
         now = {path: found for path, found in by_file(problems).items() if path in change.new}
         histories = {path: history_of(self._pool.snapshots, change.old.manifest, view.mirror, path) for path in now}
         old_paths = sorted({history.path for history in histories.values() if history.path})
-        before = self.problems(tree, check, check.label(view), old_paths) if old_paths else {}
+        before = self.problems(tree, check.narrowed_to(problems), check.label(view), old_paths) if old_paths else {}
         new = []
         for path, history in histories.items():
             old = before.get(history.path or "", [])

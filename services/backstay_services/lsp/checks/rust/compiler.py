@@ -1,7 +1,8 @@
 """The compiler and clippy, on one workspace, in each build that the project makes."""
 
+import posixpath
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from backstay.common.cargo import locked_crates
 
@@ -26,6 +27,8 @@ class Compiler(Check):
     channel: str
     # Whether the project's commands are known to build it, so that not to look at it is a gap.
     is_required: bool
+    # Whether the baseline is also given the builds that changed code may need beyond the project's own.
+    is_thorough: bool = True
 
     def label(self, view: View) -> str:
         has_clippy = any(build.verb == "clippy" for build in self.plan.builds)
@@ -37,20 +40,35 @@ class Compiler(Check):
         """cargo decides what to compile again, so these only name the workspace in a verdict."""
         layout = layout_of(change.new)
         reached = [
-            path for path in change.touched if layout.reaches(self.folder, path) and self._may_be_read(path, change)
+            path
+            for path in change.touched
+            if layout.reaches(self.folder, path) and self._may_be_read(view, change, path)
         ]
         own = [p for p in reached if layout.workspace_of(p) == self.folder]
         if not (own or is_redefined or (reached and self.is_own)):
             return []
         return [path for path in own if path in change.new] or [joined(self.folder, MANIFEST)]
 
-    def _may_be_read(self, path: str, change: Change) -> bool:
-        """Source can take in a file of any kind, so any removal may break it."""
-        return path.endswith(".rs") or is_input(path) or path not in change.new
+    def _may_be_read(self, view: View, change: Change, path: str) -> bool:
+        """Source can take in a file of any kind, and its removal then breaks the build."""
+        if path.endswith(".rs") or is_input(path):
+            return True
+        name, sources = posixpath.basename(path), (each for each in change.new.paths if each.endswith(".rs"))
+        return path not in change.new and any(name.encode() in text for _, text in view.mirror.holding(name, sources))
 
     def run(self, view: View, paths: list[str]) -> Report:
-        every_line = {path: set(range(len(view.mirror.text(path).lines))) for path in paths if path.endswith(".rs")}
-        return self._survey(view, every_line).report(paths)
+        sources = [path for path in paths if path.endswith(".rs") and self.is_thorough]
+        return self._survey(view, {path: set(range(len(view.mirror.text(path).lines))) for path in sources}).report(
+            paths
+        )
+
+    def narrowed_to(self, problems: list[Problem]) -> Check:
+        """A problem's source is the build that found it."""
+        first, *others = self.plan.builds
+        sources = {problem.source for problem in problems} - {"cargo", first.name}
+        builds = (first, *(build for build in others if build.name in sources))
+        is_thorough = not sources.issubset(build.name for build in builds)
+        return replace(self, plan=replace(self.plan, builds=builds), is_thorough=is_thorough)
 
     def run_on_change(self, view: View, change: Change, paths: list[str]) -> Report:
         lines = {path: changed_lines(view, change, path) for path in paths if path.endswith(".rs")}
@@ -83,7 +101,7 @@ class Compiler(Check):
 
     def weigh(self, view: View, change: Change, problem: Problem) -> Weight:
         # Each release of clippy has lints that the one before lacked.
-        is_doubtful = problem.source == "clippy" and toolchain_for(self.channel).stands_in_for
+        is_doubtful = "clippy::" in problem.code and toolchain_for(self.channel).stands_in_for
         is_rejected = self.is_own and problem.severity == "error" and not is_doubtful
         return Weight.FAILS if is_rejected or (problem.is_syntax and problem.severity == "error") else Weight.ADVISES
 
@@ -92,9 +110,9 @@ def changed_lines(view: View, change: Change, path: str) -> set[int]:
     if path not in change.touched:
         return set()
     mirror = view.mirror
-    return change.once(
-        ("history", path), lambda: history_of(mirror.snapshots, change.old.manifest, mirror, path)
-    ).changed_lines
+    history = change.once(("history", path), lambda: history_of(mirror.snapshots, change.old.manifest, mirror, path))
+    # Where lines were only removed, the next one stands for them.
+    return history.changed_lines | {block.new.start for block in history.blocks if not block.same}
 
 
 def _is_lint(problem: Problem) -> bool:
@@ -107,5 +125,5 @@ def _not_utf8(view: View, path: str) -> Problem | None:
         view.mirror.original(path).decode()
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
-        return Problem(path, line, 1, "error", "Rust reads only UTF-8. Save the file so.", "compile", "rustc", True)
+        return Problem(path, line, 1, "error", "Rust reads only UTF-8. Save the file so.", "compile", "cargo", True)
     return None

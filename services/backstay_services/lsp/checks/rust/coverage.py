@@ -32,7 +32,7 @@ class Coverage:
         text, units = self._mirror.text(path), [unit for unit in self._units if path in unit.sources]
         gates, above = gates_in(text.content), [] if units else self._over_file(path, _DEEPEST_MODULE)
         found: dict[str, LeftOut] = {}
-        for line in sorted(lines):
+        for line in sorted(lines) if lines or units else range(len(text.lines)):
             condition = _all([*above, *(gate.condition for gate in gates if line in gate.lines)])
             if condition not in found and not _NO_CODE.fullmatch(text.line(line)):
                 found[condition] = LeftOut(path, line + 1, condition)
@@ -43,10 +43,10 @@ class Coverage:
             condition, {*self._toolchain.settings_of(unit.system), *unit.settings, *self._cfgs}.__contains__
         )
 
-    def is_met_on(self, system: str, condition: str) -> bool:
+    def is_met_on(self, system: str, condition: str, *, with_features: bool = True) -> bool:
         """By a build for that system with none of the features or with all, and with tests or without."""
         known = {*self._toolchain.settings_of(system), *self._cfgs}
-        choices = ((), ("test",), ("feature=",), ("test", "feature="))
+        choices = [(), ("test",), *([("feature=",), ("test", "feature=")] if with_features else [])]
         return any(holds(condition, _with(known, choice)) for choice in choices)
 
     def _over_file(self, path: str, depth: int) -> list[str]:

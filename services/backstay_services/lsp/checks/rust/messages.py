@@ -24,7 +24,7 @@ _NEEDS_NIGHTLY = "E0554"
 _ASKED_FOR = re.compile(r"(?:implied by|command line with) `-W ([\w:-]+)`")
 _SYNTAX = re.compile(r"^(expected (?!.* found struct)|unexpected |unknown start of token|unterminated )|delimiter")
 _NO_CRATE = re.compile(
-    r"no matching package|failed to select a version for the requirement|offline|lock file to be pres"
+    r"no matching package|failed to select a version for the requirement|offline|lock file to be|checksum for"
 )
 _NEWER_RUST = re.compile(
     r"requires rustc [\d.]+|feature `edition\d+` is required|lock file version `?\d+|this version of Cargo"
@@ -135,7 +135,7 @@ class Result:
         span = next(filter(None, map(self._in_tree, spans)), start)
         path, is_syntax = self._path_of(span["file_name"]), not code and bool(_SYNTAX.search(message["message"]))
         severity, code = ("error", code or "compile") if is_denied else ("warning", ADVICE + (code or "compile"))
-        source = "clippy" if "clippy::" in code else "rustc"
+        source = self.build.name
         return Problem(
             path, span["line_start"], span["column_start"], severity, self._brief(text), code, source, is_syntax
         )

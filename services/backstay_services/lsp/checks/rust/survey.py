@@ -1,7 +1,5 @@
 """One look at a workspace: the project's builds in turn, and then any that changed code needs besides."""
 
-from dataclasses import replace
-
 from ...mirror import Mirror
 from ...problems import Problem
 from ...rust_toolchain import Toolchain
@@ -12,10 +10,9 @@ from .builds import MOST_BUILDS, Build, Plan
 from .cargo import Cargo
 from .coverage import Coverage, LeftOut
 from .layout import LOCK
-from .messages import ADVICE, Result
+from .messages import Result
 
 _STALE_LOCK = "It does not match the manifests, and the project builds with --locked. Run `cargo check` to update it."
-_ALL_FEATURES = ("--all-features",)
 
 
 class Survey:
@@ -34,10 +31,13 @@ class Survey:
             report.blocked = dict.fromkeys(paths, reason)
         else:
             self._account_for_lines()
-        problems = dict.fromkeys(problem for result in self._results for problem in result.problems)
-        # One build may deny what another only warns of.
-        denied = {replace(p, severity="warning", code=ADVICE + p.code) for p in problems if p.severity == "error"}
-        report.problems += [problem for problem in problems if problem not in denied]
+        # Each is told once. One build may deny what another only warns of.
+        problems: dict[tuple[str, int, int, str], Problem] = {}
+        for each in sorted(
+            (p for result in self._results for p in result.problems), key=lambda p: p.severity != "error"
+        ):
+            problems.setdefault((each.file_path, each.line, each.column, each.message), each)
+        report.problems += problems.values()
         if self._results[0].is_lock_stale:
             report.problems.append(Problem(joined(self._root, LOCK), 1, 1, "error", _STALE_LOCK, "lock", "cargo"))
         return report
@@ -60,8 +60,8 @@ class Survey:
                 lacks.append("The project runs clippy. Where the stack runs: `rustup component add clippy`.")
             elif (result := self._make(build)).lack:
                 lacks.append(f"`{build.name}` could not be made. {result.lack}")
-            elif result.obstacle and not any(problem.severity == "error" for problem in result.problems):
-                notes.append(result.obstacle)
+            elif result.obstacle:
+                notes.append(f"`{build.name}` stopped at an error, which may hide others.")
         return next(iter(lacks), "")
 
     def _coverage(self) -> Coverage:
@@ -98,7 +98,10 @@ class Survey:
         system = self._system_for(left)
         if system is None or (system and not self._toolchain.has_library_for(system)):
             return None
-        features = _ALL_FEATURES if "feature" in left.condition else ()
+        features: tuple[str, ...] = ()
+        if "feature" in left.condition:
+            needs_none = self._coverage().is_met_on(system, left.condition, with_features=False)
+            features = ("--no-default-features" if needs_none else "--all-features",)
         if not system:
             return Build(features=features, is_own=not self._plan.is_named)
         return Build(features=features, system=("--target", system), lints=self._plan.builds[0].lints)
