@@ -18,6 +18,7 @@ from backstay import BackstayError
 from benchmarks.harness import duration, median_time, timed
 
 EDITED = "django/db/models/query.py"
+SERENA = "serena-agent==2.1.0"
 ROUNDS = 7
 EDITS = 500
 KILL_EVERY_SECONDS = 2
@@ -67,28 +68,40 @@ def append(root, name):
 
 async def serena(bench, root):
     """Seconds to the first diagnostics, then from each edit to diagnostics that hold it."""
-    programs = bench.peer("serena", "serena-agent==2.1.0", "pyright[nodejs]==1.1.414")
-    home = bench.scratch / "serena"
-    (home / ".serena").mkdir(parents=True)
+    programs = bench.peer("serena", SERENA, "pyright[nodejs]==1.1.414")
     servers = {"python": {"ls_path": str(programs / "pyright-langserver")}}
+    times, start = [], time.perf_counter()
+    async with serena_on(root, programs, bench.scratch / "serena", servers) as diagnostics:
+        for n in range(ROUNDS + 1):
+            append(root, f"undefined_{n}")
+            found = await diagnostics(EDITED)
+            assert f"undefined_{n}" in found, found[:500]
+            times.append(time.perf_counter() - start)
+            start = time.perf_counter()
+    return times
+
+
+@contextlib.asynccontextmanager
+async def serena_on(root, programs, home, servers):
+    """Gives a function from a file to what Serena says of it."""
+    (home / ".serena").mkdir(parents=True)
     settings = json.dumps({"agent_interface": "tools", "projects": [], "ls_specific_settings": servers})
     (home / ".serena/serena_config.yml").write_text(settings)
+    toolchains = {name: value for name, value in os.environ.items() if name.startswith(("CARGO", "RUSTUP", "GO", "CC"))}
     server = StdioServerParameters(
         command=str(programs / "serena"),
         args=["start-mcp-server", "--project", str(root), "--enable-web-dashboard", "false", "--log-level", "ERROR"],
-        env={"HOME": str(home), "PATH": f"{programs}:{os.environ['PATH']}", "SERENA_USAGE_REPORTING": "false"},
+        env=toolchains
+        | {"HOME": str(home), "PATH": f"{programs}:{os.environ['PATH']}", "SERENA_USAGE_REPORTING": "false"},
     )
-    times, start = [], time.perf_counter()
     with (home / "log").open("w") as log:
         async with stdio_client(server, log) as streams, ClientSession(*streams) as session:
             await session.initialize()
-            for n in range(ROUNDS + 1):
-                append(root, f"undefined_{n}")
-                reply = await session.call_tool("get_diagnostics_for_file", {"relative_path": EDITED})
-                assert f"undefined_{n}" in reply.content[0].text, reply.content[0].text[:500]
-                times.append(time.perf_counter() - start)
-                start = time.perf_counter()
-    return times
+
+            async def diagnostics(path):
+                return (await session.call_tool("get_diagnostics_for_file", {"relative_path": path})).content[0].text
+
+            yield diagnostics
 
 
 def under_fire(bench, stack, root):
