@@ -84,10 +84,11 @@ MATRIX = "    env: {CARGO: cargo}\n    strategy:\n      matrix:\n        with: [
         ),
         ("app/src/main.rs", APP | {"Cargo.toml": manifest("shop", '[workspace]\nmembers = ["app"]\n')}),
         ("app/src/main.rs", APP),
+        ("src/post.rs", FEATURES | GATED),
         ("src/post.rs", FEATURES | GATED | {"Makefile": "test:\n\tcargo test --features extra\n"}),
         ("src/post.rs", FEATURES | GATED | ci('${{ env.CARGO }} test --features "${{ matrix.with }}"', top=MATRIX)),
     ],
-    ids=["test", "example", "member", "second workspace", "feature", "matrix"],
+    ids=["test", "example", "member", "second workspace", "no commands", "feature", "matrix"],
 )
 def test_a_break_is_found_wherever_the_project_builds_it(repo, path, files):
     assert outcome(check(repo, files, {"src/kit.rs": WIDER})) == ("failed", [path])
@@ -152,6 +153,7 @@ def gated(condition, code=BROKEN):
 
 
 IN_MACRO = "macro_rules! all { ($($t:tt)*) => { $($t)* } }\nall! {\n#[cfg(windows)]\npub fn a() {\n    absent()\n}\n}\n"
+NIGHTLY = {"src/lib.rs": '#![cfg_attr(feature = "extra", feature(test))]\npub mod kit;\n'}
 WINDOWS = {"src/lib.rs": "pub mod kit;\n#[cfg(windows)]\nmod win;\n", "src/win/mod.rs": "mod a;\n", "src/win/a.rs": ""}
 
 
@@ -168,6 +170,13 @@ WINDOWS = {"src/lib.rs": "pub mod kit;\n#[cfg(windows)]\nmod win;\n", "src/win/m
         (ci("cargo test"), {"src/kit.rs": KIT + IN_MACRO}, "passed", "`cfg(windows)`"),
         (ci("cargo test", machine="macos-14"), gated('target_os = "macos"'), "inconclusive", "rustup target add"),
         (ci("cargo test", machine="windows-2022") | WINDOWS, {"src/win/a.rs": BROKEN}, "inconclusive", "cfg(windows)"),
+        (
+            ci("cargo test", machine="windows-2022") | WINDOWS | {"src/win/a.rs": CALLER},
+            {"src/kit.rs": WIDER},
+            "passed",
+            "src/win/a.rs:2",
+        ),
+        (FEATURES | NIGHTLY, gated('feature = "extra"', "pub fn a() {}\n"), "inconclusive", "stable release"),
         ({}, {"src/stray.rs": BROKEN}, "passed", "No crate includes src/stray.rs"),
         ({"benches/a.rs": "#![feature(test)]\n"}, {"src/kit.rs": KIT + "\n"}, "passed", "needs a nightly"),
     ],

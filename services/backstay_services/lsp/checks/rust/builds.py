@@ -9,6 +9,7 @@ from .invocations import Invocation, invocations_of
 from .layout import CARGO_SETTINGS, LOCK, layout_of, nearest
 
 MOST_BUILDS = 12
+NO_FEATURES, ALL_FEATURES = ("--no-default-features",), ("--all-features",)
 _BUILDING = ("check", "c", "build", "b", "clippy")
 _TESTING = ("test", "t", "nextest", "llvm-cov", "tarpaulin")
 # They try features one by one, or in every combination.
@@ -53,6 +54,20 @@ class Plan:
     is_named: bool
     # Whether one of them refuses a lock file that is out of date.
     is_locked: bool
+
+    def further(self, system: str, features: tuple[str, ...]) -> Build:
+        """A build for code that the others leave out. The empty system is the stack's own."""
+        if system:
+            return Build(features=features, system=("--target", system), lints=self.builds[0].lints)
+        return Build(features=features, is_own=not self.is_named)
+
+    def only(self, names: set[str]) -> "Plan":
+        """The first build and those of these names, further ones included."""
+        first, *others = self.builds
+        choices = ((), NO_FEATURES, ALL_FEATURES)
+        others += [self.further(system, features) for system in ("", *self.systems) for features in choices]
+        named = (build for build in dict.fromkeys(others) if build.name in names - {first.name})
+        return replace(self, builds=(first, *named))
 
 
 @functools.lru_cache(64)
@@ -114,7 +129,7 @@ def _builds_of(use: Invocation, lints: tuple[tuple[str, str], ...], here: tuple[
         targets = _ALL_TARGETS
     build = Build(verb, features, packages, targets, lints=lints + _lints(after) if verb == "clippy" else lints)
     if words[0] in _TRYING_FEATURES and (words[0] != "hack" or re.search("--each-feature|--feature-powerset", line)):
-        return [replace(build, features=(each,)) for each in ("--no-default-features", "--all-features")]
+        return [replace(build, features=NO_FEATURES), replace(build, features=ALL_FEATURES)]
     return [build]
 
 

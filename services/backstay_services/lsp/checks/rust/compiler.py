@@ -7,13 +7,13 @@ from dataclasses import dataclass, replace
 from backstay.common.cargo import locked_crates
 
 from ...cargo_home import sent_crates
-from ...history import history_of
 from ...problems import Problem
 from ...rust_toolchain import toolchain_for
 from ...view import View
 from ..files import joined
 from ..model import Change, Check, Report, Weight
 from .builds import Plan
+from .edits import changed_lines, possible_uses
 from .layout import LOCK, MANIFEST, is_input, layout_of
 from .survey import Survey
 
@@ -27,8 +27,6 @@ class Compiler(Check):
     channel: str
     # Whether the project's commands are known to build it, so that not to look at it is a gap.
     is_required: bool
-    # Whether the baseline is also given the builds that changed code may need beyond the project's own.
-    is_thorough: bool = True
 
     def label(self, view: View) -> str:
         has_clippy = any(build.verb == "clippy" for build in self.plan.builds)
@@ -57,29 +55,22 @@ class Compiler(Check):
         return path not in change.new and any(name.encode() in text for _, text in view.mirror.holding(name, sources))
 
     def run(self, view: View, paths: list[str]) -> Report:
-        sources = [path for path in paths if path.endswith(".rs") and self.is_thorough]
-        return self._survey(view, {path: set(range(len(view.mirror.text(path).lines))) for path in sources}).report(
-            paths
-        )
+        return self._survey(view).report(paths, {}, {})
 
     def narrowed_to(self, problems: list[Problem]) -> Check:
         """A problem's source is the build that found it."""
-        first, *others = self.plan.builds
-        sources = {problem.source for problem in problems} - {"cargo", first.name}
-        builds = (first, *(build for build in others if build.name in sources))
-        is_thorough = not sources.issubset(build.name for build in builds)
-        return replace(self, plan=replace(self.plan, builds=builds), is_thorough=is_thorough)
+        return replace(self, plan=self.plan.only({problem.source for problem in problems}))
 
     def run_on_change(self, view: View, change: Change, paths: list[str]) -> Report:
         lines = {path: changed_lines(view, change, path) for path in paths if path.endswith(".rs")}
-        report = self._survey(view, lines).report(paths)
+        report = self._survey(view).report(paths, lines, possible_uses(view, change, self.folder, list(lines)))
         # Advice on other files would cost a build of the baseline, mostly to learn that it is old.
         report.problems = [p for p in report.problems if p.severity == "error" or p.file_path in paths]
         report.problems += filter(None, (_not_utf8(view, path) for path in lines))
         return report
 
-    def _survey(self, view: View, lines: dict[str, set[int]]) -> Survey:
-        return Survey(view.mirror, self.folder, toolchain_for(self.channel), self.plan, lines)
+    def _survey(self, view: View) -> Survey:
+        return Survey(view.mirror, self.folder, toolchain_for(self.channel), self.plan)
 
     def is_gap(self, change: Change, path: str) -> bool:
         return self.is_own and (self.is_required or path in change.touched)
@@ -104,15 +95,6 @@ class Compiler(Check):
         is_doubtful = "clippy::" in problem.code and toolchain_for(self.channel).stands_in_for
         is_rejected = self.is_own and problem.severity == "error" and not is_doubtful
         return Weight.FAILS if is_rejected or (problem.is_syntax and problem.severity == "error") else Weight.ADVISES
-
-
-def changed_lines(view: View, change: Change, path: str) -> set[int]:
-    if path not in change.touched:
-        return set()
-    mirror = view.mirror
-    history = change.once(("history", path), lambda: history_of(mirror.snapshots, change.old.manifest, mirror, path))
-    # Where lines were only removed, the next one stands for them.
-    return history.changed_lines | {block.new.start for block in history.blocks if not block.same}
 
 
 def _is_lint(problem: Problem) -> bool:

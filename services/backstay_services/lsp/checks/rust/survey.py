@@ -6,9 +6,10 @@ from ...rust_toolchain import Toolchain
 from ..files import joined
 from ..model import Report
 from ..outcome import listed
-from .builds import MOST_BUILDS, Build, Plan
+from .builds import ALL_FEATURES, MOST_BUILDS, NO_FEATURES, Build, Plan
 from .cargo import Cargo
 from .coverage import Coverage, LeftOut
+from .edits import Lines
 from .layout import LOCK
 from .messages import Result
 
@@ -16,21 +17,22 @@ _STALE_LOCK = "It does not match the manifests, and the project builds with --lo
 
 
 class Survey:
-    def __init__(self, mirror: Mirror, root: str, toolchain: Toolchain, plan: Plan, lines: dict[str, set[int]]) -> None:
-        """`lines` are those, from 0, of which it must be said whether they were compiled."""
-        self._mirror, self._root, self._toolchain, self._plan, self._lines = mirror, root, toolchain, plan, lines
+    def __init__(self, mirror: Mirror, root: str, toolchain: Toolchain, plan: Plan) -> None:
+        self._mirror, self._root, self._toolchain, self._plan = mirror, root, toolchain, plan
         self._cargo = Cargo(mirror, root, toolchain, plan.cfgs)
         self._results: list[Result] = []
         self._report = Report()
 
-    def report(self, paths: list[str]) -> Report:
+    def report(self, paths: list[str], changed: Lines, uses: Lines) -> Report:
+        """It says which of the `changed` lines were not compiled, and which `uses` of what they define."""
         report = self._report
         if asked := self._toolchain.stands_in_for:
             report.notes.append(f"The stack lacks Rust {asked}. Where it runs: `rustup toolchain install {asked}`.")
         if reason := self._make_own_builds():
             report.blocked = dict.fromkeys(paths, reason)
         else:
-            self._account_for_lines()
+            self._account_for_changes(changed)
+            self._account_for_uses(uses)
         # Each is told once. One build may deny what another only warns of.
         problems: dict[tuple[str, int, int, str], Problem] = {}
         for each in sorted(
@@ -68,23 +70,37 @@ class Survey:
         units = [unit for result in self._results for unit in result.units]
         return Coverage(self._mirror, self._toolchain, self._plan.cfgs, units)
 
-    def _left_out(self) -> list[LeftOut]:
+    def _left_out(self, wanted: Lines) -> list[LeftOut]:
+        if not wanted:
+            return []
         coverage = self._coverage()
-        return [each for path, lines in self._lines.items() for each in coverage.left_out(path, lines)]
+        return [each for path, lines in wanted.items() for each in coverage.left_out(path, lines)]
 
     def _system_for(self, left: LeftOut) -> str | None:
         """Empty for the stack's own. None if the project builds for no system that would compile it."""
         coverage = self._coverage()
         return next((each for each in ("", *self._plan.systems) if coverage.is_met_on(each, left.condition)), None)
 
-    def _account_for_lines(self) -> None:
-        if not (left_out := self._left_out()):
-            return
-        for build in dict.fromkeys(self._build_for(left) for left in left_out if left.condition):
-            if build and build not in self._plan.builds:
-                self._make(build)
+    def _account_for_uses(self, uses: Lines) -> None:
+        """A use may be of a namesake, so it is worth only a build whose errors would count, or a note."""
+        for left in self._left_out(uses):
+            if (build := self._build_for(left)) and build.is_own:
+                self._make_once(build)
+        unseen = [f"{left.path}:{left.line}" for left in self._left_out(uses) if self._system_for(left)]
+        if unseen:
+            self._report.notes.append(
+                f"Code for another system may use what changed, and was not compiled: {listed(unseen)}."
+            )
+
+    def _make_once(self, build: Build | None) -> None:
+        if build and build not in (result.build for result in self._results):
+            self._make(build)
+
+    def _account_for_changes(self, changed: Lines) -> None:
+        for left in self._left_out(changed):
+            self._make_once(self._build_for(left))
         strays = []
-        for left in self._left_out():
+        for left in self._left_out(changed):
             if left.condition:
                 self._tell_of(left)
             else:
@@ -96,15 +112,13 @@ class Survey:
 
     def _build_for(self, left: LeftOut) -> Build | None:
         system = self._system_for(left)
-        if system is None or (system and not self._toolchain.has_library_for(system)):
+        if not left.condition or system is None or (system and not self._toolchain.has_library_for(system)):
             return None
         features: tuple[str, ...] = ()
         if "feature" in left.condition:
             needs_none = self._coverage().is_met_on(system, left.condition, with_features=False)
-            features = ("--no-default-features" if needs_none else "--all-features",)
-        if not system:
-            return Build(features=features, is_own=not self._plan.is_named)
-        return Build(features=features, system=("--target", system), lints=self._plan.builds[0].lints)
+            features = NO_FEATURES if needs_none else ALL_FEATURES
+        return self._plan.further(system, features)
 
     def _failure(self) -> str:
         """Of one of the project's own builds, which might have compiled what is left."""
