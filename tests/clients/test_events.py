@@ -70,7 +70,7 @@ def test_an_edit_in_hermes_names_its_files(monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("host_name", "cause"), [("gemini", "'gemini' is not one of claude, codex"), ("codex", "must be one of Session")]
+    ("host_name", "cause"), [("emacs", "'emacs' is not one of claude, cline"), ("codex", "must be one of Session")]
 )
 def test_an_unknown_host_or_event_is_named(host_name, cause, tmp_path):
     result = run_hook(host_name, tmp_path, "AfterAgent")

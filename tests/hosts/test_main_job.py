@@ -1,6 +1,5 @@
 """The real hosts, connected by `backstay connect` and driven by a scripted model."""
 
-import json
 import socket
 import subprocess
 import sys
@@ -57,32 +56,3 @@ def test_hermes_loads_the_thin_distribution_by_its_entry_point(stack, repo, user
     repo.commit(main_job.FILES)
     model = user.hermes(None, repo.root, [("lsp_verify", main_job.VERIFY)], "plugins: {enabled: [backstay]}\n")
     assert model.replies()[0]["verdict"] == "passed"
-
-
-def steps_that_write(host, root, path, text):
-    if host == "hermes":
-        return [("write_file", {"path": str(root / path), "content": text})]
-    if host == "claude":
-        return [("Write", {"file_path": str(root / path), "content": text})]
-    patch = f"*** Begin Patch\n*** Add File: {path}\n+{text}*** End Patch"
-    return [("exec_command", {"cmd": f"apply_patch <<'END'\n{patch}\nEND"})]
-
-
-@pytest.mark.parametrize("host", ["hermes", "claude", "codex"])
-def test_a_break_reaches_the_model_with_the_edits_own_result(host, stack, repo, user):
-    repo.commit(main_job.FILES)
-    user.environment["BACKSTAY_CHECK_EDITS_TIMEOUT"] = "18"
-    shell, key = {"hermes": ("terminal", "command"), "claude": ("Bash", "command"), "codex": ("exec_command", "cmd")}[
-        host
-    ]
-    steps = steps_that_write(host, repo.root, "fine.py", "A = 1\n")
-    steps += steps_that_write(host, repo.root, "broken.py", "first_slip\n")
-    steps += [
-        (shell, {key: "rm broken.py; echo second_slip >> shop/users.py; false"}),
-        (shell, {key: "git checkout ."}),
-    ]
-    options = {"allowed": ("Bash", "Write")} if host == "claude" else {}
-    model = getattr(user, host)(stack, repo.root, steps, **options)
-    asked = [json.dumps(request) for request in model.requests if request.get("tools")]
-    assert [text.count("Backstay: new problems") for text in asked] == [0, 0, 1, 2, 2]
-    assert ("broken.py:1" in asked[2], "shop/users.py:3" in asked[3]) == (True, True)

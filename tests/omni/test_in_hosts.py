@@ -56,7 +56,7 @@ def test_claude_still_asks_before_a_command(stack, project, user):
     assert (project.root / "precious").exists()
 
 
-def test_the_codex_plugin_leaves_output_alone_and_backstay_run_distils(stack, project, user):
+def test_the_codex_plugin_distils_with_the_exit_code_and_so_does_backstay_run(stack, project, user):
     digest = project.call("omni_compress", text=noisy())["hash"]
     steps = [
         ("exec_command", {"cmd": "cat job.log; exit 3"}),
@@ -64,7 +64,7 @@ def test_the_codex_plugin_leaves_output_alone_and_backstay_run_distils(stack, pr
         ("mcp__backstay__omni_rewind", {"hash": digest, "pattern": "shard"}),
     ]
     failed, wrapped, rewound = user.codex(stack, project.root, steps, as_plugin=True).tool_results()
-    assert ("code 3" in failed, noisy()[:2000] in failed, "[omni" in failed) == (True, True, False)
+    assert ("code 3" in failed, FAULT in failed, "[omni" in failed) == (True, True, True)
     assert ("code 4" in wrapped, hash_of(wrapped)) == (True, digest)
     assert f"201:{FAULT}" in rewound
 

@@ -39,7 +39,8 @@ class HookHost:
 
     def objection(self, is_repeat):
         answer = run_hook(self.name, self.folder, "Stop", last_assistant_message="", stop_hook_active=is_repeat).stdout
-        return json.loads(answer or "{}").get("reason", "")
+        answer = json.loads(answer or "{}")
+        return answer.get("reason") or answer.get("hookSpecificOutput", {}).get("additionalContext", "")
 
     def notice(self):
         answer = run_hook(self.name, self.folder, "Stop", last_assistant_message="").stdout

@@ -5,16 +5,18 @@ import json
 import os
 import subprocess
 import time
+import urllib.request
 from pathlib import Path
 
 from . import main_job
 from .needs import program
 from .scripted_model import ScriptedModel
-from .stack import BACKSTAY
+from .servers import free_port
+from .stack import BACKSTAY, eventually
 
 CHECKOUT = Path(__file__).parents[2]
 PROMPT = "Do the task."
-CLAUDE_TOOLS = ("mcp__backstay", "mcp__plugin_backstay_backstay", "Bash")
+CLAUDE_TOOLS = ("mcp__backstay", "mcp__plugin_backstay_backstay", "Bash", "Write")
 # From 0.20 on, Hermes's tool search hides a plugin's tools by default. tests/hermes/test_versions.py turns it on.
 HERMES_CONFIG = """\
 model:
@@ -44,6 +46,36 @@ name = "mock"
 base_url = "{url}/v1"
 wire_api = "responses"
 """
+GEMINI_SETTINGS = """\
+{
+  // No account, and no word to anyone.
+  "security": {"auth": {"selectedType": "gemini-api-key"}},
+  "privacy": {"usageStatisticsEnabled": false},
+  "general": {"enableAutoUpdate": false, "enableAutoUpdateNotification": false}
+}
+"""
+OPENCODE_SETTINGS = """\
+{
+  // The scripted model.
+  "provider": {
+    "mock": {"npm": "@ai-sdk/openai-compatible", "options": {"baseURL": "URL/v1"}, "models": {"mock": {}}},
+  },
+  "model": "mock/mock",
+  "permission": "allow",
+  "lsp": false,
+  "formatter": false,
+}
+"""
+OPENCODE_OFFLINE = {f"OPENCODE_DISABLE_{what}": "1" for what in ("MODELS_FETCH", "AUTOUPDATE", "DEFAULT_PLUGINS")}
+# It would fetch the types of its plugins.
+OPENCODE_OFFLINE["npm_config_offline"] = "true"
+
+
+def _post(port, path, body):
+    request = urllib.request.Request(f"http://127.0.0.1:{port}{path}", json.dumps(body).encode())
+    request.add_header("Content-Type", "application/json")
+    with urllib.request.urlopen(request, timeout=10) as response:
+        return json.loads(response.read() or "{}")
 
 
 def hermes_python():
@@ -135,6 +167,32 @@ class User:
             # A person trusts hooks in the interactive interface; the only ones in this home are ours.
             options = ("--sandbox", "danger-full-access", "--dangerously-bypass-hook-trust")
             self.run(program("codex"), "exec", *options, prompt, cwd=cwd)
+        return model
+
+    def gemini(self, stack, cwd, steps, *, prompt=PROMPT):
+        self.write(".gemini/settings.json", GEMINI_SETTINGS)
+        self.connect("gemini", stack)
+        with ScriptedModel(steps) as model:
+            environment = {"GOOGLE_GEMINI_BASE_URL": model.url, "GEMINI_API_KEY": "dummy"}
+            environment["GEMINI_CLI_TRUST_WORKSPACE"] = "true"
+            self.run(program("gemini"), "--yolo", "--model", "gemini-2.5-pro", "-p", prompt, cwd=cwd, **environment)
+        return model
+
+    def opencode(self, stack, cwd, steps, *, prompt=PROMPT):
+        """Through its server, as its terminal interface is: `opencode run` exits without waiting for a turn's end."""
+        port = free_port()
+        with ScriptedModel(steps) as model:
+            self.write(".config/opencode/opencode.jsonc", OPENCODE_SETTINGS.replace("URL/", f"{model.url}/"))
+            self.connect("opencode", stack)
+            command = [program("opencode"), "serve", "--port", str(port)]
+            quiet = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
+            with subprocess.Popen(command, env=self.environment | OPENCODE_OFFLINE, cwd=cwd, **quiet) as server:
+                try:
+                    session = eventually(lambda: _post(port, "/session", {}))["id"]
+                    _post(port, f"/session/{session}/prompt_async", {"parts": [{"type": "text", "text": prompt}]})
+                    eventually(lambda: len(model.requests) > len(steps), 200, lambda: len(model.requests))
+                finally:
+                    server.terminate()
         return model
 
     def do_main_job(self, host, stack, repo):

@@ -1,6 +1,7 @@
-"""A model on loopback that makes a fixed list of tool calls, in the dialects of Hermes, Claude Code and Codex."""
+"""A model on loopback that makes a fixed list of tool calls, in the dialect of each host."""
 
 import json
+import re
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -41,7 +42,14 @@ def responses_events(step, number):
     yield {"type": "response.completed", "response": {"id": f"response_{number}"}}
 
 
+def gemini_events(step, number):
+    part = {"functionCall": {"name": step[0], "args": step[1]}} if step else {"text": "Done."}
+    candidate = {"content": {"role": "model", "parts": [part]}, "finishReason": "STOP", "index": 0}
+    yield {"candidates": [candidate], "usageMetadata": {"promptTokenCount": 10, "totalTokenCount": 20}}
+
+
 DIALECTS = {"completions": chat_events, "messages": messages_events, "responses": responses_events}
+DIALECTS["streamGenerateContent"] = gemini_events
 
 
 def as_offered(step, tools):
@@ -103,10 +111,10 @@ class Handler(BaseHTTPRequestHandler):
 
     def do_POST(self):
         request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        dialect, model, step = DIALECTS.get(self.path.partition("?")[0].rpartition("/")[2]), self.server, None
+        dialect, model, step = DIALECTS.get(re.split("[/:]", self.path.partition("?")[0])[-1]), self.server, None
         if dialect is None:
             return self.answer(404, "application/json", "{}")
-        if not request.get("stream"):
+        if not request.get("stream") and dialect is not gemini_events:
             model.side_requests.append(request)
             if (text := model.answer_aside(request)) is None:
                 return self.answer(400, "application/json", '{"error": {"message": "Refused."}}')

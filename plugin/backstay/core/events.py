@@ -52,8 +52,13 @@ class ConversationStarted(Event):
 class PromptSubmitted(Event):
     """A turn begins. It takes `context`."""
 
-    def __init__(self, prompt: str, *, came_with_start: bool = False) -> None:
+    def __init__(
+        self, prompt: str, *, came_with_start: bool = False, takes_context: bool = True, turn: str = ""
+    ) -> None:
         self.prompt = prompt
+        self.takes_context = takes_context
+        # The host's id for the turn, if it has one. A second prompt with the same id came in the middle of it.
+        self.turn = turn
         # ConversationStarted has carried this prompt too.
         self.came_with_start = came_with_start
 

@@ -2,13 +2,16 @@
 
 from collections.abc import Mapping, Sequence
 
-from ..core.events import Event, Reply
+from ..core.events import Event, PromptSubmitted, Reply
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any, Protocol
 
 Payload = dict[str, "Any"]
+
+# Some hosts hand an objection to the agent as a new prompt, and fire the prompt's hook for it.
+_OUR_PROMPT = "[Backstay] "
 
 
 class Hook:
@@ -31,6 +34,21 @@ class Heard:
         # Empty for the hook's own folder.
         self.cwd = cwd
         self.agent = agent
+
+
+def known_event(payload: Payload, key: str, hooks: Mapping[str, Hook]) -> str:
+    if (name := payload.get(key)) not in hooks:
+        raise ValueError(f"`{key}` is {name!r}, and must be one of {', '.join(hooks)}")
+    return str(name)
+
+
+def as_prompt(objection: str) -> str:
+    return _OUR_PROMPT + objection if objection else ""
+
+
+def prompt_events(prompt: str, **details: "Any") -> list[Event]:
+    """Our own objection is not the user's words, and the turn goes on with the baseline that it had."""
+    return [] if prompt.startswith(_OUR_PROMPT) else [PromptSubmitted(prompt, **details)]
 
 
 if TYPE_CHECKING:

@@ -1,5 +1,6 @@
-"""What the user and the assistant said, out of the records of Claude Code and Codex. Tools are left out."""
+"""Reads the records of Claude Code and Codex: what the user and the assistant said, and how a command ended."""
 
+import contextlib
 import json
 import os
 from collections.abc import Iterator
@@ -39,10 +40,27 @@ def messages_in(lines: list[bytes]) -> Iterator[Message]:
             continue  # A line that is cut off, or a record of another kind.
 
 
-def read_transcript(path: object) -> list[Message]:
-    """The end of a transcript of Claude Code or Codex; nothing if there is none."""
+def _last_lines(path: object) -> list[bytes]:
     if not isinstance(path, str) or not os.path.isfile(path):
         return []
     with open(path, "rb") as file:
         file.seek(max(0, os.fstat(file.fileno()).st_size - _TAIL_BYTES))
-        return list(messages_in(file.read().splitlines()))
+        return file.read().splitlines()
+
+
+def read_transcript(path: object) -> list[Message]:
+    """The end of a transcript of Claude Code or Codex; nothing if there is none."""
+    return list(messages_in(_last_lines(path)))
+
+
+def ending_of_command(path: object, call_id: str) -> tuple[int, str] | None:
+    """The exit code and output that Codex has recorded. None if it has not yet, or if a script made the call."""
+    records: list[Any] = []
+    for line in (line for line in _last_lines(path) if call_id.encode() in line):
+        with contextlib.suppress(ValueError, LookupError, TypeError):
+            records.append(json.loads(line)["payload"])
+    is_models_own = any(each.get("type") == "function_call" and each.get("call_id") == call_id for each in records)
+    for item in (each.get("item", {}) for each in records if is_models_own):
+        if item.get("id") == call_id and isinstance(item.get("exit_code"), int):
+            return item["exit_code"], item.get("aggregated_output") or ""
+    return None

@@ -14,4 +14,4 @@ def check(client: Client) -> Iterator[Finding]:
             yield from host.check()
         except BackstayError as error:
             yield Finding("fail", name, error.message)
-        yield from host.rivals()
+        yield from host.warnings()

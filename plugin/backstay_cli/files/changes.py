@@ -33,6 +33,28 @@ class FileChange:
 
 
 @dataclass(frozen=True)
+class OwnFile:
+    """A file that is wholly ours. With no content, it is removed."""
+
+    path: Path
+    content: bytes
+    mode: int = 0o644
+
+    @property
+    def verb(self) -> str:
+        return "install" if self.content else "remove"
+
+    def is_needed(self) -> bool:
+        return self.content != content_of(self.path)
+
+    def apply(self) -> None:
+        if self.content:
+            write_atomically(self.path, self.content, self.mode)
+        else:
+            self.path.unlink()
+
+
+@dataclass(frozen=True)
 class FolderChange:
     """A folder that is wholly ours. With no files, it is removed."""
 
@@ -80,7 +102,7 @@ class SettingsChange(FileChange):
             outdated.unlink(missing_ok=True)
 
 
-Change = FileChange | FolderChange
+Change = FileChange | OwnFile | FolderChange
 
 
 def copies_folder() -> Path:

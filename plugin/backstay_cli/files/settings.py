@@ -5,7 +5,7 @@ an edit is made on plain data, and a format's drafts are only proposals, which i
 """
 
 import contextlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -63,8 +63,12 @@ def _confirmed(original: bytes, form: Format, old: Json, new: Json) -> Iterator[
                 return
 
 
+def read_setting(path: Path, form: Format, key: str) -> Any:
+    """None where the host would find none either."""
+    with contextlib.suppress(OSError, ValueError):
+        return form.parse(decode(path.read_bytes())).get(key)
+    return None
+
+
 def read_table(path: Path, form: Format, key: str) -> dict[str, Any]:
-    """One table of a settings file, or nothing where the host would find none either."""
-    with contextlib.suppress(OSError, ValueError, LookupError, TypeError):
-        return dict(form.parse(decode(path.read_bytes()))[key])
-    return {}
+    return dict(table) if isinstance(table := read_setting(path, form, key), Mapping) else {}

@@ -4,18 +4,29 @@ from collections.abc import Iterator
 from typing import Protocol
 
 from ..files.changes import Change
-from . import claude, codex, hermes
+from . import claude, cline, codex, cursor, gemini, hermes, opencode, vscode, zed
 from .findings import Finding
 
 
 class Connector(Protocol):
+    def is_installed(self) -> bool: ...
     def connect(self) -> list[Change]: ...
     def disconnect(self) -> list[Change]: ...
     def check(self) -> Iterator[Finding]:
         """For `doctor`: whether the host is connected, and up to date."""
 
-    def rivals(self) -> Iterator[Finding]:
-        """Enabled plugins that do Backstay's work too, each with the host's command that turns it off."""
+    def warnings(self) -> Iterator[Finding]:
+        """What keeps Backstay's hooks from running, and plugins that do its work too. Each has its cure."""
 
 
-HOSTS: dict[str, Connector] = {"hermes": hermes, "claude": claude, "codex": codex}
+HOSTS: dict[str, Connector] = {
+    "hermes": hermes,
+    "claude": claude,
+    "codex": codex,
+    "gemini": gemini.HOST,
+    "opencode": opencode.HOST,
+    "cursor": cursor.HOST,
+    "vscode": vscode.HOST,
+    "zed": zed.HOST,
+    "cline": cline.HOST,
+}

@@ -1,6 +1,7 @@
 """Claude Code: the MCP bridge for all of the user's projects, the hooks and the workflow skill."""
 
 import os
+import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -8,7 +9,7 @@ from backstay.sync.roots import git_root
 
 from ..files import json_format
 from ..files.changes import Change
-from ..files.settings import edited, read_table
+from ..files.settings import edited, read_setting, read_table
 from . import packs
 from .findings import Finding, freshness, not_connected
 from .hooks import hooks
@@ -21,6 +22,10 @@ def _folder() -> Path:
 
 def _settings() -> Path:
     return Path(os.environ.get("CLAUDE_CONFIG_DIR") or Path.home()) / ".claude.json"
+
+
+def is_installed() -> bool:
+    return _folder().is_dir() or bool(shutil.which("claude"))
 
 
 def is_connected() -> bool:
@@ -43,8 +48,10 @@ def check() -> Iterator[Finding]:
         yield from not_connected("claude", plugins())
 
 
-def rivals() -> Iterator[Finding]:
-    return packs.beside("claude", plugins(), is_connected=is_connected(), turn_off="claude plugin disable")
+def warnings() -> Iterator[Finding]:
+    yield from packs.beside("claude", plugins(), is_connected=is_connected(), turn_off="claude plugin disable")
+    if is_connected() and read_setting(path := _folder() / "settings.json", json_format, "disableAllHooks"):
+        yield Finding("warn", "claude", f"Claude Code runs no hooks, as `disableAllHooks` is set in {path}.")
 
 
 def connect() -> list[Change]:

@@ -1,14 +1,17 @@
 """Codex: the MCP bridge in config.toml, the hooks and the workflow skill."""
 
 import os
+import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
+from backstay.common.catalog import snake_case
 from backstay.common.settings import ClientSettings, SnapshotLimits
 from backstay.features.agency.settings import NodeSettings
 from backstay.features.chains.settings import EffectSettings
 from backstay.features.memory.settings import CrossMemorySettings, MemoryClientSettings
 from backstay.features.omni.settings import OmniOptions
+from backstay.hooks.dialects import dialect_of
 
 from ..files import toml_format
 from ..files.changes import Change
@@ -24,7 +27,15 @@ _READ_BY_BRIDGE = (
 )
 # Codex gives the bridge no other variables than these.
 PASSED_ON = [each.variable for group in _READ_BY_BRIDGE for each in group.declared.values()]
-PASSED_ON += ["GITHUB_TOKEN", "HERMES_HOME", "VIRTUAL_ENV", "XDG_DATA_HOME"]
+PASSED_ON += [
+    "GH_TOKEN",
+    "GITHUB_API_URL",
+    "GITHUB_TOKEN",
+    "HERMES_HOME",
+    "VIRTUAL_ENV",
+    "XDG_DATA_HOME",
+    "XDG_RUNTIME_DIR",
+]
 
 
 def _settings() -> Path:
@@ -33,6 +44,10 @@ def _settings() -> Path:
 
 def _skills() -> Path:
     return Path.home() / ".agents/skills"
+
+
+def is_installed() -> bool:
+    return _settings().parent.is_dir() or bool(shutil.which("codex"))
 
 
 def is_connected() -> bool:
@@ -55,8 +70,18 @@ def check() -> Iterator[Finding]:
         yield from not_connected("codex", plugins())
 
 
-def rivals() -> Iterator[Finding]:
-    return packs.beside("codex", plugins(), is_connected=is_connected(), turn_off="codex plugin remove")
+def warnings() -> Iterator[Finding]:
+    yield from packs.beside("codex", plugins(), is_connected=is_connected(), turn_off="codex plugin remove")
+    if is_connected() and not _trusts_hooks():
+        yield Finding("warn", "codex", "Codex skips Backstay's hooks until you trust them: start it, and open /hooks.")
+
+
+def _trusts_hooks() -> bool:
+    """It keeps a hash for each hook, by its file, its event in snake case and its position."""
+    states = read_table(_settings(), toml_format, "hooks").get("state")
+    trusted = [key for key, state in (states or {}).items() if isinstance(state, dict) and "trusted_hash" in state]
+    starts = (f"{_settings().with_name('hooks.json')}:{snake_case(name)}:" for name in dialect_of("codex").HOOKS)
+    return all(any(key.startswith(start) for key in trusted) for start in starts)
 
 
 def connect() -> list[Change]:

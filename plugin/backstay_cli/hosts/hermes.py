@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -140,7 +141,11 @@ def _check_copy(subject: str, folder: Path) -> Iterator[Finding]:
         yield Finding("fail", subject, error.message)
 
 
-def rivals() -> Iterator[Finding]:
+def is_installed() -> bool:
+    return hermes_home().is_dir() or bool(shutil.which("hermes"))
+
+
+def warnings() -> Iterator[Finding]:
     return _rivals_in(hermes_home())
 
 

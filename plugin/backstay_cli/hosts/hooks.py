@@ -1,40 +1,62 @@
-"""The hooks of Claude Code and Codex, which read the same format."""
+"""Our entries in a host's table of hooks."""
 
-import os
 import shlex
 from pathlib import Path
 from typing import Any
 
 from backstay.common.catalog import Json
-from backstay.common.environment import home
 from backstay.hooks.dialects import dialect_of
 
 from ..files import json_format
 from ..files.changes import Change
 from ..files.settings import edited
-from .installation import executable
+from .installation import executable, own_variables
 
-_PROGRAM = "backstay-hook"
+PROGRAM = "backstay-hook"
 # The host waits this much longer than the hook itself does.
 _GRACE_SECONDS = 5
 
 
-def hook_groups(host: str, program: str = _PROGRAM) -> dict[str, list[dict[str, Any]]]:
+def hook_path() -> str:
+    return Path(executable()).with_name(PROGRAM).as_posix()
+
+
+def hook_program() -> str:
+    """For a POSIX shell."""
+    return " ".join(
+        [*(f"{name}={shlex.quote(value)}" for name, value in own_variables().items()), shlex.quote(hook_path())]
+    )
+
+
+def is_ours(handler: Json) -> bool:
+    return PROGRAM in handler.get("command", "")
+
+
+def hook_groups(host: str, program: str = PROGRAM, *, per_second: int = 1) -> dict[str, list[dict[str, Any]]]:
+    """In Claude Code's format. `per_second` is for a host that counts a timeout in smaller units."""
     groups: dict[str, list[dict[str, Any]]] = {}
     for name, hook in dialect_of(host).HOOKS.items():
-        handler = {"type": "command", "command": f"{program} {host}", "timeout": hook.seconds + _GRACE_SECONDS}
+        timeout = (hook.seconds + _GRACE_SECONDS) * per_second
+        handler = {"type": "command", "command": f"{program} {host}", "timeout": timeout}
         groups[name] = [{"matcher": hook.tools, "hooks": [handler]} if hook.tools else {"hooks": [handler]}]
     return groups
 
 
+def flat_hooks(host: str) -> dict[str, list[Json]]:
+    """For hosts that list commands with no groups around them."""
+    flat: dict[str, list[Json]] = {}
+    for name, hook in dialect_of(host).HOOKS.items():
+        handler = {"command": f"{hook_program()} {host}", "timeout": hook.seconds + _GRACE_SECONDS}
+        flat[name] = [handler | {"matcher": hook.tools} if hook.tools else handler]
+    return flat
+
+
 def hooks(path: Path, host: str, *, wanted: bool) -> Change:
-    program = shlex.quote(Path(executable()).with_name(_PROGRAM).as_posix())
-    if os.environ.get("BACKSTAY_HOME"):
-        program = f"BACKSTAY_HOME={shlex.quote(str(home()))} {program}"
-    return edited(path, json_format, lambda config: _set_groups(config, hook_groups(host, program) if wanted else {}))
+    ours = hook_groups(host, hook_program()) if wanted else {}
+    return edited(path, json_format, lambda config: set_groups(config, ours))
 
 
-def _set_groups(config: Json, ours: dict[str, list[dict[str, Any]]]) -> None:
+def set_groups(config: Json, ours: dict[str, list[dict[str, Any]]]) -> None:
     try:
         old = config.get("hooks") or {}
         new = {event: _replaced(old.get(event, []), ours.get(event, [])) for event in [*old, *ours]}
@@ -54,7 +76,7 @@ def _replaced(groups: list[dict[str, Any]], ours: list[dict[str, Any]]) -> list[
         return groups
     theirs = []
     for group in groups:
-        handlers = [handler for handler in group.get("hooks", []) if _PROGRAM not in handler.get("command", "")]
+        handlers = [handler for handler in group.get("hooks", []) if not is_ours(handler)]
         if handlers == group.get("hooks", []):
             theirs.append(group)
         elif handlers:

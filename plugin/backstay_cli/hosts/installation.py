@@ -28,10 +28,15 @@ def record_executable() -> None:
         save_connection(saved | {"executable": executable()})
 
 
-def bridge_command() -> dict[str, object]:
+def own_variables() -> dict[str, str]:
+    """Hosts start without the shell's variables."""
+    return {"BACKSTAY_HOME": str(home())} if os.environ.get("BACKSTAY_HOME") else {}
+
+
+def bridge_command(*options: str) -> dict[str, object]:
     """How a host starts the MCP bridge."""
-    environment = {"env": {"BACKSTAY_HOME": str(home())}} if os.environ.get("BACKSTAY_HOME") else {}
-    return {"command": executable(), "args": ["mcp"], **environment}
+    environment = {"env": variables} if (variables := own_variables()) else {}
+    return {"command": executable(), "args": ["mcp", *options], **environment}
 
 
 def skill(skills_folder: Path, *, wanted: bool) -> Change:

@@ -6,7 +6,7 @@ from ...core.events import Conversation, FilesEdited, PromptSubmitted, Reply, Tu
 def pin_tree(conversation: Conversation, event: PromptSubmitted) -> None:
     from . import turns
 
-    turns.begin(conversation)
+    turns.begin(conversation, event.turn)
 
 
 def check_edit(conversation: Conversation, event: FilesEdited) -> Reply | None:

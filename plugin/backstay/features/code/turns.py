@@ -33,7 +33,7 @@ class _Findings(NamedTuple):
     notice: str = ""
 
 
-def begin(conversation: Conversation) -> None:
+def begin(conversation: Conversation, turn_id: str = "") -> None:
     """Pin the tree. Outside a git repository the folder could be anything, such as a home, so nothing is done."""
     with contextlib.suppress(BackstayError, OSError):
         client = conversation.client
@@ -43,7 +43,10 @@ def begin(conversation: Conversation) -> None:
                 notes.forget_old()
                 Notes("edits", conversation).forget_old()
                 Authors(conversation, client, root.resolve()).forget_old()
-            notes.save(turn := earlier | {"folder": str(client.cwd), "told": [], "began": time.time(), "snapshot": ""})
+            if turn_id and earlier.get("id") == turn_id:
+                return
+            turn = earlier | {"id": turn_id, "folder": str(client.cwd), "told": [], "began": time.time()}
+            notes.save(turn | {"snapshot": ""})
             # The first scan of a large tree may outlast the hook, and its pin is still wanted.
             pinned = api.PIN_BASELINE.call(client, {"name": f"turn-{conversation.session_id}"}, timeout=_PIN_SECONDS)
             notes.save(turn | {"snapshot": pinned["snapshot"]})

@@ -24,7 +24,7 @@ def capture_and_recall(conversation: Conversation, event: PromptSubmitted) -> Re
     memory = _memory_of(conversation)
     memory.capture([{"role": "user", "content": event.prompt}])
     # The opening has the first prompt's matches, as the two share one budget.
-    return None if event.came_with_start else Reply(context=memory.about(event.prompt))
+    return None if event.came_with_start or not event.takes_context else Reply(context=memory.about(event.prompt))
 
 
 def capture_answer(conversation: Conversation, event: AgentAnswered) -> None:

@@ -10,8 +10,28 @@ def dialect_of(host: str) -> "Dialect":
         from . import claude
 
         return claude
+    if host == "cline":
+        from . import cline
+
+        return cline
     if host == "codex":
         from . import codex
 
         return codex
-    raise ValueError(f"{host!r} is not one of claude, codex")
+    if host == "cursor":
+        from . import cursor
+
+        return cursor
+    if host == "gemini":
+        from . import gemini
+
+        return gemini
+    if host == "opencode":
+        from . import opencode
+
+        return opencode
+    if host == "vscode":
+        from . import vscode
+
+        return vscode
+    raise ValueError(f"{host!r} is not one of claude, cline, codex, cursor, gemini, opencode, vscode")

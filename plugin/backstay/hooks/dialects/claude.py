@@ -1,5 +1,6 @@
 """Claude Code. A failed command fires another hook, which can add to its output but not replace it."""
 
+from ...common.clipping import keep_ends
 from ...core.events import CommandFinished, Event, FilesEdited, Reply
 from .. import claude_format
 from ..dialect import Heard, Hook, Payload
@@ -11,11 +12,14 @@ HOOKS = claude_format.SHARED_HOOKS | {
     "PostToolUse": Hook(claude_format.AFTER_TOOL_SECONDS, tools="|".join([*_SHELLS, *_EDITORS])),
     "PostToolUseFailure": Hook(claude_format.AFTER_TOOL_SECONDS, tools="|".join(_SHELLS)),
 }
-# Claude Code moves longer output to a file, and shows only its start.
-_INLINE_CHARS = 29_000
+# Claude Code moves longer output, and longer context, to a file, and shows only its start.
+_INLINE_CHARS, _CONTEXT_CHARS = 29_000, 9_900
 
 
 def read(payload: Payload) -> Heard:
+    # Cursor runs these hooks too, with events of its own. It gets Backstay through `backstay connect cursor`.
+    if "cursor_version" in payload:
+        return Heard([], 0, "", "")
     return claude_format.read(payload, HOOKS, _after_tool)
 
 
@@ -34,6 +38,10 @@ def _after_tool(payload: Payload) -> list[Event]:
 
 
 def write(payload: Payload, reply: Reply) -> Payload:
+    # It would show a blocked Stop as a hook's error. Context keeps the turn going as well.
+    reply = Reply(
+        context=keep_ends(reply.objection or reply.context, _CONTEXT_CHARS), output=reply.output, notice=reply.notice
+    )
     if not reply.output:
         return claude_format.write(payload, reply)
     # A replacement counts only if it has the shape of the original.

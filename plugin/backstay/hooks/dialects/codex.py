@@ -1,11 +1,14 @@
-"""Codex. It gives a hook no exit code, and drops it from a replaced output, so its commands are not distilled."""
+"""Codex. It gives a hook no exit code, and drops it from a replaced output, so that comes from its transcript."""
 
-from ...core.events import Event, FilesEdited, Reply
+from ...common.distilled import SHORT_CHARS
+from ...core.events import CommandFinished, Event, FilesEdited, Reply
 from ...core.messages import paths_in_patch
 from .. import claude_format
 from ..dialect import Heard, Hook, Payload
 
 HOOKS = claude_format.SHARED_HOOKS | {"PostToolUse": Hook(claude_format.AFTER_TOOL_SECONDS, tools="Bash|apply_patch")}
+# Codex moves a longer text of a hook's to a file.
+_INLINE_CHARS = 9_000
 
 
 def read(payload: Payload) -> Heard:
@@ -13,10 +16,26 @@ def read(payload: Payload) -> Heard:
 
 
 def _after_tool(payload: Payload) -> list[Event]:
-    if payload["tool_name"] != "apply_patch":
-        return [FilesEdited(shown=str(payload.get("tool_response")))]
-    return [FilesEdited(paths_in_patch(payload["tool_input"]["command"]))]
+    command, shown = payload["tool_input"]["command"], str(payload.get("tool_response"))
+    if payload["tool_name"] == "apply_patch":
+        return [FilesEdited(paths_in_patch(command))]
+    if len(shown) < SHORT_CHARS or not (ended := _ending(payload)):
+        return [FilesEdited(shown=shown)]
+    return [CommandFinished(command, *ended, room=_INLINE_CHARS), FilesEdited(shown=shown)]
+
+
+def _ending(payload: Payload) -> tuple[int, str] | None:
+    from ..transcripts import ending_of_command
+
+    return ending_of_command(payload.get("transcript_path"), str(payload.get("tool_use_id")))
 
 
 def write(payload: Payload, reply: Reply) -> Payload:
-    return claude_format.write(payload, reply)
+    answer = claude_format.write(payload, reply)
+    if reply.output and (ended := _ending(payload)):
+        # This replaces the result, and the turn goes on.
+        return answer | {
+            "continue": False,
+            "stopReason": f"Process exited with code {ended[0]}\nOutput:\n{reply.output}",
+        }
+    return answer

@@ -27,11 +27,12 @@ def tools(everything: bool, as_json: bool) -> None:
 
 
 @click.command()
-def mcp() -> None:
+@click.option("--folder", help="The project, if the host starts this elsewhere.")
+def mcp(folder: str | None) -> None:
     """Serve the tools over MCP, on stdin and stdout."""
     from .bridge import serve
 
-    with Client(cwd=os.environ.get("CLAUDE_PROJECT_DIR")) as client:
+    with Client(cwd=folder or os.environ.get("CLAUDE_PROJECT_DIR")) as client:
         serve(client)
 
 

@@ -22,15 +22,16 @@ _CHECK_SECONDS = 10
 
 
 @click.command()
-@click.argument("host", type=click.Choice(HOSTS))
+@click.argument("host", type=click.Choice(HOSTS, case_sensitive=False), required=False)
 @click.option("--url", help="A remote stack's gateway, or `embedded` to go back to the local stack.")
 @click.option("--token", help="That gateway's token. Default: BACKSTAY_TOKEN.")
 @click.option("--allow-http", is_flag=True, help="Accept plain HTTP to it, on a network that you trust.")
 @dry_run_option
-def connect(host: str, url: str | None, token: str | None, allow_http: bool, dry_run: bool) -> None:
+def connect(host: str | None, url: str | None, token: str | None, allow_http: bool, dry_run: bool) -> None:
     """Set up a coding agent to use Backstay.
 
-    Your own settings stay as they are, and a copy of each file that is edited is kept.
+    With no name, each one that is installed is set up. Your own settings stay as they are, and a
+    copy of each file that is edited is kept.
     """
     connection = _connection(url, token, allow_http)
     if token and "url" not in connection:
@@ -39,16 +40,18 @@ def connect(host: str, url: str | None, token: str | None, allow_http: bool, dry
         )
     # Before the edits are planned, as the host may write its files while this waits.
     trouble = _try_out(connection) if "url" in connection and not dry_run else ""
-    changes = HOSTS[host].connect()
+    names = [host] if host else _installed()
+    changes = [change for name in names for change in HOSTS[name].connect()]
     is_move = connection.get("url") != saved_connection(home()).get("url")
     _apply(changes, dry_run)
     if dry_run:
         return
     save_connection(connection)
-    print(f"Connected {host} to {connection.get('url', 'the embedded stack')}. Restart it to load Backstay.")
+    stack = connection.get("url", "the embedded stack")
+    print(f"Connected {', '.join(names)} to {stack}. Restart {'them' if names[1:] else 'it'} to load Backstay.")
     if is_move and "url" in connection:
         print("Every host on this machine uses that stack now; `--url embedded` goes back to the local one.")
-    for finding in HOSTS[host].rivals():
+    for finding in (finding for name in names for finding in HOSTS[name].warnings()):
         print(f"Warning: {finding.message}")
     if trouble:
         print(f"Warning: {trouble}")
@@ -60,6 +63,12 @@ def connect(host: str, url: str | None, token: str | None, allow_http: bool, dry
 def disconnect(host: str, dry_run: bool) -> None:
     """Take Backstay out of a coding agent again."""
     _apply(HOSTS[host].disconnect(), dry_run)
+
+
+def _installed() -> list[str]:
+    if names := [name for name, host in HOSTS.items() if host.is_installed()]:
+        return names
+    raise BackstayError(Code.NOT_FOUND, f"No coding agent was found here. Install one, or name it: {', '.join(HOSTS)}.")
 
 
 def _try_out(connection: dict[str, str]) -> str:
