@@ -274,3 +274,13 @@ def test_a_stack_with_no_rust_says_so(new_stack, tmp_path):
         repo = Repo(tmp_path / "repo", client)
         for reply in (check(repo, {}, {"src/kit.rs": WIDER}), repo.verify("src/kit.rs")):
             assert (reply["verdict"], "cargo is not installed" in reply["reason"]) == ("inconclusive", True)
+
+
+def test_a_rename_names_the_uses_that_the_server_cannot_see(repo):
+    program("rust-analyzer")
+    repo.commit(FILES | FEATURES | GATED | {"src/kit.rs": f'// To weigh.\n{KIT}pub const NAME: &str = "weigh";\n'})
+    reply = repo.client.call("lsp_rename", {"symbol": "weigh", "new_name": "mass"}, timeout=240)
+    assert (reply["files"], reply.get("note")) == (["src/kit.rs", "src/post.rs"], None)
+    repo.append("src/lib.rs", "#[cfg(windows)]\nmod win {\n    use crate::kit::*;\n    const A: u32 = weigh(1);\n}\n")
+    note = repo.call("lsp_rename", symbol="weigh", new_name="mass")["note"]
+    assert note.endswith("leaves out, or in a macro: src/lib.rs:7.")

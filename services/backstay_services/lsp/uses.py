@@ -26,6 +26,8 @@ class Doubts:
     possible: list[Location] = field(default_factory=list)
     # Such as `getattr(thing, "name")`.
     in_strings: list[Location] = field(default_factory=list)
+    # In Rust, under a `cfg` that is false or in a macro's definition, where the server resolves nothing.
+    inactive: list[Location] = field(default_factory=list)
     # Members of the same name, where one side is a Protocol's.
     by_protocol: list[Location] = field(default_factory=list)
     # Files with mentions past the budget.
@@ -41,6 +43,9 @@ class Doubts:
         if self.in_strings:
             places = _some([f"{at.file_path}:{at.line}" for at in self.in_strings])
             notes.append(f"The name is looked up by a string, which may mean this symbol: {places}.")
+        if self.inactive:
+            places = _some([f"{at.file_path}:{at.line}" for at in self.inactive])
+            notes.append(f"The name is also in code that this build leaves out, or in a macro: {places}.")
         if self.by_protocol:
             places = _some([f"{at.file_path}:{at.line}" for at in self.by_protocol])
             notes.append(f"A Protocol may tie it to other members of this name: {places}.")
@@ -87,7 +92,8 @@ def everywhere(
         seen = _has_searched(view, place.path, path) or path in dict(covered)
         for position in text.mentions(name):
             on_a_value = is_member and _follows_a_dot(text, position)
-            if (path, position.line) in covered or (seen and not on_a_value):
+            may_be_inactive = path.endswith(".rs") and _is_code(text, position)
+            if (path, position.line) in covered or (seen and not on_a_value and not may_be_inactive):
                 continue
             if (budget := budget - 1) < 0:
                 doubts.unexamined.append(path)
@@ -97,8 +103,12 @@ def everywhere(
                 if targets.intersection(leads_to):
                     covered.update(ask(Place(path, position)))
                     seen = True
+                    if may_be_inactive and (path, position.line) not in covered:
+                        doubts.inactive.append(location_of(view, Place(path, position)))
                 elif on_a_value and not leads_to and not text.is_in_docstring(position):
                     doubts.possible.append(location_of(view, Place(path, position)))
+                elif may_be_inactive and not leads_to:
+                    doubts.inactive.append(location_of(view, Place(path, position)))
             except Refused as error:  # One project that does not load must not cost the answer for the others.
                 if _is_on_no_name(error):
                     continue
@@ -148,6 +158,12 @@ def _is_indented(view: View, at: Location) -> bool:
 def _follows_a_dot(text: Text, position: Position) -> bool:
     before = text.line(position.line)[: text.column(position)]
     return before.endswith((".", "->")) and not before.lstrip().startswith(("#", "//", "*"))
+
+
+def _is_code(text: Text, position: Position) -> bool:
+    """As far as its own line shows."""
+    before = text.line(position.line)[: text.column(position)]
+    return "//" not in before and before.count('"') % 2 == 0
 
 
 def references(view: View, place: Place) -> tuple[list[Location], Doubts]:

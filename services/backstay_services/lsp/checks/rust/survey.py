@@ -89,7 +89,7 @@ class Survey:
         unseen = [f"{left.path}:{left.line}" for left in self._left_out(uses) if self._system_for(left)]
         if unseen:
             self._report.notes.append(
-                f"Code for another system may use what changed, and was not compiled: {listed(unseen)}."
+                f"Code for another system may use what changed, at {listed(unseen)}, and went unchecked."
             )
 
     def _make_once(self, build: Build | None) -> None:
