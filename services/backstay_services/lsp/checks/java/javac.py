@@ -132,6 +132,9 @@ class Javac(Check):
 
 def _briefly(said: Said) -> str:
     """javac's own command leaves out packages too, where they are not the point."""
+    if said.code.startswith("cant.resolve"):
+        symbol, between, location = said.message.partition("; location: ")
+        return (_PACKAGE.sub("", symbol) + between + location)[:_LONGEST_MESSAGE]
     if said.code.startswith(("cant.apply", "prob.found", "does.not.override", "override.")):
         message = said.message.replace("; reason: actual and formal argument lists differ in length", "")
         short = _PACKAGE.sub("", message)
