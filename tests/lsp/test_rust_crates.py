@@ -145,6 +145,7 @@ def test_navigation_reaches_crates_macros_and_the_standard_library(repo, registr
         WEIGH[:29],
     )
     assert ask("lsp_definition", 4, 18)["results"][0]["text"].startswith("pub struct Vec")
+    assert "lsp_verify asks the compiler" in repo.call("lsp_diagnostics", filepath="src/lib.rs")["note"]
     assert "fn answer() -> u32" in str(ask("lsp_hover", 5, 10))
     assert [each["line"] for each in repo.call("lsp_references", symbol="post")["results"]] == [1, 6]
 

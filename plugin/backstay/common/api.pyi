@@ -416,6 +416,7 @@ class DiagnosticsResponse(TypedDict, total=False):
     diagnostics: list[Problem]
     unresolved_imports: list[str]
     snapshot: str
+    note: str
 
 class Diagram(TypedDict, total=False):
     title: str

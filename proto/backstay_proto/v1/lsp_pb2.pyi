@@ -118,7 +118,7 @@ class DiagnosticsRequest(_message.Message):
     def __init__(self, tree: _Optional[_Union[_workspace_pb2.Tree, _Mapping]] = ..., filepath: _Optional[str] = ..., content: _Optional[str] = ...) -> None: ...
 
 class DiagnosticsResponse(_message.Message):
-    __slots__ = ("summary", "diagnostics", "unresolved_imports", "snapshot")
+    __slots__ = ("summary", "diagnostics", "unresolved_imports", "snapshot", "note")
     class SummaryEntry(_message.Message):
         __slots__ = ("key", "value")
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -130,11 +130,13 @@ class DiagnosticsResponse(_message.Message):
     DIAGNOSTICS_FIELD_NUMBER: _ClassVar[int]
     UNRESOLVED_IMPORTS_FIELD_NUMBER: _ClassVar[int]
     SNAPSHOT_FIELD_NUMBER: _ClassVar[int]
+    NOTE_FIELD_NUMBER: _ClassVar[int]
     summary: _containers.ScalarMap[str, int]
     diagnostics: _containers.RepeatedCompositeFieldContainer[Problem]
     unresolved_imports: _containers.RepeatedScalarFieldContainer[str]
     snapshot: str
-    def __init__(self, summary: _Optional[_Mapping[str, int]] = ..., diagnostics: _Optional[_Iterable[_Union[Problem, _Mapping]]] = ..., unresolved_imports: _Optional[_Iterable[str]] = ..., snapshot: _Optional[str] = ...) -> None: ...
+    note: str
+    def __init__(self, summary: _Optional[_Mapping[str, int]] = ..., diagnostics: _Optional[_Iterable[_Union[Problem, _Mapping]]] = ..., unresolved_imports: _Optional[_Iterable[str]] = ..., snapshot: _Optional[str] = ..., note: _Optional[str] = ...) -> None: ...
 
 class PositionRequest(_message.Message):
     __slots__ = ("tree", "symbol", "filepath", "line", "character")

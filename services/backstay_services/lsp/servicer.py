@@ -19,6 +19,8 @@ from .problems import SEVERITIES, find_problems
 from .verify import Verdict, Verifier, require_sent
 from .view import View
 
+_BLIND_SPOTS = {"rust-analyzer": "rust-analyzer misses borrow errors and unknown names. lsp_verify asks the compiler."}
+
 
 def _verification(verdict: Verdict, tree: calls.Tree) -> pb.Verification:
     passed = verdict.verdict == "passed"
@@ -56,10 +58,12 @@ class LspServicer:
         with self._view(request) as view:
             problems = find_problems(view, request.filepath)
             unseen = {problem.unresolved for problem in problems if unresolved.is_outside(view, problem, {})}
+            note = _BLIND_SPOTS.get(view.server(request.filepath).name)
         return pb.DiagnosticsResponse(
             summary=dict.fromkeys(SEVERITIES, 0) | Counter(problem.severity for problem in problems),
             diagnostics=[message_from(pb.Problem, problem) for problem in problems],
             unresolved_imports=sorted(unseen),
+            note=note,
             snapshot=request.tree.snapshot,
         )
 

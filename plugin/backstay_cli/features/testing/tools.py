@@ -9,6 +9,7 @@ import filelock
 from backstay.common import api
 from backstay.common.clipping import keep_ends
 from backstay.common.errors import BackstayError, Code
+from backstay.common.manifest import difference
 from backstay.common.redaction import redact
 from backstay.core.caller import Caller, LocalTool
 from backstay.features.code.ledger import Ledger
@@ -17,6 +18,7 @@ from backstay.features.code.runners.table import runners_for
 from backstay.features.omni import options
 from backstay.sync.project import folder_at
 from backstay.sync.roots import workspace_root
+from backstay.sync.sources import family_of
 
 from . import reuse
 from .change import Change
@@ -46,6 +48,10 @@ def _run(client: Caller, root: Path, arguments: api.RunTestsRequest, deadline: f
     named = [test["file_path"] for test in chosen["tests"]]
     candidates = [path for path in named if path in change.current.manifest and (root / path).is_file()]
     groups, unclaimed = grouped(root, runners, candidates)
+    foreign = _in_other_languages(change, unclaimed) if groups else []
+    candidates, unclaimed = ([path for path in each if path not in foreign] for each in (candidates, unclaimed))
+    named = [path for path in named if path not in foreign]
+    chosen["tests"] = [test for test in chosen["tests"] if test["file_path"] not in foreign]
     reuse.forget_stale(client, change, ledger, "" if is_full else reuse.conditions_of(client, change, runners, groups))
 
     trial = Trial(change, groups, ledger, client.settings.python_env, deadline)
@@ -60,7 +66,17 @@ def _run(client: Caller, root: Path, arguments: api.RunTestsRequest, deadline: f
         gaps.append(f"{edited[0] if edited else 'A file'} changed while the tests ran; call again")
         ledger.settled.clear()
     reuse.keep(client, ledger, reuse.conditions_of(client, change, runners, groups))
-    return reply_for(chosen, trial, ledger.settled, gaps) | {"hash": _stored(client, "\n".join(trial.outputs))}
+    reply = reply_for(chosen, trial, ledger.settled, gaps)
+    if foreign:
+        reply["notes"].append(f"Tests in another language that no runner takes were left out, such as {foreign[0]}.")
+    return reply | {"hash": _stored(client, "\n".join(trial.outputs))}
+
+
+def _in_other_languages(change: Change, paths: list[str]) -> list[str]:
+    """Such a test is a candidate only because it might load the changed code as a library."""
+    changed, removed = difference(change.baseline.manifest if change.baseline else {}, change.current.manifest)
+    families = set(map(family_of, (*changed, *removed))) - {""}
+    return [path for path in paths if families and family_of(path) not in (*families, "")]
 
 
 def _stored(client: Caller, output: str) -> str:
