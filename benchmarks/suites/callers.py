@@ -5,26 +5,44 @@ import os
 import random
 import re
 import subprocess
-from collections import Counter
+from collections import Counter, defaultdict
 
 from benchmarks.graph_peers import Codegraph, checked_by_ty
+from benchmarks.server_callers import ServerCallers
 
 DRAWN = 30
 # Another seed draws other functions, and BENCH_DETAILS=1 prints each disagreement.
 SEED = int(os.environ.get("BENCH_SEED", "1"))
-# The folder that is drawn from, and the one in which calls count.
+# By checkout, the folder that is drawn from and in which calls count. BENCH_ONLY names some, with commas between.
 PROJECTS = {
-    "flask": ("src/", "src/"),
-    "zod": ("packages/zod/src/", "packages/zod/src/"),
-    "django-5.2.20": ("django/", "django/"),
+    "flask": "src/",
+    "django-5.2.20": "django/",
+    "zod": "packages/zod/src/",
+    "chi": "",
+    "cobra": "",
+    "semver": "",
+    "ripgrep": "crates/",
+    "JSON-java": "src/",
+    "gson": "gson/src/",
+    "cJSON": "",
+    "libuv": "src/",
+    "leveldb": "",
+    "ninja": "src/",
 }
+# Their tests need libraries that a clone lacks.
+CMAKE_OPTIONS = ("-DLEVELDB_BUILD_TESTS=OFF", "-DLEVELDB_BUILD_BENCHMARKS=OFF", "-DBUILD_TESTING=OFF")
+CMAKE_OPTIONS += ("-DENABLE_CJSON_UTILS=ON", "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON")
+SOURCE = re.compile(r".*\.(py|ts|go|rs|java|c|cc|h)")
+FUNCTION = "f.path AS path, f.name AS name, f.full_name AS full, f.kind AS kind, f.line AS line, f.end_line AS end_line"
 
 
 def run(bench):
-    with bench.stack(BACKSTAY_REPLY_CHARS=10**8) as stack:
-        labelled(bench, stack)
-        for name, folders in PROJECTS.items():
-            drawn(bench, stack, name, *folders)
+    only = os.environ.get("BENCH_ONLY")
+    with bench.stack(BACKSTAY_REPLY_CHARS=10**8, BACKSTAY_LSP_TIMEOUT=300) as stack:
+        if not only:
+            labelled(bench, stack)
+        for name in only.split(",") if only else PROJECTS:
+            drawn(bench, stack, name, PROJECTS[name])
 
 
 def score(pairs):
@@ -58,64 +76,77 @@ def labelled(bench, stack):
     bench.report("flask 3.1.3, 16 unique names", figure, f"codegraph {score(theirs)[0]}", "95%", met)
 
 
-def drawn(bench, stack, name, source, counted):
+def built_files(root):
+    """A test of whether a file is one that the server compiles. clangd knows only those of the build, and headers."""
+    if not (root / "CMakeLists.txt").exists():
+        return lambda path: not re.match(r"(_examples|fuzz)/", path)
+    subprocess.run(["cmake", "-S", root, "-B", root / "build", *CMAKE_OPTIONS], check=True, capture_output=True)
+    (root / "build/.gitignore").write_text("*\n")
+    commands = json.loads((root / "build/compile_commands.json").read_text())
+    built = {os.path.relpath(command["file"], root) for command in commands}
+    folders = set(map(os.path.dirname, built))
+    return lambda path: path in built or (path.endswith(".h") and os.path.dirname(path) in folders)
+
+
+def rows_of(client, query):
+    rows = []
+    while more := client.call("cgc_cypher", {"query": f"{query} SKIP {len(rows)} LIMIT 500"}, timeout=900)["results"]:
+        rows += more
+    return rows
+
+
+def drawn(bench, stack, name, folder):
     """Half have a name of their own, and half are methods whose name others have too. The unit is a calling line."""
     root = checked_by_ty(bench.checkout(name))
-    client, functions = stack.client(root), []
-    query = f"MATCH (f:Function) WHERE f.path STARTS WITH '{source}' AND NOT f.path CONTAINS 'test'"
-    query += " AND f.kind <> 'property'"
-    query += " RETURN f.path AS path, f.name AS name, f.full_name AS full, f.kind AS kind, f.line AS line ORDER BY f.id"
-    while rows := client.call("cgc_cypher", {"query": f"{query} SKIP {len(functions)} LIMIT 500"}, timeout=900)[
-        "results"
-    ]:
-        functions += rows
-    functions = [each for each in functions if not re.fullmatch(r"__\w+__|constructor|default|.*\W.*", each["name"])]
-    namesakes = Counter(each["name"] for each in functions)
+    client, is_built = stack.client(root), built_files(root)
+    query = f"MATCH (f:Function) WHERE f.path STARTS WITH '{folder}' RETURN {FUNCTION} ORDER BY f.id"
+    functions, declarations = rows_of(client, query), defaultdict(list)
+    query = f"MATCH (f:Function)-[:DECLARES]->(b:Function) RETURN {FUNCTION}, b.path AS body, b.line AS at"
+    for each in rows_of(client, f"{query} ORDER BY f.id, b.id"):
+        declarations[each["body"], each["at"]].append(each)
+    declared = {(each["path"], each["line"]) for group in declarations.values() for each in group}
+    server = ServerCallers(bench, client, root, functions)
+
+    def counts(path):
+        return path.startswith(folder) and SOURCE.fullmatch(path) and is_built(path)
+
+    pool = [each for each in functions if counts(each["path"]) and (each["path"], each["line"]) not in declared]
+    pool = list(filter(is_called_by_name, pool))
+    namesakes = Counter(each["name"] for each in pool)
     groups = {
-        "unique names": [each for each in functions if namesakes[each["name"]] == 1],
-        "shared method names": [each for each in functions if namesakes[each["name"]] > 1 and each["kind"] == "method"],
+        "unique names": [each for each in pool if namesakes[each["name"]] == 1],
+        "shared method names": [each for each in pool if namesakes[each["name"]] > 1 and each["kind"] == "method"],
     }
     for title, group in groups.items():
-        pairs, sure = [], []
-        for each in random.Random(SEED).sample(group, DRAWN):
-            true = {place for place in referenced_calls(client, root, each) if place[0].startswith(counted)}
-            rows = client.call("codegraph_callers", {"symbol": f"{each['path']}:{each['full']}", "limit": 10_000})
-            found = {
-                (r["file_path"], r["line"]): r["confidence"]
-                for r in rows["results"]
-                if r["file_path"].startswith(counted)
-            }
-            pairs.append((set(found), true))
-            sure.append(({place for place, confidence in found.items() if confidence != "guessed"}, true))
-            if os.environ.get("BENCH_DETAILS") and set(found) != true:
-                extra = [(*place, found[place]) for place in sorted(found.keys() - true)]
-                print(
-                    each["path"],
-                    each["full"],
-                    len(true),
-                    "missed",
-                    sorted(true - found.keys())[:3],
-                    "extra",
-                    len(extra),
-                    extra[:3],
-                )
-        figure, met = score(pairs)
-        bench.report(f"{name}, {DRAWN} {title}", f"{figure}; without guesses {score(sure)[0]}", "", "95%", met)
+        # Each has a lot of its own, so that one definition more or less leaves the draw, and the kept answers, alone.
+        group.sort(key=lambda each: random.Random(f"{SEED} {each['path']} {each['line']}").random())
+        if chosen := group[:DRAWN]:
+            compared = [compare(client, server, f, declarations[f["path"], f["line"]], counts) for f in chosen]
+            by_references, settled, unjudged = zip(*compared, strict=True)
+            figure, met = score(settled)
+            figure += f", {sum(unjudged)} lines not judged; by references alone {score(by_references)[0]}"
+            bench.report(f"{name}, {len(chosen)} {title}", figure, "", "95%", met)
 
 
-def referenced_calls(client, root, function):
-    line = (root / function["path"]).read_text().split("\n")[function["line"] - 1]
-    column = found.start() if (found := re.search(rf"(?<![\w$]){function['name']}\b", line)) else 0
-    position = {"filepath": function["path"], "line": function["line"] - 1, "character": column}
-    for place in client.call("lsp_references", position, timeout=600)["results"]:
-        text = (root / place["file_path"]).read_text().split("\n")[place["line"] - 1]
-        before, after = text[: place["column"] - 1], text[place["column"] - 1 :]
-        is_call = re.match(r"[\w$]+(\?\.|!)?(<.*>)?\(", after) or re.fullmatch(r"\s*@[\w.]*", before)
-        is_member = place["file_path"].endswith(".ts") and re.fullmatch(
-            r"\s*((override|abstract|async|static|public|private|protected) )*", before
-        )
-        is_definition = re.search(r"\b(def|function\*?) $", before) or (
-            is_member and re.search(r"(\(|[^>] {|\): .*)$", after)
-        )
-        if is_call and not is_definition:
-            yield place["file_path"], place["line"]
+def is_called_by_name(function):
+    """Not a test, a property, a constructor or an operator."""
+    *_, owner, name = f".{function['full']}".split(".")
+    is_special = re.fullmatch(r"__\w+__|constructor|default|operator|.*\W.*", name) or name == owner
+    return not is_special and function["kind"] != "property" and "test" not in function["path"]
+
+
+def compare(client, server, function, declarations, counts):
+    """What was found and what is true: by references; and after "go to definition" has settled each disagreement.
+
+    References also hold the calls of what a method overrides or implements, and of what overrides it.
+    """
+    referring = {place for place in server.referring_calls(function) if counts(place[0])}
+    rows = client.call("codegraph_callers", {"symbol": f"{function['path']}:{function['line']}", "limit": 10_000})
+    found = {(row["file_path"], row["line"]) for row in rows["results"] if counts(row["file_path"])}
+    verdicts = {place: server.leads_to(function, declarations, *place) for place in sorted(found ^ referring)}
+    # A reference stands, unless the server itself leads elsewhere from it.
+    unjudged = {place for place in found - referring if verdicts[place] is None}
+    true = (found & referring) | {place for place in verdicts.keys() - unjudged if verdicts[place] is not False}
+    for place in sorted((found - unjudged) ^ true)[:4] if os.environ.get("BENCH_DETAILS") else ():
+        print("missed" if place in true else "extra", function["full"], *place, server.text(*place).strip()[:100])
+    return (found, referring), (found - unjudged, true), len(unjudged)

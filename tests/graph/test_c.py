@@ -73,7 +73,14 @@ def test_static_functions_macros_and_pointers_to_functions(repo):
     assert (callers(repo, "making.c:helper"), callers(repo, "counting.c:helper")) == ({"list_new"}, {"list_size"})
     impact = {row["name"]: row["depth"] for row in repo.call("codegraph_impact", symbol="list_size")["results"]}
     assert (impact["LIST_IS_EMPTY"], impact["List.starts_empty"]) == (1, 2)
+    assert callers(repo, "API") == {"<module>"}
     assert callers(repo, "list_t.visit") == {"list_size"}
+
+
+def test_what_each_branch_of_a_condition_defines_is_one_definition(repo):
+    source = "#if FAST\n#define LIMIT(n) (n)\n#else\n#define LIMIT(n) (2 * n)\n#endif\nint f() { return LIMIT(1); }\n"
+    reply = repo.write({"a.c": source}).call("codegraph_node", symbol="LIMIT")
+    assert (reply["line"], reply["end_line"], [row["name"] for row in reply["incoming"]]) == (4, 4, ["f"])
 
 
 STORE = {
@@ -142,5 +149,9 @@ def test_namespaces_keep_namesakes_apart(repo):
 def test_overloads_go_by_arguments_defaults_and_const(repo):
     repo.write(STORE)
     assert (callers(repo, "Store::Put(int)"), callers(repo, "Store::Put(string, bool)")) == ({"Store.Put"}, {"pointed"})
+    assert callers(repo, "Store::At() const") == {"Store.Size"}
     rows = repo.call("codegraph_callers", symbol="Store::At")["results"]
-    assert {row["name"]: row["via"] for row in rows} == {"Store.Put": "Store.At()", "Store.Size": "Store.At(; const)"}
+    assert {row["name"]: row["via"] for row in rows} == {
+        "Store.Put": "Store.At()",
+        "Store.Size": "Store.At(const this)",
+    }

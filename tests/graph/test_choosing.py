@@ -280,3 +280,22 @@ def test_check_change_counts_the_candidates_and_names_what_no_test_reaches(repo)
     files = {"cart.py": source, "test_cart.py": importing("cart", "len(cart.Cart())"), "test_other.py": PASSING}
     reply = repo.commit(files).write({"cart.py": source.replace("1", "2")}).call("check_change")
     assert reply["tests_chosen"] == "1 of 2 test files can reach the change. No test reaches spare."
+
+
+def test_a_crate_reaches_the_tests_of_those_that_depend_on_it(repo):
+    test = "#[test]\nfn works() { used() }\n"
+    files = {
+        "Cargo.toml": '[workspace]\nmembers = ["*"]\n',
+        "low/src/lib.rs": f"fn used() {{}}\nfn spare() {{}}\n{test}",
+    }
+    for name, needs in {"low": "", "mid": "low", "top": "mid", "apart": ""}.items():
+        dependency = f'{needs} = {{ path = "../{needs}" }}' if needs else ""
+        files[f"{name}/Cargo.toml"] = f'[package]\nname = "{name}"\n[dependencies]\n{dependency}\n'
+        files.setdefault(f"{name}/src/lib.rs", test.replace("used()", ""))
+    reply = (
+        repo.commit(files)
+        .write({"low/src/lib.rs": files["low/src/lib.rs"].replace("{}", "{ 1; }")})
+        .call("choose_tests")
+    )
+    assert {row["file_path"] for row in reply["tests"]} == {f"{name}/src/lib.rs" for name in ("low", "mid", "top")}
+    assert reply["untested"] == ["spare"]

@@ -64,12 +64,25 @@ def test_a_bare_name_shows_every_overload(repo):
     assert "Bag.put(String, long)" in repo.error("codegraph_node", symbol="Bag.put(char)").message
 
 
-def test_a_call_whose_argument_has_no_evident_type_is_a_guess_for_each_that_may_fit(repo):
+def test_a_call_whose_argument_has_no_evident_type_is_undecided_among_the_overloads_that_may_fit(repo):
     repo.write(BAGS | {"shop/Vague.java": 'package shop;\nclass Vague { void f(Bag bag) { bag.put("a", x.y()); } }'})
-    rows = [row for row in repo.call("codegraph_callers", symbol="Bag.put")["results"] if row["name"] == "Vague.f"]
-    assert {row["confidence"] for row in rows} == {"guessed"}
-    assert {"Bag.put(String, int)", "Bag.put(String, Object)"} <= {row["via"] for row in rows}
-    assert "Bag.put(String)" not in {row["via"] for row in rows}
+    for overload, undecided in {"String, int": ["Vague.f"], "String, Object": ["Vague.f"], "String": []}.items():
+        reply = repo.call("codegraph_callers", symbol=f"Bag.put({overload})")
+        assert ([row["name"] for row in reply["undecided"]], reply["total"]) == (undecided, 1)
+    rows = repo.call("codegraph_callers", symbol="Bag.put")["results"]
+    assert [row["confidence"] for row in rows if row["name"] == "Vague.f"] == ["guessed"]
+
+
+def test_types_of_one_name_from_two_packages_make_two_overloads(repo):
+    source = """
+        class Log {
+            void at(a.Day day) {}
+            void at(b.Day day) {}
+            void first(a.Day day) { at(day); }
+        }
+    """
+    repo.write({"Log.java": source} | {f"{name}/Day.java": f"package {name};\npublic class Day {{}}" for name in "ab"})
+    assert (callers(repo, "Log.at(a.Day)"), callers(repo, "Log.at(b.Day)")) == ({"Log.first"}, set())
 
 
 def test_interfaces_inner_classes_static_imports_and_references(repo):

@@ -241,6 +241,28 @@ def test_go_follows_the_types_of_receivers(repo, symbol):
     assert "note" not in reply
 
 
+def test_go_follows_every_result_named_containers_functions_and_type_arguments(repo):
+    source = """
+        package web
+
+        type all []*Mux
+        type Box[T any] struct{ item T }
+
+        func (b Box[T]) Take() T { return b.item }
+        func First[T any](items []T) T { return items[0] }
+        func find() (int, *Mux) { return 0, nil }
+
+        func second() { _, m := find(); m.Use("") }
+        func indexed(muxes all) { muxes[0].Use("") }
+        func called(build func() *Mux) { build().Use("") }
+        func boxed(box Box[*Mux]) { box.Take().Use("") }
+        func inferred(muxes []*Mux) { First(muxes).Use("") }
+        func other(box Box[Other]) { box.Take().Use("") }
+    """
+    repo.write(GO_ROUTER | {"more.go": source, "app/app.go": "package app\n"})
+    assert set(callers(repo, "Mux.Use")) == {"second", "indexed", "called", "boxed", "inferred"}
+
+
 def test_go_names_the_calls_that_may_come_through_an_interface_of_a_library(repo):
     source = """
         package web
@@ -339,10 +361,15 @@ def test_typescript_puts_type_arguments_in_place_of_parameters(repo):
         function explicit(unknown: any) { first<Cart>(unknown).total() }
         function returned() { apply(1, () => new Cart()).total() }
         function called() { each((cart) => cart.total()) }
+        function unnamed({ all }: { all: { cart: Cart } }) { all.cart.total() }
+        function use() { return { cart: new Cart(), other: new Other() } }
+        function hooked() { const { cart } = use(); cart.total() }
+        type Handler<T> = (given: T) => void
+        const handled: Handler<Cart> = (given) => given.total()
         function other(base: Base<Other>) { base.take().total() }
     """
     repo.write({"a.ts": source})
-    expected = "annotated inherited fluent aliased literal inferred explicit returned called"
+    expected = "annotated inherited fluent aliased literal inferred explicit returned called unnamed hooked handled"
     assert (set(callers(repo, "Cart.total")), set(callers(repo, "Other.total"))) == (set(expected.split()), {"other"})
 
 

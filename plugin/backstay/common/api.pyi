@@ -155,6 +155,7 @@ class CallersResponse(TypedDict, total=False):
     candidates: list[Row]
     note: str
     snapshot: str
+    undecided: list[Row]
 
 class CancelResponse(TypedDict, total=False):
     cancelled: bool

@@ -240,7 +240,7 @@ class Answer(_message.Message):
     def __init__(self, symbol: _Optional[str] = ..., results: _Optional[_Iterable[_Union[Row, _Mapping]]] = ..., total: _Optional[int] = ..., candidates: _Optional[_Iterable[_Union[Row, _Mapping]]] = ..., note: _Optional[str] = ..., snapshot: _Optional[str] = ...) -> None: ...
 
 class CallersResponse(_message.Message):
-    __slots__ = ("symbol", "results", "total", "indirect", "candidates", "note", "snapshot")
+    __slots__ = ("symbol", "results", "total", "indirect", "candidates", "note", "snapshot", "undecided")
     SYMBOL_FIELD_NUMBER: _ClassVar[int]
     RESULTS_FIELD_NUMBER: _ClassVar[int]
     TOTAL_FIELD_NUMBER: _ClassVar[int]
@@ -248,6 +248,7 @@ class CallersResponse(_message.Message):
     CANDIDATES_FIELD_NUMBER: _ClassVar[int]
     NOTE_FIELD_NUMBER: _ClassVar[int]
     SNAPSHOT_FIELD_NUMBER: _ClassVar[int]
+    UNDECIDED_FIELD_NUMBER: _ClassVar[int]
     symbol: str
     results: _containers.RepeatedCompositeFieldContainer[Row]
     total: int
@@ -255,7 +256,8 @@ class CallersResponse(_message.Message):
     candidates: _containers.RepeatedCompositeFieldContainer[Row]
     note: str
     snapshot: str
-    def __init__(self, symbol: _Optional[str] = ..., results: _Optional[_Iterable[_Union[Row, _Mapping]]] = ..., total: _Optional[int] = ..., indirect: _Optional[_Iterable[_Union[Row, _Mapping]]] = ..., candidates: _Optional[_Iterable[_Union[Row, _Mapping]]] = ..., note: _Optional[str] = ..., snapshot: _Optional[str] = ...) -> None: ...
+    undecided: _containers.RepeatedCompositeFieldContainer[Row]
+    def __init__(self, symbol: _Optional[str] = ..., results: _Optional[_Iterable[_Union[Row, _Mapping]]] = ..., total: _Optional[int] = ..., indirect: _Optional[_Iterable[_Union[Row, _Mapping]]] = ..., candidates: _Optional[_Iterable[_Union[Row, _Mapping]]] = ..., note: _Optional[str] = ..., snapshot: _Optional[str] = ..., undecided: _Optional[_Iterable[_Union[Row, _Mapping]]] = ...) -> None: ...
 
 class Explanation(_message.Message):
     __slots__ = ("name", "kind", "file_path", "line", "end_line", "signature", "snippet", "members", "incoming", "outgoing", "candidates", "note", "snapshot", "overloads")

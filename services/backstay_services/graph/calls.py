@@ -24,7 +24,7 @@ def chosen(resolver: "Resolver", callees: Values, given: Arguments) -> Values:
     functions = [each for each in callees if resolver.kind(each) in FUNCTIONS]
     if len(functions) < 2:
         return callees
-    fitting = [each for each in functions if takes(resolver, each, len(given))]
+    fitting = [each for each in functions if _takes(resolver, each, len(given))]
     if len(fitting) > 1:
         costs = {each: _cost(resolver, each, given) for each in fitting}
         least = min(costs.values())
@@ -32,12 +32,9 @@ def chosen(resolver: "Resolver", callees: Values, given: Arguments) -> Values:
     return resolver.language.preferred(resolver, tuple(fitting or functions))
 
 
-def takes(resolver: "Resolver", callee: Value, count: int) -> bool:
+def _takes(resolver: "Resolver", callee: Value, count: int) -> bool:
     known = resolver.definition(callee.symbol)
-    if known is None or known.required is None:
-        return True
-    count -= _is_given_self(resolver, callee)
-    return known.required <= count and (VARIADIC in known.flags or count <= len(known.parameters))
+    return known is None or known.takes(count - _is_given_self(resolver, callee))
 
 
 def _is_given_self(resolver: "Resolver", callee: Value) -> bool:

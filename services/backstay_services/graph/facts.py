@@ -104,6 +104,12 @@ class Definition(NamedTuple):
     of: Chains = ()
     flags: tuple[str, ...] = ()
 
+    def takes(self, count: int) -> bool:
+        """Whether a call with so many arguments can mean it."""
+        if self.required is None:
+            return True
+        return self.required <= count and (VARIADIC in self.flags or count <= len(self.parameters))
+
     @property
     def meaning(self) -> tuple[object, ...]:
         """All that linking may read of it."""

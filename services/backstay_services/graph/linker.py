@@ -68,6 +68,7 @@ class Links:
 
 _Target = tuple[Symbol, str, str, Symbol]
 _NO_RECEIVER = Symbol("")
+_NOT_YET: list[_Target] = []
 # A name with more definitions than this is not sifted for a guess.
 _MOST_OVERLOADS = 30
 
@@ -84,14 +85,16 @@ class Linker:
         resolver, sources = self._resolver, {name: Symbol(self._path, name) for name in self._facts.definitions}
         known: dict[tuple[str, Chain], list[_Target] | None] = {}
         unresolved: dict[str, list[int]] = {}
-        edges = [edge for source in sources.values() for edge in self._kinship(source)]
+        functions = (name for name, each in self._facts.definitions.items() if each.kind in FUNCTIONS)
+        edges = [edge for name in functions for edge in self._kinship(sources[name])]
         for owner, line, relation, chain, carrier in self._facts.uses:
-            if (relation, chain) not in known:
-                known[relation, chain] = self._targets(relation, chain)
-            if (targets := known[relation, chain]) is None:
+            if (targets := known.get((relation, chain), _NOT_YET)) is _NOT_YET:
+                targets = known[relation, chain] = self._targets(relation, chain)
+            if targets:
+                source = sources.get(owner) or sources[""]
+                edges += [Edge(source, line, t[0], t[1], t[2], carrier, t[3]) for t in targets]
+            elif targets is None:
                 unresolved.setdefault(last_name(_split(chain)[0]), []).append(line)
-            source = sources.get(owner) or sources[""]
-            edges += [Edge(source, line, t[0], t[1], t[2], carrier, t[3]) for t in targets or ()]
         return Links(
             tuple(dict.fromkeys(edges)),
             unresolved,
@@ -107,8 +110,6 @@ class Linker:
     def _kinship(self, source: Symbol) -> Iterator[Edge]:
         """From a function to what it overrides, and from a declaration to its body."""
         resolver, known = self._resolver, self._facts.definitions[source.name]
-        if known.kind not in FUNCTIONS:
-            return
         beside = self._facts.definitions.get(container(source.name))
         owners = [each.symbol for each in resolver.types(self._path, known.of) if each.symbol.path] if known.of else []
         if known.of or (beside and beside.bases):
@@ -130,29 +131,38 @@ class Linker:
 
     def _targets(self, relation: str, chain: Chain) -> list[_Target] | None:
         """None for a call that could go to several places."""
-        resolver, (chain, key) = self._resolver, _split(chain)
-        found = resolver.resolve(self._path, chain)
+        resolver, language, (chain, key) = self._resolver, self._language, _split(chain)
         before, _, step = chain.rpartition(SEPARATOR)
         if before and not step.startswith(MEMBER):
             return []
+        found = resolver.resolve(self._path, chain)
+        if found == FOREIGN:
+            # A value of a library's interface can be one of ours, without a word to say so.
+            return None if language.has_implicit_interfaces and relation == "calls" and SEPARATOR in before else []
         receivers = resolver.settle(resolver.resolve(self._path, before)) if before else ()
-        instance = _first_instance(joined(map(resolver.bounded, receivers)))
-        confidence = INFERRED if instance.path else CERTAIN
-        targets = self._among(found, key, relation, confidence, instance)
-        if relation in ("calls", "inherits"):
-            targets += self._behind(found, key, relation, confidence)
-        # A value of a library's interface can be one of ours, without a word to say so.
-        if found == FOREIGN and relation == "calls" and SEPARATOR in before and self._language.has_implicit_interfaces:
-            return None
-        if targets or not (LOST[0] in found or not found) or relation == "imports":
+        if found != LOST and (targets := self._defined(found, key, relation, receivers)):
             return targets
-        if relation != "calls" and self._language.has_overloads:
+        if (
+            (found and LOST[0] not in found)
+            or relation == "imports"
+            or (language.has_overloads and relation != "calls")
+        ):
             return []
-        if relation == "references" and (self._language.is_typed or before):
+        if relation == "references" and (language.is_typed or before):
             return []
         if any(value.form == SCOPE for value in receivers):
             return self._guess(last_name(step), "", key, relation) if key else []
         return self._guess(last_name(step), before, key, relation)
+
+    def _defined(self, found: Values, key: str, relation: str, receivers: Values) -> list[_Target]:
+        if self._language.has_generics:
+            receivers = joined(map(self._resolver.bounded, receivers))
+        instance = _first_instance(receivers)
+        confidence = INFERRED if instance.path else CERTAIN
+        targets = self._among(found, key, relation, confidence, instance)
+        if relation in ("calls", "inherits"):
+            targets += self._behind(found, key, relation, confidence)
+        return targets
 
     def _among(self, found: Values, key: str, relation: str, confidence: str, instance: Symbol) -> list[_Target]:
         """The definitions that were found; of overloads, those that the arguments choose."""
@@ -178,7 +188,8 @@ class Linker:
             if kind in (*FUNCTIONS, *TYPES) and value not in found:
                 targets += self._among((value,), "", relation, INFERRED, _NO_RECEIVER)
             if kind in ("class", "enum") and relation == "calls":
-                constructors = language_for(value.symbol.path).constructors(resolver, value)
+                given = resolver.listed(self._path, key) if key else ()
+                constructors = language_for(value.symbol.path).constructors(resolver, value, given)
                 targets += self._among(constructors, key, relation, confidence, _NO_RECEIVER)
         return targets
 
@@ -193,7 +204,7 @@ class Linker:
         is_common = bool(receiver) and not has_owner and (name in BUILT_IN or name in self._language.library)
         if key and not is_common and len(candidates) <= _MOST_OVERLOADS:
             count = len(self._facts.lists[key])
-            candidates = [each for each in candidates if calls.takes(resolver, Value(ITSELF, each), count)]
+            candidates = [each for each in candidates if self._namesakes.definition(each).takes(count)]
         if candidates and not is_common and self._are_one(candidates):
             return self._among(definitions(candidates), key, relation, INFERRED if has_owner else GUESSED, _NO_RECEIVER)
         return None if candidates else []
@@ -201,16 +212,22 @@ class Linker:
     def _are_one(self, symbols: list[Symbol]) -> bool:
         if not self._language.has_overloads or len(symbols) > _MOST_OVERLOADS:
             return len(symbols) == 1
-        bodies = joined(map(self._bodies, definitions(symbols)))
-        return len({(body.symbol.path, without_overload(body.symbol.name)) for body in bodies}) == 1
+        # A declaration and its definition lie in two files.
+        bodies = [each for each in symbols if DECLARED not in self._namesakes.definition(each).flags]
+        return len({without_overload(each.name) for each in symbols}) == 1 and len({each.path for each in bodies}) < 2
 
 
 def _split(chain: Chain) -> tuple[Chain, str]:
     """The chain of what a use names, and the key of a call's arguments if they were noted."""
     named, _, key = chain.partition(SEPARATOR + CHOOSING)
+    if not key:
+        return chain, ""
     before, _, step = named.rpartition(SEPARATOR)
-    return before if before and key and step.startswith(GIVEN) else named, key
+    return before if before and step.startswith(GIVEN) else named, key
 
 
 def _first_instance(values: Values) -> Symbol:
-    return next((value.symbol for value in values if value.form == INSTANCE), _NO_RECEIVER)
+    for value in values:
+        if value.form == INSTANCE:
+            return value.symbol
+    return _NO_RECEIVER

@@ -68,25 +68,19 @@ def _checked(text: str) -> str:
     return name
 
 
-def _by_name(graph: Graph, name: str) -> list[Symbol]:
-    name, overload = _OVERLOAD.sub("", name), _OVERLOAD.search(name)
+def _by_name(graph: Graph, written: str) -> list[Symbol]:
     if exact := [
-        s
-        for s in graph.named.get(last_name(name), ())
-        if "(" in name and s.name == name + (overload[0] if overload else "")
+        symbol for symbol in graph.named.get(last_name(written), ()) if "(" in written and symbol.name == written
     ]:
         return exact
-    dotted = (
-        re.sub(r"(?<!operator)[(*)]", "", name)
-        .replace("::", ".")
-        .replace(".prototype.", ".")
-        .replace("#", ".", "#" in name[1:] and ".#" not in name)
-    )
-    dotted = "." + dotted.lstrip(".")
+    written = re.sub(r"\)\s*const$", ", const this)", written).replace("(, ", "(")
+    name, overload = _OVERLOAD.sub("", written), _OVERLOAD.search(written)
+    # Go's `(*T).m`, C++'s `T::m`, Javadoc's `T#m` and JavaScript's `T.prototype.m`.
+    dotted = "." + re.sub(r"::|(?<=\w)#|\.prototype\.", ".", re.sub(r"(?<!operator)[(*)]", "", name)).lstrip(".")
     same = graph.named.get(last_name(dotted), ())
-    exact = [symbol for symbol in same if any(each.endswith(dotted) for each in _full_names(graph, symbol))]
-    found = exact or [symbol for symbol in same if _in_package(graph, symbol, dotted)] or _inherited(graph, dotted)
-    return _with_parameters(graph, found, overload[0]) if overload else found
+    found = [symbol for symbol in same if any(each.endswith(dotted) for each in _full_names(graph, symbol))]
+    found = found or [symbol for symbol in same if _in_package(graph, symbol, dotted)] or _inherited(graph, dotted)
+    return _with_parameters(graph, found, overload[0].strip()) if overload else found
 
 
 def _full_names(graph: Graph, symbol: Symbol) -> tuple[str, str]:
@@ -101,13 +95,13 @@ def _with_parameters(graph: Graph, symbols: list[Symbol], written: str) -> list[
         return re.sub(r"<.*?>|\w+(\.|::)(?=\w)|\s", "", label).replace("...", "[]")
 
     def loosely(label: str) -> str:
-        return re.sub(r"const|[&;()]", "", spelled(label))
+        return re.sub(r",?constthis|const|[&()]", "", spelled(label))
 
     labels = {
         each: graph[each].overload or each.name.removeprefix(without_overload(each.name))[1:-1] for each in symbols
     }
     functions = [each for each in symbols if graph[each].kind in FUNCTIONS]
-    found = [each for each in symbols if each.name.endswith(written)]
+    found = [each for each in symbols if each.name.endswith(written.replace(".", "::"))]
     found = found or [each for each in functions if spelled(f"({labels[each]})") == spelled(written)]
     found = found or [each for each in functions if loosely(labels[each]) == loosely(written)]
     if found or written == "()" or not any(each.name.endswith(")") for each in functions):
@@ -230,6 +224,7 @@ def find(graph: Graph, query: str) -> Answer:
         if wanted in (plain := name.replace("_", "").lower()):
             for symbol in symbols:
                 ranks.setdefault(symbol, 1 if plain == wanted else 2 if plain.startswith(wanted) else 3)
+    ranks = {symbol: rank for symbol, rank in ranks.items() if graph[symbol].kind != IMPLEMENTATION}
     files = {Symbol(path): 2 for path in graph.facts if query.lower() in posixpath.basename(path).lower()}
     ranks |= files | {Symbol(path): 1 for path in files_named(graph, query)}
     return Answer([described(graph, s) for s in sorted(ranks, key=lambda s: (ranks[s], prominence(graph, s)))])

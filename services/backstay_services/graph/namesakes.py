@@ -21,7 +21,8 @@ BUILT_IN = {
     *WORD.findall(
         "push shift unshift slice splice concat map forEach reduce some every includes indexOf has delete then catch "
         "test exec trim toString toJSON valueOf bind call apply entries on emit next len size length String Error "
-        "equals hashCode put contains isEmpty new clone unwrap iter collect into begin end each to_s"
+        "equals hashCode put contains isEmpty new clone unwrap iter collect into begin end each to_s "
+        "send recv hash dedup is_empty as_str canonicalize"
     ),
 }
 
@@ -41,12 +42,10 @@ class Namesakes:
             by_owner = self._by_owner[key] = {}
             for symbol in self._named.get(name, ()):
                 if family_of(symbol.path) == key[0]:
-                    by_owner.setdefault(last_name(container(symbol.name)), []).append(
-                        (symbol, self._definition(symbol))
-                    )
+                    by_owner.setdefault(last_name(container(symbol.name)), []).append((symbol, self.definition(symbol)))
         return self._by_owner[key].get(owner, [])
 
-    def _definition(self, symbol: Symbol) -> Definition:
+    def definition(self, symbol: Symbol) -> Definition:
         return self._facts[symbol.path].definitions[symbol.name]
 
     def guesses(self, path: str, name: str, *, is_method: bool, owner: str | None = None) -> list[Symbol]:
@@ -59,9 +58,9 @@ class Namesakes:
                 for symbol in self._named.get(name, ())
                 if family_of(symbol.path) == family
                 and (in_test or not is_test_code(symbol.path))
-                and self._definition(symbol).kind in kinds
-                and FILE_LOCAL not in self._definition(symbol).flags
-                and (is_method or DECLARED not in self._definition(symbol).flags)
+                and self.definition(symbol).kind in kinds
+                and FILE_LOCAL not in self.definition(symbol).flags
+                and (is_method or DECLARED not in self.definition(symbol).flags)
                 and owner in (None, container(symbol.name))
             ]
         return self._known[key]

@@ -9,10 +9,10 @@ from backstay.common.units import counted
 
 from . import lookup, walks
 from .answers import Answer, Row, address, defined, described, label, use_site
-from .facts import IMPLEMENTATION, TYPES, VALUES, container, last_name
+from .facts import IMPLEMENTATION, TYPES, VALUES, container, last_name, without_overload
 from .files import is_test_code
 from .graph import Graph
-from .linker import Edge
+from .linker import GUESSED, Edge
 from .values import Symbol
 
 # Past this, a longer list helps no one, and counting it takes longer than the answer may.
@@ -24,6 +24,15 @@ _CUT = "The snippet is cut; read the file for the rest."
 @dataclass(frozen=True)
 class Callers(Answer):
     indirect: list[Row] = field(default_factory=list)
+    undecided: list[Row] = field(default_factory=list)
+
+    def merged(self, other: Self) -> Self:
+        """Whichever overload a call means, it is one of these."""
+        both = super().merged(other)
+        calls: dict[tuple[str, str, int], Row] = {}
+        for row in both.results + [replace(row, via=None) for row in both.undecided]:
+            calls.setdefault((row.name, row.file_path, row.line), row)
+        return replace(both, results=sorted(calls.values(), key=lambda row: is_test_code(row.file_path)), undecided=[])
 
 
 def callers(graph: Graph, symbol: Symbol) -> Callers:
@@ -35,8 +44,10 @@ def callers(graph: Graph, symbol: Symbol) -> Callers:
     )
     calls.sort(key=lambda edge: is_test_code(edge.source.path))
     overload = symbol.name if symbol.name.endswith(")") else None
+    undecided = [edge for edge in calls if edge.target in own and _may_mean_another(graph, edge)]
     answer = Callers(
-        [use_site(edge, via=overload) for edge in calls if edge.target in own],
+        [use_site(edge, via=overload) for edge in calls if edge.target in own and edge not in undecided],
+        undecided=[use_site(edge) for edge in undecided],
         indirect=[use_site(edge, via=edge.target.name) for edge in calls if edge.target not in own],
     )
     if others := {edge[:2] for edge in edges if edge.relation in ("references", "inherits")} - {e[:2] for e in calls}:
@@ -50,10 +61,19 @@ def callers(graph: Graph, symbol: Symbol) -> Callers:
     return answer
 
 
+def _may_mean_another(graph: Graph, call: Edge) -> bool:
+    if call.confidence != GUESSED or not call.target.name.endswith(")"):
+        return False
+    rivals = {
+        edge.target.name for edge in graph.outgoing[call.source] if (edge.line, edge.confidence) == (call.line, GUESSED)
+    }
+    return without_overload(call.target.name) in map(without_overload, rivals - {call.target.name})
+
+
 def all_callers(graph: Graph, symbol: Symbol) -> Answer:
     """Direct and indirect ones in one list."""
     found = callers(graph, symbol)
-    return Answer(found.results + found.indirect, found.note)
+    return Answer(found.results + found.undecided + found.indirect, found.note)
 
 
 def callees(graph: Graph, symbol: Symbol) -> Answer:

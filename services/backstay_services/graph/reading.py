@@ -24,10 +24,7 @@ def read(suffix: str, data: bytes, max_bytes: int) -> Facts:
     elif len(text) > _MINIFIED_LINE * max(lines, 10):
         facts.problem = "not read: minified"
     else:
-        try:
-            language.read(facts, suffix, text)
-        except RecursionError:
-            facts.problem = "partly read: nested too deeply"
+        language.read(facts, suffix, text)
         add_summaries(facts, text)
         facts.quoted = quoted_in(text)
     return facts

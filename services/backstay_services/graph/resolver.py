@@ -28,6 +28,7 @@ from .facts import (
     SUPER,
     TYPES,
     UNKNOWN,
+    VISIBLE,
     WHOLE_EXPORT,
     Chain,
     Chains,
@@ -54,6 +55,8 @@ class Resolver:
         self._modules = modules
         self._namesakes = namesakes
         self._known: dict[Hashable, Values] = {}
+        self._definitions: dict[Symbol, Definition | None] = {}
+        self._included: dict[str, set[str]] = {}
         self._depth = 0
         # What was looked at: files, names in those, names in all files, and imports.
         self.files: set[str] = set()
@@ -69,7 +72,9 @@ class Resolver:
         return self._facts.get(path, _NO_FACTS)
 
     def definition(self, symbol: Symbol) -> Definition | None:
-        return self._look(symbol.path, last_name(symbol.name)).definitions.get(symbol.name)
+        if symbol not in self._definitions:
+            self._definitions[symbol] = self._look(symbol.path, last_name(symbol.name)).definitions.get(symbol.name)
+        return self._definitions[symbol]
 
     def kind(self, value: Value) -> str:
         known = None if value.form else self.definition(value.symbol)
@@ -118,6 +123,8 @@ class Resolver:
         return self.once((path, chain), lambda: self._resolve(path, chain)) if known is None else known
 
     def all(self, path: str, chains: Chains) -> Values:
+        if len(chains) < 2:
+            return self.resolve(path, chains[0]) if chains else ()
         return joined([self.resolve(path, chain) for chain in chains])
 
     def types(self, path: str, chains: Chains) -> Values:
@@ -135,6 +142,8 @@ class Resolver:
         if not before:
             return self._head(path, step)
         found = self.resolve(path, before)
+        if found in (LOST, FOREIGN) and not self.language.has_overloads and step.startswith(MEMBER):
+            return found
         if step.startswith(MEMBER):
             # A variable can have members of its own, as `app.use = function` gives it.
             own = joined([self._own_members(value, step[1:]) for value in found if self._is_object(value)])
@@ -165,7 +174,9 @@ class Resolver:
         return joined([self.language.with_type_arguments(value, arguments) for value in found])
 
     def _call(self, path: str, callees: Values, key: str) -> Values:
-        if not key or callees in (LOST, FOREIGN):
+        if callees in (LOST, FOREIGN):
+            return callees
+        if not key:
             return calls.result(self, callees, None)
         return calls.result(self, callees, self.listed(path, key))
 
@@ -188,8 +199,20 @@ class Resolver:
 
     def through(self, path: str, key: str, name: str) -> Values:
         """A name that the file takes from whole modules."""
-        modules = self.all(path, self.alias(path, key))
+        if not (modules := self.all(path, self.alias(path, key))):
+            return ()
         return joined([self.exported(module.symbol.path, name) for module in modules if not module.form])
+
+    def included(self, path: str) -> set[str]:
+        """The file and those that are visible in it, at any depth."""
+        if path not in self._included:
+            found, waiting = {path}, [path]
+            for each in waiting:
+                modules = (module for chain in self.alias(each, VISIBLE) for module in self.imported(each, chain[1:]))
+                waiting += (fresh := {module.symbol.path for module in modules} - found)
+                found |= fresh
+            self._included[path] = found
+        return self._included[path]
 
     def exported(self, path: str, name: str) -> Values:
         return self.once((path, EXPORT, name), lambda: language_for(path).exported(self, path, name))
@@ -198,8 +221,12 @@ class Resolver:
 
     def settle(self, values: Values) -> Values:
         """Replace variables, properties and aliases by what they hold."""
-        groups = [(v,) if v.form else self.once(v, functools.partial(self._settle, v)) for v in values]
-        return groups[0] if len(groups) == 1 else joined(groups)
+        if len(values) != 1:
+            return joined([self.settle((value,)) for value in values])
+        if (value := values[0]).form:
+            return values
+        known = self._known.get(value)
+        return self.once(value, functools.partial(self._settle, value)) if known is None else known
 
     def _settle(self, value: Value) -> Values:
         path, known = value.symbol.path, self.definition(value.symbol)

@@ -37,7 +37,10 @@ FOREIGN: Values = (Value(OUTSIDE),)
 
 
 def joined(groups: Iterable[Values]) -> Values:
-    return tuple(dict.fromkeys([value for group in groups for value in group]))
+    values: list[Value] = []
+    for group in groups:
+        values += group
+    return tuple(values if len(values) < 2 else dict.fromkeys(values))
 
 
 def definitions(symbols: Iterable[Symbol]) -> Values:

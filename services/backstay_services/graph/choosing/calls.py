@@ -10,6 +10,7 @@ from ..answers import Row
 from ..facts import FUNCTIONS, container, last_name
 from ..files import is_test_code
 from ..graph import Graph
+from ..languages import language_for
 from ..values import Symbol
 
 _DEPTH = 5
@@ -77,15 +78,32 @@ def untested(graph: Graph, symbols: list[Symbol], tests: Collection[str]) -> lis
         elif not symbol.name:
             yield from map(Symbol, graph.readers.of([symbol.path]))
 
+    def is_a_test(symbol: Symbol) -> bool:
+        if is_test_code(symbol.path) or symbol.path not in tests:
+            return is_test_code(symbol.path)
+        # At the top of a file, a macro may write tests.
+        is_marked = not symbol.name or any("test" in each for each in graph[symbol].decorators)
+        return is_marked or not language_for(symbol.path).has_inline_tests
+
+    def is_called_unseen(symbol: Symbol) -> bool:
+        """A trait's method, an operator or a destructor; or a method that is defined away from its class."""
+        known, name = graph[symbol], last_name(symbol.name)
+        if known.kind != "method" or not tests:
+            return False
+        return (
+            bool(known.bases) or name.startswith(("operator", "~")) or bool(known.of and name in called_on_unknowns())
+        )
+
     def is_reached(start: Symbol) -> bool:
         waiting, seen = [start], {start}
         for symbol in waiting:
-            if symbol.path in tests or is_test_code(symbol.path) or len(seen) > _MOST_REACHED:
+            if is_a_test(symbol) or is_called_unseen(symbol) or len(seen) > _MOST_REACHED:
                 return True
             fresh = set(users(symbol)) - seen
             seen |= fresh
             waiting += fresh
-        return any(graph.facts[test].mentions(last_name(start.name)) for test in tests)
+        others = (test for test in tests if test != start.path)
+        return any(graph.facts[test].mentions(last_name(start.name)) for test in others)
 
     functions = [symbol for symbol in symbols if symbol in graph and graph[symbol].kind in FUNCTIONS]
     return [symbol for symbol in functions[:_MOST_ASKED_ABOUT] if not is_reached(symbol)]

@@ -204,11 +204,18 @@ class Reach:
         if is_test and self._ways[path].steps == 0:
             heirs = (each for each in self._under("", family) if self._new.facts[each].mentions(stem))
             self._doubt(heirs, f"names {stem}")
-        elif not is_test and self._is_first("linked", family):
-            self._doubt(self._under("", family), "is built with the changed code")
-            if language_for(path).is_native:
-                bindings = (each for each in self._tests if self._projects.are_related(path, each))
-                self._doubt(bindings, "may load the changed code as a library")
+        elif not is_test:
+            language, tree = language_for(path), self._new.modules.tree
+            for unit in language.units_built_with(path, tree):
+                if self._is_first("linked", family, unit):
+                    built = (each for each in self._under(unit, family) if language.unit_of(each, tree) == unit)
+                    # A build script cannot use the code that it builds.
+                    self._doubt((each for each in built if not is_setting(each)), "is built with the changed code")
+            if language.is_native and self._is_first("bound", family, self._projects.roots_above(path)[0]):
+                related = (each for each in self._tests if self._projects.are_related(path, each))
+                self._doubt(
+                    (each for each in related if family_of(each) != family), "may load the changed code as a library"
+                )
 
     def _with_lost_imports(self, path: str) -> Iterable[str]:
         """An import of neither a file nor an installed package is an alias, or leads to what a build makes."""

@@ -8,7 +8,8 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from typing import Protocol
 
-from ..facts import FUNCTIONS, IMPLEMENTATION, TYPES, VALUES, container, last_name, plain_name
+from .. import walks
+from ..facts import DECLARED, FUNCTIONS, IMPLEMENTATION, TYPES, VALUES, container, last_name, plain_name
 from ..files import is_test_code
 from ..graph import Graph
 from ..values import Symbol
@@ -54,6 +55,10 @@ def ranked(
     for symbol, words in worded.items():
         score = (found.get(symbol, 0) + words / best) * _standing(graph, symbol) + spelled.get(symbol, 0)
         scores[symbol] = score * (1 if wants_tests or not is_test_code(symbol.path) else _TEST)
+    # A header has the comment that matches, and the body is what has to change.
+    for declaration in [symbol for symbol in scores if DECLARED in graph[symbol].flags]:
+        for definition in (each for each in walks.targets(graph, declaration, "declares") if each.path in allowed):
+            scores[definition] = max(scores.get(definition, 0), scores.pop(declaration, 0))
     scores = _best_first(scores)
     # Reading code is slow, so it only decides among the best.
     for symbol in list(scores)[:_MOST_BODIES]:

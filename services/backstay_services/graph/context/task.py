@@ -75,7 +75,11 @@ class TaskContext:
         using = walks.spread([symbol], walks.dependents(graph), 2, 500)
         edges = [edge for edge in graph.outgoing[symbol] if edge.confidence != GUESSED]
         groups = {
-            "used by": [s for s, step in using.items() if step.depth == 1 and s.name and not is_test_code(s.path)],
+            "used by": [
+                s
+                for s, step in using.items()
+                if step.depth == 1 and step.edge.relation != "declares" and s.name and not is_test_code(s.path)
+            ],
             "uses": [e.target for e in edges if e.relation in ("calls", "inherits") and e.target.name],
             "tested by": [each for each in using if is_test_file(each.path)],
         }

@@ -3,7 +3,7 @@
 import math
 import posixpath
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from types import MappingProxyType
 from typing import TYPE_CHECKING
@@ -66,6 +66,8 @@ class Language:
     # Its imports say all that a file can use; other languages load it as a library.
     imports_say_all = False
     is_native = False
+    # Its tests lie in the files that they test.
+    has_inline_tests = False
     # Where an import leads depends on the importing file, and not only on its folder.
     file_is_a_scope = False
     # Patterns for the names of files that decide where imports lead.
@@ -129,7 +131,7 @@ class Language:
     def missing_member(self, resolver: "Resolver", value: Value, request: str) -> Values:
         return FOREIGN if any(each.form == OUTSIDE for each in resolver.lineage(value.symbol)) else LOST
 
-    def constructors(self, resolver: "Resolver", made: Value) -> Values:
+    def constructors(self, resolver: "Resolver", made: Value, given: Sequence[Values]) -> Values:
         names = CONSTRUCTORS if self.is_typed else (*CONSTRUCTORS, last_name(made.symbol.name))
         return joined(resolver.inherited(made, name) for name in names)
 
@@ -195,6 +197,14 @@ class Language:
         return ()
 
     # Tests
+
+    def unit_of(self, path: str, tree: FileTree) -> str:
+        """The folder of what the file is built as a part of."""
+        return ""
+
+    def units_built_with(self, path: str, tree: FileTree) -> Iterable[str]:
+        """Those whose code can use this file, if imports do not say all."""
+        return ("",)
 
     def may_hold_tests(self, path: str) -> bool:
         return is_test_code(path)

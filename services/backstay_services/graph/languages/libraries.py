@@ -9,8 +9,8 @@ from ..values import FOREIGN, LOST, Symbol, Value, Values, argument, function, l
 ITEM, SAME, ITEMS, KEYS, ENTRIES, NUMBERED = "<item>", "<same>", "<items>", "<keys>", "<entries>", "<numbered>"
 # What the function that it is given returns; a list of that; its first argument; a list of that.
 RETURNED, MAPPED, ARGUMENT, ARGUMENTS = "<returned>", "<mapped>", "<argument>", "<arguments>"
-# Nothing that is known.
-OTHER = "<other>"
+# Its second type argument; nothing that is known.
+SECOND, OTHER = "<second>", "<other>"
 # By a method's name, one of the above or the name of a library's type.
 Library = Mapping[str, str]
 _FREE: Values = (Value(PARAMETER, Symbol("", "free")),)
@@ -34,6 +34,7 @@ def method_of(container: Value, items: Values, gives: str) -> Values:
         NUMBERED: library(MANY, library(TUPLE, FOREIGN, items)),
         RETURNED: _FREE,
         MAPPED: library(MANY, _FREE),
+        SECOND: argument(container, 1),
         OTHER: LOST,
     }
     callback = function(_FREE, items, items)

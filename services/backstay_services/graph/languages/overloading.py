@@ -1,5 +1,6 @@
 """What the languages with overloads share."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from ..facts import (
@@ -42,7 +43,7 @@ class Overloading(Language):
     def own_members(self, resolver: "Resolver", owner: Symbol, request: str) -> Values:
         return wanted(resolver, resolver.beside(owner, request), request)
 
-    def constructors(self, resolver: "Resolver", made: Value) -> Values:
+    def constructors(self, resolver: "Resolver", made: Value, given: Sequence[Values]) -> Values:
         return self.own_members(resolver, made.symbol, last_name(made.symbol.name) + AS_FUNCTION)
 
     def overridden(self, resolver: "Resolver", method: Symbol, owner: Symbol) -> Values:
@@ -53,7 +54,10 @@ class Overloading(Language):
             known = resolver.definition(base.symbol)
             if own and known and known.kind in FUNCTIONS and len(known.parameters) == len(own.parameters):
                 pairs = zip(own.overload.split(", "), known.overload.split(", "), known.parameters, strict=False)
-                if all(ours == theirs or PARAMETER in "".join(chains) for ours, theirs, chains in pairs):
+                if all(
+                    last_name(ours) == last_name(theirs) or PARAMETER in "".join(chains)
+                    for ours, theirs, chains in pairs
+                ):
                     found.append(base.symbol)
         return definitions(found)
 

@@ -1,6 +1,7 @@
 """What our own readers share: scopes, and one walk that evaluates expressions to chains."""
 
 import contextlib
+import functools
 import hashlib
 import re
 import sys
@@ -43,7 +44,7 @@ ANYTHING: Chains = (UNKNOWN,)
 LIBRARY: Chains = (OUTSIDE,)
 _LONGEST_SIGNATURE = 240
 # A chain that starts at a library's type can reach the repository only by one of these steps.
-_LEAVES_LIBRARY = re.compile("|".join(map(re.escape, (CALL, ITEM, CALLBACK, CHOOSING))))
+_LEAVES_LIBRARY = re.compile("|".join(map(re.escape, (CALL, ITEM, CALLBACK, CHOOSING, GIVEN))))
 
 
 @dataclass
@@ -67,7 +68,7 @@ class Scope:
 
 
 def text(node: Node | None) -> str:
-    return node.text.decode(errors="replace") if node and node.text else ""
+    return (node.text or b"").decode(errors="replace") if node else ""
 
 
 def line_of(node: Node) -> int:
@@ -115,7 +116,7 @@ class Reader:
         self.carrier = ""
         self._parser = Parser(Language(grammar))
         self._source = self._parsed = b""
-        self._later: deque[tuple[Scope, Callable[[], None]]] = deque()
+        self._later: deque[tuple[Scope, Callable[[], object]]] = deque()
         self._handlers = self.handlers()
 
     def handlers(self) -> dict[str, Handler]:
@@ -128,10 +129,13 @@ class Reader:
         root = self._parser.parse(self._parsed).root_node
         if error := self.first_error(root):
             self.facts.problem = f"partly read: does not parse near line {line_of(error)}"
-        self.visit(root)
+        self.later(self.scope, functools.partial(self.visit, root))
         while self._later:
             self.scope, work = self._later.popleft()
-            work()
+            try:
+                work()
+            except RecursionError:
+                self.facts.problem, self.carrier = "partly read: nested too deeply", ""
         self.facts.uses = list(dict.fromkeys(self.facts.uses))
 
     def first_error(self, node: Node) -> Node | None:
@@ -171,7 +175,7 @@ class Reader:
         items = either([self.visit(child) for child in node.named_children])
         return then(items[:2], MANY) or LIBRARY
 
-    def later(self, scope: Scope, work: Callable[[], None]) -> None:
+    def later(self, scope: Scope, work: Callable[[], object]) -> None:
         """A body is read after the scope around it, as it may use names that are bound further down."""
         self._later.append((scope, work))
 
@@ -278,14 +282,19 @@ class Reader:
     def header(self, node: Node, body: Node | None) -> str:
         return self._source[node.start_byte : body.start_byte if body else node.end_byte].decode(errors="replace")
 
-    def define(self, name: str, kind: str, node: Node, header: str, result: str, **more: Any) -> None:
-        """`header` is what its users see, and `result` the part of that which decides its type."""
+    def define(
+        self, name: str, kind: str, node: Node, header: str, result: str, first: Node | None = None, **more: Any
+    ) -> None:
+        """`header` is what its users see, and `result` the part of that which decides its type.
+
+        It starts at `first`, if that is not where `node` does.
+        """
         signature = (
             " ".join(header[: 4 * _LONGEST_SIGNATURE].split()).replace("( ", "(").replace(", )", ")").replace(" )", ")")
         )
         new = Definition(
             kind,
-            line_of(node),
+            line_of(first or node),
             node.end_point[0] + 1,
             signature[:_LONGEST_SIGNATURE].rstrip(" :;{"),
             shape=checksum(header + "".join(more.get("decorators", ()))),
@@ -295,9 +304,6 @@ class Reader:
         )
         old = self.facts.definitions.get(name)
         self.facts.definitions[name] = _merged(old, new) if old else new
-
-    def starts_at(self, name: str, first: Node) -> None:
-        self.facts.definitions[name] = self.facts.definitions[name]._replace(line=line_of(first))
 
     def note_return(self, node: Node) -> None:
         with self.carrying(self.scope.owner if self.scope.infers else ""):

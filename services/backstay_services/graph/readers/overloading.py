@@ -18,10 +18,8 @@ class OverloadingReader(Reader):
         self._types: dict[str, tuple[str, str]] = {}
 
     def read(self, source: str) -> None:
-        try:
-            super().read(source)
-        finally:
-            self.facts.definitions = dict(sorted(self.facts.definitions.items(), key=lambda item: item[1].line))
+        super().read(source)
+        self.facts.definitions = dict(sorted(self.facts.definitions.items(), key=lambda item: item[1].line))
 
     def claim(self, name: str, label: str, define: Callable[[str], None], place: str = "") -> None:
         """Call `define` with the name to use, once all its namesakes are known.

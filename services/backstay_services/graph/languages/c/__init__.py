@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from types import MappingProxyType
 from typing import TYPE_CHECKING
 
@@ -22,24 +22,20 @@ from ...facts import (
 )
 from ...files import is_test_code
 from ...tree import FileTree, Paths, join, remoteness, stem
-from ...values import FOREIGN, LOST, Symbol, Value, Values, argument, function, joined, library
+from ...values import FOREIGN, ITSELF, LOST, Symbol, Value, Values, argument, function, joined, library
 from ..language import NO_FIT, Candidate, Language
 from ..libraries import ITEM, ITEMS, method_of, methods
 from ..overloading import Overloading, result_of, wanted
-from . import names
+from . import conversions, names
 
 if TYPE_CHECKING:
     from ...graph import Graph
     from ...resolver import Resolver
 
 _ONLY_IN_CPP = re.compile(
-    r"^\s*(class\s+\w|namespace\b|template\s*<|using\s+\w|public:)|\w::\w|#include <\w+>", re.MULTILINE
+    r"^[ \t]*(class\s+\w|namespace\b|template\s*<|using\s+\w|public:)|\w::\w|#include <\w+>", re.MULTILINE
 )
-_NUMBER = re.compile(r"(un)?signed.*|short.*|long.*|bool|char|float|double|u?int.*|s?size_t|ptrdiff_t")
-_STRINGS = ("string", "string_view", "wstring")
 _RESULTS = methods({"string": "substr str to_string", "size_t": "size length", "bool": "empty", MANY: "c_str data"})
-# The costs of a conversion that the language makes, and of one that a constructor or an operator makes.
-_STANDARD, _USER_DEFINED = 2, 8
 
 
 class ObjectiveC(Language):
@@ -107,13 +103,20 @@ class C(Overloading, ObjectiveC):
             return found
         # Of two that differ only in `const`, the receiver chooses.
         labels = {each: known.overload for each in found if (known := resolver.definition(each.symbol))}
+        as_const = {label: f"{label}, {names.CONST}".lstrip(", ") for label in labels.values()}
         if request.endswith(names.AS_CONST):
-            return tuple(each for each in found if f"{labels[each]}{names.CONST}" not in labels.values())
-        hidden = {f"{label}{names.CONST}" for label in labels.values()}
-        return tuple(each for each in found if labels[each] not in hidden)
+            return tuple(each for each in found if as_const[labels[each]] not in as_const)
+        return tuple(each for each in found if labels[each] not in as_const.values())
 
-    def constructors(self, resolver: "Resolver", made: Value) -> Values:
-        return self.own_members(resolver, made.symbol, last_name(made.symbol.name) + names.AS_CONSTRUCTOR)
+    def constructors(self, resolver: "Resolver", made: Value, given: Sequence[Values]) -> Values:
+        found = self.own_members(resolver, made.symbol, last_name(made.symbol.name) + names.AS_CONSTRUCTOR)
+        if len(given) == 1 and any(each.symbol == made.symbol for each in given[0]):
+            # Unless the class has one for copies, the compiler writes it.
+            own = f"{last_name(made.symbol.name)}&"
+            return tuple(
+                each for each in found if (known := resolver.definition(each.symbol)) and own in known.overload
+            )
+        return found
 
     def item(self, resolver: "Resolver", value: Value) -> Values:
         if value.form == INSTANCE:
@@ -149,27 +152,25 @@ class C(Overloading, ObjectiveC):
     # Overloads
 
     def cost_of_converting(self, resolver: "Resolver", value: Value, parameter: Value) -> float:
-        given, declared = value.library_name, parameter.library_name
         if value == FOREIGN[0]:
-            return 0 if parameter.form == OUTSIDE else _USER_DEFINED
-        if INSTANCE in (value.form, parameter.form):
-            is_enum = value.form == INSTANCE and resolver.kind(Value("", value.symbol)) == "enum"
-            return _STANDARD if is_enum and _NUMBER.fullmatch(declared) else _USER_DEFINED + (value.form == INSTANCE)
-        if _NUMBER.fullmatch(declared):
-            is_alike = (given in ("float", "double")) == (declared in ("float", "double")) and declared != "bool"
-            return (
-                _STANDARD - is_alike / 2 if _NUMBER.fullmatch(given) or (given, declared) == (MANY, "bool") else NO_FIT
-            )
-        if given == "nullptr_t":
-            return 1 if declared == MANY else _USER_DEFINED
-        if declared in _STRINGS and given in (MANY, *_STRINGS):
-            return _USER_DEFINED - 1
-        return NO_FIT if _NUMBER.fullmatch(given) or MANY in (given, declared) else _USER_DEFINED
+            return 0 if parameter.form == OUTSIDE else conversions.USER_DEFINED
+        if (
+            value.form == INSTANCE
+            and resolver.kind(Value(ITSELF, value.symbol)) == "enum"
+            and parameter.form == OUTSIDE
+        ):
+            return conversions.cost("enum", parameter.library_name)
+        if value.form == INSTANCE:  # A class has converting constructors more often than converting operators.
+            return conversions.USER_DEFINED + 1
+        if parameter.form == INSTANCE:
+            return conversions.USER_DEFINED
+        return conversions.cost(value.library_name, parameter.library_name)
 
     def cost_of_items(self, resolver: "Resolver", given: Values, declared: Values) -> float:
+        """A pointer converts only to one to a base class, or to `void`."""
         if declared == library("void"):
-            return _STANDARD
-        return cost if (cost := self.cost(resolver, given, declared)) < 1.5 else NO_FIT
+            return conversions.STANDARD
+        return cost if (cost := self.cost(resolver, given, declared)) < conversions.PROMOTION else NO_FIT
 
     # Questions
 

@@ -56,7 +56,8 @@ def segments(name: Node) -> list[Node | None]:
     """Of `a::b<T>::c`. A leading `::` gives None."""
     found: list[Node | None] = []
     while name.type in ("qualified_identifier", "dependent_name", "dependent_type") and parts(name):
-        if name.type == "qualified_identifier":
+        # After a macro that it took for the type, the grammar makes up a `::` between the real type and the name.
+        if name.type == "qualified_identifier" and not any(each.is_missing for each in name.children):
             found.append(name.child_by_field_name("scope"))
         name = parts(name)[-1]
     return [*found, name]
@@ -91,4 +92,6 @@ def label(function: Node | None) -> str:
         is_const = marks and any(text(part) == "const" for part in each.children)
         words = (_NOISE.sub("", word) for word in re.split(r"(?<=\w)\s+(?=\w)", text(each.child_by_field_name("type"))))
         types.append(("const " if is_const else "") + " ".join(filter(None, words)) + marks)
-    return ", ".join(types) + (CONST if text(child_of(function, "type_qualifier")) == "const" else "")
+    if text(child_of(function, "type_qualifier")) == "const":
+        types.append(CONST)
+    return ", ".join(types)

@@ -12,7 +12,6 @@ from ...facts import (
     INSTANCE,
     SCOPE,
     TYPES,
-    VISIBLE,
     Definition,
     container,
     inside,
@@ -28,10 +27,10 @@ if TYPE_CHECKING:
 
 # Beside `facts.AS_FUNCTION`: a method of a receiver that is const, and a constructor.
 AS_CONST, AS_CONSTRUCTOR = "(const", "(constructor"
-# How the `overload` of a const method ends.
-CONST = "; const"
-# The flag of a macro's definition.
-MACRO = "macro"
+# What follows the parameters in the `overload` of a const method.
+CONST = "const this"
+# The flags of a macro, and of a function that a macro such as `TEST` defines, whose real name is another.
+MACRO, TEST = "macro", "test"
 # Among a file's aliases: the words of its `using` declarations; and, before `b`, what `namespace b = a` stands for.
 USING = "using "
 INCLUDE = re.compile(r'^[ \t]*#\s*(?:include|import)\s*["<]([^">\s]+)', re.MULTILINE)
@@ -89,26 +88,10 @@ def _in_classes(resolver: "Resolver", scope: Symbol, request: str) -> Values:
     return ()
 
 
-def _included(resolver: "Resolver", path: str) -> set[str]:
-    """The file, and those that it includes at any depth."""
-
-    def work() -> Values:
-        paths = [path]
-        for each in paths:
-            headers = (
-                header.symbol.path for header in resolver.all(each, resolver.alias(each, VISIBLE)) if not header.form
-            )
-            paths += [header for header in dict.fromkeys(headers) if header not in seen]
-            seen.update(paths[len(seen) :])
-        return definitions(map(Symbol, paths))
-
-    seen = {path}
-    return {each.symbol.path for each in resolver.once((path, VISIBLE, "all"), work)}
-
-
 def _at_top(resolver: "Resolver", scope: Symbol, qualifier: str, request: str) -> Values:
     """Outside any class."""
-    found, is_type = resolver.anywhere("", last_name(request)), request.endswith(AS_TYPE)
+    found = [(symbol, known) for symbol, known in resolver.anywhere("", last_name(request)) if TEST not in known.flags]
+    is_type = request.endswith(AS_TYPE)
     if is_type:
         found = [(symbol, known) for symbol, known in found if known.kind in TYPES]
     if qualifier:
@@ -132,7 +115,7 @@ def _in_namespace(found: _Found, qualifier: str) -> _Found:
 def _visible(resolver: "Resolver", path: str, found: _Found, is_type: bool) -> _Found:
     if all(symbol.path == path for symbol, _ in found) or (is_type and len(found) == 1 and is_header(found[0][0].path)):
         return found
-    included = _included(resolver, path)
+    included = resolver.included(path)
     if visible := [each for each in found if each[0].path in included]:
         return visible
     # A class may be only announced here, and a header may count on what is included before it.
@@ -171,32 +154,29 @@ def bodies(resolver: "Resolver", declaration: Symbol) -> list[Symbol]:
     known = resolver.definition(declaration)
     if known is None:
         return []
+
+    def can_define_it(symbol: Symbol, other: Definition) -> bool:
+        is_linked = symbol.path == declaration.path or FILE_LOCAL not in other.flags
+        is_alike = (other.kind in FUNCTIONS) == (known.kind in FUNCTIONS)
+        return is_linked and is_alike and DECLARED not in other.flags and MACRO not in other.flags
+
     name, owner = last_name(declaration.name), last_name(container(declaration.name))
     found = resolver.anywhere(owner, name)
-    if known.space and not owner:
+    if known.space and not owner:  # As in `void shop::open() {}`.
         found = found + resolver.anywhere(last_name(known.space), name)
-    found = [
-        (symbol, other)
-        for symbol, other in found
-        if DECLARED not in other.flags
-        and MACRO not in other.flags
-        and (other.kind in FUNCTIONS) == (known.kind in FUNCTIONS)
-        and (symbol.path == declaration.path or FILE_LOCAL not in other.flags)
-    ]
-    found = _twins(declaration, known, found)
-    same = [each for each in found if each[1].overload == known.overload]
-    if not same:
-        # A type may be spelled in two ways. C has no overloads, and may declare no parameters at all.
-        declared = {
-            other.overload
-            for each in resolver.defined(declaration.path, plain_name(declaration.name))
-            if (other := resolver.definition(each.symbol)) and DECLARED in other.flags
-        }
-        found = [each for each in found if each[1].overload not in declared]
-        same = [
-            each for each in found if len(each[1].parameters) == len(known.parameters) or suffix_of(each[0].path) == "c"
-        ]
-    symbols = [symbol for symbol, _ in same]
+    found = _twins(declaration, known, [each for each in found if can_define_it(*each)])
+    symbols = [symbol for symbol, other in found if other.overload == known.overload]
+    symbols = symbols or _spelled_otherwise(resolver, declaration, known, found)
     # Each program, such as each test, can have its own.
     own = [each for each in symbols if each.path == resolver.path]
     return own or [each for each in symbols if not is_test_code(each.path)] or symbols
+
+
+def _spelled_otherwise(resolver: "Resolver", declaration: Symbol, known: Definition, found: _Found) -> list[Symbol]:
+    """An alias may stand for a parameter's type. C has no overloads, and may declare no parameters at all."""
+    siblings = (
+        resolver.definition(each.symbol) for each in resolver.defined(declaration.path, plain_name(declaration.name))
+    )
+    taken = {sibling.overload for sibling in siblings if sibling and DECLARED in sibling.flags}
+    free = [(symbol, other) for symbol, other in found if other.overload not in taken]
+    return [s for s, other in free if len(other.parameters) == len(known.parameters) or suffix_of(s.path) == "c"]

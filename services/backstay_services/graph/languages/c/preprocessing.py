@@ -1,11 +1,12 @@
 """Makes C and C++ parse without running the preprocessor. What is taken out becomes spaces, so nothing moves."""
 
+import bisect
 import re
 import string
 
 _COMMENT_OR_STRING = re.compile(
-    rb"//(?:\\\r?\n|[^\n])*+|/\*.*?\*/"
-    rb"""|"(?<=R")([^\s()\\]{0,16})\(.*?\)\1"|"(?:\\.|[^"\\\n])*+"|'(?<![0-9a-fA-F]')(?:\\.|[^'\\\n]){1,8}'""",
+    rb"//(?:\\\r?\n|[^\n])*+|/\*.*?(?:\*/|\Z)"
+    rb"""|"(?<=R")([^\s()\\]{0,16})\(.*?(?:\)\1"|\Z)|"(?:\\.|[^"\\\n])*+"|'(?<![0-9a-fA-F]')(?:\\.|[^'\\\n]){1,8}'""",
     re.DOTALL,
 )
 _DIRECTIVE = re.compile(rb"^[ \t]*#[ \t]*(\w*)((?:\\\r?\n|[^\n])*)", re.MULTILINE)
@@ -21,6 +22,7 @@ _PARTS = {
     "PRIMITIVE": r"(?:void|char|short|int|long|float|double|bool|auto)\b",
     "KEYWORD": r"(?:signed|unsigned|struct|enum|union|class|template|namespace|using)\b",
 }
+_MACRO = re.compile(_PARTS["MACRO"].encode())
 # Macros that stand where the grammar allows no name. In each pattern, the groups are what is taken out.
 _DECORATIONS = [
     re.compile(string.Template(pattern).substitute(_PARTS).encode(), re.MULTILINE)
@@ -53,7 +55,8 @@ def _blank(text: bytearray, start: int, end: int) -> None:
     text[start:end] = text[start:end].translate(_TO_SPACES)
 
 
-def simplified(source: bytes) -> bytes:
+def simplified(source: bytes) -> tuple[bytes, list[tuple[int, str]]]:
+    """What to parse, and the line and name of each macro that was taken out."""
     parsed = bytearray(source)
     # The same without comments, strings and directives, for patterns to search.
     code = bytearray(source)
@@ -65,12 +68,16 @@ def simplified(source: bytes) -> bytes:
             for continuation in _CONTINUATION.finditer(source, *found.span()):
                 parsed[continuation.start()] = code[continuation.start()] = ord("\\")
     _drop_conditions(parsed, code)
+    starts = []
     for pattern in _DECORATIONS:
         for found in pattern.finditer(bytes(code)):
+            starts.append(found.start(1))
             for group in range(1, pattern.groups + 1):
                 _blank(code, *found.span(group))
                 _blank(parsed, *found.span(group))
-    return bytes(parsed)
+    line_ends = [found.start() for found in re.finditer(rb"\n", source)]
+    macros = filter(None, (_MACRO.match(source, start) for start in starts))
+    return bytes(parsed), [(bisect.bisect(line_ends, macro.start()) + 1, macro[0].decode()) for macro in macros]
 
 
 def _drop_conditions(parsed: bytearray, code: bytearray) -> None:

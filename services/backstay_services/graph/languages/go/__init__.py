@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from types import MappingProxyType
 from typing import TYPE_CHECKING
 
-from ...facts import HAS_TESTS, STARTS_PROGRAMS, Facts, container, inside, last_name
+from ...facts import CALLABLE, HAS_TESTS, STARTS_PROGRAMS, Facts, container, inside, last_name
 from ...files import family_of
 from ...tree import FileTree, Paths, join
-from ...values import Symbol, Values
+from ...values import Symbol, Value, Values, argument
 from ..language import Candidate, Language
 
 if TYPE_CHECKING:
@@ -20,7 +20,7 @@ _IGNORED = re.compile(r"(^|/)(testdata/|vendor/|[_.])")
 
 
 class Go(Language):
-    is_typed = has_implicit_interfaces = imports_say_all = True
+    is_typed = has_generics = has_implicit_interfaces = imports_say_all = True
     configuration = (r"go\.mod",)
     marks = MappingProxyType(
         {
@@ -48,6 +48,11 @@ class Go(Language):
         paths = [owner.path, *(file.symbol.path for file in resolver.imported(owner.path, "."))]
         return next(filter(None, (resolver.beside(Symbol(path, owner.name), request) for path in paths)), ())
 
+    def result_of_calling(self, resolver: "Resolver", value: Value) -> Values:
+        """Its type is made from a function's, or is an alias to which something is converted."""
+        functions = [each for each in resolver.ancestry(value) if each.library_name == CALLABLE]
+        return argument(functions[0], 0) if functions else (value,)
+
     def home(self, symbol: Symbol, graph: "Graph") -> str:
         return posixpath.dirname(symbol.path)
 
@@ -70,7 +75,7 @@ class Go(Language):
             return family_of(symbol.path) == "go" and interface in graph and graph[interface].kind == "interface"
 
         if graph[method].kind == "method" and not is_required(method):
-            embeds = any(graph[each].bases for each in in_package(owner))
+            embeds = any(graph[each].kind == "class" and graph[each].bases for each in in_package(owner))
             for other in filter(is_required, graph.named[last_name(method.name)]):
                 required = graph.members(Symbol(other.path, container(other.name)))
                 if embeds or all(has(last_name(each.name)) for each in required):

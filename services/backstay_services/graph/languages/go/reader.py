@@ -3,6 +3,7 @@
 import itertools
 import re
 from collections.abc import Iterator
+from typing import Any
 
 import tree_sitter_go
 from tree_sitter import Node
@@ -14,6 +15,7 @@ from ...facts import (
     ITEM,
     MANY,
     MEMBER,
+    TUPLE,
     VISIBLE,
     WORD,
     Chains,
@@ -21,9 +23,10 @@ from ...facts import (
     either,
     inside,
     last_name,
+    parameter_key,
     then,
 )
-from ...readers.base import ANYTHING, LIBRARY, Handler, Reader, Scope, parts, text
+from ...readers.base import ANYTHING, LIBRARY, Handler, Reader, Scope, library_type, parts, text
 
 _PREDECLARED = re.compile(r"bool|byte|rune|string|error|uintptr|(u?int|float|complex)\d*")
 # What an import's path has around the name of its package, as in `go-yaml/v3` and `yaml.v3`.
@@ -90,7 +93,7 @@ class GoReader(Reader):
 
     # Definitions
 
-    def _define(self, name: str, kind: str, node: Node, header: str, result: str, **more: Chains) -> None:
+    def _define(self, name: str, kind: str, node: Node, header: str, result: str, **more: Any) -> None:
         self.define(name, kind, node, header, result, exported=last_name(name)[:1].isupper(), **more)
 
     def on_function_declaration(self, node: Node) -> None:
@@ -104,38 +107,59 @@ class GoReader(Reader):
         name, body = inside(owner, text(node.child_by_field_name("name"))), node.child_by_field_name("body")
         scope = Scope(name, name, "function", self.scope)
         with self.within(scope), self.carrying(name):
-            value = self._signature(node)
-        result = text(node.child_by_field_name("result"))
-        self._define(name, "method" if owner else "function", node, self.header(node, body), result, value=value)
+            of_receiver = WORD.findall(text(node.child_by_field_name("receiver")).partition("[")[2])
+            scope.names |= {each: self.type_parameter(parameter_key(owner, n)) for n, each in enumerate(of_receiver)}
+            value, *parameters = self._signature(node, name)
+        kind, result = "method" if owner else "function", text(node.child_by_field_name("result"))
+        self._define(name, kind, node, self.header(node, body), result, value=value, parameters=tuple(parameters))
 
         def read_body() -> None:
             self.visit(body)
 
         self.later(scope, read_body)
 
-    def _signature(self, node: Node) -> Chains:
-        """Bind the parameters, and return the first result."""
-        lists = [node.child_by_field_name(part) for part in ("type_parameters", "receiver", "parameters", "result")]
-        result = lists.pop() if lists[-1] and lists[-1].type != "parameter_list" else None
+    def _signature(self, node: Node, owner: str = "") -> list[Chains]:
+        """Bind the parameters. Returns the result, and then their types."""
+        generics = [
+            (name, each) for each in parts(node.child_by_field_name("type_parameters")) for name in _names(each)
+        ]
+        for position, (name, each) in enumerate(generics):
+            self.scope.names[name] = self.type_parameter(
+                parameter_key(owner, position), self._type(each.child_by_field_name("type"))
+            )
         # All types are read first, as a parameter may have the name of a package.
-        typed = [(each, self._type(each.child_by_field_name("type"))) for part in lists for each in parts(part)]
-        first = self._type(result) or next((value for each, value in typed if each.parent == lists[-1]), ())
-        for each, value in typed:
+        receiver, parameters, results = (
+            self._declared(node.child_by_field_name(each)) for each in ("receiver", "parameters", "result")
+        )
+        self.scope.names |= dict(receiver + parameters + results)
+        values = [value for _, value in results]
+        result = self.given(library_type(TUPLE), values) if len(values) > 1 else either(values)
+        return [result, *(value for _, value in parameters)]
+
+    def _declared(self, node: Node | None) -> list[tuple[str, Chains]]:
+        if node and node.type != "parameter_list":
+            return [("_", self._type(node))]
+        found = []
+        for each in parts(node):
+            value = self._type(each.child_by_field_name("type"))
             is_many = each.type == "variadic_parameter_declaration"
-            self.scope.names |= dict.fromkeys(_names(each), then(value, MANY) if is_many else value)
-        return first if node.child_by_field_name("result") else ()
+            found += [(name, then(value, MANY) if is_many else value) for name in _names(each) or ["_"]]
+        return found
 
     def on_type_spec(self, node: Node) -> None:
         name, body = self.declare(text(node.child_by_field_name("name"))), node.child_by_field_name("type")
         kind = {"struct_type": "class", "interface_type": "interface"}.get(body.type if body else "", "type")
         with self.within(Scope(name, name, "function", self.scope)), self.carrying(name):
-            self._signature(node)
+            self._signature(node, name)
             held = self._type(body) if kind == "type" else ()
             members = parts(body if kind == "interface" else parts(body)[0]) if kind != "type" else []
             bases = tuple(chain for member in members for chain in self._member(name, member))
         header = f"type {text(node).partition('{')[0]}"
         # A named type has methods of its own, and none of those of what it is made from.
         value = held if node.type == "type_alias" else ()
+        # But it can be indexed and called as that can.
+        if not value and body and body.type in (*_ELEMENTS, "function_type"):
+            bases = held
         self._define(name, kind, node, header, text(node), bases=bases, value=value)
 
     def _member(self, owner: str, node: Node) -> Chains:
@@ -168,7 +192,7 @@ class GoReader(Reader):
         """What has this type."""
         if node is None:
             return ()
-        if node.type in ("pointer_type", "parenthesized_type", "type_constraint"):
+        if node.type in ("pointer_type", "parenthesized_type", "type_constraint", "type_elem"):
             return either([self._type(part, relation) for part in parts(node)])
         if node.type in _ELEMENTS:
             self.field(node, "key")
@@ -177,16 +201,18 @@ class GoReader(Reader):
             return LIBRARY
         if node.type in ("type_identifier", "qualified_type", "generic_type", "identifier", "selector_expression"):
             return then(self._callee(node, relation), INSTANCE)
-        self.visit(node)
-        return ANYTHING
+        return self.visit(node)
 
     # Statements
 
     def _values(self, node: Node, field: str) -> Iterator[Chains]:
-        """One for each name on the left. Of a call's results, only the first is known."""
-        return itertools.chain(
-            [self.visit(each) for each in parts(node.child_by_field_name(field))], itertools.repeat(ANYTHING)
-        )
+        """One for each name on the left."""
+        given = parts(node.child_by_field_name(field))
+        values = [self.visit(each) for each in given]
+        count = len(parts(node.child_by_field_name("left")) or _names(node))
+        if count > len(given) == 1 and given[0].type == "call_expression":
+            values = [then(values[0], f"{MEMBER}{position}") for position in range(count)]
+        return itertools.chain(values, itertools.repeat(ANYTHING))
 
     def _bind(self, node: Node, values: Iterator[Chains]) -> None:
         if any(child.type == ":=" for child in node.children):
@@ -225,8 +251,8 @@ class GoReader(Reader):
         if node and node.type in ("identifier", "type_identifier"):
             return LIBRARY if _PREDECLARED.fullmatch(text(node)) else self.named(node, relation)
         if node and node.type == "generic_type":
-            self.field(node, "type_arguments")
-            return self._callee(node.child_by_field_name("type"), relation)
+            given = [self._type(each) for each in parts(node.child_by_field_name("type_arguments"))]
+            return self.given(self._callee(node.child_by_field_name("type"), relation), given)
         if node and node.type == "index_expression":  # As in `Map[int](items)`.
             self.field(node, "index")
             return self._callee(node.child_by_field_name("operand"), relation)
@@ -239,14 +265,13 @@ class GoReader(Reader):
             first = self.visit(arguments[0]) if text(function) == "append" else self._type(arguments[0])
             return [first, *map(self.visit, arguments[1:])][0]
         callee = self._callee(function, "calls")
-        for argument in arguments:
-            self.visit(argument)
-        return then(callee, CALL)
+        return then(callee, self.listed([self.visit(argument) for argument in arguments]) + CALL)
 
-    def on_func_literal(self, node: Node) -> None:
+    def on_func_literal(self, node: Node) -> Chains:
         with self.within(self.unnamed_scope()):
-            self._signature(node)
+            result, *parameters = self._signature(node)
             self.field(node, "body")
+        return self.function_value(result, parameters)
 
     def on_composite_literal(self, node: Node) -> Chains:
         made = self._type(node.child_by_field_name("type"), "calls")

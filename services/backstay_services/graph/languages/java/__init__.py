@@ -134,7 +134,9 @@ class Java(Overloading, Jvm):
             owner = container(owner)
         found = () if is_called else self._class_named(resolver, scope.path, name)
         found = found or self._imported_member(resolver, scope.path, request)
-        return found or (FOREIGN if is_called else _unknown(scope.path, "", request))
+        return found or (
+            self.library_member(resolver, FOREIGN[0], request) if is_called else _unknown(scope.path, "", request)
+        )
 
     def _class_named(self, resolver: "Resolver", path: str, name: str) -> Values:
         if found := resolver.defined(path, name) or resolver.all(path, resolver.alias(path, name)):
@@ -208,21 +210,18 @@ class Java(Overloading, Jvm):
 
     def cost_of_converting(self, resolver: "Resolver", value: Value, parameter: Value) -> float:
         name = value.library_name
-        if name == CALLABLE:
-            return 1 if self.as_function(resolver, parameter) else NO_FIT if parameter.form == INSTANCE else 9
+        if name == CALLABLE and self.as_function(resolver, parameter):
+            return 1
         if parameter.form == INSTANCE:
-            return 1 if name == "null" else jdk.COST_IF_UNSURE if value == FOREIGN[0] else NO_FIT
+            return {"null": 1, "": jdk.COST_IF_UNSURE}.get(name, NO_FIT) if value.form == OUTSIDE else NO_FIT
         if value.form == OUTSIDE:
             return jdk.cost(name, parameter.library_name)
+        if parameter.library_name in ("Object", ""):
+            return jdk.COST_AS_OBJECT
         bases = [each.library_name for each in resolver.lineage(value.symbol) if each.form == OUTSIDE]
         if resolver.kind(Value(ITSELF, value.symbol)) == "enum":
             bases.append("Enum")
-        return min(
-            [
-                jdk.cost("Object", parameter.library_name) or jdk.COST_AS_OBJECT,
-                *(1 + jdk.cost(base, parameter.library_name) for base in bases),
-            ]
-        )
+        return min((1 + jdk.cost(base, parameter.library_name) for base in bases), default=NO_FIT)
 
     def preferred(self, resolver: "Resolver", overloads: Values) -> Values:
         """They come nearest class first, and an override hides what it overrides."""

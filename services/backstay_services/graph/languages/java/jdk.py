@@ -2,7 +2,7 @@
 
 import re
 
-from ...facts import AS_TYPE, MANY
+from ...facts import AS_TYPE, CALLABLE, MANY
 from ...values import FOREIGN, Value, Values, argument, function, library
 from ..language import NO_FIT
 from ..libraries import ARGUMENT, ARGUMENTS, ENTRIES, ITEM, ITEMS, KEYS, MAPPED, OTHER, RETURNED, SAME, methods
@@ -26,7 +26,8 @@ METHODS = methods(
 _OF_ANYTHING = methods(
     {
         "String": "toString substring trim strip toLowerCase toUpperCase replace replaceAll replaceFirst concat "
-        "repeat format name getName getSimpleName getMessage group readLine toHexString toPlainString toExternalForm",
+        "repeat format name getName getSimpleName getMessage getProperty group readLine toHexString toPlainString "
+        "toExternalForm",
         "int": "size length hashCode indexOf lastIndexOf compareTo ordinal intValue parseInt codePointAt",
         "long": "longValue parseLong currentTimeMillis nanoTime",
         "double": "doubleValue parseDouble",
@@ -35,14 +36,20 @@ _OF_ANYTHING = methods(
         "boolean": "equals equalsIgnoreCase isEmpty contains containsKey startsWith endsWith matches hasNext "
         "isPresent booleanValue parseBoolean",
         "Class": "getClass",
+        "Object": "getObject invoke newInstance",
+        "CharSequence": "subSequence",
+        "List": "emptyList",
+        "Set": "emptySet",
+        "Map": "emptyMap singletonMap",
         "InputStream": "getResourceAsStream getInputStream openStream",
         "Path": "toPath",
         "File": "toFile",
-        MANY: "getBytes toCharArray toByteArray split",
+        MANY: "getBytes toCharArray toByteArray readAllBytes split",
         ARGUMENT: "requireNonNull unmodifiableList unmodifiableSet unmodifiableMap unmodifiableCollection",
         ARGUMENTS: "asList singleton singletonList ofNullable",
     }
 )
+_OF_THEIR_OWN_CLASS = ("valueOf", "append", "compile", "forName", "getInstance", "now")
 CALLING_METHODS = ("apply", "accept", "test", "get", "call", "compare")
 _BOXES = {"Boolean": "boolean", "Character": "char", "Byte": "byte", "Short": "short", "Integer": "int"}
 _BOXES |= {"Long": "long", "Float": "float", "Double": "double"}
@@ -62,7 +69,7 @@ _HEIRS = {
 _COST_OF_BOXING = 3
 COST_AS_OBJECT = 7
 # A library's type may extend any other that is not final.
-COST_IF_UNSURE = 8
+COST_IF_UNSURE = 30
 # By functional interface, the positions of the type arguments that are its result and its parameters. -9 is none.
 _FUNCTIONAL = {
     "Function": (1, 0),
@@ -82,7 +89,9 @@ _FUNCTIONAL = {
 
 def result_of(receiver: Value, method: str) -> str:
     name = receiver.library_name
-    if method == "valueOf" or (method == "append" and name):
+    if name and method in _OF_THEIR_OWN_CLASS:
+        return name
+    if name.startswith("Big") and method in ("add", "subtract", "multiply", "divide", "negate", "abs"):
         return name
     if method == "of" and name in ("List", "Set", "Stream", "Optional"):
         return ARGUMENTS
@@ -95,6 +104,8 @@ def field(owner: Value, name: str, request: str) -> Values:
         return library(name)
     if owner.library_name in _BOXES:
         return library(owner.library_name if name in ("TRUE", "FALSE") else _BOXES[owner.library_name])
+    if owner.library_name == "StandardCharsets":
+        return library("Charset")
     return library(owner.library_name) if owner.library_name.startswith("Big") else FOREIGN
 
 
@@ -117,7 +128,7 @@ def cost(given: str, declared: str) -> float:
     if given in PRIMITIVES:
         return _COST_OF_BOXING + cost(PRIMITIVES[given], declared)
     if declared == "Object":
-        return COST_AS_OBJECT
+        return NO_FIT if given == CALLABLE else COST_AS_OBJECT
     if re.fullmatch(_HEIRS.get(declared, ""), given) or (given.endswith(declared) and declared not in _BOXES):
         return 2 if declared in ("Throwable", "Iterable") else 1
     is_final = {given, declared} & {*_BOXES, "String", MANY} or given == "Object"

@@ -33,7 +33,7 @@ from .expressions import ExpressionReader
 _KINDS = {"class_declaration": "class", "record_declaration": "class", "enum_declaration": "enum"}
 _KINDS |= {"interface_declaration": "interface", "annotation_type_declaration": "interface"}
 _METHODS = ("method_declaration", "constructor_declaration", "compact_constructor_declaration")
-_BEFORE_SIMPLE_NAME = re.compile(r"@\w+|[\w$]+\.(?!\.)|<.*>|\s", re.DOTALL)
+_AROUND_NAME = re.compile(r"@\w+|<.*>|\s", re.DOTALL)
 
 
 def _name(node: Node) -> str:
@@ -51,11 +51,11 @@ def _parameters(node: Node | None) -> list[Node]:
 
 
 def _label(parameters: list[Node]) -> str:
-    """Their types, without packages and type arguments."""
+    """Their types as they are written, without type arguments."""
     names = []
     for each in parameters:
         brackets = "[]" if each.type == "spread_parameter" else text(each.child_by_field_name("dimensions"))
-        names.append(_BEFORE_SIMPLE_NAME.sub("", text(_declared_type(each))) + brackets)
+        names.append(_AROUND_NAME.sub("", text(_declared_type(each))) + brackets)
     return ", ".join(names)
 
 
@@ -106,7 +106,10 @@ class JavaReader(ExpressionReader):
         if module:
             self.imported(node, module)
             self.use(node, "imports", chains)
-        self.export(static_key(name) if is_static else VISIBLE if name == "*" else name, chains)
+        if is_static:
+            self.export(static_key(name), chains)
+        else:
+            self.export(VISIBLE if name == "*" else name, chains)
 
     def on_annotation(self, node: Node) -> None:
         self._class(node.child_by_field_name("name"))
@@ -122,9 +125,17 @@ class JavaReader(ExpressionReader):
         decorators = tuple(" ".join(text(each)[1:].split()) for each in annotations)
         exported = bool(child_of(modifiers, "public"))
         self.define(
-            name, kind, node, header, result, decorators=decorators, exported=exported, space=self._package, **more
+            name,
+            kind,
+            node,
+            header,
+            result,
+            first,
+            decorators=decorators,
+            exported=exported,
+            space=self._package,
+            **more,
         )
-        self.starts_at(name, first)
 
     def _bind_type_parameters(self, node: Node, owner: str) -> None:
         listed = parts(node.child_by_field_name("type_parameters"))
@@ -179,7 +190,9 @@ class JavaReader(ExpressionReader):
             self.visit(outer)
         made = self._class(written, relation="")
         value = self.call(written or node, made, self._arguments(node, made))
-        return self._anonymous_class(node, body, made, _BEFORE_SIMPLE_NAME.sub("", text(written))) if body else value
+        return (
+            self._anonymous_class(node, body, made, last_name(_AROUND_NAME.sub("", text(written)))) if body else value
+        )
 
     def _anonymous_class(self, node: Node, body: Node, bases: Chains, like: str) -> Chains:
         self._anonymous[name := inside(self.scope.name, f"<{like}")] += 1

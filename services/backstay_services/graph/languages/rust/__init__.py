@@ -1,5 +1,6 @@
 """Rust."""
 
+from collections.abc import Sequence
 from types import MappingProxyType
 from typing import TYPE_CHECKING
 
@@ -35,12 +36,12 @@ if TYPE_CHECKING:
 AS_MACRO, AS_ANYTHING, AS_MODULE = "(macro", "(anything", "(module"
 # The flag of a macro's definition.
 MACRO = "macro"
-# What stands for a slice or an array in the name of a method.
-SLICE = "slice"
+# In the name of a method, what stands for a slice or an array, and for a type parameter.
+SLICE, ANY_TYPE = "slice", "T"
 
 
 class Rust(Overloading):
-    is_native = file_is_a_scope = True
+    is_native = has_inline_tests = file_is_a_scope = True
     configuration = (r"Cargo\.toml",)
     marks = MappingProxyType(
         {HAS_TESTS: r"#\[(\w+::)*(\w*test|test_case|quickcheck)\b", STARTS_PROGRAMS: r"process::Command|assert_cmd"}
@@ -73,14 +74,10 @@ class Rust(Overloading):
             is_inline = name == cargo.PARENT and space
             return (Value(SCOPE, Symbol(path, container(space))),) if is_inline else resolver.imported(path, name)
         found = tuple(
-            each
-            for each in resolver.defined(path, name)
-            if (known := resolver.definition(each.symbol))
-            and known.space == space
-            and known.kind != IMPLEMENTATION
-            and MACRO not in known.flags
+            each for each in resolver.defined(path, name) if _is_item_of(space, resolver.definition(each.symbol))
         )
-        found += resolver.all(path, resolver.alias(path, cargo.MODULE + inside(space, name)))
+        if not request.endswith(AS_FUNCTION):
+            found += resolver.all(path, resolver.alias(path, cargo.MODULE + inside(space, name)))
         if not request.endswith(AS_MODULE):
             found += resolver.all(path, resolver.alias(path, inside(space, name)))
         if not request.endswith(AS_ANYTHING):
@@ -92,7 +89,7 @@ class Rust(Overloading):
 
     def _macro(self, resolver: "Resolver", path: str, name: str) -> Values:
         """`#[macro_use]` and `#[macro_export]` take a macro past modules, so the nearest of its name is meant."""
-        macros = [symbol for symbol, known in resolver.anywhere("", name) if MACRO in known.flags]
+        macros = [symbol for symbol, known in _in_reach(resolver, "", name) if MACRO in known.flags]
         nearest = sorted(macros, key=lambda each: (each.path != path, remoteness(each.path, path)))
         return definitions(nearest[:1]) or FOREIGN
 
@@ -109,14 +106,14 @@ class Rust(Overloading):
         ]
 
     def bases(self, resolver: "Resolver", symbol: Symbol) -> Values:
-        blocks = self._added_to(resolver, symbol, resolver.anywhere("", last_name(symbol.name)))
+        blocks = self._added_to(resolver, symbol, _in_reach(resolver, "", last_name(symbol.name)))
         traits = (resolver.types(block.path, known.bases) for block, known in blocks)
         return joined([super().bases(resolver, symbol), *traits])
 
     def own_members(self, resolver: "Resolver", owner: Symbol, request: str) -> Values:
         beside = resolver.beside(owner, request)
         found = tuple(each for each in beside if (known := resolver.definition(each.symbol)) and not known.of)
-        added = self._added_to(resolver, owner, resolver.anywhere(last_name(owner.name), last_name(request)))
+        added = self._added_to(resolver, owner, _in_reach(resolver, last_name(owner.name), last_name(request)))
         found = wanted(resolver, found + definitions(symbol for symbol, _ in added), request)
         if request.endswith(AS_FUNCTION):
             return tuple(each for each in found if resolver.kind(each) != "field")
@@ -131,7 +128,7 @@ class Rust(Overloading):
             return resolver.once(key, lambda: joined(resolver.member(each, request) for each in target))
         if name in self.library and (items := self._items_of(resolver, value)):
             return method_of(library(MANY, items)[0], items, self.library[name])
-        return LOST
+        return self._of_any_type(resolver, value, name) or (function(LOST) if name in std.OF_COMMON_TRAITS else LOST)
 
     def _items_of(self, resolver: "Resolver", iterator: Value) -> Values:
         return joined(argument(each, 0) for each in result_of(resolver, iterator, "next"))
@@ -148,7 +145,7 @@ class Rust(Overloading):
         if name.isdecimal():
             return argument(value, int(name))
         # A trait of the repository can give a library's type methods.
-        added = resolver.anywhere(owner, name) if owner else []
+        added = _in_reach(resolver, owner, name) if owner else []
         if found := [s for s, known in added if any(not t.symbol.path for t in resolver.types(s.path, known.of))]:
             return definitions(found)
         if not request.endswith(AS_FUNCTION) and AS_FUNCTION in request:
@@ -156,7 +153,19 @@ class Rust(Overloading):
         if name in ("new", "from", "clone", "pin") and not value.arguments and owner in (*std.POINTERS, *std.CELLS):
             return method_of(value, LOST, ARGUMENT if owner in std.POINTERS else ARGUMENTS)
         gives = std.result_of(value, name)
-        return method_of(value, self.item(resolver, value), gives) if gives else LOST if value.arguments else FOREIGN
+        if gives:
+            return method_of(value, self.item(resolver, value), gives)
+        return self._of_any_type(resolver, value, name) or (function(LOST) if value.arguments else FOREIGN)
+
+    def _of_any_type(self, resolver: "Resolver", value: Value, name: str) -> Values:
+        """What an `impl<T: Bound> Trait for T` gives. A library's bounds are taken to hold."""
+        traits = {each.symbol for each in resolver.ancestry(value)}
+        found = []
+        for symbol, known in _in_reach(resolver, ANY_TYPE, name):
+            bounds = joined(map(resolver.bounded, resolver.types(symbol.path, known.of)))
+            if known.bases and all(each.symbol in traits for each in bounds if each.symbol.path):
+                found.append(symbol)
+        return definitions(found)
 
     def with_type_arguments(self, value: Value, arguments: tuple[Values, ...]) -> Values:
         if value.library_name in std.POINTERS:
@@ -171,7 +180,7 @@ class Rust(Overloading):
         """A variant makes a value of its enum."""
         return (value,)
 
-    def constructors(self, resolver: "Resolver", made: Value) -> Values:
+    def constructors(self, resolver: "Resolver", made: Value, given: Sequence[Values]) -> Values:
         return ()
 
     def overridden(self, resolver: "Resolver", method: Symbol, owner: Symbol) -> Values:
@@ -192,9 +201,25 @@ class Rust(Overloading):
     def packages_of(self, symbol: Symbol, graph: "Graph") -> list[str]:
         return [cargo.CRATE, *graph.modules.tree.derived(cargo.Packages).names_of(symbol.path)]
 
+    def unit_of(self, path: str, tree: FileTree) -> str:
+        return tree.derived(cargo.Packages).folder_of(path)
+
+    def units_built_with(self, path: str, tree: FileTree) -> list[str]:
+        return tree.derived(cargo.Packages).dependents(path)
+
     def may_hold_tests(self, path: str) -> bool:
         return True
 
     def is_test(self, file: Candidate) -> bool:
         # Cargo builds each file of `tests`, whose tests a macro may write.
         return file.has_tests or file.lies_like_a_test
+
+
+def _in_reach(resolver: "Resolver", owner: str, name: str) -> list[tuple[Symbol, Definition]]:
+    """Like `Resolver.anywhere`, but only in the crates that the file is built with."""
+    found = resolver.anywhere(owner, name)
+    return [each for each in found if resolver.imported(resolver.path, cargo.IF_BUILT_WITH + each[0].path)]
+
+
+def _is_item_of(module: str, known: Definition | None) -> bool:
+    return known is not None and known.space == module and known.kind != IMPLEMENTATION and MACRO not in known.flags

@@ -1,5 +1,6 @@
 """Where Rust's modules and crates lie."""
 
+import functools
 import posixpath
 import tomllib
 from typing import Any
@@ -10,6 +11,8 @@ from ...tree import FileTree, Paths, join, remoteness, table
 # What the reader imports: the crate's root, the parent module, and by these prefixes a module, a file and a crate.
 CRATE, PARENT = "crate", "super"
 MODULE, FILE, EXTERN = "mod ", "path ", "extern "
+# Before a file. It leads there only if the importer's package is built with that file.
+IF_BUILT_WITH = "with "
 _TARGETS = ("bin", "test", "example", "bench")
 _DEPENDENCIES = ("dependencies", "dev-dependencies", "build-dependencies")
 _FOLDERS_OF_TARGETS = ("src/bin", "tests", "examples", "benches")
@@ -41,6 +44,7 @@ class Packages:
             for target in map(table, targets)
             if "path" in target
         }
+        self._built_with: dict[str, set[str]] = {}
         self._by_name: dict[str, list[str]] = {}
         for folder, manifest in self._manifests.items():
             package = _as_in_code(table(manifest.get("package")).get("name"))
@@ -58,29 +62,62 @@ class Packages:
 
     def library(self, importer: str, name: str) -> str:
         """The first file of the crate that has this name in the importer's package."""
-        own = self.folder_of(importer)
-        base, entry = own, self._dependency(self._manifests.get(own, {}), name)
-        if entry.get("workspace"):
-            base = next((each for each in folders_above(importer) if "workspace" in self._manifests.get(each, {})), own)
-            entry = self._dependency(table(self._manifests[base].get("workspace")), name)
-        if "path" in entry:
-            folder = join(base, str(entry["path"]))
-        elif folders := self._by_name.get(_as_in_code(entry.get("package", name))):
-            folder = min(folders, key=lambda each: remoteness(f"{each}/", importer))
-        else:
+        if (folder := self._package_named(importer, name)) is None:
             return ""
         return join(folder, str(table(self._manifests.get(folder, {}).get("lib")).get("path", "src/lib.rs")))
 
-    def _dependency(self, manifest: dict[str, Any], name: str) -> dict[str, Any]:
-        sections = [manifest, *map(table, table(manifest.get("target")).values())]
-        entries = (each for section in sections for kind in _DEPENDENCIES for each in table(section.get(kind)).items())
-        return next((table(entry) for key, entry in entries if _as_in_code(key) == name), {})
+    def _package_named(self, importer: str, name: str) -> str | None:
+        base = self.folder_of(importer)
+        entry = _dependencies(self._manifests.get(base, {})).get(name, {})
+        if entry.get("workspace"):
+            base = next(
+                (each for each in folders_above(importer) if "workspace" in self._manifests.get(each, {})), base
+            )
+            entry = _dependencies(table(self._manifests[base].get("workspace"))).get(name, {})
+        if "path" in entry:
+            return join(base, str(entry["path"]))
+        folders = self._by_name.get(_as_in_code(entry.get("package", name)), ())
+        return min(folders, key=lambda each: remoteness(f"{each}/", importer), default=None)
+
+    def is_built_with(self, importer: str, path: str) -> bool:
+        own = self.folder_of(importer)
+        if own not in self._built_with:
+            needed = [own]
+            for folder in needed:
+                needed += self._needs.get(folder, set()).difference(needed)
+            # Without its manifest, nothing says what a package needs.
+            is_known = own in self._manifests and all(self._manifests.get(folder) != {} for folder in needed)
+            self._built_with[own] = set(needed) if is_known else {"", *self._manifests}
+        return self.folder_of(path) in self._built_with[own]
+
+    def dependents(self, path: str) -> list[str]:
+        """The folders of a file's package and of those that depend on it directly. One that cannot be read may."""
+        own = self.folder_of(path)
+        others = (folder for folder in self._manifests if own in self._needs[folder] or not self._manifests[folder])
+        return [own, *others]
+
+    @functools.cached_property
+    def _needs(self) -> dict[str, set[str]]:
+        needs = {}
+        for folder, manifest in self._manifests.items():
+            found = (self._package_named(join(folder, "Cargo.toml"), name) for name in _dependencies(manifest))
+            needs[folder] = {each for each in found if each is not None}
+        return needs
+
+
+def _dependencies(manifest: dict[str, Any]) -> dict[str, dict[str, Any]]:
+    sections = [manifest, *map(table, table(manifest.get("target")).values())]
+    entries = (each for section in sections for kind in _DEPENDENCIES for each in table(section.get(kind)).items())
+    return {_as_in_code(name): table(entry) for name, entry in entries}
 
 
 def find(tree: FileTree, importer: str, module: str) -> Paths:
     folder = posixpath.dirname(importer)
     if module.startswith(EXTERN):
         return tree.first([tree.derived(Packages).library(importer, module.removeprefix(EXTERN))])
+    if module.startswith(IF_BUILT_WITH):
+        path = module.removeprefix(IF_BUILT_WITH)
+        return (path,) if tree.derived(Packages).is_built_with(importer, path) else ()
     if module.startswith(FILE):
         return tree.first([join(folder, module.removeprefix(FILE))])
     if module.startswith(MODULE):

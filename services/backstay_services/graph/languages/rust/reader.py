@@ -1,7 +1,6 @@
-"""Reads Rust: its modules, imports and items."""
+"""Reads Rust's items: types, traits and their impls, functions, constants and macros."""
 
 import functools
-import posixpath
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -15,9 +14,6 @@ from ...facts import (
     DEFINED,
     IMPLEMENTATION,
     INSTANCE,
-    MEMBER,
-    REEXPORTED,
-    SCOPE,
     SELF,
     TAKES_SELF,
     WORD,
@@ -29,29 +25,15 @@ from ...facts import (
 )
 from ...readers.base import Handler, Scope, child_of, instance_of, parts, text
 from ...readers.overloading import FIELD, labelled
-from . import AS_ANYTHING, AS_MODULE, MACRO, SLICE, cargo
-from .expressions import ExpressionReader
-from .types import item_key, name_in
+from . import ANY_TYPE, MACRO, SLICE
+from .modules import ModuleReader, attributes_of, name_of
+from .types import item_key
 
 _KINDS = {"struct_item": "class", "union_item": "class", "enum_item": "enum", "trait_item": "interface"}
 _NAMED_ITEMS = (*_KINDS, "function_item", "const_item", "static_item", "type_item")
-_PATH_ATTRIBUTE = re.compile(r'\bpath ?= ?"([^"]*)"')
 # Among the names of a macro's scope, bound to nothing.
 _IN_MACRO = "in a macro"
 _BEFORE_LAST_NAME = re.compile(r"\w*::")
-
-
-def _name(node: Node) -> str:
-    return name_in(node.child_by_field_name("name"))
-
-
-def _attributes(node: Node) -> tuple[str, ...]:
-    found, before = [], node.prev_named_sibling
-    while before and before.type.endswith(("attribute_item", "comment")):
-        if before.type == "attribute_item":
-            found.append(" ".join(text(before)[2:-1].split()))
-        before = before.prev_named_sibling
-    return tuple(reversed(found))
 
 
 def _implemented(node: Node | None) -> tuple[str, list[str]]:
@@ -75,7 +57,7 @@ class _Block:
     label: str = ""
 
 
-class RustReader(ExpressionReader):
+class RustReader(ModuleReader):
     def __init__(self, facts: Facts) -> None:
         super().__init__(facts, tree_sitter_rust.language())
         self._block = _Block()
@@ -88,15 +70,12 @@ class RustReader(ExpressionReader):
                 "associated_type": self.on_value,
                 "block": self.on_items,
                 "const_item": self.on_value,
-                "extern_crate_declaration": self.on_extern_crate_declaration,
                 "function_item": self.on_function,
                 "function_signature_item": self.on_function,
                 "impl_item": self.on_impl_item,
                 "macro_definition": self.on_macro_definition,
-                "mod_item": self.on_mod_item,
                 "static_item": self.on_value,
                 "type_item": self.on_value,
-                "use_declaration": self.on_use_declaration,
             }
         )
 
@@ -112,68 +91,8 @@ class RustReader(ExpressionReader):
         with self.block():
             for each in parts(node):
                 if each.type in _NAMED_ITEMS and not self._is_template:
-                    self.scope.names[item_key(_name(each))] = (DEFINED + inside(self.scope.name, _name(each)),)
+                    self.scope.names[item_key(name_of(each))] = (DEFINED + inside(self.scope.name, name_of(each)),)
             return self.last_of(node)
-
-    # Modules
-
-    def on_mod_item(self, node: Node) -> None:
-        name, space = _name(node), self.scope.space
-        if body := node.child_by_field_name("body"):
-            self.export(cargo.MODULE + inside(space, name), (SCOPE + inside(space, name),))
-            with self.within(Scope(space=inside(space, name))):
-                self.visit(body)
-            return
-        folder, attributes = space.replace(".", "/"), _attributes(node)
-        modules = [
-            cargo.FILE + posixpath.join(folder, path) for each in attributes for path in _PATH_ATTRIBUTE.findall(each)
-        ]
-        if not any(map(_PATH_ATTRIBUTE.match, attributes)):
-            modules.append(cargo.MODULE + posixpath.join(folder, name))
-        for module in modules:
-            self.export(cargo.MODULE + inside(space, name), self.imported(node, module))
-
-    def on_extern_crate_declaration(self, node: Node) -> None:
-        crate = self.imported(node, cargo.CRATE if _name(node) == "self" else cargo.EXTERN + _name(node))
-        self._bring(name_in(node.child_by_field_name("alias")) or _name(node), crate)
-
-    def on_use_declaration(self, node: Node) -> None:
-        self._use_tree(node.child_by_field_name("argument"), [])
-
-    def _use_tree(self, node: Node | None, before: list[str]) -> None:
-        if node is None:
-            return
-        if node.type == "use_list":
-            for each in parts(node):
-                self._use_tree(each, before)
-            return
-        path = node.child_by_field_name("path") if node.type in ("scoped_use_list", "use_as_clause") else node
-        names = before + [name.removeprefix("r#") for name in re.findall(r"[\w#$]+|\*", text(path))]
-        if node.type == "scoped_use_list":
-            self._use_tree(node.child_by_field_name("list"), names)
-        elif names:
-            names = names[:-1] if names[-1] == "self" and len(names) > 1 else names
-            self._import(node, names, name_in(node.child_by_field_name("alias")) or names[-1])
-
-    def _import(self, node: Node, names: list[str], bound: str) -> None:
-        if bound == REEXPORTED:
-            names = names[:-1] or ["self"]
-        first, *rest = names
-        chains = self._first_name(first, AS_MODULE if first == bound else AS_TYPE if rest else AS_ANYTHING)
-        for position, name in enumerate(rest, 1):
-            if position == len(rest):
-                self.use(node, "imports", chains)
-            chains = then(chains, MEMBER + name + (AS_ANYTHING if position == len(rest) else AS_TYPE))
-        self.use(node, "imports", chains)
-        self._bring(bound, chains)
-
-    def _bring(self, name: str, chains: Chains) -> None:
-        if self.scope.kind == "function" and name != REEXPORTED:
-            self.scope.names[item_key(name)] = chains
-        else:
-            self.export(inside(self.scope.space, name), chains)
-
-    # Items
 
     def _define(self, name: str, kind: str, node: Node, header: str, result: str, **more: Any) -> None:
         exported = text(child_of(node, "visibility_modifier")) == "pub"
@@ -183,7 +102,7 @@ class RustReader(ExpressionReader):
             node,
             header,
             result,
-            decorators=_attributes(node),
+            decorators=attributes_of(node),
             exported=exported,
             space=self.scope.space,
             **more,
@@ -195,7 +114,7 @@ class RustReader(ExpressionReader):
     def on_type(self, node: Node) -> None:
         if self._is_template:
             return
-        name, body = self.claim_type(inside(self.scope.name, _name(node))), node.child_by_field_name("body")
+        name, body = self.claim_type(inside(self.scope.name, name_of(node))), node.child_by_field_name("body")
         is_trait = node.type == "trait_item"
         with self.within(self._inside(name, "block")):
             self.scope.names[item_key("Self")] = (
@@ -218,17 +137,12 @@ class RustReader(ExpressionReader):
                 self.define(inside(owner, str(position)), "field", each, text(each), text(each), value=self._type(each))
         for each in parts(body):
             if each.type == "enum_variant":
-                self._define(
-                    name := inside(owner, _name(each)),
-                    "variable",
-                    each,
-                    text(each),
-                    text(each),
-                    value=instance_of(owner),
-                )
-                self._fields(name, each.child_by_field_name("body"))
+                name, fields = inside(owner, name_of(each)), each.child_by_field_name("body")
+                header = self.header(each, fields if fields and fields.type == "field_declaration_list" else None)
+                self._define(name, "variable", each, header, text(each), value=instance_of(owner))
+                self._fields(name, fields)
             elif each.type == "field_declaration":
-                self.claim(inside(owner, _name(each)), FIELD, functools.partial(self._field, each))
+                self.claim(inside(owner, name_of(each)), FIELD, functools.partial(self._field, each))
 
     def _field(self, node: Node, name: str) -> None:
         with self.carrying(name):
@@ -238,6 +152,8 @@ class RustReader(ExpressionReader):
     def on_impl_item(self, node: Node) -> None:
         written, trait, body = (node.child_by_field_name(part) for part in ("type", "trait", "body"))
         name, positions = _implemented(written)
+        if name in map(name_of, parts(node.child_by_field_name("type_parameters"))):
+            name = ANY_TYPE
         label = _BEFORE_LAST_NAME.sub("", " ".join(text(trait).split()))
         head = labelled(name, f"impl {label}") if trait and not self._is_template else self.scope.owner
         with self.within(replace(self._inside(self.scope.name, "block"), owner=head)):
@@ -259,10 +175,12 @@ class RustReader(ExpressionReader):
         if self._is_template:
             read(node, block, "")
         elif self.scope.kind == "function":
-            self.later(self.frozen_scope(), functools.partial(read, node, block, inside(self.scope.name, _name(node))))
+            self.later(
+                self.frozen_scope(), functools.partial(read, node, block, inside(self.scope.name, name_of(node)))
+            )
         else:
             place = inside(self.scope.space, self.scope.name if block.of else "").strip(".") or "file"
-            self.claim(inside(block.name, _name(node)), block.label, functools.partial(read, node, block), place)
+            self.claim(inside(block.name, name_of(node)), block.label, functools.partial(read, node, block), place)
 
     def on_function(self, node: Node) -> None:
         self._claim(node, self._function)
@@ -323,11 +241,11 @@ class RustReader(ExpressionReader):
         def define(name: str) -> None:
             rules = [each for each in parts(node) if each.type == "macro_rule"]
             patterns = " ".join(text(rule.child_by_field_name("left")) for rule in rules)
-            self._define(name, "function", node, f"macro_rules! {_name(node)} {patterns}", "", flags=(MACRO,))
+            self._define(name, "function", node, f"macro_rules! {name_of(node)} {patterns}", "", flags=(MACRO,))
             with self.within(self._inside(name)):
                 self.scope.names[_IN_MACRO] = ()
                 for rule in rules:
                     self._tokens(rule.child_by_field_name("right") or rule)
 
         if not self._is_template:
-            self.claim(_name(node), MACRO, define)
+            self.claim(name_of(node), MACRO, define)

@@ -16,6 +16,7 @@ from ..libraries import (
     OTHER,
     RETURNED,
     SAME,
+    SECOND,
     methods,
 )
 
@@ -40,6 +41,7 @@ POINTERS = (
 CELLS = ("Mutex", "RwLock", "RefCell", "Cell")
 # What gives a value of the receiver's type, though the repository has no such method.
 DERIVED = ("clone", "to_owned", "default", "borrow", "borrow_mut", "into_iter", "by_ref")
+OF_COMMON_TRAITS = ("hash", "eq", "ne", "cmp", "partial_cmp", "fmt", "to_string", "from", "try_from", "serialize")
 METHODS = methods(
     {
         ITEM: "unwrap expect unwrap_or unwrap_or_else unwrap_or_default unwrap_unchecked borrow borrow_mut into_inner "
@@ -67,8 +69,10 @@ def result_of(receiver: Value, method: str) -> str:
         return ENTRIES
     if method == "remove" and receiver.arguments:
         return ITEM if name == "Vec" else ITEMS
-    if method == "flatten" and receiver.arguments:
+    if method == "flatten" or name in ("AsRef", "AsMut", "Into"):
         return ITEM
+    if name == "Result" and method in ("unwrap_err", "expect_err"):
+        return SECOND
     if receiver.arguments or METHODS.get(method) in (MAPPED, RETURNED):
         return METHODS.get(method, "")
     if method in ("new", "from", "with_capacity", "clone"):

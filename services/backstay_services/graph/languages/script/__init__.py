@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from ...facts import EXPORT, HAS_TESTS, LOADS_BY_NAME, REEXPORTED, STARTS_PROGRAMS, Facts
 from ...files import language_of
 from ...tree import FileTree, Paths, join, stem
-from ...values import FOREIGN, Values
+from ...values import FOREIGN, ITSELF, LOST, Value, Values, argument, joined
 from ..language import Candidate, Language
 from ..libraries import ITEM, MAPPED, OTHER, RETURNED, SAME, methods
 from . import imports
@@ -16,6 +16,8 @@ from . import imports
 if TYPE_CHECKING:
     from ...resolver import Resolver
 
+# The type of an object that has no name is a library's type of this name, and then the names of its members.
+RECORD = "record"
 _TEST_NAME = re.compile(r"[._-](test|spec)\.[cm]?[jt]sx?$")
 _SCRIPT = re.compile(r"<script\b[^>]*>(.*?)</script>|\A---\n(.*?)\n---", re.DOTALL)
 
@@ -65,6 +67,22 @@ class Script(Language):
         return (
             resolver.in_file(path, name) if resolver.defined(path, name) else resolver.through(path, REEXPORTED, name)
         )
+
+    def library_member(self, resolver: "Resolver", value: Value, request: str) -> Values:
+        name, *members = value.library_name.split(" ")
+        if name != RECORD:
+            return super().library_member(resolver, value, request)
+        return argument(value, members.index(request)) if request in members else LOST
+
+    def item(self, resolver: "Resolver", value: Value) -> Values:
+        return LOST if value.library_name.startswith(RECORD) else super().item(resolver, value)
+
+    def missing_member(self, resolver: "Resolver", value: Value, request: str) -> Values:
+        """An interface and a variable may share a name, and so a definition."""
+        known = resolver.definition(value.symbol) if value.form == ITSELF else None
+        held = resolver.types(value.symbol.path, known.value) if known else ()
+        found = joined(resolver.member(each, request) for each in held if each.form != ITSELF)
+        return found or super().missing_member(resolver, value, request)
 
     def is_test(self, file: Candidate) -> bool:
         if _TEST_NAME.search(file.path):

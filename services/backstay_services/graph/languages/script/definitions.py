@@ -5,12 +5,14 @@ import re
 from tree_sitter import Node
 
 from ...facts import (
+    CALL,
     DEFINED,
     Chains,
     container,
     either,
     inside,
     last_name,
+    then,
 )
 from ...readers.base import ANYTHING, Handler, Scope, checksum, parts, text
 from .expressions import FUNCTION_NODES, ExpressionReader, name_of
@@ -53,15 +55,16 @@ class DefinitionReader(ExpressionReader):
     def on_function_declaration(self, node: Node) -> None:
         self._function(self.declare(name_of(node)), node, node, "function")
 
-    def _function(self, name: str, node: Node, statement: Node, kind: str) -> None:
+    def _function(self, name: str, node: Node, statement: Node, kind: str, declared: Chains = ()) -> None:
+        """`declared` is the type of the variable that it is given to."""
         body, annotation = node.child_by_field_name("body"), node.child_by_field_name("return_type")
         this = container(name) if kind != "function" else self.scope.this
         scope = Scope(name, name, "function", self.scope, this, infers=annotation is None)
         if this and any(child.type == "static" for child in statement.children):
             scope.names["this"] = (DEFINED + this,)
         with self.within(scope), self.carrying(name):
-            parameters = self._bind_parameters(node, name)
-            value = self._type(annotation)
+            parameters = self._bind_parameters(node, name, self._passed_as(declared))
+            value = self._type(annotation) or then(declared, CALL)
         header, decorators = self.header(statement, body), self._decorators(statement, name)
         self.define(
             name, kind, statement, header, text(annotation), value=value, parameters=parameters, decorators=decorators
@@ -69,7 +72,7 @@ class DefinitionReader(ExpressionReader):
 
         def read_body() -> None:
             with self.carrying(name if scope.infers else ""):
-                self._read_body(body)
+                self._read_body(body, value)
             self.infer_result(checksum(text(body)))
 
         self.later(scope, read_body)
@@ -121,8 +124,8 @@ class DefinitionReader(ExpressionReader):
         annotation = statement.child_by_field_name("type")
         if value and value.type in FUNCTION_NODES:
             with self.carrying(name):
-                self.visit(annotation)
-            self._function(name, value, statement, "function" if kind == "variable" else "method")
+                declared = self._type(annotation)
+            self._function(name, value, statement, "function" if kind == "variable" else "method", declared)
         elif value and value.type == "class":
             self.on_class_declaration(value, name)
         else:

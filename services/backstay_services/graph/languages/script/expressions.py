@@ -25,7 +25,8 @@ from ...facts import (
     parameter_key,
     then,
 )
-from ...readers.base import ANYTHING, LIBRARY, Handler, Reader, Scope, instance_of, parts, passed_by, text
+from ...readers.base import ANYTHING, LIBRARY, Handler, Reader, Scope, instance_of, library_type, parts, passed_by, text
+from . import RECORD
 
 FUNCTION_NODES = ("arrow_function", "function_expression", "generator_function")
 _COLLECTION = re.compile("(Readonly)?(Array|Set)|(Async)?(Iterable|Iterator|Generator)|IterableIterator")
@@ -43,6 +44,11 @@ def unquoted(node: Node | None) -> str:
 def name_of(node: Node) -> str:
     """Without dots, which separate a name from its containers."""
     return unquoted(node.child_by_field_name("name") or node.child_by_field_name("key")).replace(".", "·")
+
+
+def _tells(value: Chains) -> bool:
+    """Whether it can lead to a definition."""
+    return any(not chain.startswith((UNKNOWN, OUTSIDE)) or GIVEN in chain for chain in value)
 
 
 class ExpressionReader(Reader):
@@ -74,6 +80,7 @@ class ExpressionReader(Reader):
             "nested_type_identifier": self.on_identifier,
             "new_expression": self.on_call_expression,
             "non_null_expression": self.last_of,
+            "object": self.on_object,
             "parenthesized_expression": self.last_of,
             "satisfies_expression": self.on_satisfies_expression,
             "shorthand_property_identifier": self.on_identifier,
@@ -94,6 +101,8 @@ class ExpressionReader(Reader):
             return then(self._callee(node, "references"), INSTANCE)
         if node.type == "this_type":
             return self._own_type()
+        if node.type == "object_type":
+            return self._record({name_of(each): self._member_type(each) for each in parts(node)})
         if node.type == "function_type":
             return self._function_value(node)
         if node.type == "lookup_type" and len(pieces := parts(node)) == 2:
@@ -123,6 +132,18 @@ class ExpressionReader(Reader):
         self.visit(node)
         return ANYTHING
 
+    def _member_type(self, member: Node) -> Chains:
+        return (
+            self._type(member.child_by_field_name("type"))
+            if member.type == "property_signature"
+            else self.visit(member)
+        )
+
+    def _record(self, members: dict[str, Chains]) -> Chains:
+        """An object whose type has no name."""
+        kept = {name: value for name, value in members.items() if name.isidentifier() and _tells(value)}
+        return self.given(library_type(" ".join([RECORD, *kept])), list(kept.values())) if kept else ANYTHING
+
     def _own_type(self) -> Chains:
         """That of the receiver, which may be of a subclass."""
         return self.type_parameter(SELF, instance_of(self.scope.this)) if self.scope.this else ANYTHING
@@ -139,8 +160,13 @@ class ExpressionReader(Reader):
 
     # Parameters and patterns
 
-    def _read_body(self, body: Node | None) -> None:
-        value = self.visit(body)
+    def _passed_as(self, declared: Chains) -> Passed | None:
+        """For a function that is given to something of this type."""
+        return functools.partial(passed_by, self.function_value((), [declared]), 0) if declared else None
+
+    def _read_body(self, body: Node | None, result: Chains = ()) -> None:
+        is_function = body is not None and body.type in FUNCTION_NODES
+        value = self._function_value(body, self._passed_as(result)) if body and is_function else self.visit(body)
         if body and body.type != "statement_block":
             self.scope.returns.append(value)
 
@@ -200,8 +226,16 @@ class ExpressionReader(Reader):
         with self.within(scope := self.unnamed_scope()):
             parameters = self._bind_parameters(node, _CALLBACK, passed)
             declared = self._type(node.child_by_field_name("return_type"))
-            self._read_body(node.child_by_field_name("body"))
+            self._read_body(node.child_by_field_name("body"), declared)
         return self.function_value(declared or either(scope.returns), parameters)
+
+    def on_object(self, node: Node) -> Chains:
+        return self._record(
+            {
+                name_of(each) or text(each): self.last_of(each) if each.type == "pair" else self.visit(each)
+                for each in parts(node)
+            }
+        )
 
     def on_identifier(self, node: Node) -> Chains:
         return self._callee(node, "references")
@@ -243,8 +277,7 @@ class ExpressionReader(Reader):
         if node.type == "new_expression":
             return then(callee, INSTANCE)
         # The arguments matter only where they can say what a type parameter stands for.
-        tells = any(not chain.startswith((UNKNOWN, OUTSIDE)) or GIVEN in chain for value in values for chain in value)
-        return then(callee, self.listed(values) + CALL if tells else CALL)
+        return then(callee, self.listed(values) + CALL if any(map(_tells, values)) else CALL)
 
     def on_jsx_opening_element(self, node: Node) -> None:
         if not text(name := node.child_by_field_name("name")).islower():
