@@ -366,10 +366,14 @@ def test_typescript_puts_type_arguments_in_place_of_parameters(repo):
         function hooked() { const { cart } = use(); cart.total() }
         type Handler<T> = (given: T) => void
         const handled: Handler<Cart> = (given) => given.total()
+        function passed(cart: Cart) { apply(cart, (item) => item.total()) }
+        function itemOf<B extends Base<unknown>>(base: B): B["item"] { return base.item }
+        function indexed(shelf: Shelf) { itemOf(shelf).total() }
         function other(base: Base<Other>) { base.take().total() }
     """
     repo.write({"a.ts": source})
-    expected = "annotated inherited fluent aliased literal inferred explicit returned called unnamed hooked handled"
+    expected = "annotated inherited fluent aliased literal inferred explicit returned called"
+    expected += " unnamed hooked handled passed indexed"
     assert (set(callers(repo, "Cart.total")), set(callers(repo, "Other.total"))) == (set(expected.split()), {"other"})
 
 

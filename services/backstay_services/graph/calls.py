@@ -61,7 +61,8 @@ def signature(resolver: "Resolver", callee: Value) -> Values:
     if callee.form == PARAMETER:
         return joined(signature(resolver, bound) for bound in argument(callee, 0))
     known = resolver.definition(callee.symbol) if callee.form == ITSELF else None
-    if known is None or known.kind not in FUNCTIONS:
+    # In TypeScript, an interface and a function may share a name, and so a definition.
+    if known is None or not (known.kind in FUNCTIONS or known.parameters):
         return ()
     result, *parameters = (resolver.types(callee.symbol.path, each) for each in (known.value, *known.parameters))
     return resolver.specialized(function(result or LOST, *parameters), callee)
@@ -79,7 +80,7 @@ def _result(resolver: "Resolver", callee: Value, given: Arguments) -> Values:
             return declared
     if found := signature(resolver, callee):
         passed = (given or ())[_is_given_self(resolver, callee) :]
-        return joined(_applied(resolver, each, passed) for each in found)
+        return joined(argument(_applied(resolver, each, (LOST, *passed)), 0) for each in found)
     if callee.form == INSTANCE:
         return language_for(callee.symbol.path).result_of_calling(resolver, callee)
     if callee.form == OUTSIDE:
@@ -89,7 +90,9 @@ def _result(resolver: "Resolver", callee: Value, given: Arguments) -> Values:
     return (instance(callee),) if kind in (*TYPES, "namespace") else ()
 
 
-def _applied(resolver: "Resolver", called: Value, given: Sequence[Values]) -> Values:
+def _applied(resolver: "Resolver", called: Value, known: Sequence[Values]) -> Value:
+    """A function with its type parameters bound by what is known: first of its result, then of its arguments."""
+
     def seen_as(value: Value, wanted: Value) -> Values:
         if wanted.library_name == CALLABLE:
             return signature(resolver, value) or function(_result(resolver, value, None))
@@ -97,18 +100,21 @@ def _applied(resolver: "Resolver", called: Value, given: Sequence[Values]) -> Va
             return (value,) if wanted.form == OUTSIDE else ()
         return tuple(each for each in resolver.ancestry(value) if each.symbol == wanted.symbol)
 
-    declared, *parameters = called.arguments or (LOST,)
     bindings: generics.Bindings = {}
-    for parameter, values in zip(parameters, given, strict=False):
-        generics.infer(parameter, values, bindings, seen_as)
-    return generics.substituted(declared, bindings) if bindings else declared
+    for declared, values in zip(called.arguments, known, strict=False):
+        generics.infer(declared, values, bindings, seen_as)
+    arguments = (generics.substituted(each, bindings, resolver.member_type) for each in called.arguments)
+    return called._replace(arguments=tuple(arguments)) if bindings else called
 
 
-def passed_to_callback(resolver: "Resolver", callees: Values, position: int, parameter: int) -> Values:
-    """What a parameter gets, of the function that is the argument at `position`."""
+def passed_to_callback(
+    resolver: "Resolver", callees: Values, position: int, parameter: int, known: Sequence[Values]
+) -> Values:
+    """What a parameter gets, of the function that is the argument at `position`. See `_applied` for `known`."""
     language = resolver.language
-    declared = joined(argument(each, position + 1) for callee in callees for each in signature(resolver, callee))
+    called = (_applied(resolver, each, known) for callee in callees for each in signature(resolver, callee))
+    declared = joined(argument(each, position + 1) for each in called)
     callbacks = joined(signature(resolver, each) or language.as_function(resolver, each) for each in declared)
-    found = joined(argument(each, parameter + 1) for each in callbacks)
-    known = tuple(value for value in found if value.form != UNKNOWN)
-    return known or (FOREIGN if callees == FOREIGN and language.has_overloads else LOST)
+    passed = joined(argument(each, parameter + 1) for each in callbacks)
+    found = tuple(value for value in passed if value.form != UNKNOWN)
+    return found or (FOREIGN if callees == FOREIGN and language.has_overloads else LOST)

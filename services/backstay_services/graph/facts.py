@@ -40,6 +40,7 @@ ITEM = "[]"
 # Before the key of type arguments.
 GIVEN = "<"
 # Before the position of an argument that is a function, and of one of its parameters: what the callee passes for that.
+# A key may follow, of the type that the call must have and of the arguments so far.
 CALLBACK = ">"
 # Before the key of its arguments. It ends the chain of a call that may have to choose among overloads.
 CHOOSING = "|"

@@ -1,12 +1,15 @@
 """Type parameters: finds what they stand for, and puts that in their place."""
 
+import functools
 from collections.abc import Callable, Mapping
 
-from .facts import PARAMETER, UNKNOWN, parameter_key
-from .values import LOST, Value, Values, joined
+from .facts import PARAMETER, SEPARATOR, UNKNOWN, parameter_key
+from .values import LOST, Symbol, Value, Values, joined
 
 # By `parameter_key`.
 Bindings = dict[str, Values]
+# The type of a member of these types.
+Member = Callable[[Values, str], Values]
 # Types such as zod's nest without end. What lies deeper, or comes later, is dropped.
 _DEEPEST = 4
 _MOST_ALTERNATIVES = 4
@@ -22,15 +25,21 @@ def bindings_of(value: Value) -> Bindings:
     return {parameter_key(value.symbol.name, position): given for position, given in known if given != LOST}
 
 
-def substituted(values: Values, bindings: Mapping[str, Values], depth: int = 0) -> Values:
+def projected(parameter: Value, request: str, bounds: Values) -> Values:
+    """A type in a type parameter, such as `T::Item` or `T["id"]`, stays open until the parameter is bound."""
+    return (Value(PARAMETER, Symbol("", parameter.symbol.name + SEPARATOR + request), (bounds,)),)
+
+
+def substituted(values: Values, bindings: Mapping[str, Values], member: Member, depth: int = 0) -> Values:
     if depth > _DEEPEST:
         return LOST
     groups = []
     for value in values:
-        if value.form == PARAMETER and value.symbol.name in bindings:
-            groups.append(substituted(bindings[value.symbol.name], {}, depth))
+        key, *requests = value.symbol.name.split(SEPARATOR)
+        if value.form == PARAMETER and key in bindings:
+            groups.append(substituted(functools.reduce(member, requests, bindings[key]), {}, member, depth))
         elif value.arguments:
-            inner = (substituted(each[:_MOST_ALTERNATIVES], bindings, depth + 1) for each in value.arguments)
+            inner = (substituted(each[:_MOST_ALTERNATIVES], bindings, member, depth + 1) for each in value.arguments)
             groups.append((value._replace(arguments=tuple(inner)),))
         else:
             groups.append((value,))

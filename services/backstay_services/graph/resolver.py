@@ -9,6 +9,7 @@ from collections.abc import Callable, Hashable, Mapping
 
 from . import calls, generics
 from .facts import (
+    AS_TYPE,
     CALL,
     CALLBACK,
     DEFINED,
@@ -154,7 +155,9 @@ class Resolver:
         if step.endswith(CALL):
             return self._call(path, settled, step.removesuffix(CALL))
         if step.startswith(CALLBACK):
-            return calls.passed_to_callback(self, settled, *map(int, step[1:].split()))
+            position, parameter, *key = step[1:].split()
+            known = self.listed(path, key[0]) if key and settled not in (LOST, FOREIGN) else ()
+            return calls.passed_to_callback(self, settled, int(position), int(parameter), known)
         if step == MANY:
             return joined([library(MANY, (value,)) for value in settled])
         objects = tuple(value for value in found if step == INSTANCE and self._is_object(value))
@@ -247,7 +250,7 @@ class Resolver:
                 bindings |= generics.bindings_of(ancestor)
             if receiver.form != SUPER:
                 bindings[SELF] = (instance(receiver),)
-        return generics.substituted(declared, bindings | generics.bindings_of(member))
+        return generics.substituted(declared, bindings | generics.bindings_of(member), self.member_type)
 
     def bounded(self, value: Value) -> Values:
         """All that is known of a type parameter is its bounds."""
@@ -264,7 +267,8 @@ class Resolver:
             return self.language.library_member(self, value, request)
         if form == PARAMETER:
             found = joined([self.member(bound, request) for bound in self.bounded(value)])
-            return tuple(each for each in found if not each.form) or found
+            found = tuple(each for each in found if not each.form) or found
+            return generics.projected(value, request, self.settle(found)) if request.endswith(AS_TYPE) else found
         language = language_for(symbol.path or self.path)
         if form == SCOPE:
             return self.once((value, request), lambda: language.in_scope(self, symbol, request))
@@ -275,6 +279,12 @@ class Resolver:
             return (Value(INSTANCE if request == "prototype" else ITSELF, symbol),)
         found = self.inherited(value, request)
         return found or (() if self._is_object(value) else language.missing_member(self, value, request))
+
+    def member_type(self, owners: Values, request: str) -> Values:
+        def work() -> Values:
+            return self.settle(joined([self.member(owner, request) for owner in owners]))
+
+        return self.once((owners, request), work) or LOST
 
     def inherited(self, value: Value, request: str) -> Values:
         """What a class or one of its ancestors in the repository defines."""
@@ -319,5 +329,5 @@ class Resolver:
         own, *ancestors = self.lineage(value.symbol)
         if not value.arguments:
             return (own, *ancestors)
-        inherited = generics.substituted(tuple(ancestors), generics.bindings_of(value))
+        inherited = generics.substituted(tuple(ancestors), generics.bindings_of(value), self.member_type)
         return (own._replace(arguments=value.arguments), *inherited)

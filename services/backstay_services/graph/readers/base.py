@@ -96,9 +96,9 @@ def library_type(name: str) -> Chains:
     return (OUTSIDE + name,)
 
 
-def passed_by(callee: Chains, position: int, parameter: int) -> Chains:
+def passed_by(callee: Chains, position: int, parameter: int, key: str = "") -> Chains:
     """What a parameter gets, of a function that is given as the callee's argument."""
-    return then(callee, f"{CALLBACK}{position} {parameter}")
+    return then(callee, f"{CALLBACK}{position} {parameter} {key}")
 
 
 # It returns what the node evaluates to, if anything.
@@ -334,6 +334,7 @@ def _merged(old: Definition, new: Definition) -> Definition:
         # Only the first says which parameters have defaults, and whether other files can see it.
         required=old.required,
         flags=tuple(dict.fromkeys([*shown.flags, *(flag for flag in old.flags if flag != DECLARED)])),
+        parameters=shown.parameters or new.parameters,
         bases=old.bases + new.bases,
         value=either([old.value, new.value]),
         exported=old.exported or new.exported,

@@ -5,7 +5,7 @@ import re
 from types import MappingProxyType
 from typing import TYPE_CHECKING
 
-from ...facts import EXPORT, HAS_TESTS, LOADS_BY_NAME, REEXPORTED, STARTS_PROGRAMS, Facts
+from ...facts import EXPORT, HAS_TESTS, LOADS_BY_NAME, REEXPORTED, STARTS_PROGRAMS, Facts, last_name
 from ...files import language_of
 from ...tree import FileTree, Paths, join, stem
 from ...values import FOREIGN, ITSELF, LOST, Value, Values, argument, joined
@@ -72,7 +72,7 @@ class Script(Language):
         name, *members = value.library_name.split(" ")
         if name != RECORD:
             return super().library_member(resolver, value, request)
-        return argument(value, members.index(request)) if request in members else LOST
+        return argument(value, members.index(last_name(request))) if last_name(request) in members else LOST
 
     def item(self, resolver: "Resolver", value: Value) -> Values:
         return LOST if value.library_name.startswith(RECORD) else super().item(resolver, value)

@@ -131,14 +131,19 @@ class DefinitionReader(ExpressionReader):
         else:
             is_object = value is not None and value.type == "object" and kind == "variable"
             with self.carrying(name):
-                declared, given = self._type(annotation), () if is_object else self.visit(value)
+                declared = self._type(annotation)
+                given = () if is_object else self._given_to(declared, value)
             source = text(statement)
             self.define(name, kind, statement, source, source, value=declared or given or (() if value else ANYTHING))
             if is_object:
                 self._members(name, value)
 
     def on_type_alias_declaration(self, node: Node) -> None:
+        # As in `type user = infer<typeof user>`, a local variable keeps its name.
+        variable = self.scope.names.get(name_of(node), ())
         name, value = self.declare(name_of(node)), node.child_by_field_name("value")
+        if variable:
+            self.scope.names[name_of(node)] = either([variable, (DEFINED + name,)])
         with self.within(Scope(name, name, "function", self.scope)), self.carrying(name):
             self._bind_type_parameters(node, name)
             is_object = value is not None and value.type == "object_type"

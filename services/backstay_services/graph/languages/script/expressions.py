@@ -7,6 +7,7 @@ from collections.abc import Callable
 from tree_sitter import Node
 
 from ...facts import (
+    AS_TYPE,
     CALL,
     DEFINED,
     GIVEN,
@@ -108,7 +109,7 @@ class ExpressionReader(Reader):
         if node.type == "lookup_type" and len(pieces := parts(node)) == 2:
             whole, _ = self._type(pieces[0]), self.visit(pieces[1])
             key = unquoted(pieces[1])
-            return then(whole, ITEM if key == "number" else MEMBER + key) if key.isidentifier() else ANYTHING
+            return then(whole, ITEM if key == "number" else MEMBER + key + AS_TYPE) if key.isidentifier() else ANYTHING
         if node.type == "type_query":
             return self.last_of(node)
         if node.type == "conditional_type":
@@ -164,9 +165,16 @@ class ExpressionReader(Reader):
         """For a function that is given to something of this type."""
         return functools.partial(passed_by, self.function_value((), [declared]), 0) if declared else None
 
+    def _given_to(self, declared: Chains, value: Node | None) -> Chains:
+        """The type that an expression must have can say what its functions' parameters get."""
+        if value and value.type in FUNCTION_NODES:
+            return self._function_value(value, self._passed_as(declared))
+        return (
+            self.on_call_expression(value, declared) if value and value.type == "call_expression" else self.visit(value)
+        )
+
     def _read_body(self, body: Node | None, result: Chains = ()) -> None:
-        is_function = body is not None and body.type in FUNCTION_NODES
-        value = self._function_value(body, self._passed_as(result)) if body and is_function else self.visit(body)
+        value = self._given_to(result, body)
         if body and body.type != "statement_block":
             self.scope.returns.append(value)
 
@@ -258,7 +266,7 @@ class ExpressionReader(Reader):
             return self._callee(node.named_children[0], relation)
         return self.visit(node)
 
-    def on_call_expression(self, node: Node) -> Chains:
+    def on_call_expression(self, node: Node, expected: Chains = ()) -> Chains:
         function = node.child_by_field_name("function") or node.child_by_field_name("constructor")
         given = node.child_by_field_name("arguments")
         arguments, name = parts(given), last_name(text(function)[-20:])
@@ -267,13 +275,13 @@ class ExpressionReader(Reader):
         if name in ("call", "apply") and function and function.type == "member_expression":
             self._callee(function.named_children[0], "calls")
         callee = self._callee(function, "calls")
-        values = [
-            self._function_value(argument, functools.partial(passed_by, callee, position))
-            if argument.type in FUNCTION_NODES
-            else self.visit(argument)
-            for position, argument in enumerate(arguments)
-        ]
-        callee = self.given(callee, self._type_arguments(node))
+        callee, values = self.given(callee, self._type_arguments(node)), list[Chains]()
+        for position, argument in enumerate(arguments):
+            if argument.type in FUNCTION_NODES:
+                key = self.listed([expected, *values]) if any(map(_tells, [expected, *values])) else ""
+                values.append(self._function_value(argument, functools.partial(passed_by, callee, position, key=key)))
+            else:
+                values.append(self.visit(argument))
         if node.type == "new_expression":
             return then(callee, INSTANCE)
         # The arguments matter only where they can say what a type parameter stands for.
