@@ -39,6 +39,8 @@ bench: .venv/.installed-dev ## Benchmarks; docs/benchmarks.md describes ARGS
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Backstay needs Python 3.11+: make PYTHON=...")'
 	$(PYTHON) -m venv .venv
+	@# An older pip writes commands that import `re`, which would slow every hook.
+	$(BIN)/pip install --quiet 'pip>=25.2'
 
 .venv/.installed: pyproject.toml constraints.txt | $(BIN)/pip
 	@echo "Installing into .venv. The first time takes a minute or two."

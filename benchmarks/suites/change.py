@@ -22,6 +22,7 @@ FUNCTION = re.compile(
     r"(?P<name>(?!__)\w+)(?:<.*>)?\((?P<parameters>.*)\)(?: -> .*|: .*)?(?::| {)$",
     re.MULTILINE,
 )
+NEEDS = ("werkzeug", "jinja2", "click", "itsdangerous", "blinker", "pytest", "asgiref", "sqlparse", "python-dotenv")
 TSCONFIG = {"strict": True, "module": "nodenext", "target": "es2022", "noEmit": True, "skipLibCheck": True}
 
 
@@ -104,8 +105,7 @@ def commit(root):
 def run(bench):
     if not shutil.which("tsc"):
         raise CannotRun("tsc is not on the PATH")
-    needs = ("werkzeug", "jinja2", "click", "itsdangerous", "blinker", "pytest", "asgiref", "sqlparse", "python-dotenv")
-    os.environ["VIRTUAL_ENV"] = str(bench.peer("flask-needs", *needs).parent)
+    os.environ["VIRTUAL_ENV"] = str(bench.peer("flask-needs", *NEEDS).parent)
     flask, zod = checked_by_ty(bench.checkout("flask")), bench.checkout("zod") / "packages/zod/src/v4"
     zod = shutil.copytree(zod, bench.scratch / "zod-v4", ignore=shutil.ignore_patterns("tests"))
     (zod / "tsconfig.json").write_text(json.dumps({"compilerOptions": TSCONFIG}))

@@ -202,3 +202,50 @@ def test_errors_that_mention_a_library_are_all_kept(line):
 def test_a_long_command_is_shown_once():
     command = "cc " + " ".join(f"{name}.o" for name in NAMES)
     assert distil(f"{PASSES}[9/9] {command}\nFAILED: shop\n{command}\nld: error\n", "ninja", 1).text.count(command) == 1
+
+
+@pytest.mark.parametrize("known", [{}, {"exit_code": 0}], ids=["no exit code", "that of a pipeline's end"])
+def test_a_failing_run_that_quotes_much_code_is_not_taken_for_source(compress, known):
+    source = "".join(f"    {name} = make(\n        {name!r},\n    )\n" for name in NAMES[:12])
+    reports = [f"____ test_{name} ____\n\n{source}>   assert {name}\nE   assert 0\n\n" for name in NAMES[:20]]
+    summary = "".join(f"FAILED test_a.py::test_{name} - assert 0\n" for name in NAMES[:20])
+    text = compress(output := "".join(reports) + summary + "== 20 failed in 1.2s ==\n", **known)
+    assert (len(text) < len(output) / 3, summary in text) == (True, True)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Setting up lib{}:amd64 (1.2-3) ...",
+        "Inst lib{} (1.2-3 Debian:12 [amd64])",
+        "Remv lib{} [1.2-3]",
+        "  Successfully uninstalled {}-1.2",
+        "  Applying shop.0001_{}... OK",
+        " create mode 100644 src/{}.py",
+        "Would reformat: src/{}.py",
+        "deployment.apps/{} configured",
+    ],
+)
+def test_each_thing_that_was_installed_removed_or_changed_is_named(compress, line):
+    text = compress(noisy() + "".join(f"{line.format(name)}\n" for name in NAMES) + "Done.\n", exit_code=0)
+    assert ("[omni" in text, [name for name in NAMES if name not in text]) == (True, [])
+
+
+def test_a_name_that_a_list_already_has_is_not_kept_again(compress):
+    steps = "".join(f"Setting up {name} (1.2-3) ...\n" for name in NAMES)
+    text = compress(f"The following NEW packages will be installed:\n  {' '.join(NAMES)}\n{steps}Done.\n", exit_code=0)
+    assert (text.count("Setting up") <= 2, " ".join(NAMES) in text) == (True, True)
+
+
+def test_beside_an_error_chatter_goes_but_a_list_of_files_or_a_difference_stays(compress):
+    chatter = "".join(f"[parsing {' '.join(NAMES[: n % 7 + 1])} from /src/{name}]\n" for n, name in enumerate(NAMES))
+    files = "".join(f"src/{name}.go\n[warn] web/{name}.js\n" for name in NAMES[:15])
+    difference = "".join(f"- {n},\n+ {n + 1},\n" for n in range(15))
+    text = compress(f"{chatter}{files}{difference}make: *** [lint] Error 1\n", exit_code=2)
+    assert (text.count("[parsing") < 12, files in text, difference in text) == (True, True, True)
+
+
+def test_a_call_that_bypasses_the_client_is_redacted_too(stack):
+    _, reply = stack.http("/v1/tools/omni_compress", {"text": noisy() + "password=hunter2hunter2\n"})
+    _, stored = stack.http("/v1/tools/omni_rewind", {"hash": reply["hash"], "full": True})
+    assert ("hunter2" in reply["text"] + stored["text"], FAULT in stored["text"]) == (False, True)

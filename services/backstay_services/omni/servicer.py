@@ -6,6 +6,7 @@ import time
 from typing import TYPE_CHECKING
 
 from backstay.common.errors import BackstayError, Code
+from backstay.common.redaction import redact
 from backstay_proto.v1 import omni_pb2 as pb
 
 from ..runtime.caches import once
@@ -40,10 +41,14 @@ class OmniServicer:
             advice = "Send less, or raise BACKSTAY_OMNI_MAX_TEXT_CHARS on the stack."
             raise BackstayError(Code.TOO_LARGE, f"The text is over {limit:,} characters. {advice}")
         budget = request.max_output_chars or DEFAULT_BUDGET
+        # Our client has done this already, but a call may come straight over HTTP or MCP.
+        output = redact(output)
         if request.keep:
             distilled = Distilled(output, hash_of(output))
         else:
-            distilled = distil(output, request.command, request.exit_code, budget)
+            distilled = distil(
+                output, request.command, request.exit_code if request.HasField("exit_code") else None, budget
+            )
         session = request.session[:_SESSION_CHARS].replace("\0", "")
         _store(self._settings).save(output, distilled, session, time.monotonic() - started)
         return pb.CompressResponse(text="" if request.keep else distilled.text, hash=distilled.hash)

@@ -17,10 +17,11 @@ def compress(client: Caller, arguments: api.CompressRequest) -> api.CompressResp
     request: api.CompressRequest = {
         "text": redact(text),
         "command": redact(arguments.get("command", "")),
-        "exit_code": arguments.get("exit_code", 0),
         "session": arguments.get("session", ""),
         "max_output_chars": budget,
     }
+    if "exit_code" in arguments:
+        request["exit_code"] = arguments["exit_code"]
     try:
         reply = api.OMNI_COMPRESS.send(client, request)
     except BackstayError as error:

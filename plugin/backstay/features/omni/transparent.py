@@ -17,7 +17,7 @@ def distilled(
     client: Caller,
     output: str,
     command: str,
-    exit_code: int,
+    exit_code: int | None,
     session: str = "",
     *,
     budget: int | None = None,
@@ -26,7 +26,9 @@ def distilled(
     """None when the output should stay as it is."""
     if len(output) < SHORT_CHARS:
         return None
-    request = api.CompressRequest(text=output, command=command, exit_code=exit_code, session=session)
+    request = api.CompressRequest(text=output, command=command, session=session)
+    if exit_code is not None:
+        request["exit_code"] = exit_code
     if budget:
         request["max_output_chars"] = budget
     try:

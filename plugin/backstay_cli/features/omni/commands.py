@@ -60,8 +60,8 @@ def run(command: tuple[str, ...]) -> int:
 
 @click.command()
 @click.option("--command", default="", help="The command that printed it.")
-@click.option("--exit-code", default=0, help="That command's exit code.")
-def distill(command: str, exit_code: int) -> None:
+@click.option("--exit-code", type=int, help="That command's exit code. Without it, the text must show a failure.")
+def distill(command: str, exit_code: int | None) -> None:
     """Shorten the output that is piped in.
 
     Example: make 2>&1 | backstay distill
@@ -73,7 +73,7 @@ def distill(command: str, exit_code: int) -> None:
         _print_distilled(output, command, exit_code)
 
 
-def _print_distilled(output: IO[bytes], command: str, exit_code: int) -> None:
+def _print_distilled(output: IO[bytes], command: str, exit_code: int | None) -> None:
     raw = read_output(output, omni_options.load().max_input_chars)
     if len(raw) >= SHORT_CHARS:
         _start_embedded_stack()

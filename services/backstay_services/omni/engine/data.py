@@ -14,7 +14,7 @@ _LOG = re.compile(
     r".{0,40}?(?:0:0:0(?:[.,]0)?(?:Z|[+-]0(?::0)?)?[\]\s]|\b(?:TRACE|DEBUG|INFO|WARN|WARNING|ERROR)[\]:\s]|\blevel=)"
 )
 _LOG_RECORD = re.compile(r'"(?:level|levelname|severity|lvl)":')
-_JSON = re.compile(r'\s*(?:\{.*\},?|\[.*\],?|"[^"]*": .*|[\[\]{}],?|".*",?)$')
+_JSON = re.compile(r'\s*(?:\{.*\},?|\[(?![a-zA-Z]+ ).*\],?|"[^"]*": .*|[\[\]{}],?|".*",?)$')
 _YAML = re.compile(r"""\s*(?:#(?!0)|---$|- |["']?[\w./-]+["']?:(?: |$))""")
 _HIT = re.compile(r"[^\s:]*[A-Za-z][^\s:]*[:-]0[:-](?!(?:0:)? (?:fatal|error|warning|note|[A-Z]+0))|0[:-](?!0)|--$")
 _CODE = re.compile(
@@ -27,6 +27,7 @@ _HEADERS = (Kind.PLAIN, Kind.ROW, Kind.SUMMARY, Kind.ERROR)
 _SIGNS_OF_WORK = frozenset({*ROUTINE, Kind.FAILURE, Kind.FRAME, Kind.EXCERPT, Kind.LABEL})
 _LEAST_LOG_LINES = 10
 _LEAST_ROWS = 3
+_LAST_LINES = 10
 
 
 def is_document(output: str) -> bool:
@@ -39,7 +40,7 @@ def is_document(output: str) -> bool:
         return False
 
 
-def is_data(lines: Lines, kinds: Sequence[Kind], intent: Intent, exit_code: int) -> bool:
+def is_data(lines: Lines, kinds: Sequence[Kind], intent: Intent, *, failed: bool) -> bool:
     filled = [index for index, shape in enumerate(lines.shapes) if shape]
     if not filled:
         return True
@@ -63,8 +64,15 @@ def is_data(lines: Lines, kinds: Sequence[Kind], intent: Intent, exit_code: int)
     if intent is Intent.FILE or share(_HIT) >= 0.9:
         return True
     is_nested = any(shape.startswith((" ", "- ")) for shape in sample)
-    is_report = exit_code != 0 or Kind.FRAME in kinds or Kind.UNDERLINE in kinds
+    is_report = failed or Kind.FRAME in kinds or Kind.UNDERLINE in kinds
     return not is_report and ((share(_YAML) >= 0.8 and is_nested) or share(_CODE) >= 0.5)
+
+
+def shows_failure(kinds: Sequence[Kind], *, is_sure: bool) -> bool:
+    """A failing test is named, or it ends with an error. If the exit code was surely 0, it takes both."""
+    ending = [kind for kind in kinds[-_LAST_LINES:] if kind is not Kind.FILLER]
+    signs = Kind.FAILURE in kinds, Kind.ERROR in ending[-3:] or Kind.FAILURE in ending[-3:]
+    return all(signs) if is_sure else any(signs)
 
 
 def shows_work(lines: Lines, kinds: Sequence[Kind]) -> bool:
@@ -80,7 +88,7 @@ def _is_delimited(sample: list[str], delimiters: str) -> bool:
             continue
         widths = [len(next(csv.reader([shape], delimiter=delimiter))) for shape in sample]
         usual = max(set(widths), key=widths.count)
-        is_log = _LOG.match(sample[0]) and (delimiter != "," or usual == 2)
+        is_log = _LOG.match(sample[0]) and (delimiter != "," or usual == 2 or "0:0:0,0 " in sample[0])
         if usual > 1 and widths.count(usual) >= 0.8 * len(widths) and not is_log:
             return True
     return False

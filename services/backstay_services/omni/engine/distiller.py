@@ -10,7 +10,7 @@ from backstay.common.distilled import SHORT_CHARS, header, is_distilled
 from backstay.common.redaction import MARK
 
 from .commands import Intent, intent_of
-from .data import is_data, is_document, patch_lines, shows_work
+from .data import is_data, is_document, patch_lines, shows_failure, shows_work
 from .kinds import Kind, kinds_of
 from .lines import Lines, read_lines
 from .selection import Selection
@@ -38,8 +38,11 @@ class Distilled:
     hash: str = ""
 
 
-def distil(output: str, command: str = "", exit_code: int = 0, budget: int = DEFAULT_BUDGET) -> Distilled:
-    """`budget` limits what is made of noise. Data passes whole, unless the client's limit has broken it already."""
+def distil(output: str, command: str = "", exit_code: int | None = None, budget: int = DEFAULT_BUDGET) -> Distilled:
+    """`budget` limits what is made of noise. Data passes whole, unless the client's limit has broken it already.
+
+    Without an exit code, the text must show whether the command failed.
+    """
     budget -= len(header("0" * _HASH_CHARS)) + 1
     text = _select(output, intent_of(command), exit_code, budget)
     if text is None and is_clipped(output):
@@ -56,22 +59,24 @@ def hash_of(output: str) -> str:
     return hashlib.sha256(output.encode()).hexdigest()[:_HASH_CHARS]
 
 
-def _select(output: str, intent: Intent, exit_code: int, budget: int) -> str | None:
+def _select(output: str, intent: Intent, exit_code: int | None, budget: int) -> str | None:
     if len(output) < SHORT_CHARS or intent is Intent.DATA or is_distilled(output) or is_document(output):
         return None
     lines = read_lines(output)
     kinds = kinds_of(lines)
-    if is_data(lines, kinds, intent, exit_code):
+    # A pipeline's exit code is that of its last program, so 0 proves little.
+    failed = bool(exit_code) or (intent is Intent.WORK and shows_failure(kinds, is_sure=exit_code is not None))
+    if is_data(lines, kinds, intent, failed=failed):
         return None
     # The client then hands back its own text, so that no file or patch reaches the agent with marks in it.
     if MARK in output and (intent is Intent.MIXED or any(MARK in lines.shapes[i] for i in patch_lines(lines.shapes))):
         return None
-    selection = Selection(lines, kinds, failed=exit_code != 0)
+    selection = Selection(lines, kinds, failed=failed or (exit_code is None and Kind.ERROR in kinds))
     selection.cut_routine() if intent is Intent.MIXED else selection.cut_noise()
     kept = selection.kept
     text, cuts = _render(lines, kept)
     saves_little = len(text) > (1 - _LEAST_SAVING_IN_DOUBT) * len(output)
-    if not cuts or (saves_little and not (exit_code or intent is Intent.LOG or shows_work(lines, kinds))):
+    if not cuts or (saves_little and not (failed or intent is Intent.LOG or shows_work(lines, kinds))):
         return None
     for dispensable in _DISPENSABLE:
         if len(text) > budget:

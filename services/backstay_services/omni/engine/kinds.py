@@ -34,7 +34,7 @@ class Kind(StrEnum):
 
 ROUTINE = (Kind.PASSED, Kind.PROGRESS)
 
-_FORMATS = tomllib.loads(Path(__file__).with_name("formats.toml").read_text("utf-8"))
+FORMATS = tomllib.loads(Path(__file__).with_name("formats.toml").read_text("utf-8"))
 
 
 def _one_of(kinds: dict[str, list[str]]) -> re.Pattern[str]:
@@ -46,14 +46,15 @@ def _word_of(words: list[str]) -> re.Pattern[str]:
     return re.compile(rf"""[ \t\[(<:"'*|=](?:{"|".join(words)})(?![\w/]|[-.]\w)""")
 
 
-_PREFIX = re.compile("|".join(_FORMATS["prefixes"]))
-_CERTAIN, _LIKELY = _one_of(_FORMATS["certain"]), _one_of(_FORMATS["likely"])
-_ERROR, _WARNING = _word_of(_FORMATS["words"]["error"]), _word_of(_FORMATS["words"]["warning"])
+_PREFIX = re.compile("|".join(FORMATS["prefixes"]))
+_CERTAIN, _LIKELY = _one_of(FORMATS["certain"]), _one_of(FORMATS["likely"])
+_ERROR, _WARNING = _word_of(FORMATS["words"]["error"]), _word_of(FORMATS["words"]["warning"])
+_DEBUGGING = re.compile(r"(?:[0:.,TZ -]+ )?(?:[\w.]+ )?\[?(?:DEBUG|TRACE|LOG|debug0?|trace|verbose)[\]: ]")
 _EXCEPTION = re.compile(r"(?:Error|Exception|Warning)(?::| \[|$)")
 _NONE_FAILED = re.compile(r"(?i)(?<![\w.:])0 (?:errors?|fail\w*)|(?:errors?|fail\w*)[:=] ?0(?![\w.])")
 # Lines that differ only by a hash or a UUID need classifying only once.
 _HEX_ID = re.compile(r"(?<=[ =/\"\[])(?=[a-f-]{0,9}0)(?![0-]{7})[a-f0-]{8,}+(?![\w.])")
-LIBRARY = re.compile("|".join(_FORMATS["words"]["library"]))
+LIBRARY = re.compile("|".join(FORMATS["words"]["library"]))
 # `src/a.c:3:1`, `a.ts(3,1)`, `A.java:[3,1]`, or `3:1` under a file's name.
 PLACE = re.compile(r"(?:\[\w+\] |--> |\w: )?(?P<file>[^\s:]+\.[A-Za-z]\w*)(?::0|\(0,0\)|:\[0,0\])(?::0)?(?!\S*/)|0:0 ")
 # `rustc` and `ruff` give the place on the line after the message.
@@ -66,6 +67,9 @@ def kind_of(shape: str) -> Kind:
     line = shape.lstrip()
     if match := _CERTAIN.match(line):
         return Kind(str(match.lastgroup))
+    # A program that really fails says so at a higher level.
+    if _DEBUGGING.match(line):
+        return Kind.PLAIN
     lowered = f" {line.lower()}"
     error, warning = _ERROR.search(lowered), _WARNING.search(lowered)
     # The first word is the level: `warning: could not ...` is a warning.

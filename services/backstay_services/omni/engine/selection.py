@@ -2,19 +2,24 @@
 
 import itertools
 import re
+from collections import Counter
 from collections.abc import Iterable
 
 from . import diagnostics, traces
+from .changes import unnamed_changes
+from .chatter import chatter, gist_of
 from .data import patch_lines, table_lines
-from .kinds import ARROW, ROUTINE, Kind, positions
+from .kinds import ARROW, LIBRARY, PLACE, ROUTINE, Kind, positions
 from .lines import Lines, indentation
-from .templates import repetitions
+from .templates import MANY, repetitions
 
 _DECORATION = (Kind.FILLER, Kind.EXCERPT, Kind.UNDERLINE)
 _TROUBLE = (Kind.FAILURE, Kind.ERROR)
 # Lines that repeat between others that are kept are usually their details, so only a stretch of them is noise.
 _LEAST_STRETCH = 4
 _DETAILS = (Kind.PLAIN, Kind.ROW, Kind.ERROR)
+_LEAST_IN_BACKGROUND = 8
+_WORDS_OF_A_LEVEL = 3
 _MOST_DETAILS = 12
 _MOST_LISTED = 100
 _PYTEST_PLACE = re.compile(r"\S+\.py:0: [\w.]+")
@@ -36,7 +41,7 @@ class Selection:
         lines, shapes, kinds = self._lines, self._shapes, self._kinds
         for index in list(traces.quoted_source(shapes, kinds)):
             kinds[index] = Kind.EXCERPT
-        for index in list(traces.logs_of_passed_tests(lines, kinds)):
+        for index in [*traces.logs_of_passed_tests(lines, kinds), *traces.announcements(lines, kinds)]:
             kinds[index] = Kind.PASSED
         self._set(self._indexes(*_DECORATION), False)
         self._cut_routine()
@@ -69,6 +74,7 @@ class Selection:
     def _cut_repetition(self) -> None:
         candidates = [index for index in self._indexes(Kind.PLAIN) if self.kept[index]]
         groups = list(repetitions(self._lines, candidates, failed=self._failed))
+        groups += self._chatter(set(itertools.chain.from_iterable(groups)))
         quiet = [not kept for kept in self.kept]
         for index in itertools.chain.from_iterable(groups):
             quiet[index] = True
@@ -81,6 +87,35 @@ class Selection:
         self._set((members[0] for members in groups), True)
         # The last of a long run says how far the work got.
         self._set((members[-1] for members in groups if 4 * len(members) >= len(candidates)), True)
+
+    def _chatter(self, known: set[int]) -> list[list[int]]:
+        """Beside a failure that is named, the rest is background. Otherwise a rare line may be the only news."""
+        lines, shapes = self._lines, self._shapes
+        is_background = self._failed and bool(self._indexes(*_TROUBLE))
+        left = [*self._indexes(Kind.PLAIN), *(self._idle_rows() if is_background else ())]
+        left = sorted(index for index in left if self.kept[index] and index not in known)
+        groups = list(chatter(lines, left, least=_LEAST_IN_BACKGROUND if is_background else MANY + 1))
+        # One with a place, or with no words but a file's name, is a finding.
+        warnings = [i for i in self._indexes(Kind.WARNING) if self.kept[i] and not PLACE.match(shapes[i].lstrip())]
+        worded = [index for index in warnings if len(gist_of(shapes[index])) > _WORDS_OF_A_LEVEL]
+        return groups + list(chatter(lines, worded, least=_LEAST_IN_BACKGROUND))
+
+    def _idle_rows(self) -> list[int]:
+        """A row is usually an answer, such as a file that failed or a line of a difference. These are not."""
+        shapes, rows = self._shapes, self._indexes(Kind.ROW)
+        copies = Counter(self._lines.texts[index] for index in rows)
+        # A shell's trace has pluses and no minus.
+        is_trace = not any(shapes[index].lstrip().startswith("- ") for index in rows)
+        # Then a test's name alone says only that it began.
+        names_failures = bool(self._indexes(Kind.FAILURE))
+        return [
+            index
+            for index in rows
+            if LIBRARY.search(shapes[index])
+            or (names_failures and "::" in shapes[index])
+            or (is_trace and shapes[index].startswith("+ "))
+            or (copies[self._lines.texts[index]] >= _LEAST_IN_BACKGROUND and shapes[index][0].isalpha())
+        ]
 
     def _cut_spare_titles(self) -> None:
         """A title with nothing left under it goes, if another line names its test."""
@@ -130,3 +165,4 @@ class Selection:
         self._set(patch_lines(self._shapes), True)
         self._set(table_lines(self._shapes, self._kinds), True)
         self._set(itertools.islice((i for i in reversed(range(len(self.kept))) if self._shapes[i]), 1), True)
+        self._set(list(unnamed_changes(self._lines, self.kept)), True)

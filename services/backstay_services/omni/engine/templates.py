@@ -18,10 +18,10 @@ _SLOT = ""
 _MOST_COLUMNS = 48
 # Fewer lines than this are no pattern.
 _LEAST = 5
-# What is this many times rarer than its alternative stands out, unless it has more than `_MANY` lines itself.
+# What is this many times rarer than its alternative stands out, unless it has more than `MANY` lines itself.
 _RARER = 4
 _RARER_IN_FAILURE = 1.25
-_MANY = 40
+MANY = 40
 # With more free words than this, lines say different things.
 _MOST_FREE_WORDS = 2
 # A column of numbers with no more values than this holds codes, such as statuses.
@@ -49,14 +49,14 @@ def repetitions(lines: Lines, indexes: Sequence[int], *, failed: bool = False) -
             # A number may be odd among all of these lines, or only among those of its own template.
             odd = _with_odd_numbers(ordinary, words_of, rows)
             for members in templates.values():
-                if _MANY < len(members) < len(ordinary):
+                if MANY < len(members) < len(ordinary):
                     odd |= _with_odd_numbers(members, words_of, rows)
                 if usual := [index for index in members if index not in odd]:
                     yield usual
 
 
 def _stands_out(count: int, commonest: int, rarer: float = _RARER) -> bool:
-    return count <= _MANY and count * rarer <= commonest
+    return count <= MANY and count * rarer <= commonest
 
 
 def _templates(rows: Rows, failed: bool) -> dict[Template, list[int]]:
@@ -93,6 +93,16 @@ def _templates(rows: Rows, failed: bool) -> dict[Template, list[int]]:
                 i for i in members[template] if sum(rows[i][p].isalpha() for p in slots) <= _MOST_FREE_WORDS
             ]
     return usual
+
+
+def with_odd_numbers(lines: Lines, indexes: Sequence[int]) -> set[int]:
+    """Of lines that say the same, those whose numbers stand out from the others' of as many words."""
+    by_length: defaultdict[int, Rows] = defaultdict(dict)
+    for index in indexes:
+        words = lines.shapes[index].split(None, _MOST_COLUMNS)
+        by_length[len(words)][index] = words
+    words_of = {index: (lines.texts[index] or "").split(None, _MOST_COLUMNS) for index in indexes}
+    return {index for rows in by_length.values() for index in _with_odd_numbers(list(rows), words_of, rows)}
 
 
 def _with_odd_numbers(indexes: list[int], words_of: Rows, shapes_of: Rows) -> set[int]:

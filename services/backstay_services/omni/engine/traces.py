@@ -76,6 +76,13 @@ def flagged_source(kinds: Sequence[Kind]) -> Iterator[int]:
                 return
 
 
+def announcements(lines: Lines, kinds: Sequence[Kind]) -> Iterator[int]:
+    """A test's name alone, as a parallel runner prints it at the start, where another line says that it passed."""
+    if rows := positions(kinds, Kind.ROW):
+        passed = {word for index in positions(kinds, Kind.PASSED) for word in (lines.texts[index] or "").split()}
+        yield from (index for index in rows if (lines.texts[index] or "").strip() in passed)
+
+
 def logs_of_passed_tests(lines: Lines, kinds: Sequence[Kind]) -> Iterator[int]:
     """What is indented between the line that starts a test and the next, which says that the same test passed."""
     for start, end in itertools.pairwise(positions(kinds, Kind.PASSED)):
