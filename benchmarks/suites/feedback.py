@@ -1,4 +1,4 @@
-"""In each real host, whether a break in flask reaches the model with its own edit, and a harmless edit brings no word."""
+"""In each real host, whether a break in flask comes with its own edit, and a harmless edit with no word."""
 
 import itertools
 import json

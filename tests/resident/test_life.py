@@ -115,3 +115,13 @@ def test_it_has_every_variable_that_a_scan_reads(monkeypatch):
     for name in names:
         monkeypatch.setenv(name, "set")
     assert names - resident.variables().keys() == set()
+
+
+def test_a_verdict_that_was_fetched_ahead_is_given_only_for_the_same_files(running, repo):
+    running.started_by(repo.commit({"a.py": "", "b.py": ""}))
+    for number in range(12):
+        text, verdict = ((f"def f{number}(): ...\n", "passed"), (f"missing_{number}\n", "failed"))[number % 2]
+        repo.write({"a.py": text})
+        # A call that goes without the resident gives it the time to work ahead.
+        running.without(repo.root).call("check_change")
+        assert (repo.call("check_change")["verdict"], repo.verify("a.py")["verdict"]) == (verdict, verdict)

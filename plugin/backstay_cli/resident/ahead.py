@@ -17,6 +17,8 @@ from backstay.sync.roots import workspace_root
 from backstay.sync.sources import is_source
 from backstay.sync.workspace import Workspace, workspace_at
 
+from .replies import FetchingAhead
+
 # An editor or a checkout writes several files, and a caller who asks at once should have the processors.
 _QUIET_SECONDS = 0.06
 _ACTIVE_SECONDS = 300
@@ -63,7 +65,7 @@ class Ahead:
             workspace = workspace_at(root, caller.home, caller.settings)
             work = self._work.get(root)
             if not work or work.workspace is not workspace or work.client.transport is not caller.transport:
-                client = Client(cwd=root, transport=caller.transport)
+                client = FetchingAhead(cwd=root, transport=caller.transport)
                 client.settings = caller.settings
                 work = self._work[root] = _Work(client, workspace, workspace.tree.last_seen)
                 os.write(self._rope, b"!")
@@ -118,7 +120,7 @@ class Ahead:
 def _in_advance(tool: Tool, arguments: Json, changed: list[str]) -> list[tuple[str, Json]]:
     """The calls after which another like this one will be quick."""
     if tool.name in ("check_change", "new_problems"):
-        return [(tool.name, {"baseline": arguments["baseline"]})]
+        return [(tool.name, {name: value for name, value in arguments.items() if name not in ("since", "hints")})]
     if tool.name == "lsp_verify" and 0 < len(sources := list(filter(is_source, changed))) <= _MOST_VERIFIED:
         return [(tool.name, arguments | {"filepath": path}) for path in sources]
     warm_ups = (catalog.find(name) for name, entry in catalog.index().items() if entry["warms_up"])

@@ -5,7 +5,7 @@ import json
 import os
 from collections.abc import Callable
 
-from backstay import BackstayError, Client
+from backstay import BackstayError
 from backstay.common.catalog import Json, Tool, find
 from backstay.common.settings import ClientSettings
 from backstay.core.endpoint import Endpoint, Locator
@@ -17,6 +17,7 @@ from backstay.hooks.answering import Hearing
 from backstay.quiet import QuietClient
 
 from .ahead import Ahead
+from .replies import TakingFetched
 
 _KEPT_TRANSPORTS = 8
 
@@ -38,7 +39,7 @@ class Answers:
             return None
         settings = ClientSettings(**request["settings"])
         folder = os.fsdecode(bytes.fromhex(request["folder"]))
-        client = Client(cwd=folder, transport=_transport(Endpoint(*request["endpoint"]), settings))
+        client = TakingFetched(cwd=folder, transport=_transport(Endpoint(*request["endpoint"]), settings))
         client.settings, client.conversation = settings, request["conversation"]
         client.on_progress = lambda *step: report(json.dumps(step).encode())
         try:
@@ -67,7 +68,7 @@ class Answers:
         return b"\0".join(hearing.answer())
 
 
-class _NotingClient(QuietClient):
+class _NotingClient(QuietClient, TakingFetched):
     def __init__(self, ahead: Ahead, folder: str, transport: Transport) -> None:
         super().__init__(folder, transport=transport)
         self._ahead = ahead

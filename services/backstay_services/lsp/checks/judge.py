@@ -11,7 +11,6 @@ from pathlib import Path
 from backstay.common.errors import BackstayError, Code
 
 from ...runtime import calls
-from ...runtime.caches import Recent
 from ...runtime.calls import Tree
 from ...runtime.jobs import Jobs
 from .. import unresolved
@@ -29,8 +28,6 @@ from .model import CannotRun, Change, Check, Halted
 from .outcome import Findings, Outcome, listed
 
 _AT_ONCE = 3
-# A check that was made ahead is soon asked for again. Later, a toolchain or a row of the table may have changed.
-_REUSED_SECONDS = 30
 
 
 class Judge:
@@ -41,13 +38,10 @@ class Judge:
         # By workspace, the latest change that was asked about; and what is known so far of those under way.
         self._latest: dict[str, Tree] = {}
         self._under_way: dict[Tree, Findings] = {}
-        self._finished: Recent[Tree, tuple[float, Outcome]] = Recent(64)
 
     def judge(self, tree: Tree, likely: list[str]) -> Outcome:
         """At the deadline, it gives what has been found by then. The work goes on, so that the next call is quick."""
         self._latest[tree.workspace], deadline = tree, calls.current().deadline
-        if (finished := self._finished.get(tree)) and time.monotonic() - finished[0] < _REUSED_SECONDS:
-            return finished[1]
 
         def is_abandoned() -> bool:
             return time.monotonic() > deadline and self._latest[tree.workspace] != tree
@@ -71,10 +65,7 @@ class Judge:
             self._under_way[tree] = trial.findings
             try:
                 trial.run()
-                outcome = trial.findings.outcome()
-                if not outcome.unchecked:
-                    self._finished.put(tree, (time.monotonic(), outcome))
-                return outcome
+                return trial.findings.outcome()
             finally:
                 del self._under_way[tree]
 
