@@ -20,6 +20,8 @@ from .snapshot import Baseline, Snapshot
 from .tree import WorkingTree
 
 _KEPT_WORKSPACES = 16
+# Raise it when a fingerprint comes to hold more, as when an ecosystem is added.
+_SCAN_FORMAT = 2
 # Saving costs as much as the tree is large, so a long-lived process saves only now and then.
 _SAVE_EVERY = 50
 _open: dict[tuple[Path, Path, ClientSettings, SnapshotLimits], "Workspace"] = {}
@@ -40,7 +42,7 @@ class Workspace:
         self.id = content_hash(f"{socket.gethostname()}\0{root}".encode(errors="backslashreplace"))[:24]
         self.lock = threading.Lock()
         self._cache = home / "scans" / self.id
-        self._format = (VERSION, SnapshotLimits.load().max_file_bytes)
+        self._format = (VERSION, _SCAN_FORMAT, SnapshotLimits.load().max_file_bytes)
         files, packages, sent = self._load()
         self.tree = WorkingTree(root, files, settings.max_tree_bytes)
         self.dependencies = Dependencies(self.tree, packages, settings)
