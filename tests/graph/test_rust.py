@@ -127,3 +127,19 @@ def test_inline_modules_and_macros(repo):
     repo.write({"src/lib.rs": source})
     assert (callers(repo, "log"), callers(repo, "twice")) == ({"twice", "work"}, {"run"})
     assert (callers(repo, "fast::work"), callers(repo, "slow::work")) == ({"run"}, {"works"})
+
+
+def test_what_macros_derive_declare_and_return(repo):
+    source = """
+        automod::dir!("src");
+        pub trait Parser { fn parse() {} }
+        #[derive(Debug, Parser)]
+        struct Options;
+        pub struct Flag;
+        impl Flag { fn new() -> Self { Flag } fn set(&self) {} }
+        impl Options { fn set(&self) {} }
+        macro_rules! flag { () => {{ let flag = $crate::Flag::new(); flag }}; }
+        fn run() { Options::parse(); flag!().set(); help::show() }
+    """
+    repo.write({"src/lib.rs": source} | dict.fromkeys(("src/help.rs", "src/other.rs"), "pub fn show() {}\n"))
+    assert [callers(repo, each) for each in ("Parser::parse", "Flag::set", "help::show")] == [{"run"}] * 3

@@ -5,7 +5,20 @@ import re
 from ...facts import AS_TYPE, CALLABLE, MANY
 from ...values import FOREIGN, Value, Values, argument, function, library
 from ..language import NO_FIT
-from ..libraries import ARGUMENT, ARGUMENTS, ENTRIES, ITEM, ITEMS, KEYS, MAPPED, OTHER, RETURNED, SAME, methods
+from ..libraries import (
+    ARGUMENT,
+    ARGUMENTS,
+    ENTRIES,
+    ITEM,
+    ITEMS,
+    KEYS,
+    MAPPED,
+    OF_CLASS,
+    OTHER,
+    RETURNED,
+    SAME,
+    methods,
+)
 
 # Of containers.
 METHODS = methods(
@@ -45,6 +58,7 @@ _OF_ANYTHING = methods(
         "Path": "toPath",
         "File": "toFile",
         MANY: "getBytes toCharArray toByteArray readAllBytes split",
+        OF_CLASS: "mock assertThrows assertInstanceOf getAnnotation getBean readValue fromJson",
         ARGUMENT: "requireNonNull unmodifiableList unmodifiableSet unmodifiableMap unmodifiableCollection",
         ARGUMENTS: "asList singleton singletonList ofNullable",
     }

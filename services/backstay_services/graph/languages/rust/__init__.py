@@ -85,13 +85,17 @@ class Rust(Overloading):
         if not found and not request.endswith(AS_FUNCTION):
             found = resolver.imported(path, cargo.EXTERN + name)
         globs = () if found else resolver.all(path, resolver.alias(path, inside(space, REEXPORTED)))
-        return found or members_of(resolver, globs, request)
+        found = found or members_of(resolver, globs, request)
+        if not found and name.islower() and not request.endswith(AS_FUNCTION):
+            # A macro may have declared the module.
+            return resolver.imported(path, cargo.UNDECLARED + inside(space, name).replace(".", "/"))
+        return found
 
     def _macro(self, resolver: "Resolver", path: str, name: str) -> Values:
         """`#[macro_use]` and `#[macro_export]` take a macro past modules, so the nearest of its name is meant."""
         macros = [symbol for symbol, known in _in_reach(resolver, "", name) if MACRO in known.flags]
         nearest = sorted(macros, key=lambda each: (each.path != path, remoteness(each.path, path)))
-        return definitions(nearest[:1]) or FOREIGN
+        return definitions(nearest[:1]) or function(LOST)
 
     # Members
 
@@ -138,7 +142,7 @@ class Rust(Overloading):
             return (
                 self._items_of(resolver, value) or result_of(resolver, value, "index") or super().item(resolver, value)
             )
-        return super().item(resolver, value)
+        return FOREIGN if value == FOREIGN[0] else super().item(resolver, value)
 
     def library_member(self, resolver: "Resolver", value: Value, request: str) -> Values:
         name, owner = last_name(request), SLICE if value.library_name == MANY else value.library_name

@@ -11,6 +11,8 @@ from ...tree import FileTree, Paths, join, remoteness, table
 # What the reader imports: the crate's root, the parent module, and by these prefixes a module, a file and a crate.
 CRATE, PARENT = "crate", "super"
 MODULE, FILE, EXTERN = "mod ", "path ", "extern "
+# Before a module that no `mod` declares. It leads only where Rust's own rule would.
+UNDECLARED = "undeclared "
 # Before a file. It leads there only if the importer's package is built with that file.
 IF_BUILT_WITH = "with "
 _TARGETS = ("bin", "test", "example", "bench")
@@ -120,6 +122,10 @@ def find(tree: FileTree, importer: str, module: str) -> Paths:
         return (path,) if tree.derived(Packages).is_built_with(importer, path) else ()
     if module.startswith(FILE):
         return tree.first([join(folder, module.removeprefix(FILE))])
+    if module.startswith(UNDECLARED):
+        is_first = importer.endswith("/mod.rs") or importer in _roots_in(tree, folder)
+        stem = join(folder if is_first else importer.removesuffix(".rs"), module.removeprefix(UNDECLARED))
+        return tree.first(each for each in (f"{stem}.rs", f"{stem}/mod.rs") if each != importer)
     if module.startswith(MODULE):
         # A file that `#[path]` names has its modules beside it, as a crate's root has.
         name, own = module.removeprefix(MODULE), importer.removesuffix(".rs")

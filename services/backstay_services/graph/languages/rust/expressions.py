@@ -23,6 +23,7 @@ _AS_THEIR_PART = (
 )
 _HAS_A_BLANK = re.compile(r"(?<![\w'])_\b")
 _EMPTY = re.compile(r"(Vec|VecDeque)::(new|with_capacity)\(|vec!\[\]|None$")
+_RESULTS_OF_MACROS = {"format": library_type("String"), "write": LIBRARY, "writeln": LIBRARY}
 _TO_BE_FILLED = then(ANYTHING, MANY)
 
 
@@ -212,9 +213,9 @@ class ExpressionReader(TypeReader):
     def on_macro_invocation(self, node: Node) -> Chains:
         """Its arguments are read as if they were expressions or items, which most are."""
         macro, tokens = node.child_by_field_name("macro"), child_of(node, "token_tree")
-        self._path(macro, AS_MACRO, "calls")
+        result = then(self._path(macro, AS_MACRO, "calls"), CALL)
         value = self._tokens(tokens) if tokens else ()
-        return {"vec": value, "dbg": value, "format": library_type("String")}.get(text(macro), ANYTHING)
+        return value if text(macro) in ("vec", "dbg") else _RESULTS_OF_MACROS.get(text(macro), result)
 
     def _tokens(self, tokens: Node) -> Chains:
         root = self.parsed_again(tokens)

@@ -14,16 +14,18 @@ from ...facts import (
     DEFINED,
     IMPLEMENTATION,
     INSTANCE,
+    MEMBER,
     SELF,
     TAKES_SELF,
     WORD,
     Chains,
     Facts,
+    either,
     inside,
     last_name,
     then,
 )
-from ...readers.base import Handler, Scope, child_of, instance_of, parts, text
+from ...readers.base import ANYTHING, Handler, Scope, child_of, instance_of, parts, text
 from ...readers.overloading import FIELD, labelled
 from . import ANY_TYPE, MACRO, SLICE
 from .modules import ModuleReader, attributes_of, name_of
@@ -33,6 +35,7 @@ _KINDS = {"struct_item": "class", "union_item": "class", "enum_item": "enum", "t
 _NAMED_ITEMS = (*_KINDS, "function_item", "const_item", "static_item", "type_item")
 # Among the names of a macro's scope, bound to nothing.
 _IN_MACRO = "in a macro"
+_BUILT_IN_DERIVES = ("Debug", "Clone", "Copy", "Default", "Hash", "PartialEq", "Eq", "PartialOrd", "Ord")
 _BEFORE_LAST_NAME = re.compile(r"\w*::")
 
 
@@ -124,12 +127,26 @@ class RustReader(ModuleReader):
                 self._bind_type_parameters(node, name)
                 bounds = (each for each in parts(node.child_by_field_name("bounds")) if each.type != "lifetime")
                 bases = tuple(chain for each in bounds for chain in self._path(each, relation="inherits"))
+                bases += self._derived(node)
             header = self.header(node, body if body and not body.type.startswith("ordered") else None)
             self._define(name, _KINDS[node.type], node, header, header if is_trait else text(node), bases=bases)
             if is_trait:
                 self._members(_Block(name), body)
             else:
                 self._fields(name, body)
+
+    def _derived(self, node: Node) -> Chains:
+        """A derive macro has the name of the trait that it implements."""
+        listed = " ".join(each for each in attributes_of(node) if each.startswith("derive("))
+        traits: Chains = ()
+        paths = (path for path in re.findall(r"(?:\w+::)*[A-Z]\w*", listed) if path not in _BUILT_IN_DERIVES)
+        for first, *rest in (path.split("::") for path in paths):
+            chains = self._first_name(first, AS_TYPE)
+            for name in rest:
+                chains = then(chains, MEMBER + name + AS_TYPE)
+            traits += chains
+        self.use(node, "inherits", traits)
+        return traits
 
     def _fields(self, owner: str, body: Node | None) -> None:
         for position, each in enumerate(body.children_by_field_name("type") if body else ()):
@@ -241,11 +258,13 @@ class RustReader(ModuleReader):
         def define(name: str) -> None:
             rules = [each for each in parts(node) if each.type == "macro_rule"]
             patterns = " ".join(text(rule.child_by_field_name("left")) for rule in rules)
-            self._define(name, "function", node, f"macro_rules! {name_of(node)} {patterns}", "", flags=(MACRO,))
             with self.within(self._inside(name)):
                 self.scope.names[_IN_MACRO] = ()
-                for rule in rules:
-                    self._tokens(rule.child_by_field_name("right") or rule)
+                results = [self._tokens(rule.child_by_field_name("right") or rule) for rule in rules]
+            value = either([chains for chains in results if chains != ANYTHING])
+            self._define(
+                name, "function", node, f"macro_rules! {name_of(node)} {patterns}", "", value=value, flags=(MACRO,)
+            )
 
         if not self._is_template:
             self.claim(name_of(node), MACRO, define)

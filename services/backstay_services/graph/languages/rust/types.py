@@ -107,7 +107,8 @@ class TypeReader(OverloadingReader):
         bounds: dict[str, Chains] = {}
         for each in (*listed, *parts(child_of(node, "where_clause"))):
             name = text(each.child_by_field_name("name") or each.child_by_field_name("left"))
-            bounds[name] = either([bounds.get(name, ()), self._type(each.child_by_field_name("bounds"))])
+            own = self._type(each.child_by_field_name("bounds")) or self._type(each.child_by_field_name("default_type"))
+            bounds[name] = either([bounds.get(name, ()), own])
             if name in keys:
                 self.scope.names[item_key(name)] = self.type_parameter(keys[name], bounds[name])
             elif name.isidentifier() and name != "Self" and (outer := self.lookup(item_key(name))) != (item_key(name),):
