@@ -102,6 +102,22 @@ def test_the_flags_are_the_builds_while_its_database_is_current(repo):
     assert check(configure(repo.commit().append("CMakeLists.txt", STRICT))) == ("failed", ["src/pump.c"])
 
 
+def test_what_is_out_of_date_or_out_of_the_build_fails_only_what_it_cannot_explain(repo):
+    generating = "configure_file(config.h.in config.h)\ntarget_include_directories(rig PRIVATE ${CMAKE_BINARY_DIR})\n"
+    loose = {"include/example.h": "size_t weigh(void);\n", "include/whole.h": "int weigh(void);\n"}
+    main = '#include "config.h"\n' + MAIN
+    configure(
+        repo.commit(FILES | loose | {"CMakeLists.txt": CMAKE + generating, "config.h.in": "", "src/main.c": main})
+    )
+    assert outcome(repo, {"include/example.h": "size_t weigh(void);\nsize_t count(void);\n"}) == ("passed", [])
+    assert outcome(repo, {"include/whole.h": "int weigh(void);\nint count(;\n"}) == ("failed", ["include/whole.h"])
+    slots = {"config.h.in": "#define SLOTS 4\n", "src/main.c": main.replace("(0)", "(SLOTS)")}
+    assert outcome(repo, slots) == ("inconclusive", [])
+    assert check(configure(repo)) == ("passed", [])
+    linking = {"CMakeLists.txt": CMAKE + generating + "target_link_libraries(rig\n  m)\n"}
+    assert outcome(repo, linking | {"src/main.c": main.replace("(0)", "(0, 1)")}) == ("failed", ["src/main.c"])
+
+
 def test_a_gcc_project_may_use_what_clang_rejects(repo):
     describe(repo.commit(FILES), "-I../include -Werror -Wlogical-op -Wof-a-later-gcc -fconserve-stack")
     nested = PUMP.replace("return n;", "int inner(void) { return n; } return inner();")

@@ -13,6 +13,7 @@ from ...view import View
 from ..fixtures import is_fixture
 from ..model import Change, Check, Report, Weight
 from . import edits, toolchain
+from .doubts import doubt_about
 from .messages import Said
 
 _MOST_UNITS_FOR_A_HEADER = 4
@@ -21,7 +22,6 @@ _SYNTAX = re.compile(r"expected (?!\w+ type)|missing terminating|unterminated|st
 _SHIFTING = re.compile(
     r"uninitialized|stringop|array-bounds|restrict|dangling|overflow|truncation|null|free|deprecated"
 )
-_OF_THE_LIBRARY = re.compile(r"'std'|std::|'(bool|true|false|nullptr|constexpr|typeof|static_assert)'")
 _NOT_BUILT = "compile_commands.json does not have it, so the build that is set up here leaves it out."
 
 
@@ -63,6 +63,9 @@ class Compiler(Check):
             if project.has_database and path in change.old and not any(map(project.is_built, project.units_with(path)))
         )
         report = self._compiled(view, [path for path in paths if path not in left_out], change)
+        _out_of_context(change).update(
+            problem.file_path for problem in report.problems if _needs_context(view, project, change, problem)
+        )
         report.unchecked |= dict.fromkeys(left_out, _NOT_BUILT if project.has_database else "It is a test's input.")
         if not project.has_database and project.cure:
             report.notes.append(f"There is no compile_commands.json, so the flags were guessed. Run `{project.cure}`.")
@@ -110,28 +113,11 @@ class Compiler(Check):
 
     def doubt(self, view: View, change: Change, problem: Problem) -> str:
         project = project_of(view.mirror)
-        command = _command_behind(project, problem)
-        names = (
-            re.findall(r"'(\w+)'", problem.message)
-            if re.search("declar|unknown type|name a type", problem.message)
-            else []
-        )
-        cure = f"Run `{project.cure}`." if project.cure else "Check with the project's build."
-        if stale := [path for path in edits.reflagging(change) if path in project.stale]:
-            return f"compile_commands.json is older than the edit of {stale[0]}, so the errors may be false. {cure}"
-        if command.origin is not Origin.LISTED:
-            settings = project.settings_above(problem.file_path)
-            is_defined_there = any(re.search(rf"(\b|-D){name}\b", settings) for name in names if name.isupper())
-            if is_defined_there or problem.code.startswith("-W") or (settings and problem.message.startswith("#error")):
-                return f"The build's flags for it are not known, and may decide this: {problem.message}. {cure}"
-        program = toolchain.program_for(command)
-        may_be_newer = _OF_THE_LIBRARY.search(problem.message) or not project.includes.outside_words.isdisjoint(names)
-        if program and program.major < command.version and may_be_newer:
-            wanted = f"{command.compiler}-{command.version}"
-            return f"It may need {wanted}: {problem.message}. Install that where the stack runs."
-        return ""
+        return doubt_about(project, change, _command_behind(project, problem), problem)
 
     def weigh(self, view: View, change: Change, problem: Problem) -> Weight:
+        if problem.file_path in _out_of_context(change):
+            return Weight.ADVISES
         command = _command_behind(project_of(view.mirror), problem)
         program = toolchain.program_for(command)
         if not problem.code.startswith("-W") or not program or not command.version or program.major == command.version:
@@ -142,6 +128,22 @@ class Compiler(Check):
 def _optional(change: Change) -> set[str]:
     """The files that the build does without, such as those for another system. They need not compile here."""
     return change.once("c optional", set)
+
+
+def _out_of_context(change: Change) -> set[str]:
+    """The files that nothing builds and that seem not to compile by themselves, so their errors say little."""
+    return change.once("c out of context", set)
+
+
+def _needs_context(view: View, project: Project, change: Change, problem: Problem) -> bool:
+    path = problem.file_path
+    if any(map(project.is_built, project.units_with(path))):
+        return False
+    if path not in change.old:
+        return path.endswith(HEADERS) and project.has_database and not problem.is_syntax
+    return view.mirror.text(path).line(problem.line - 1).rstrip() not in map(
+        str.rstrip, edits.changed_lines(change, path)
+    )
 
 
 def _command_behind(project: Project, problem: Problem) -> Command:

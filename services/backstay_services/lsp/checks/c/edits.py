@@ -21,15 +21,22 @@ def changed_lines(change: Change, path: str) -> list[str]:
     return [*(old - new), *(new - old)]
 
 
+def flag_lines(change: Change, build_file: str) -> list[str]:
+    """The changed lines of the statements that may alter how sources are compiled."""
+    changed, found = set(changed_lines(change, build_file)), []
+    for files in (change.old, change.new):
+        # A statement of CMake's or Meson's runs on while its brackets are open, and one of make's after a backslash.
+        for statement in re.findall(r"(?:[^\n(\\]|\([^()]*\)|\\\n?|\()+", files.text(build_file)):
+            lines = [line for line in statement.splitlines() if line in changed and line.partition("#")[0].strip()]
+            telling = (line.partition("#")[0] for line in (statement.partition("\n")[0], *lines))
+            found += lines if any(map(_SETS_FLAGS.search, telling)) else []
+    return found
+
+
 def reflagging(change: Change) -> list[str]:
-    """The changed build files whose edits may alter how sources are compiled."""
-
-    def find() -> list[str]:
-        paths = sorted(path for path in change.touched if path.endswith((*BUILD_FILES, FLAGS_FILE)))
-        lines = {path: [line.partition("#")[0] for line in changed_lines(change, path)] for path in paths}
-        return [path for path in paths if any(map(_SETS_FLAGS.search, lines[path]))]
-
-    return change.once("c reflagging", find)
+    """The changed build files that have such lines."""
+    paths = sorted(path for path in change.touched if path.endswith((*BUILD_FILES, FLAGS_FILE)))
+    return change.once("c reflagging", lambda: [path for path in paths if flag_lines(change, path)])
 
 
 def is_reflagged(project: Project, change: Change, unit: str) -> bool:
