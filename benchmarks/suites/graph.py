@@ -35,6 +35,9 @@ def run(bench):
             assert f"added_{n}" in [r["name"] for r in client.call("codegraph_callers", {"symbol": CALLEE})["results"]]
 
         edit = median_time(edit_and_ask, 7)
+        clone = stack.client(bench.checkout("django-5.2.20", "-clone"))
+        second = timed(lambda: clone.call("codegraph_callers", {"symbol": CALLEE}))
+        bench.report("The graph of a second clone", duration(second))
 
     peer_root = bench.checkout("django-5.2.20", "-codegraph")
     peer, children = Codegraph(bench, peer_root), lambda: psutil.Process().children(recursive=True)
@@ -48,6 +51,7 @@ def run(bench):
 
     bench.compare("Edit to fresh callers", edit, "codegraph", median_time(edit_and_ask_peer, 3), 0.1)
     bench.report("Cold build, upload included", cold, f"codegraph {peer_cold}", "under 700 MB", cold.megabytes < 700)
+    bench.compare("Cold build, wall time", cold.seconds, "codegraph", peer_cold.seconds, 0.33)
 
     environment = {"PATH": os.environ["PATH"], "HOME": str(bench.scratch)}
     command = [GRAPHIFY, "update", bench.checkout("django-5.2.20", "-graphify"), "--no-cluster"]

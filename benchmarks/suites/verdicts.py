@@ -51,12 +51,19 @@ def run(bench):
             assert f"undefined_{n}" in errors[-1]["message"]
 
         first = timed(lambda: edit_and_verify("first"))
-        bench.report(
-            "First verdict: upload, two mirrors, servers' start", duration(first), f"Serena {duration(theirs[0])}"
-        )
+        bench.compare("First verdict: upload, two mirrors, servers' start", first, "Serena", theirs[0], 0.5)
         bench.compare(
             "Edit to verdict, warm", median_time(edit_and_verify, ROUNDS), "Serena", statistics.median(theirs[1:]), 0.1
         )
+        clone = stack.client(bench.checkout("django-5.2.20", "-clone"))
+        append(clone.cwd, "undefined_in_clone")
+        second = timed(lambda: clone.call("lsp_verify", {"filepath": EDITED}))
+        bench.report("First verdict in a second clone", duration(second))
+    with bench.stack() as stack:
+        client = stack.client(root := bench.checkout("django-5.2.20", "-warmed"))
+        client.warm_up()
+        warmed = timed(lambda: edit_and_verify(0))
+        bench.compare("First verdict, after a host's warm-up", warmed, "Serena", theirs[0], 0.5)
     with bench.stack() as stack:
         under_fire(bench, stack, bench.checkout("django-5.2.20", "-fire"))
 

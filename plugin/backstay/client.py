@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 
 # A `timeout` of 0 would mean none.
 _LEAST_SECONDS = 0.001
+# An agent's first edit waits for these: the checkers, started on the files that are already changed.
+_NEAREST_THE_WORK = ("lsp_warm_up", "new_problems")
 
 
 class Client(Caller):
@@ -57,10 +59,10 @@ class Client(Caller):
         from .sync.roots import git_root
 
         if self.settings.warm_up and git_root(self.cwd):
-            for name, tool in catalog.index().items():
-                if tool["warms_up"]:
-                    with contextlib.suppress(BackstayError):
-                        self.call(name)
+            indexes = [name for name, tool in catalog.index().items() if tool["warms_up"]]
+            for name in dict.fromkeys([*_NEAREST_THE_WORK, *indexes]):
+                with contextlib.suppress(BackstayError):
+                    self.call(name)
 
     def _forward(self, tool: Tool, arguments: Json) -> Json | None:
         if not self._may_forward or not forwarding.suits(tool):

@@ -191,6 +191,14 @@ def test_a_killed_worker_does_not_stop_the_build(repo, stack):
         assert reply.result()["total"] == 150 * 40
 
 
+def test_a_graph_that_was_linked_in_workers_follows_edits(repo):
+    users = {f"u{n}.py": f"from a import linked\ndef user_{n}(): linked()\n" for n in range(1100)}
+    repo.write(users | {"a.py": "def linked(): ...\n"})
+    assert repo.call("codegraph_callers", symbol="linked")["total"] == 1100
+    repo.write({"u0.py": "", "a.py": "from b import linked\n", "b.py": "def linked(): ...\n"})
+    assert repo.call("codegraph_callers", symbol="b.py:linked")["total"] == 1099
+
+
 def test_during_a_build_context_comes_from_search_and_the_build_can_be_cancelled(repo, stack):
     large(repo, "patient").call("semble_search", query="patient")
     with concurrent.futures.ThreadPoolExecutor() as pool:

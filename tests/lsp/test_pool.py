@@ -27,6 +27,16 @@ def servers(repo, name="ty"):
     return found
 
 
+def test_warming_up_starts_the_checkers_of_the_work_in_hand_and_no_others(repo):
+    repo.commit({"a.py": "value = 1\n", "b.ts": "export const b = 1\n"})
+    repo.client.warm_up()
+    assert servers(repo) == []
+    repo.write({"a.py": BAD}).client.warm_up()
+    running = {row["server"] for row in repo.call("lsp_servers")["running"] if row["repository"] == str(repo.root)}
+    assert "ty" in running
+    assert running <= {"ty", "ruff"}
+
+
 @pytest.fixture(scope="module")
 def impatient(tmp_path_factory):
     with Stack(tmp_path_factory.mktemp("impatient"), BACKSTAY_LSP_TIMEOUT=4, BACKSTAY_LSP_MAX_SERVERS=2) as stack:

@@ -2,7 +2,6 @@
 
 import functools
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from pathlib import Path
 
 from ..common.manifest import Manifest
 from ..common.snapshots import content_hash
@@ -34,7 +33,8 @@ class Snapshot:
             found = {}
             for digest in hashes:
                 try:
-                    data = Path(locate(recent.get(digest) or snapshot.paths[digest])).read_bytes()
+                    with open(locate(recent.get(digest) or snapshot.paths[digest]), "rb", buffering=0) as file:
+                        data = file.read()
                 except (KeyError, OSError):
                     continue
                 if content_hash(data) == digest:

@@ -77,13 +77,30 @@ class Upload:
         return found
 
     def _send_blobs(self, hashes: Sequence[str]) -> None:
+        from concurrent.futures import ThreadPoolExecutor  # Few calls come this far, and it is slow to import.
+
+        done, batches = 0, self._batches(hashes)
+
+        def next_batch() -> dict[str, str]:
+            return next(batches, {})
+
+        # The next batch is read and packed while the stack stores this one.
+        with ThreadPoolExecutor(1) as packer:
+            upcoming = packer.submit(next_batch)
+            while batch := upcoming.result():
+                upcoming = packer.submit(next_batch)
+                self._client.post("/v1/sync", {"blobs": batch}, self._deadline)
+                done += len(batch)
+                self._client.on_progress("Sending files", done, len(hashes))
+
+    def _batches(self, hashes: Sequence[str]) -> Iterator[dict[str, str]]:
         batch: dict[str, str] = {}
-        size = done = 0
+        size = 0
         for start in range(0, len(hashes), _READ_AT_ONCE):
             for digest, data in self._read(hashes[start : start + _READ_AT_ONCE]).items():
                 batch[digest] = _pack(data)
-                size, done = size + len(batch[digest]), done + 1
-                if size > _BATCH_BYTES or done == len(hashes):
-                    self._client.post("/v1/sync", {"blobs": batch}, self._deadline)
-                    self._client.on_progress("Sending files", done, len(hashes))
+                size += len(batch[digest])
+                if size > _BATCH_BYTES:
+                    yield batch
                     batch, size = {}, 0
+        yield batch

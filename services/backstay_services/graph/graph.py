@@ -10,9 +10,9 @@ from backstay.common.manifest import Manifest
 
 from .facts import Definition, Facts, container, last_name
 from .indexes import EdgeIndex, FileIndex
-from .linker import Linker, Links
+from .linker import Links
+from .linking import Linking
 from .modules import Modules
-from .namesakes import Namesakes
 from .tables import reindexed
 from .values import Symbol
 
@@ -85,10 +85,10 @@ class Graph:
         stale = {*read, *self.readers_of(changed), *self.guessers.of(set().union(*changed.values()))}
         if modules is not self.modules:
             stale |= self.misled_by(modules)
-        relinked, namesakes, new = sorted(stale.difference(gone)), Namesakes(facts, named), {}
-        for path in relinked:
+        relinked, new = sorted(stale.difference(gone)), {}
+        for path, linked in Linking(facts, modules, named).links(relinked):
             tick(len(relinked))
-            new[path] = Linker(path, facts, modules, namesakes).link()
+            new[path] = linked
         old = {path: self.links[path] for path in stale.union(gone) if path in self.links}
         old_edges, new_edges = ([edge for links in side.values() for edge in links.edges] for side in (old, new))
         links = _without(self.links, gone)

@@ -3,7 +3,7 @@
 import contextlib
 import threading
 import time
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -68,21 +68,30 @@ class Pool:
     @contextlib.contextmanager
     def view(self, tree: Tree, *, baseline: bool = False) -> Iterator[View]:
         """Hold a mirror at the call's snapshot or baseline. Each has its own, so neither disturbs the other."""
-        name, snapshot = (f"{tree.workspace}-base", tree.baseline) if baseline else (tree.workspace, tree.snapshot)
-        with self._lock:
-            if name not in self._mirrors:
-                self._mirrors[name] = Mirror(self._folder / name, self.snapshots, calls.current().user, tree.label)
-            mirror = self._mirrors[name]
-
-        def first_copy(_: object) -> None:
-            with mirror.lock:
-                self._move(mirror, snapshot, tree.dependencies)
-
+        mirror, snapshot = self._mirror(tree, baseline=baseline), tree.baseline if baseline else tree.snapshot
         if not mirror.files:
-            self._first_copies.run((name, snapshot), "Copying the repository for language servers", first_copy)
+            if tree.baseline and not baseline:
+                # The first problem that is found will need the baseline's.
+                self._copy(self._first_copies.start, self._mirror(tree, baseline=True), tree.baseline, tree)
+            self._copy(self._first_copies.run, mirror, snapshot, tree)
         with calls.holding(mirror.lock, "This workspace's language server"):
             self._move(mirror, snapshot, tree.dependencies)
             yield View(self, mirror)
+
+    def _mirror(self, tree: Tree, *, baseline: bool) -> Mirror:
+        name = f"{tree.workspace}-base" if baseline else tree.workspace
+        with self._lock:
+            if name not in self._mirrors:
+                self._mirrors[name] = Mirror(self._folder / name, self.snapshots, calls.current().user, tree.label)
+            return self._mirrors[name]
+
+    def _copy(self, as_job: Callable[..., None], mirror: Mirror, snapshot: str, tree: Tree) -> None:
+        def first_copy(_: object) -> None:
+            with mirror.lock:
+                if not mirror.files:
+                    self._move(mirror, snapshot, tree.dependencies)
+
+        as_job((mirror, snapshot), "Copying the repository for language servers", first_copy)
 
     def other_views(self, tree: Tree) -> Generator[View, None, None]:
         """The caller's other workspaces that are free, each as it was last synced."""

@@ -38,12 +38,13 @@ class Jobs(Generic[T]):
         self._running: dict[Hashable, _Job[T]] = {}
         self._lock = threading.Lock()
 
+    def start(self, key: Hashable, step: str, work: Callable[[Progress], T]) -> None:
+        """Begin work that will soon be wanted. If it fails, whoever wants it runs it again."""
+        self._started(key, step, work)
+
     def run(self, key: Hashable, step: str, work: Callable[[Progress], T]) -> T:
         """Start the work, or join the same work under way. At the deadline, raise `not_ready` with its progress."""
-        with self._lock:
-            if (job := self._running.get(key)) is None:
-                job = self._running[key] = _Job(Progress(step))
-                threading.Thread(target=self._work, args=(key, job, work, calls.detached()), daemon=True).start()
+        job = self._started(key, step, work)
         try:
             return job.result.result(calls.current().remaining())
         except TimeoutError:
@@ -52,6 +53,13 @@ class Jobs(Generic[T]):
             message = f"{progress.step} is still under way{count}. It goes on; call again shortly."
             details = {"step": progress.step, "done": progress.done, "total": progress.total}
             raise BackstayError(Code.NOT_READY, message, details) from None
+
+    def _started(self, key: Hashable, step: str, work: Callable[[Progress], T]) -> _Job[T]:
+        with self._lock:
+            if (job := self._running.get(key)) is None:
+                job = self._running[key] = _Job(Progress(step))
+                threading.Thread(target=self._work, args=(key, job, work, calls.detached()), daemon=True).start()
+            return job
 
     def _work(self, key: Hashable, job: _Job[T], work: Callable[[Progress], T], call: calls.Call) -> None:
         try:
