@@ -217,20 +217,22 @@ def test_a_condition_holds_just_where_the_compiler_finds_so(tmp_path_factory, co
 
 def test_files_that_the_tree_leaves_out_still_reach_the_compiler(repo, stack):
     files = {
-        ".gitignore": "/src/made.rs\n/note.txt\n",
+        ".gitignore": "/src/made.rs\n/note.txt\n/sign.der\n",
         "src/lib.rs": """
             pub mod kit;
             pub mod made;
             pub const LOGO: &[u8; 6] = include_bytes!("../logo.png");
             pub const NOTE: &str = include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/note.txt"));
             """,
-        "build.rs": 'fn main() {\n    assert_eq!(std::fs::read("table.bin").unwrap(), [0, 7]);\n}\n',
+        "build.rs": 'fn main() {\n    assert_eq!(std::fs::read("table.bin").unwrap(), [0, 7]);\n}\n// "sign.der"\n',
+        "sign.der": b"\0\1",
         "src/made.rs": "pub fn made() {}\n",
         "logo.png": b"\x89PNG\0\0",
         "table.bin": b"\0\7",
         "note.txt": "for my eyes only",
     }
     assert outcome(check(repo, files, {"src/kit.rs": "pub use crate::made::made;\n"})) == ("passed", [])
+    assert not list(stack.home.rglob("sign.der"))
     assert {file.read_text().strip() for file in stack.home.rglob("note.txt")} == {""}
     reply = repo.write({"logo.png": None}).call("check_change")
     assert (reply["verdict"], "logo.png" in reply["reason"]) == ("inconclusive", True)

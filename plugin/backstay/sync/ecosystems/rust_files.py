@@ -75,13 +75,7 @@ def add_neighbours(project: Project, collector: "Collector") -> None:
 
 def add_unsent(root: Path, packages: list[str], needs: set[Need], collector: "Collector") -> None:
     """Lock files, generated modules, what `include_bytes!` and its like take in, and what a build script names."""
-    uses = {posixpath.join(folder, "Cargo.lock"): "code" for folder in packages}
-    for need in sorted(needs, key=lambda need: need.kind != "data"):
-        # A path that starts with a slash follows the folder of the package's manifest.
-        above = [folder for folder in packages if not folder or f"{need.folder}/".startswith(f"{folder}/")]
-        folder = max(above, key=len, default="") if need.name.startswith("/") else need.folder
-        if need.name and is_safe_path(path := posixpath.normpath(posixpath.join(folder, need.name.lstrip("/")))):
-            uses[path] = need.kind
+    uses = _uses_of_files(packages, needs)
 
     def ignored_ones() -> list[str]:
         entries = ignored_entries(root)
@@ -105,11 +99,28 @@ def add_unsent(root: Path, packages: list[str], needs: set[Need], collector: "Co
         if uses[path] == "data":
             # The compiler needs only its length.
             collector.generated[TREE + path] = b" " * min(size, limits.max_package_file_bytes)
-        elif path in allowed and is_inside and not (path in ignored and looks_private(path)):
-            if reason == "binary":
-                collector.add_jar(file, TREE + path)
-            elif not reason and (uses[path] == "code" or path not in ignored):
-                collector.add_file(file, TREE + path)
+        elif path not in allowed or not is_inside or (path in ignored and not _may_be_generated(path)):
+            continue
+        elif reason == "binary":
+            collector.add_jar(file, TREE + path)
+        elif not reason:
+            collector.add_file(file, TREE + path)
+
+
+def _uses_of_files(packages: list[str], needs: set[Need]) -> dict[str, str]:
+    """By path, the kind of its use. One that needs a file's content outranks `data`."""
+    uses = {posixpath.join(folder, "Cargo.lock"): "code" for folder in packages}
+    for kind, folder, name in sorted(needs, key=lambda need: (need.kind != "data", need)):
+        if name.startswith("/"):  # It follows the folder of the package's manifest.
+            folder = max((each for each in packages if f"{folder}/".startswith(f"{each}/")), key=len, default="")
+        if name and is_safe_path(path := posixpath.normpath(posixpath.join(folder, name.lstrip("/")))):
+            uses[path] = kind
+    return uses
+
+
+def _may_be_generated(path: str) -> bool:
+    """Any other file may be ignored because it is private."""
+    return path.endswith("Cargo.lock") or (path.endswith(".rs") and not looks_private(path))
 
 
 def _start_of(file: Path) -> bytes:
