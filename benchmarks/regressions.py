@@ -42,8 +42,8 @@ class Regressions(Replayer):
         # By chooser: failing files that it left out, and for each regression its seconds and the files that it chose.
         self.misses, self.seconds, self.chosen = Counter(), defaultdict(list), defaultdict(list)
         self.verdicts = Counter()
-        # For each regression: the seconds of `run_tests`, and those of the whole suite.
-        self.run_seconds, self.suite_seconds = [], []
+        # The seconds of `run_tests` on each regression, and those of the whole suite on the first.
+        self.run_seconds, self.suite_seconds = [], 0
 
     def succeeds(self, command):
         """A command that hangs has failed: some fixes are for endless loops."""
@@ -87,7 +87,7 @@ class Regressions(Replayer):
         tests = [path for path in tests if self.passes(f"{commit} {path}", [path])]
         if not tests:
             return
-        if self.options.run_tests:
+        if self.options.run_tests and not self.options.suite:
             self.run_tests("landed", commit, f"{commit}^", "passed")
         self.git("restore", "--source", f"{commit}^", "--", *sources)
         if failing := [path for path in tests if not self.passes(f"{commit} undone {path}", [path])]:
@@ -109,8 +109,8 @@ class Regressions(Replayer):
             self.measure(peer.name, lambda peer=peer: peer.choose(sources), commit, failing)
         if self.options.run_tests:
             self.run_seconds.append(self.run_tests("undone", commit, commit, "failed"))
-            if self.options.suite:
-                self.suite_seconds.append(timed(lambda: self.succeeds(self.options.suite)))
+            if self.options.suite and not self.suite_seconds:
+                self.suite_seconds = timed(lambda: self.succeeds(self.options.suite))
 
     def choose(self, baseline):
         reply = self.client.call("choose_tests", {"baseline": baseline}, timeout=SECONDS_PER_CALL)
@@ -154,8 +154,8 @@ class Regressions(Replayer):
                 print(f"run_tests, {kind}: {', '.join(counts)}")
             print(f"run_tests, undone, median: {duration(statistics.median(self.run_seconds))}")
         if self.suite_seconds:
-            ratio = statistics.median(a / b for a, b in zip(self.run_seconds, self.suite_seconds, strict=True))
-            print(f"the whole suite, median: {duration(statistics.median(self.suite_seconds))}; ratio {ratio:.2f}")
+            ratio = statistics.median(self.run_seconds) / self.suite_seconds
+            print(f"the whole suite: {duration(self.suite_seconds)}; ratio {ratio:.2f}")
 
 
 def main():
@@ -164,7 +164,7 @@ def main():
     parser.add_argument("--patience", type=int, default=120, help="seconds after which a test command has failed")
     parser.add_argument("--run-tests", action="store_true", help="put each case through run_tests too")
     parser.add_argument("--budget", type=int, default=120, help="the seconds that run_tests is given")
-    parser.add_argument("--suite", help="a shell command that runs all tests, to time beside run_tests")
+    parser.add_argument("--suite", help="a shell command that runs all tests, to time in place of landed commits")
     choosers.add_options(parser)
     options = parser.parse_args()
     with client_for(options) as client:
