@@ -19,7 +19,7 @@ PROJECTS = {
     "django-5.2.20": "django/",
     "zod": "packages/zod/src/",
     "chi": "",
-    "cobra": "",
+    "go-cmp": "",
     "semver": "",
     "ripgrep": "crates/",
     "JSON-java": "src/",
@@ -79,13 +79,18 @@ def labelled(bench, stack):
 def built_files(root):
     """A test of whether a file is one that the server compiles. clangd knows only those of the build, and headers."""
     if not (root / "CMakeLists.txt").exists():
-        return lambda path: not re.match(r"(_examples|fuzz)/", path)
+        return lambda path: not re.match(r"(_examples|fuzz)/", path) and not is_for_another_build(root / path)
     subprocess.run(["cmake", "-S", root, "-B", root / "build", *CMAKE_OPTIONS], check=True, capture_output=True)
     (root / "build/.gitignore").write_text("*\n")
     commands = json.loads((root / "build/compile_commands.json").read_text())
     built = {os.path.relpath(command["file"], root) for command in commands}
     folders = set(map(os.path.dirname, built))
     return lambda path: path in built or (path.endswith(".h") and os.path.dirname(path) in folders)
+
+
+def is_for_another_build(file):
+    """gopls leaves out what a build tag does."""
+    return file.suffix == ".go" and re.search(r"^//go:build (?!!|go1)", file.read_text(), re.MULTILINE)
 
 
 def rows_of(client, query):

@@ -9,6 +9,8 @@ from ..values import FOREIGN, LOST, Symbol, Value, Values, argument, function, l
 ITEM, SAME, ITEMS, KEYS, ENTRIES, NUMBERED = "<item>", "<same>", "<items>", "<keys>", "<entries>", "<numbered>"
 # What the function that it is given returns; a list of that; its first argument; a list of that.
 RETURNED, MAPPED, ARGUMENT, ARGUMENTS = "<returned>", "<mapped>", "<argument>", "<arguments>"
+# A list of its items, each with one of its argument's.
+ZIPPED = "<zipped>"
 # An instance of the class that is its first or second argument.
 OF_CLASS = "<of class>"
 # Its second type argument; nothing that is known.
@@ -26,6 +28,8 @@ def method_of(container: Value, items: Values, gives: str) -> Values:
     """The method as a value. A function that it is given gets the container's items."""
     if gives in (ARGUMENT, ARGUMENTS):
         return function(_FREE if gives == ARGUMENT else library(MANY, _FREE), _FREE)
+    if gives == ZIPPED:
+        return function(library(MANY, library(TUPLE, items, _FREE)), library(MANY, _FREE))
     if gives == OF_CLASS:
         return function(_FREE, *[library("Class", _FREE)] * 2)
     keys = argument(container, 0)

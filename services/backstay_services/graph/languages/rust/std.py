@@ -17,6 +17,7 @@ from ..libraries import (
     RETURNED,
     SAME,
     SECOND,
+    ZIPPED,
     methods,
 )
 
@@ -48,11 +49,12 @@ METHODS = methods(
         "get_or_insert_with get_or_init or_insert or_insert_with or_default swap_remove",
         SAME: "clone cloned copied to_owned to_vec as_ref as_mut as_deref as_deref_mut as_slice as_mut_slice take "
         "ok_or ok_or_else map_err or or_else context with_context filter skip skip_while take_while step_by rev chain "
-        "by_ref peekable fuse inspect collect",
+        "by_ref peekable cycle fuse inspect collect",
         ITEMS: "ok iter iter_mut into_iter par_iter drain values values_mut into_values get get_mut entry first "
         "first_mut last last_mut pop pop_front pop_back front back next next_back nth peek find min max min_by max_by "
         "min_by_key max_by_key lock try_lock read write recv try_recv upgrade",
         KEYS: "keys into_keys",
+        ZIPPED: "zip",
         NUMBERED: "enumerate",
         MAPPED: "map then",
         RETURNED: "and_then flat_map filter_map find_map map_while with",
