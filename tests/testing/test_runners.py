@@ -69,6 +69,7 @@ def test_a_run_that_has_always_been_cut_short_does_not_pass(repo, monkeypatch, n
     healthy = {path.replace("prices", "more"): text} if path.endswith((".js", ".py")) else {}
     reply = start(repo, monkeypatch, name, {path: f"{text}{addition}\n"} | healthy)("b + a")
     assert reply["verdict"] == "inconclusive", reply
+    assert name != "go" or "ended early in TestPanic" in reply["reason"]
 
 
 SETTINGS = {

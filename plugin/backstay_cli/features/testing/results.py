@@ -31,6 +31,8 @@ class Results:
     # Whether the report was written to its end. If not, the files that are known to have been run to theirs.
     is_whole: bool = False
     finished: set[str] = field(default_factory=set)
+    # What ended it early, where the report shows that.
+    cut_short_by: str = ""
     # By file, where the report has them.
     seconds: dict[str, float] = field(default_factory=dict)
     covers: dict[str, list[str]] = field(default_factory=dict)

@@ -127,6 +127,8 @@ def _trouble(remains: Remains, ended: process.Ended, results: Results) -> str:
     if results.is_whole:
         # The cause of the exit code may lie in any of the files.
         results.finished.clear()
+    elif results.cut_short_by:
+        return f"{runner.name} ended early in {results.cut_short_by}, so the later tests did not run"
     what = "no test failed" if results.is_whole else "its report is not whole"
     last_words = " ".join(ended.output[-2 * _LAST_WORDS :].split())[-_LAST_WORDS:]
     return f"{runner.name} exited with {ended.exit_code}, but {what}. It ends: {last_words}"

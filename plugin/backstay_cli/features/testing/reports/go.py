@@ -53,6 +53,9 @@ def read(remains: Remains) -> Results:
             # A panic ends the package, and its later tests never run.
             if not is_cut:
                 results.finished.update(files)
+            else:
+                panicked = (name for (each, name), text in printed.items() if each == package and _PANIC.search(text))
+                results.cut_short_by = next(filter(None, [*panicked, *running[package]]), "")
             results.seconds |= dict.fromkeys(files, event.get("Elapsed", 0) / len(files))
     results.is_whole = results.finished.issuperset(remains.group.files)
     return results
