@@ -25,3 +25,9 @@ def test_an_excluded_tool_is_not_found_and_no_match_lists_the_toolsets(monkeypat
     monkeypatch.setenv("BACKSTAY_EXCLUDE_TOOLS", "lsp_rename")
     assert "lsp_rename" not in found("lsp_rename")
     assert "lsp_hover" in Client().call("dev_tool_search", {"query": "zzyzx"})["toolsets"]["lsp"]
+
+
+@pytest.mark.parametrize("query", ["book a flight", "send an email to my manager", "create a postgres database"])
+def test_a_request_that_no_tool_serves_gets_a_short_no(query):
+    reply = Client().call("dev_tool_search", {"query": query})
+    assert (reply["results"], reply["note"].startswith("No tool fits"), len(str(reply)) < 300) == ([], True, True)

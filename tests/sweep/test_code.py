@@ -87,6 +87,27 @@ def test_lsp_rename(tool, me):
     assert "return with_tax(100)" in me.read("shop/cart.py")
 
 
+def test_read_symbol(tool):
+    assert tool(symbol="gross")["results"][0]["source"] in PRICES
+
+
+def test_locate_symbol(tool):
+    assert "shop/cart.py" in each("file_path", tool(symbol="gross")["uses"])
+
+
+def test_edit_symbol(tool, me):
+    assert tool(symbol="gross", action="insert_after", text="def net(): ...")["verdict"] == "passed"
+    assert "def net" in me.read("shop/prices.py")
+
+
+def test_code_pattern(tool):
+    assert "gross(100)" in each("text", tool(pattern="gross($A)", language="python")["results"])
+
+
+def test_code_history(tool, me):
+    assert each("id", tool(symbol="gross")["commits"]) == [me.git("rev-parse", "HEAD")]
+
+
 def test_lsp_auto_fix(tool, me):
     me.write({"shop/prices.py": "import os\n" + PRICES})
     me.apply(tool(filepath="shop/prices.py")["patch"])

@@ -270,6 +270,44 @@ class CodeContextRequest(TypedDict, total=False):
     repo: str
     projects: list[str]
 
+class CodeHistoryRequest(TypedDict, total=False):
+    symbol: str
+    file_path: str
+    start_line: int
+    end_line: int
+    limit: int
+    repo: str
+
+class CodeHistoryResponse(TypedDict, total=False):
+    file_path: str
+    commits: list[HistoryCommit]
+    changes_with: list[HistoryCompanion]
+    note: str
+
+class CodePatternRequest(TypedDict, total=False):
+    pattern: Required[str]
+    language: str
+    rewrite: str
+    filter_paths: list[str]
+    limit: int
+    repo: str
+
+class CodePatternResponse(TypedDict, total=False):
+    results: list[CodePatternResponseMatch]
+    total: int
+    patch: str
+    verdict: str
+    reason: str
+    new_problems: list[Problem]
+    note: str
+    snapshot: str
+
+class CodePatternResponseMatch(TypedDict, total=False):
+    file_path: str
+    line: int
+    end_line: int
+    text: str
+
 class CommunityRequest(TypedDict, total=False):
     community_id: int
     limit: int
@@ -547,6 +585,20 @@ class DshStatus(TypedDict, total=False):
     sessions: int
     note: str
 
+class EditSymbolRequest(TypedDict, total=False):
+    symbol: Required[str]
+    action: Required[str]
+    text: str
+    line: int
+    repo: str
+
+class EditSymbolResponse(TypedDict, total=False):
+    file_path: str
+    patch: str
+    verdict: str
+    reason: str
+    new_problems: list[Problem]
+
 class EnginesRequest(TypedDict, total=False):
     category: str
 
@@ -644,6 +696,7 @@ class FindToolsRequest(TypedDict, total=False):
 class FindToolsResponse(TypedDict, total=False):
     results: list[dict[str, Any]]
     toolsets: dict[str, Any]
+    note: str
 
 class FinishRequest(TypedDict, total=False):
     task_id: Required[str]
@@ -695,6 +748,18 @@ class HermesAddRequest(TypedDict, total=False):
 
 class HermesPlace(TypedDict, total=False):
     hermes_dir: str
+
+class HistoryCommit(TypedDict, total=False):
+    id: str
+    date: str
+    author: str
+    subject: str
+    body: str
+
+class HistoryCompanion(TypedDict, total=False):
+    file_path: str
+    commits: int
+    of: int
 
 class HoverResponse(TypedDict, total=False):
     contents: str
@@ -781,6 +846,11 @@ class ListTasksRequest(TypedDict, total=False):
     status: str
     assignee: str
     sent: bool
+
+class LocateSymbolRequest(TypedDict, total=False):
+    symbol: Required[str]
+    line: int
+    repo: str
 
 class Location(TypedDict, total=False):
     file_path: str
@@ -890,6 +960,11 @@ class MemoryStored(TypedDict, total=False):
     stored: int
     skipped: int
     ids: list[int]
+
+class MissingSymbol(TypedDict, total=False):
+    symbol: str
+    reason: str
+    origins: list[str]
 
 class MoaAdvice(TypedDict, total=False):
     recommended: bool
@@ -1027,6 +1102,7 @@ class PatchResponse(TypedDict, total=False):
     patch: str
     note: str
     snapshot: str
+    mentions: list[Location]
 
 class PathRequest(TypedDict, total=False):
     source: Required[str]
@@ -1199,6 +1275,21 @@ class ReadScenarioRequest(TypedDict, total=False):
     projects: list[str]
     cwd: str
     path: Required[str]
+
+class ReadSymbolRequest(TypedDict, total=False):
+    symbol: str
+    symbols: list[str]
+    dependency: str
+    full: bool
+    repo: str
+
+class ReadSymbolResponse(TypedDict, total=False):
+    results: list[SymbolSource]
+    candidates: list[Row]
+    note: str
+    snapshot: str
+    missing: list[MissingSymbol]
+    file_hashes: dict[str, str]
 
 class ReadyIssues(TypedDict, total=False):
     issues: list[TaskRow]
@@ -1426,6 +1517,7 @@ class SearchRequest(TypedDict, total=False):
     filter_languages: list[str]
     filter_paths: list[str]
     content: str
+    dependency: str
 
 class SearchResponse(TypedDict, total=False):
     results: list[SearchHit]
@@ -1707,10 +1799,32 @@ class StaffWorkRequest(TypedDict, total=False):
     name: Required[str]
     message: Required[str]
 
+class SymbolPlace(TypedDict, total=False):
+    name: str
+    file_path: str
+    start_line: int
+    code_line: int
+    end_line: int
+    obstacle: str
+    uses: list[Row]
+    file_hash: str
+    encoding: str
+    snapshot: str
+
 class SymbolRequest(TypedDict, total=False):
     symbol: Required[str]
     limit: int
     repo: str
+
+class SymbolSource(TypedDict, total=False):
+    name: str
+    kind: str
+    file_path: str
+    start_line: int
+    end_line: int
+    source: str
+    is_outline: bool
+    dependency: str
 
 class SymbolsRequest(TypedDict, total=False):
     filepath: str
@@ -2031,6 +2145,8 @@ CLOAKBROWSER_SNAPSHOT: Signature[TabTextRequest, TabState]
 CLOAKBROWSER_STATUS: Signature[BrowserStatusRequest, BrowserStatus]
 CLOAKBROWSER_TYPE: Signature[TypeRequest, TabState]
 CODE_CONTEXT: Signature[CodeContextRequest, ContextResponse]
+CODE_HISTORY: Signature[CodeHistoryRequest, CodeHistoryResponse]
+CODE_PATTERN: Signature[CodePatternRequest, CodePatternResponse]
 CODEGRAPH_CALLEES: Signature[SymbolRequest, Answer]
 CODEGRAPH_CALLERS: Signature[SymbolRequest, CallersResponse]
 CODEGRAPH_FILES: Signature[FilesRequest, Answer]
@@ -2055,6 +2171,7 @@ DSH_SESSION_EVENTS: Signature[DshEventsRequest, DshEvents]
 DSH_SESSION_EXPORT: Signature[DshExportRequest, DshExport]
 DSH_SESSIONS: Signature[DshSessionsRequest, DshSessions]
 DSH_STATUS: Signature[DshHomeRequest, DshStatus]
+EDIT_SYMBOL: Signature[EditSymbolRequest, EditSymbolResponse]
 EFFECT_INSPECT: Signature[InspectEffectsRequest, InspectEffectsResponse]
 EFFECT_RUN: Signature[RunStepsRequest, RunStepsResponse]
 EFFECT_SCOPE: Signature[FibersRequest, FibersResponse]
@@ -2071,6 +2188,7 @@ HERMES_CODEX_REMEMBER_SUMMARY: Signature[RememberSummaryRequest, MemorySaved]
 HERMES_CODEX_SEARCH: Signature[MemoryQuery, MemoryResults]
 HERMES_CODEX_SEARCH_CHATS: Signature[MemoryQuery, MemoryResults]
 HERMES_CODEX_WRITE_SKILL: Signature[WriteSkillRequest, SkillWritten]
+LOCATE_SYMBOL: Signature[LocateSymbolRequest, SymbolPlace]
 LSP_AUTO_FIX: Signature[AutoFixRequest, PatchResponse]
 LSP_COMPLETIONS: Signature[PositionRequest, CompletionsResponse]
 LSP_DEFINITION: Signature[PositionRequest, DefinitionResponse]
@@ -2115,6 +2233,7 @@ ORCHESTRA_UPDATE: Signature[UpdateRequest, TaskReceipt]
 ORCHESTRA_VALIDATE: Signature[ValidateRequest, SpecReport]
 PIN_BASELINE: Signature[PinBaselineRequest, PinBaselineResponse]
 PLANNING_TRIGGER: Signature[AdviceRequest, AdviceResponse]
+READ_SYMBOL: Signature[ReadSymbolRequest, ReadSymbolResponse]
 RECALL: Signature[RecallRequest, RecallAnswer]
 REMEMBER: Signature[RememberRequest, MemorySaved]
 RUN_TESTS: Signature[RunTestsRequest, RunTestsResponse]

@@ -11,8 +11,17 @@ _MATCHES = 5
 
 
 def search(query: str, tools: Sequence[Tool]) -> Json:
-    if results := [tool.summary() for tool in ranked(query, tools)[:_MATCHES]]:
-        return {"results": results}
+    ranking = ranked(query, tools)
+    if ranking.fits:
+        return {"results": [tool.summary() for tool in ranking.tools[:_MATCHES]]}
+    # One word, or none, is a look around.
+    if len(query.split()) > 1:
+        nearest = f" Nearest by a word: {', '.join(tool.name for tool in ranking.tools[:3])}." if ranking.tools else ""
+        return {
+            "results": [],
+            "toolsets": {},
+            "note": f"No tool fits.{nearest} Ask for a tool by its name, or with no query for all names.",
+        }
     toolsets: dict[str, list[str]] = {}
     for tool in tools:
         toolsets.setdefault(tool.toolset, []).append(tool.name)

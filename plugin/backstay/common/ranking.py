@@ -1,11 +1,11 @@
 """Ranks tools for a request in plain words: BM25 over weighted parts of each tool, with a programmer's synonyms."""
 
 import functools
-import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from . import catalog
 from .catalog import Json, Tool
@@ -17,6 +17,10 @@ _SATURATION, _LENGTH_EFFECT = 1.2, 0.75
 _WEIGHTS = (2.0, 1.5, 0.7, 0.3)
 _SYNONYM_WEIGHT = 0.7
 _MOST_WORDS = 50
+# The best tool fits if it scores more than one rare word can, or has this share of what the request's words could give.
+_SURE_SCORE, _SURE_SHARE = 2.75, 0.4
+# Another is worth its schema only if it has this share of the best one's score.
+_CLOSE = 0.65
 
 
 @functools.cache
@@ -56,16 +60,28 @@ def _frequencies(names: tuple[str, ...]) -> list[dict[str, float]]:
     return frequencies
 
 
-def ranked(query: str, tools: Sequence[Tool]) -> list[Tool]:
-    """The tools that match at all, best first. One that is asked for by its name comes before any other."""
+class Ranking(NamedTuple):
+    # Best first. One that is asked for by its name comes before any other.
+    tools: list[Tool]
+    # False if even the best has only a stray word of the request.
+    fits: bool
+
+
+def ranked(query: str, tools: Sequence[Tool]) -> Ranking:
     frequencies, scores = _frequencies(tuple(tool.name for tool in tools)), [0.0] * len(tools)
+    attainable = 0.0
     for word in dict.fromkeys(map(stem, keywords(query)[:_MOST_WORDS])):
         # A word and its synonyms are one term, so a tool gains little from having several of them.
         weights = dict.fromkeys(_synonyms().get(word, ()), _SYNONYM_WEIGHT) | {word: 1.0}
         matches = [_scores(term, frequencies, weight) for term, weight in weights.items()]
-        scores = [score + max(each) for score, *each in zip(scores, *matches, strict=True)]
-    scores = [math.inf if query.strip() in (t.name, *t.aliases) else s for s, t in zip(scores, tools, strict=True)]
-    return [tools[at] for at in sorted(range(len(tools)), key=lambda at: -scores[at]) if scores[at]]
+        gains = [max(each) for each in zip(*matches, strict=True)]
+        scores = [score + gain for score, gain in zip(scores, gains, strict=True)]
+        attainable += max(gains, default=0) or _SYNONYM_WEIGHT * rarity(0, len(tools))
+    best = max(scores, default=0)
+    named = [tool for tool in tools if query.strip() in (tool.name, *tool.aliases)]
+    order = sorted(range(len(tools)), key=lambda at: -scores[at])
+    close = [tools[at] for at in order if scores[at] > _CLOSE * best and tools[at] not in named]
+    return Ranking(named + close, bool(named) or best >= _SURE_SCORE or best > _SURE_SHARE * attainable)
 
 
 def _scores(term: str, frequencies: list[dict[str, float]], weight: float) -> list[float]:

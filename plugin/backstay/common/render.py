@@ -75,6 +75,9 @@ def _inline(value: Any) -> str:
 
 def _row(item: Json) -> str:
     rest = dict(item)
+    # Elsewhere `source` says where something came from.
+    if "start_line" in rest and "source" in rest:
+        rest["snippet"] = rest.pop("source")
     numbers = [rest.pop(key) for key in ("start_line", "line", "column") if key in rest]
     place = ":".join(map(str, [rest.pop("file_path"), *numbers])) if "file_path" in rest else ""
     body = "".join(f"\n    {line}" for key in _BODIES for line in rest.pop(key, "").split("\n") if line)

@@ -22,6 +22,9 @@ class Workbench(Protocol):
     def why_not(self, operation: str) -> str:
         """Empty if a built-in operation can be used here."""
 
+    def why_not_edit(self, content: bytes) -> str:
+        """Empty if `write_file` may give a file this content, for a tool that the host approves by its own name."""
+
     def shell(self, folder: Path, command: str, seconds: float) -> tuple[str, int]:
         """Return the output and the exit code."""
 

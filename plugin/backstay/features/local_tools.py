@@ -32,6 +32,8 @@ def of_service(service: str) -> Mapping[str, "LocalTool"]:
             from .omni.tools import TOOLS
         case "steering":
             from .steering.tools import TOOLS
+        case "symbols" | "graph" | "lsp":
+            from .symbols.tools import TOOLS
         case "web":
             from .web.tools import TOOLS
         case _:

@@ -57,6 +57,11 @@ class Tools:
             return f"{operation} uses Hermes's tool `{tool}`, which this conversation has not been given."
         return ""
 
+    def why_not_edit(self, content: bytes) -> str:
+        if content.decode(errors="ignore").encode() != content:
+            return "Hermes writes only UTF-8, and the file is saved in another encoding."
+        return self.why_not("write_file")
+
     def _call(self, tool: str, arguments: Json) -> Json:
         """As the model's own call: `dispatch_tool` would skip other plugins' hooks."""
         with _interruptible():

@@ -62,6 +62,7 @@ class TreeCall:
         repository = self._arguments.pop(by_role.get("repository", ""), "")
         self._unsaved: str | None = self._arguments.pop(by_role.get("unsaved_text", ""), None)
         self._patch: str = self._arguments.pop(by_role.get("patch", ""), "")
+        self._dependency: str = arguments.get(by_role.get("dependency", ""), "").strip()
         self._folder = _resolve(client.cwd, repository)
         given = arguments.get(by_role.get("file", ""), "")
         if "file" in by_role and not given and by_role["file"] in tool.input_schema.get("required", ()):
@@ -103,6 +104,8 @@ class TreeCall:
 
     def attempt(self, deadline: float) -> Json:
         workspace = workspace_at(self.root, self._client.home, self._client.settings)
+        if self._dependency:
+            return self._in_dependency(workspace, deadline)
         with workspace.lock:
             snapshots, withheld = self._scan(workspace)
             skipped, sent = dict(Counter(workspace.tree.skipped.values())), workspace.sent
@@ -121,6 +124,18 @@ class TreeCall:
         workspace.mark_sent(accepted)
         reply = gaps.with_caveats(self._tool.name, reply, workspace.tree)
         return reply | ({"skipped": skipped} if skipped else {})
+
+    def _in_dependency(self, workspace: Workspace, deadline: float) -> Json:
+        """The package is a workspace of its own, so the project's indexes stay as they are."""
+        with workspace.lock:
+            found = workspace.dependencies.package(self._dependency, workspace.tree.scan().manifest)
+        if not found:
+            advice = "Use the name that imports it. For a standard library or a jar, use lsp_definition or lsp_hover."
+            raise BackstayError(Code.NOT_FOUND, f"No installed package has {self._dependency[:200]!r}. {advice}")
+        name, files = found
+        tree = {"workspace": f"{workspace.id} {name}", "label": name, "snapshot": files.id}
+        body = self._arguments | {"dependency": name, "_tree": tree}
+        return Upload(self._client, {"snapshot": files}, deadline).post(f"/v1/tools/{self._tool.name}", body, {})
 
     def _scan(self, workspace: Workspace) -> tuple[dict[str, Snapshot], str]:
         """Return the snapshots by role, and what the call is about that is not among them."""

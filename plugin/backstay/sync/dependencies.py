@@ -1,6 +1,7 @@
 """The dependency snapshot: the types of installed packages, and the project's own tsc and ESLint."""
 
 import itertools
+import re
 from collections import Counter
 
 from ..common.manifest import Manifest, difference
@@ -16,6 +17,7 @@ from .tree import WorkingTree
 from .watching import Vigil
 
 _Need = tuple[Ecosystem, Need]
+_FIRST_NAME = re.compile(r"(@[\w-]+/)?\w[\w-]{0,200}")
 
 
 class Dependencies:
@@ -51,6 +53,19 @@ class Dependencies:
         if self._whole is None:
             self._whole = self._latest[2].with_files({TREE + path: data for path, data in modules.items()})
         return self._whole
+
+    def package(self, name: str, files: Manifest) -> tuple[str, Snapshot] | None:
+        """The installed package that `name` is or starts with. In Python and Node, it need not be imported yet."""
+        from .packages import package_of
+
+        if found := package_of(name, self.scan(files, {})):
+            return found
+        first = _FIRST_NAME.match(name)
+        in_use = {ecosystem for ecosystem, _ in self._counts}
+        probes = [need for path in ("a.py", "a.ts") for need in _needs_of(path, (first[0],))] if first else []
+        wanted = [each for each in self._counts if each[1].kind in ("project", "own")]
+        wanted += [each for each in probes if each[0] in in_use]
+        return package_of(name, self._collect(frozenset(wanted)).snapshot())
 
     def _follow(self, files: Manifest, unsaved: dict[str, tuple[str, ...]]) -> None:
         changed, removed = difference(self._seen, files)

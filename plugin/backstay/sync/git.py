@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..common.errors import BackstayError, Code
-from .names import native
+from .names import native, portable
 
 if TYPE_CHECKING:
     import subprocess
@@ -91,6 +91,12 @@ def ask(root: Path, *arguments: str) -> str | None:
     process = start(root, *arguments)
     output, _ = process.communicate()
     return None if process.returncode else os.fsdecode(output).strip()
+
+
+def paths_by_commit(log: bytes) -> list[list[str]]:
+    """Reads `git log --name-only -z --format=format:%x00`: a NUL ends a path, and a line feed after it a commit."""
+    commits = (commit.split("\0") for commit in os.fsdecode(log).split("\0\n"))
+    return [paths for commit in commits if (paths := [portable(path) for path in commit if path])]
 
 
 def read_blobs(root: Path, ids: Sequence[str]) -> dict[str, bytes]:

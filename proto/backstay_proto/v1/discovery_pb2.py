@@ -26,7 +26,7 @@ from backstay_proto.v1 import options_pb2 as backstay__proto_dot_v1_dot_options_
 from google.protobuf import struct_pb2 as google_dot_protobuf_dot_struct__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n!backstay_proto/v1/discovery.proto\x12\x11\x62\x61\x63kstay_proto.v1\x1a\x1f\x62\x61\x63kstay_proto/v1/options.proto\x1a\x1cgoogle/protobuf/struct.proto\"!\n\x10\x46indToolsRequest\x12\r\n\x05query\x18\x01 \x01(\t\"h\n\x11\x46indToolsResponse\x12(\n\x07results\x18\x01 \x03(\x0b\x32\x17.google.protobuf.Struct\x12)\n\x08toolsets\x18\x02 \x01(\x0b\x32\x17.google.protobuf.Struct\"S\n\x0f\x43\x61llToolRequest\x12\x14\n\x04name\x18\x01 \x01(\tB\x06\xc2\xf3\x18\x02\x08\x01\x12*\n\targuments\x18\x02 \x01(\x0b\x32\x17.google.protobuf.Struct2\xfd\x01\n\x10\x44iscoveryService\x12}\n\tFindTools\x12#.backstay_proto.v1.FindToolsRequest\x1a$.backstay_proto.v1.FindToolsResponse\"%\xc2\xf3\x18!\n\x0f\x64\x65v_tool_search\x1a\x08\x62\x61\x63kstay(\x01\x30\x01\x38\x03\x12j\n\x08\x43\x61llTool\x12\".backstay_proto.v1.CallToolRequest\x1a\x17.google.protobuf.Struct\"!\xc2\xf3\x18\x1d\n\rbackstay_call\x1a\x08\x62\x61\x63kstay0\x01\x38\x03\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n!backstay_proto/v1/discovery.proto\x12\x11\x62\x61\x63kstay_proto.v1\x1a\x1f\x62\x61\x63kstay_proto/v1/options.proto\x1a\x1cgoogle/protobuf/struct.proto\"!\n\x10\x46indToolsRequest\x12\r\n\x05query\x18\x01 \x01(\t\"\x84\x01\n\x11\x46indToolsResponse\x12(\n\x07results\x18\x01 \x03(\x0b\x32\x17.google.protobuf.Struct\x12)\n\x08toolsets\x18\x02 \x01(\x0b\x32\x17.google.protobuf.Struct\x12\x11\n\x04note\x18\x03 \x01(\tH\x00\x88\x01\x01\x42\x07\n\x05_note\"S\n\x0f\x43\x61llToolRequest\x12\x14\n\x04name\x18\x01 \x01(\tB\x06\xc2\xf3\x18\x02\x08\x01\x12*\n\targuments\x18\x02 \x01(\x0b\x32\x17.google.protobuf.Struct2\xfd\x01\n\x10\x44iscoveryService\x12}\n\tFindTools\x12#.backstay_proto.v1.FindToolsRequest\x1a$.backstay_proto.v1.FindToolsResponse\"%\xc2\xf3\x18!\n\x0f\x64\x65v_tool_search\x1a\x08\x62\x61\x63kstay(\x01\x30\x01\x38\x03\x12j\n\x08\x43\x61llTool\x12\".backstay_proto.v1.CallToolRequest\x1a\x17.google.protobuf.Struct\"!\xc2\xf3\x18\x1d\n\rbackstay_call\x1a\x08\x62\x61\x63kstay0\x01\x38\x03\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -41,10 +41,10 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_DISCOVERYSERVICE'].methods_by_name['CallTool']._serialized_options = b'\302\363\030\035\n\rbackstay_call\032\010backstay0\0018\003'
   _globals['_FINDTOOLSREQUEST']._serialized_start=119
   _globals['_FINDTOOLSREQUEST']._serialized_end=152
-  _globals['_FINDTOOLSRESPONSE']._serialized_start=154
-  _globals['_FINDTOOLSRESPONSE']._serialized_end=258
-  _globals['_CALLTOOLREQUEST']._serialized_start=260
-  _globals['_CALLTOOLREQUEST']._serialized_end=343
-  _globals['_DISCOVERYSERVICE']._serialized_start=346
-  _globals['_DISCOVERYSERVICE']._serialized_end=599
+  _globals['_FINDTOOLSRESPONSE']._serialized_start=155
+  _globals['_FINDTOOLSRESPONSE']._serialized_end=287
+  _globals['_CALLTOOLREQUEST']._serialized_start=289
+  _globals['_CALLTOOLREQUEST']._serialized_end=372
+  _globals['_DISCOVERYSERVICE']._serialized_start=375
+  _globals['_DISCOVERYSERVICE']._serialized_end=628
 # @@protoc_insertion_point(module_scope)

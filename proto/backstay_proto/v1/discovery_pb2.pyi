@@ -15,12 +15,14 @@ class FindToolsRequest(_message.Message):
     def __init__(self, query: _Optional[str] = ...) -> None: ...
 
 class FindToolsResponse(_message.Message):
-    __slots__ = ("results", "toolsets")
+    __slots__ = ("results", "toolsets", "note")
     RESULTS_FIELD_NUMBER: _ClassVar[int]
     TOOLSETS_FIELD_NUMBER: _ClassVar[int]
+    NOTE_FIELD_NUMBER: _ClassVar[int]
     results: _containers.RepeatedCompositeFieldContainer[_struct_pb2.Struct]
     toolsets: _struct_pb2.Struct
-    def __init__(self, results: _Optional[_Iterable[_Union[_struct_pb2.Struct, _Mapping]]] = ..., toolsets: _Optional[_Union[_struct_pb2.Struct, _Mapping]] = ...) -> None: ...
+    note: str
+    def __init__(self, results: _Optional[_Iterable[_Union[_struct_pb2.Struct, _Mapping]]] = ..., toolsets: _Optional[_Union[_struct_pb2.Struct, _Mapping]] = ..., note: _Optional[str] = ...) -> None: ...
 
 class CallToolRequest(_message.Message):
     __slots__ = ("name", "arguments")

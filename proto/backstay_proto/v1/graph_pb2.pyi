@@ -29,6 +29,111 @@ class SymbolRequest(_message.Message):
     repo: str
     def __init__(self, tree: _Optional[_Union[_workspace_pb2.Tree, _Mapping]] = ..., symbol: _Optional[str] = ..., limit: _Optional[int] = ..., repo: _Optional[str] = ...) -> None: ...
 
+class ReadSymbolRequest(_message.Message):
+    __slots__ = ("tree", "symbol", "symbols", "dependency", "full", "repo")
+    TREE_FIELD_NUMBER: _ClassVar[int]
+    SYMBOL_FIELD_NUMBER: _ClassVar[int]
+    SYMBOLS_FIELD_NUMBER: _ClassVar[int]
+    DEPENDENCY_FIELD_NUMBER: _ClassVar[int]
+    FULL_FIELD_NUMBER: _ClassVar[int]
+    REPO_FIELD_NUMBER: _ClassVar[int]
+    tree: _workspace_pb2.Tree
+    symbol: str
+    symbols: _containers.RepeatedScalarFieldContainer[str]
+    dependency: str
+    full: bool
+    repo: str
+    def __init__(self, tree: _Optional[_Union[_workspace_pb2.Tree, _Mapping]] = ..., symbol: _Optional[str] = ..., symbols: _Optional[_Iterable[str]] = ..., dependency: _Optional[str] = ..., full: _Optional[bool] = ..., repo: _Optional[str] = ...) -> None: ...
+
+class SymbolSource(_message.Message):
+    __slots__ = ("name", "kind", "file_path", "start_line", "end_line", "source", "is_outline", "dependency")
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    KIND_FIELD_NUMBER: _ClassVar[int]
+    FILE_PATH_FIELD_NUMBER: _ClassVar[int]
+    START_LINE_FIELD_NUMBER: _ClassVar[int]
+    END_LINE_FIELD_NUMBER: _ClassVar[int]
+    SOURCE_FIELD_NUMBER: _ClassVar[int]
+    IS_OUTLINE_FIELD_NUMBER: _ClassVar[int]
+    DEPENDENCY_FIELD_NUMBER: _ClassVar[int]
+    name: str
+    kind: str
+    file_path: str
+    start_line: int
+    end_line: int
+    source: str
+    is_outline: bool
+    dependency: str
+    def __init__(self, name: _Optional[str] = ..., kind: _Optional[str] = ..., file_path: _Optional[str] = ..., start_line: _Optional[int] = ..., end_line: _Optional[int] = ..., source: _Optional[str] = ..., is_outline: _Optional[bool] = ..., dependency: _Optional[str] = ...) -> None: ...
+
+class MissingSymbol(_message.Message):
+    __slots__ = ("symbol", "reason", "origins")
+    SYMBOL_FIELD_NUMBER: _ClassVar[int]
+    REASON_FIELD_NUMBER: _ClassVar[int]
+    ORIGINS_FIELD_NUMBER: _ClassVar[int]
+    symbol: str
+    reason: str
+    origins: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, symbol: _Optional[str] = ..., reason: _Optional[str] = ..., origins: _Optional[_Iterable[str]] = ...) -> None: ...
+
+class ReadSymbolResponse(_message.Message):
+    __slots__ = ("results", "candidates", "note", "snapshot", "missing", "file_hashes")
+    class FileHashesEntry(_message.Message):
+        __slots__ = ("key", "value")
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: str
+        value: str
+        def __init__(self, key: _Optional[str] = ..., value: _Optional[str] = ...) -> None: ...
+    RESULTS_FIELD_NUMBER: _ClassVar[int]
+    CANDIDATES_FIELD_NUMBER: _ClassVar[int]
+    NOTE_FIELD_NUMBER: _ClassVar[int]
+    SNAPSHOT_FIELD_NUMBER: _ClassVar[int]
+    MISSING_FIELD_NUMBER: _ClassVar[int]
+    FILE_HASHES_FIELD_NUMBER: _ClassVar[int]
+    results: _containers.RepeatedCompositeFieldContainer[SymbolSource]
+    candidates: _containers.RepeatedCompositeFieldContainer[Row]
+    note: str
+    snapshot: str
+    missing: _containers.RepeatedCompositeFieldContainer[MissingSymbol]
+    file_hashes: _containers.ScalarMap[str, str]
+    def __init__(self, results: _Optional[_Iterable[_Union[SymbolSource, _Mapping]]] = ..., candidates: _Optional[_Iterable[_Union[Row, _Mapping]]] = ..., note: _Optional[str] = ..., snapshot: _Optional[str] = ..., missing: _Optional[_Iterable[_Union[MissingSymbol, _Mapping]]] = ..., file_hashes: _Optional[_Mapping[str, str]] = ...) -> None: ...
+
+class LocateSymbolRequest(_message.Message):
+    __slots__ = ("tree", "symbol", "line", "repo")
+    TREE_FIELD_NUMBER: _ClassVar[int]
+    SYMBOL_FIELD_NUMBER: _ClassVar[int]
+    LINE_FIELD_NUMBER: _ClassVar[int]
+    REPO_FIELD_NUMBER: _ClassVar[int]
+    tree: _workspace_pb2.Tree
+    symbol: str
+    line: int
+    repo: str
+    def __init__(self, tree: _Optional[_Union[_workspace_pb2.Tree, _Mapping]] = ..., symbol: _Optional[str] = ..., line: _Optional[int] = ..., repo: _Optional[str] = ...) -> None: ...
+
+class SymbolPlace(_message.Message):
+    __slots__ = ("name", "file_path", "start_line", "code_line", "end_line", "obstacle", "uses", "file_hash", "encoding", "snapshot")
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    FILE_PATH_FIELD_NUMBER: _ClassVar[int]
+    START_LINE_FIELD_NUMBER: _ClassVar[int]
+    CODE_LINE_FIELD_NUMBER: _ClassVar[int]
+    END_LINE_FIELD_NUMBER: _ClassVar[int]
+    OBSTACLE_FIELD_NUMBER: _ClassVar[int]
+    USES_FIELD_NUMBER: _ClassVar[int]
+    FILE_HASH_FIELD_NUMBER: _ClassVar[int]
+    ENCODING_FIELD_NUMBER: _ClassVar[int]
+    SNAPSHOT_FIELD_NUMBER: _ClassVar[int]
+    name: str
+    file_path: str
+    start_line: int
+    code_line: int
+    end_line: int
+    obstacle: str
+    uses: _containers.RepeatedCompositeFieldContainer[Row]
+    file_hash: str
+    encoding: str
+    snapshot: str
+    def __init__(self, name: _Optional[str] = ..., file_path: _Optional[str] = ..., start_line: _Optional[int] = ..., code_line: _Optional[int] = ..., end_line: _Optional[int] = ..., obstacle: _Optional[str] = ..., uses: _Optional[_Iterable[_Union[Row, _Mapping]]] = ..., file_hash: _Optional[str] = ..., encoding: _Optional[str] = ..., snapshot: _Optional[str] = ...) -> None: ...
+
 class ImpactRequest(_message.Message):
     __slots__ = ("tree", "symbol", "depth", "limit", "repo")
     TREE_FIELD_NUMBER: _ClassVar[int]

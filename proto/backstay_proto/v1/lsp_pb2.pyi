@@ -279,18 +279,69 @@ class AutoFixRequest(_message.Message):
     def __init__(self, tree: _Optional[_Union[_workspace_pb2.Tree, _Mapping]] = ..., filepath: _Optional[str] = ..., diagnostic_index: _Optional[int] = ...) -> None: ...
 
 class PatchResponse(_message.Message):
-    __slots__ = ("changes", "files", "patch", "note", "snapshot")
+    __slots__ = ("changes", "files", "patch", "note", "snapshot", "mentions")
     CHANGES_FIELD_NUMBER: _ClassVar[int]
     FILES_FIELD_NUMBER: _ClassVar[int]
     PATCH_FIELD_NUMBER: _ClassVar[int]
     NOTE_FIELD_NUMBER: _ClassVar[int]
     SNAPSHOT_FIELD_NUMBER: _ClassVar[int]
+    MENTIONS_FIELD_NUMBER: _ClassVar[int]
     changes: _containers.RepeatedScalarFieldContainer[str]
     files: _containers.RepeatedScalarFieldContainer[str]
     patch: str
     note: str
     snapshot: str
-    def __init__(self, changes: _Optional[_Iterable[str]] = ..., files: _Optional[_Iterable[str]] = ..., patch: _Optional[str] = ..., note: _Optional[str] = ..., snapshot: _Optional[str] = ...) -> None: ...
+    mentions: _containers.RepeatedCompositeFieldContainer[Location]
+    def __init__(self, changes: _Optional[_Iterable[str]] = ..., files: _Optional[_Iterable[str]] = ..., patch: _Optional[str] = ..., note: _Optional[str] = ..., snapshot: _Optional[str] = ..., mentions: _Optional[_Iterable[_Union[Location, _Mapping]]] = ...) -> None: ...
+
+class CodePatternRequest(_message.Message):
+    __slots__ = ("tree", "pattern", "language", "rewrite", "filter_paths", "limit", "repo")
+    TREE_FIELD_NUMBER: _ClassVar[int]
+    PATTERN_FIELD_NUMBER: _ClassVar[int]
+    LANGUAGE_FIELD_NUMBER: _ClassVar[int]
+    REWRITE_FIELD_NUMBER: _ClassVar[int]
+    FILTER_PATHS_FIELD_NUMBER: _ClassVar[int]
+    LIMIT_FIELD_NUMBER: _ClassVar[int]
+    REPO_FIELD_NUMBER: _ClassVar[int]
+    tree: _workspace_pb2.Tree
+    pattern: str
+    language: str
+    rewrite: str
+    filter_paths: _containers.RepeatedScalarFieldContainer[str]
+    limit: int
+    repo: str
+    def __init__(self, tree: _Optional[_Union[_workspace_pb2.Tree, _Mapping]] = ..., pattern: _Optional[str] = ..., language: _Optional[str] = ..., rewrite: _Optional[str] = ..., filter_paths: _Optional[_Iterable[str]] = ..., limit: _Optional[int] = ..., repo: _Optional[str] = ...) -> None: ...
+
+class CodePatternResponse(_message.Message):
+    __slots__ = ("results", "total", "patch", "verdict", "reason", "new_problems", "note", "snapshot")
+    class Match(_message.Message):
+        __slots__ = ("file_path", "line", "end_line", "text")
+        FILE_PATH_FIELD_NUMBER: _ClassVar[int]
+        LINE_FIELD_NUMBER: _ClassVar[int]
+        END_LINE_FIELD_NUMBER: _ClassVar[int]
+        TEXT_FIELD_NUMBER: _ClassVar[int]
+        file_path: str
+        line: int
+        end_line: int
+        text: str
+        def __init__(self, file_path: _Optional[str] = ..., line: _Optional[int] = ..., end_line: _Optional[int] = ..., text: _Optional[str] = ...) -> None: ...
+    RESULTS_FIELD_NUMBER: _ClassVar[int]
+    TOTAL_FIELD_NUMBER: _ClassVar[int]
+    PATCH_FIELD_NUMBER: _ClassVar[int]
+    VERDICT_FIELD_NUMBER: _ClassVar[int]
+    REASON_FIELD_NUMBER: _ClassVar[int]
+    NEW_PROBLEMS_FIELD_NUMBER: _ClassVar[int]
+    NOTE_FIELD_NUMBER: _ClassVar[int]
+    SNAPSHOT_FIELD_NUMBER: _ClassVar[int]
+    results: _containers.RepeatedCompositeFieldContainer[CodePatternResponse.Match]
+    total: int
+    patch: str
+    verdict: str
+    reason: str
+    new_problems: _containers.RepeatedCompositeFieldContainer[Problem]
+    note: str
+    snapshot: str
+    def __init__(self, results: _Optional[_Iterable[_Union[CodePatternResponse.Match, _Mapping]]] = ..., total: _Optional[int] = ..., patch: _Optional[str] = ..., verdict: _Optional[str] = ..., reason: _Optional[str] = ..., new_problems: _Optional[_Iterable[_Union[Problem, _Mapping]]] = ..., note: _Optional[str] = ..., snapshot: _Optional[str] = ...) -> None: ...
 
 class ServersRequest(_message.Message):
     __slots__ = ("action",)

@@ -31,6 +31,7 @@ class Role(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
     ROLE_UNSAVED_TEXT: _ClassVar[Role]
     ROLE_PATH_FILTER: _ClassVar[Role]
     ROLE_PATCH: _ClassVar[Role]
+    ROLE_DEPENDENCY: _ClassVar[Role]
 RUNS_ON_UNSPECIFIED: RunsOn
 RUNS_ON_GATEWAY: RunsOn
 RUNS_ON_CLIENT: RunsOn
@@ -46,6 +47,7 @@ ROLE_FILE: Role
 ROLE_UNSAVED_TEXT: Role
 ROLE_PATH_FILTER: Role
 ROLE_PATCH: Role
+ROLE_DEPENDENCY: Role
 TOOL_FIELD_NUMBER: _ClassVar[int]
 tool: _descriptor.FieldDescriptor
 ARG_FIELD_NUMBER: _ClassVar[int]

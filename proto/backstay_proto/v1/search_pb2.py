@@ -26,7 +26,7 @@ from backstay_proto.v1 import options_pb2 as backstay__proto_dot_v1_dot_options_
 from backstay_proto.v1 import workspace_pb2 as backstay__proto_dot_v1_dot_workspace__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1e\x62\x61\x63kstay_proto/v1/search.proto\x12\x11\x62\x61\x63kstay_proto.v1\x1a\x1f\x62\x61\x63kstay_proto/v1/options.proto\x1a!backstay_proto/v1/workspace.proto\"\x99\x02\n\rSearchRequest\x12%\n\x04tree\x18\x01 \x01(\x0b\x32\x17.backstay_proto.v1.Tree\x12\x15\n\x05query\x18\x02 \x01(\tB\x06\xc2\xf3\x18\x02\x08\x01\x12\x1d\n\x04repo\x18\x03 \x01(\tB\x0f\xc2\xf3\x18\x0b\x32\x07project8\x01\x12\x16\n\x05top_k\x18\x04 \x01(\x05\x42\x07\xc2\xf3\x18\x03\x12\x01\x35\x12%\n\x11max_snippet_lines\x18\x05 \x01(\x05\x42\n\xc2\xf3\x18\x06\x12\x02\x31\x30 \x00\x12\x18\n\x10\x66ilter_languages\x18\x06 \x03(\t\x12\x1c\n\x0c\x66ilter_paths\x18\x07 \x03(\tB\x06\xc2\xf3\x18\x02\x38\x04\x12\x34\n\x07\x63ontent\x18\x08 \x01(\tB#\xc2\xf3\x18\x1f\x12\x04\x63ode\x1a\x04\x63ode\x1a\x04\x64ocs\x1a\x06\x63onfig\x1a\x03\x61ll\"\x90\x02\n\x12\x46indRelatedRequest\x12%\n\x04tree\x18\x01 \x01(\x0b\x32\x17.backstay_proto.v1.Tree\x12%\n\tfile_path\x18\x02 \x01(\tB\x12\xc2\xf3\x18\x0e\x08\x01\x32\x08\x66ilepath8\x02\x12\x16\n\x04line\x18\x03 \x01(\x05\x42\x08\xc2\xf3\x18\x04\x08\x01 \x01\x12\x1d\n\x04repo\x18\x04 \x01(\tB\x0f\xc2\xf3\x18\x0b\x32\x07project8\x01\x12\x16\n\x05top_k\x18\x05 \x01(\x05\x42\x07\xc2\xf3\x18\x03\x12\x01\x35\x12%\n\x11max_snippet_lines\x18\x06 \x01(\x05\x42\n\xc2\xf3\x18\x06\x12\x02\x31\x30 \x00\x12\x18\n\x10\x66ilter_languages\x18\x07 \x03(\t\x12\x1c\n\x0c\x66ilter_paths\x18\x08 \x03(\tB\x06\xc2\xf3\x18\x02\x38\x04\"{\n\x0eSearchResponse\x12-\n\x07results\x18\x01 \x03(\x0b\x32\x1c.backstay_proto.v1.SearchHit\x12\x0c\n\x04mode\x18\x02 \x01(\t\x12\x11\n\x04note\x18\x03 \x01(\tH\x00\x88\x01\x01\x12\x10\n\x08snapshot\x18\x04 \x01(\tB\x07\n\x05_note\"v\n\tSearchHit\x12\x11\n\tfile_path\x18\x01 \x01(\t\x12\x12\n\nstart_line\x18\x02 \x01(\x05\x12\x10\n\x08\x65nd_line\x18\x03 \x01(\x05\x12\x10\n\x08language\x18\x04 \x01(\t\x12\r\n\x05score\x18\x05 \x01(\x01\x12\x0f\n\x07snippet\x18\x06 \x01(\t\"T\n\x0cIndexRequest\x12%\n\x04tree\x18\x01 \x01(\x0b\x32\x17.backstay_proto.v1.Tree\x12\x1d\n\x04repo\x18\x02 \x01(\tB\x0f\xc2\xf3\x18\x0b\x32\x07project8\x01\"\xbe\x01\n\nIndexStats\x12\r\n\x05\x66iles\x18\x01 \x01(\x05\x12\x0e\n\x06\x63hunks\x18\x02 \x01(\x05\x12?\n\tlanguages\x18\x03 \x03(\x0b\x32,.backstay_proto.v1.IndexStats.LanguagesEntry\x12\x0c\n\x04mode\x18\x04 \x01(\t\x12\x10\n\x08snapshot\x18\x05 \x01(\t\x1a\x30\n\x0eLanguagesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x05:\x02\x38\x01\"\x15\n\x13SearchStatusRequest\"\xcc\x01\n\x0cSearchStatus\x12\x0c\n\x04mode\x18\x01 \x01(\t\x12\r\n\x05model\x18\x02 \x01(\t\x12\x11\n\x04note\x18\x03 \x01(\tH\x00\x88\x01\x01\x12\x36\n\x07indexes\x18\x04 \x03(\x0b\x32%.backstay_proto.v1.SearchStatus.Index\x1aK\n\x05Index\x12\x12\n\nrepository\x18\x01 \x01(\t\x12\x0f\n\x07\x63ontent\x18\x02 \x01(\t\x12\r\n\x05\x66iles\x18\x03 \x01(\x05\x12\x0e\n\x06\x63hunks\x18\x04 \x01(\x05\x42\x07\n\x05_note2\xec\x04\n\rSearchService\x12w\n\x06Search\x12 .backstay_proto.v1.SearchRequest\x1a!.backstay_proto.v1.SearchResponse\"(\xc2\xf3\x18$\n\rsemble_search\x1a\x06semble\"\x04\x63ode(\x01\x30\x01\x42\x01\x01\x12\x85\x01\n\x0b\x46indRelated\x12%.backstay_proto.v1.FindRelatedRequest\x1a!.backstay_proto.v1.SearchResponse\",\xc2\xf3\x18(\n\x13semble_find_related\x1a\x06semble\"\x04\x63ode(\x01\x42\x01\x01\x12p\n\x05Stats\x12\x1f.backstay_proto.v1.IndexRequest\x1a\x1d.backstay_proto.v1.IndexStats\"\'\xc2\xf3\x18#\n\x0csemble_stats\x1a\x06semble\"\x04\x63ode(\x01\x42\x01\x01P\x01\x12p\n\x07Reindex\x12\x1f.backstay_proto.v1.IndexRequest\x1a\x1d.backstay_proto.v1.IndexStats\"%\xc2\xf3\x18!\n\x0esemble_reindex\x1a\x06semble\"\x04\x63odeB\x01\x01\x12v\n\x06Status\x12&.backstay_proto.v1.SearchStatusRequest\x1a\x1f.backstay_proto.v1.SearchStatus\"#\xc2\xf3\x18\x1f\n\rsemble_status\x1a\x06semble\"\x04\x63ode(\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1e\x62\x61\x63kstay_proto/v1/search.proto\x12\x11\x62\x61\x63kstay_proto.v1\x1a\x1f\x62\x61\x63kstay_proto/v1/options.proto\x1a!backstay_proto/v1/workspace.proto\"\xb5\x02\n\rSearchRequest\x12%\n\x04tree\x18\x01 \x01(\x0b\x32\x17.backstay_proto.v1.Tree\x12\x15\n\x05query\x18\x02 \x01(\tB\x06\xc2\xf3\x18\x02\x08\x01\x12\x1d\n\x04repo\x18\x03 \x01(\tB\x0f\xc2\xf3\x18\x0b\x32\x07project8\x01\x12\x16\n\x05top_k\x18\x04 \x01(\x05\x42\x07\xc2\xf3\x18\x03\x12\x01\x35\x12%\n\x11max_snippet_lines\x18\x05 \x01(\x05\x42\n\xc2\xf3\x18\x06\x12\x02\x31\x30 \x00\x12\x18\n\x10\x66ilter_languages\x18\x06 \x03(\t\x12\x1c\n\x0c\x66ilter_paths\x18\x07 \x03(\tB\x06\xc2\xf3\x18\x02\x38\x04\x12\x34\n\x07\x63ontent\x18\x08 \x01(\tB#\xc2\xf3\x18\x1f\x12\x04\x63ode\x1a\x04\x63ode\x1a\x04\x64ocs\x1a\x06\x63onfig\x1a\x03\x61ll\x12\x1a\n\ndependency\x18\t \x01(\tB\x06\xc2\xf3\x18\x02\x38\x06\"\x90\x02\n\x12\x46indRelatedRequest\x12%\n\x04tree\x18\x01 \x01(\x0b\x32\x17.backstay_proto.v1.Tree\x12%\n\tfile_path\x18\x02 \x01(\tB\x12\xc2\xf3\x18\x0e\x08\x01\x32\x08\x66ilepath8\x02\x12\x16\n\x04line\x18\x03 \x01(\x05\x42\x08\xc2\xf3\x18\x04\x08\x01 \x01\x12\x1d\n\x04repo\x18\x04 \x01(\tB\x0f\xc2\xf3\x18\x0b\x32\x07project8\x01\x12\x16\n\x05top_k\x18\x05 \x01(\x05\x42\x07\xc2\xf3\x18\x03\x12\x01\x35\x12%\n\x11max_snippet_lines\x18\x06 \x01(\x05\x42\n\xc2\xf3\x18\x06\x12\x02\x31\x30 \x00\x12\x18\n\x10\x66ilter_languages\x18\x07 \x03(\t\x12\x1c\n\x0c\x66ilter_paths\x18\x08 \x03(\tB\x06\xc2\xf3\x18\x02\x38\x04\"{\n\x0eSearchResponse\x12-\n\x07results\x18\x01 \x03(\x0b\x32\x1c.backstay_proto.v1.SearchHit\x12\x0c\n\x04mode\x18\x02 \x01(\t\x12\x11\n\x04note\x18\x03 \x01(\tH\x00\x88\x01\x01\x12\x10\n\x08snapshot\x18\x04 \x01(\tB\x07\n\x05_note\"v\n\tSearchHit\x12\x11\n\tfile_path\x18\x01 \x01(\t\x12\x12\n\nstart_line\x18\x02 \x01(\x05\x12\x10\n\x08\x65nd_line\x18\x03 \x01(\x05\x12\x10\n\x08language\x18\x04 \x01(\t\x12\r\n\x05score\x18\x05 \x01(\x01\x12\x0f\n\x07snippet\x18\x06 \x01(\t\"T\n\x0cIndexRequest\x12%\n\x04tree\x18\x01 \x01(\x0b\x32\x17.backstay_proto.v1.Tree\x12\x1d\n\x04repo\x18\x02 \x01(\tB\x0f\xc2\xf3\x18\x0b\x32\x07project8\x01\"\xbe\x01\n\nIndexStats\x12\r\n\x05\x66iles\x18\x01 \x01(\x05\x12\x0e\n\x06\x63hunks\x18\x02 \x01(\x05\x12?\n\tlanguages\x18\x03 \x03(\x0b\x32,.backstay_proto.v1.IndexStats.LanguagesEntry\x12\x0c\n\x04mode\x18\x04 \x01(\t\x12\x10\n\x08snapshot\x18\x05 \x01(\t\x1a\x30\n\x0eLanguagesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x05:\x02\x38\x01\"\x15\n\x13SearchStatusRequest\"\xcc\x01\n\x0cSearchStatus\x12\x0c\n\x04mode\x18\x01 \x01(\t\x12\r\n\x05model\x18\x02 \x01(\t\x12\x11\n\x04note\x18\x03 \x01(\tH\x00\x88\x01\x01\x12\x36\n\x07indexes\x18\x04 \x03(\x0b\x32%.backstay_proto.v1.SearchStatus.Index\x1aK\n\x05Index\x12\x12\n\nrepository\x18\x01 \x01(\t\x12\x0f\n\x07\x63ontent\x18\x02 \x01(\t\x12\r\n\x05\x66iles\x18\x03 \x01(\x05\x12\x0e\n\x06\x63hunks\x18\x04 \x01(\x05\x42\x07\n\x05_note2\xec\x04\n\rSearchService\x12w\n\x06Search\x12 .backstay_proto.v1.SearchRequest\x1a!.backstay_proto.v1.SearchResponse\"(\xc2\xf3\x18$\n\rsemble_search\x1a\x06semble\"\x04\x63ode(\x01\x30\x01\x42\x01\x01\x12\x85\x01\n\x0b\x46indRelated\x12%.backstay_proto.v1.FindRelatedRequest\x1a!.backstay_proto.v1.SearchResponse\",\xc2\xf3\x18(\n\x13semble_find_related\x1a\x06semble\"\x04\x63ode(\x01\x42\x01\x01\x12p\n\x05Stats\x12\x1f.backstay_proto.v1.IndexRequest\x1a\x1d.backstay_proto.v1.IndexStats\"\'\xc2\xf3\x18#\n\x0csemble_stats\x1a\x06semble\"\x04\x63ode(\x01\x42\x01\x01P\x01\x12p\n\x07Reindex\x12\x1f.backstay_proto.v1.IndexRequest\x1a\x1d.backstay_proto.v1.IndexStats\"%\xc2\xf3\x18!\n\x0esemble_reindex\x1a\x06semble\"\x04\x63odeB\x01\x01\x12v\n\x06Status\x12&.backstay_proto.v1.SearchStatusRequest\x1a\x1f.backstay_proto.v1.SearchStatus\"#\xc2\xf3\x18\x1f\n\rsemble_status\x1a\x06semble\"\x04\x63ode(\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -45,6 +45,8 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_SEARCHREQUEST'].fields_by_name['filter_paths']._serialized_options = b'\302\363\030\0028\004'
   _globals['_SEARCHREQUEST'].fields_by_name['content']._loaded_options = None
   _globals['_SEARCHREQUEST'].fields_by_name['content']._serialized_options = b'\302\363\030\037\022\004code\032\004code\032\004docs\032\006config\032\003all'
+  _globals['_SEARCHREQUEST'].fields_by_name['dependency']._loaded_options = None
+  _globals['_SEARCHREQUEST'].fields_by_name['dependency']._serialized_options = b'\302\363\030\0028\006'
   _globals['_FINDRELATEDREQUEST'].fields_by_name['file_path']._loaded_options = None
   _globals['_FINDRELATEDREQUEST'].fields_by_name['file_path']._serialized_options = b'\302\363\030\016\010\0012\010filepath8\002'
   _globals['_FINDRELATEDREQUEST'].fields_by_name['line']._loaded_options = None
@@ -72,25 +74,25 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_SEARCHSERVICE'].methods_by_name['Status']._loaded_options = None
   _globals['_SEARCHSERVICE'].methods_by_name['Status']._serialized_options = b'\302\363\030\037\n\rsemble_status\032\006semble\"\004code(\001'
   _globals['_SEARCHREQUEST']._serialized_start=122
-  _globals['_SEARCHREQUEST']._serialized_end=403
-  _globals['_FINDRELATEDREQUEST']._serialized_start=406
-  _globals['_FINDRELATEDREQUEST']._serialized_end=678
-  _globals['_SEARCHRESPONSE']._serialized_start=680
-  _globals['_SEARCHRESPONSE']._serialized_end=803
-  _globals['_SEARCHHIT']._serialized_start=805
-  _globals['_SEARCHHIT']._serialized_end=923
-  _globals['_INDEXREQUEST']._serialized_start=925
-  _globals['_INDEXREQUEST']._serialized_end=1009
-  _globals['_INDEXSTATS']._serialized_start=1012
-  _globals['_INDEXSTATS']._serialized_end=1202
-  _globals['_INDEXSTATS_LANGUAGESENTRY']._serialized_start=1154
-  _globals['_INDEXSTATS_LANGUAGESENTRY']._serialized_end=1202
-  _globals['_SEARCHSTATUSREQUEST']._serialized_start=1204
-  _globals['_SEARCHSTATUSREQUEST']._serialized_end=1225
-  _globals['_SEARCHSTATUS']._serialized_start=1228
-  _globals['_SEARCHSTATUS']._serialized_end=1432
-  _globals['_SEARCHSTATUS_INDEX']._serialized_start=1348
-  _globals['_SEARCHSTATUS_INDEX']._serialized_end=1423
-  _globals['_SEARCHSERVICE']._serialized_start=1435
-  _globals['_SEARCHSERVICE']._serialized_end=2055
+  _globals['_SEARCHREQUEST']._serialized_end=431
+  _globals['_FINDRELATEDREQUEST']._serialized_start=434
+  _globals['_FINDRELATEDREQUEST']._serialized_end=706
+  _globals['_SEARCHRESPONSE']._serialized_start=708
+  _globals['_SEARCHRESPONSE']._serialized_end=831
+  _globals['_SEARCHHIT']._serialized_start=833
+  _globals['_SEARCHHIT']._serialized_end=951
+  _globals['_INDEXREQUEST']._serialized_start=953
+  _globals['_INDEXREQUEST']._serialized_end=1037
+  _globals['_INDEXSTATS']._serialized_start=1040
+  _globals['_INDEXSTATS']._serialized_end=1230
+  _globals['_INDEXSTATS_LANGUAGESENTRY']._serialized_start=1182
+  _globals['_INDEXSTATS_LANGUAGESENTRY']._serialized_end=1230
+  _globals['_SEARCHSTATUSREQUEST']._serialized_start=1232
+  _globals['_SEARCHSTATUSREQUEST']._serialized_end=1253
+  _globals['_SEARCHSTATUS']._serialized_start=1256
+  _globals['_SEARCHSTATUS']._serialized_end=1460
+  _globals['_SEARCHSTATUS_INDEX']._serialized_start=1376
+  _globals['_SEARCHSTATUS_INDEX']._serialized_end=1451
+  _globals['_SEARCHSERVICE']._serialized_start=1463
+  _globals['_SEARCHSERVICE']._serialized_end=2083
 # @@protoc_insertion_point(module_scope)

@@ -9,7 +9,7 @@ from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
 DESCRIPTOR: _descriptor.FileDescriptor
 
 class SearchRequest(_message.Message):
-    __slots__ = ("tree", "query", "repo", "top_k", "max_snippet_lines", "filter_languages", "filter_paths", "content")
+    __slots__ = ("tree", "query", "repo", "top_k", "max_snippet_lines", "filter_languages", "filter_paths", "content", "dependency")
     TREE_FIELD_NUMBER: _ClassVar[int]
     QUERY_FIELD_NUMBER: _ClassVar[int]
     REPO_FIELD_NUMBER: _ClassVar[int]
@@ -18,6 +18,7 @@ class SearchRequest(_message.Message):
     FILTER_LANGUAGES_FIELD_NUMBER: _ClassVar[int]
     FILTER_PATHS_FIELD_NUMBER: _ClassVar[int]
     CONTENT_FIELD_NUMBER: _ClassVar[int]
+    DEPENDENCY_FIELD_NUMBER: _ClassVar[int]
     tree: _workspace_pb2.Tree
     query: str
     repo: str
@@ -26,7 +27,8 @@ class SearchRequest(_message.Message):
     filter_languages: _containers.RepeatedScalarFieldContainer[str]
     filter_paths: _containers.RepeatedScalarFieldContainer[str]
     content: str
-    def __init__(self, tree: _Optional[_Union[_workspace_pb2.Tree, _Mapping]] = ..., query: _Optional[str] = ..., repo: _Optional[str] = ..., top_k: _Optional[int] = ..., max_snippet_lines: _Optional[int] = ..., filter_languages: _Optional[_Iterable[str]] = ..., filter_paths: _Optional[_Iterable[str]] = ..., content: _Optional[str] = ...) -> None: ...
+    dependency: str
+    def __init__(self, tree: _Optional[_Union[_workspace_pb2.Tree, _Mapping]] = ..., query: _Optional[str] = ..., repo: _Optional[str] = ..., top_k: _Optional[int] = ..., max_snippet_lines: _Optional[int] = ..., filter_languages: _Optional[_Iterable[str]] = ..., filter_paths: _Optional[_Iterable[str]] = ..., content: _Optional[str] = ..., dependency: _Optional[str] = ...) -> None: ...
 
 class FindRelatedRequest(_message.Message):
     __slots__ = ("tree", "file_path", "line", "repo", "top_k", "max_snippet_lines", "filter_languages", "filter_paths")

@@ -5,14 +5,14 @@ import functools
 import posixpath
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from backstay.common.errors import BackstayError, Code
 
 from ..runtime.calls import Tree
 from ..runtime.paths import is_under
 from . import walks
-from .answers import Answer, address, described
+from .answers import Answer, Row, address, described
 from .facts import FUNCTIONS, IMPLEMENTATION, VALUES, container, inside, last_name, plain_name, without_overload
 from .files import is_test_code
 from .graph import Graph
@@ -184,27 +184,49 @@ def _are_overloads(graph: Graph, symbols: list[Symbol]) -> bool:
     return len(homes) == 1 and len({graph[each].overload or each.name for each in symbols}) == len(symbols)
 
 
-def about(graph: Graph, text: str, question: Callable[[Symbol], Answer]) -> Answer:
-    """Ask about what a name means, or return the candidates."""
+@dataclass(frozen=True)
+class Choice:
+    # One definition, or the overloads of one. None if the name is ambiguous.
+    meant: list[Symbol]
+    # All that it can mean, likeliest first.
+    found: list[Symbol]
+
+    @property
+    def address(self) -> str:
+        first = self.meant[0]
+        return address(first._replace(name=without_overload(first.name)) if len(self.meant) > 1 else first)
+
+    def candidates(self, graph: Graph) -> list[Row]:
+        has_others = len(self.found) > len(self.meant)
+        return [described(graph, symbol) for symbol in self.found[:_MOST_CANDIDATES]] if has_others else []
+
+    def note(self, text: str) -> str:
+        if not self.meant:
+            advice = f"Nothing was looked up; ask again for one of the candidates, as in `{address(self.found[0])}`."
+            return f"The name {text!r} is ambiguous: {len(self.found)} definitions have it. {advice}"
+        has_others = len(self.found) > len(self.meant)
+        return f"{text!r} was taken to mean {self.address}; `candidates` has the others." if has_others else ""
+
+
+def choose(graph: Graph, text: str) -> Choice:
     found = meanings(graph, text)
     chosen = _likeliest(graph, text, found)
-    is_overloaded = _are_overloads(graph, chosen)
-    has_others = len(found) > (len(chosen) if is_overloaded else 1)
-    candidates = [described(graph, symbol) for symbol in found[:_MOST_CANDIDATES]] if has_others else []
-    if len(chosen) > 1 and not is_overloaded:
-        advice = f"Nothing was looked up; ask again for one of the candidates, as in `{address(found[0])}`."
-        return Answer(
-            note=f"The name {text!r} is ambiguous: {len(found)} definitions have it. {advice}", candidates=candidates
-        )
-    chosen.sort(key=lambda symbol: (symbol.path, graph[symbol].line))
-    answer = functools.reduce(lambda one, other: one.merged(other), map(question, chosen))
-    meant = address(chosen[0]._replace(name=without_overload(chosen[0].name)) if is_overloaded else chosen[0])
+    if len(chosen) > 1 and not _are_overloads(graph, chosen):
+        return Choice([], found)
+    return Choice(sorted(chosen, key=lambda symbol: (symbol.path, graph[symbol].line)), found)
+
+
+def about(graph: Graph, text: str, question: Callable[[Symbol], Answer]) -> Answer:
+    """Ask about what a name means, or return the candidates."""
+    choice = choose(graph, text)
+    if not (meant := choice.meant):
+        return Answer(note=choice.note(text), candidates=choice.candidates(graph))
+    answer = functools.reduce(lambda one, other: one.merged(other), map(question, meant))
     if not answer.candidates:
-        answer = replace(answer, symbol=meant, candidates=candidates)
-    if is_overloaded:
-        answer = answer.noting(f"This is about {len(chosen)} overloads; name one as in `{chosen[0].name}`.")
-    others = f"{text!r} was taken to mean {meant}; `candidates` has the others." if candidates else ""
-    return answer.noting(others).noting(unread(graph, last_name(chosen[0].name)))
+        answer = replace(answer, symbol=choice.address, candidates=choice.candidates(graph))
+    if len(meant) > 1:
+        answer = answer.noting(f"This is about {len(meant)} overloads; name one as in `{meant[0].name}`.")
+    return answer.noting(choice.note(text)).noting(unread(graph, last_name(meant[0].name)))
 
 
 def only(graph: Graph, text: str) -> Symbol:

@@ -9,6 +9,7 @@ from backstay.common.manifest import Manifest
 from backstay.common.units import CHARS_PER_TOKEN
 from backstay_proto.v1 import graph_pb2 as pb
 
+from ..runtime import text
 from ..runtime.calls import Tree
 from ..runtime.settings import cache_folder
 from ..runtime.snapshots import Snapshots
@@ -25,6 +26,7 @@ from .context import outlines
 from .context.task import TaskContext
 from .engine import GraphEngine
 from .graph import Graph
+from .source import sources
 
 _DEFAULT_LIMIT = 100
 _MOST_COMPLEX = 100
@@ -80,6 +82,23 @@ class GraphServicer:
     def explain(self, request: pb.SymbolRequest) -> pb.Explanation:
         found = self._about(request, questions.explain, self._engine.lines, request.limit)
         return message_from(pb.Explanation, found, snapshot=request.tree.snapshot)
+
+    def read(self, request: pb.ReadSymbolRequest) -> pb.ReadSymbolResponse:
+        tree, graph = self._open(request)
+        names, lines_of = (
+            [*filter(None, [request.symbol]), *request.symbols],
+            functools.partial(self._engine.lines, graph),
+        )
+        found = sources.read(graph, names, lines_of, package=request.dependency, full=request.full)
+        hashes = {each.file_path: graph.files[each.file_path] for each in found.results}
+        return message_from(pb.ReadSymbolResponse, found, file_hashes=hashes, snapshot=tree.snapshot)
+
+    def locate(self, request: pb.LocateSymbolRequest) -> pb.SymbolPlace:
+        tree, graph = self._open(request)
+        place = sources.locate(graph, request.symbol, request.line, functools.partial(self._engine.lines, graph))
+        digest = graph.files[place.file_path]
+        encoding = text.read(self._engine.snapshots.blob(digest))[1].name
+        return message_from(pb.SymbolPlace, place, file_hash=digest, encoding=encoding, snapshot=tree.snapshot)
 
     def path(self, request: pb.PathRequest) -> pb.Answer:
         _, graph = self._open(request)

@@ -2,13 +2,13 @@
 
 import keyword
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from backstay.common.errors import BackstayError, Code
 
-from . import navigation, uses
-from .navigation import Place
+from . import leftovers, navigation, uses
+from .navigation import Location, Place
 from .patches import Edit, patch_for
 from .problems import Problem, find_problems
 from .protocol import CodeAction, Question, WorkspaceEdit
@@ -18,6 +18,7 @@ from .view import View
 
 Edits = dict[str, list[Edit]]
 _MOST_PROBLEMS_FIXED = 50
+_MOST_MENTIONS = 50
 _LONGEST_PATCH = 2_000_000
 # These hide a problem rather than fix it.
 _SUPPRESSION = re.compile(r"(?i)\b(ignore|disable|suppress|noqa)\b")
@@ -29,6 +30,7 @@ class Patch:
     files: list[str]
     patch: str
     note: str | None
+    mentions: list[Location] = field(default_factory=list)
 
 
 def _path_in(view: View, uri: str) -> str:
@@ -70,7 +72,7 @@ def _merge(edits: Edits, more: Edits) -> bool:
     return True
 
 
-def _patch(view: View, edits: Edits, changes: list[str], note: str | None, moves: dict[str, str]) -> Patch:
+def as_patch(view: View, edits: Edits, changes: list[str], note: str | None, moves: dict[str, str]) -> Patch:
     try:
         patches = {
             path: text
@@ -81,7 +83,7 @@ def _patch(view: View, edits: Edits, changes: list[str], note: str | None, moves
         message = "A file is saved in an encoding that cannot hold the new text. Save it as UTF-8 first."
         raise BackstayError(Code.FAILED_PRECONDITION, message) from None
     if sum(map(len, patches.values())) > _LONGEST_PATCH:
-        raise BackstayError(Code.TOO_LARGE, f"The patch is over {_LONGEST_PATCH:,} characters; use an editor's rename.")
+        raise BackstayError(Code.TOO_LARGE, f"The patch is over {_LONGEST_PATCH:,} characters; use an editor for it.")
     return Patch(changes, list(patches), "".join(patches.values()), note)
 
 
@@ -113,9 +115,13 @@ def rename(view: View, place: Place, new_name: str) -> Patch:
     if not edits:
         advice = "It may be a keyword or a module."
         raise BackstayError(Code.FAILED_PRECONDITION, f"The server cannot rename {old_name or 'that place'}. {advice}")
-    note = doubts and f"Check by hand what the patch leaves out. {doubts}"
+    notes = [f"Check by hand what the patch leaves out. {doubts}"] if doubts else []
+    if left := leftovers.left_by_rename(view, place, old_name, edits):
+        cut = f", the first {_MOST_MENTIONS} of {len(left)}" if len(left) > _MOST_MENTIONS else ""
+        notes.append(f"`mentions` lists where documents, strings and comments still say {old_name}{cut}.")
     changes = [f"Rename {old_name} to {new_name} in {sum(map(len, edits.values()))} places"]
-    return _patch(view, edits, [*changes, *(f"Move {old} to {new}" for old, new in moves.items())], note, moves)
+    changes += [f"Move {old} to {new}" for old, new in moves.items()]
+    return replace(as_patch(view, edits, changes, " ".join(notes) or None, moves), mentions=left[:_MOST_MENTIONS])
 
 
 def auto_fix(view: View, path: str, index: int | None) -> Patch:
@@ -140,7 +146,7 @@ def auto_fix(view: View, path: str, index: int | None) -> Patch:
         first = f"line {left[0].line}: {left[0].message.splitlines()[0][:160]}"
         again = "Apply it and ask again, as some fixes overlap. " if overlaps else ""
         note = f"{len(left)} of {len(chosen)} problems are not fixed by this patch. {again}First, {first}"
-    return _patch(view, edits, changes, note, {})
+    return as_patch(view, edits, changes, note, {})
 
 
 def _best_fix(view: View, problem: Problem) -> CodeAction | None:

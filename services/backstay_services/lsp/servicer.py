@@ -12,7 +12,7 @@ from ..runtime import calls
 from ..runtime.settings import cache_folder
 from ..runtime.snapshots import Snapshots
 from ..runtime.wire import message_from, tree_from
-from . import edits, navigation, symbols, unresolved, uses
+from . import edits, navigation, patterns, symbols, unresolved, uses
 from .checks.judge import Judge
 from .pool import Pool, memory_of
 from .problems import SEVERITIES, find_problems
@@ -114,6 +114,13 @@ class LspServicer:
         with self._view(request) as view:
             patch = edits.auto_fix(view, request.filepath, index)
         return message_from(pb.PatchResponse, patch, snapshot=request.tree.snapshot)
+
+    def pattern(self, request: pb.CodePatternRequest) -> pb.CodePatternResponse:
+        rewrite = request.rewrite if request.HasField("rewrite") else None
+        scope = patterns.Scope(request.language.strip().lower(), request.tree.folder, list(request.filter_paths))
+        with self._view(request) as view:
+            found = patterns.find(view, request.pattern, rewrite, scope, request.limit)
+        return message_from(pb.CodePatternResponse, found, snapshot=request.tree.snapshot)
 
     def warm_up(self, request: pb.WarmUpRequest) -> pb.WarmUpResponse:
         with self._view(request) as view:

@@ -41,6 +41,9 @@ class Machine:
             return f"{operation} is off over MCP. {advice}"
         return ""
 
+    def why_not_edit(self, content: bytes) -> str:
+        return ""
+
     def shell(self, folder: Path, command: str, seconds: float) -> tuple[str, int]:
         finished = self._run(command, folder, seconds, on_interrupt)
         if finished.timed_out:

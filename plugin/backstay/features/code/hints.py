@@ -13,7 +13,6 @@ from ...common.files import write_atomically
 from ...common.snapshots import content_hash, short_hash
 from ...sync import git
 from ...sync.fingerprints import stamp_of
-from ...sync.names import portable
 from ...sync.roots import git_root
 from .ledger import Ledger
 
@@ -73,6 +72,4 @@ def _log(root: Path) -> list[list[str]]:
     except subprocess.TimeoutExpired:
         process.kill()
         output, _ = process.communicate()
-    # Each path ends with a NUL, and each commit starts with a NUL and a line feed.
-    commits = (commit.split("\0") for commit in os.fsdecode(output).split("\0\n"))
-    return [paths for commit in commits if (paths := [portable(path) for path in commit if path])]
+    return git.paths_by_commit(output)

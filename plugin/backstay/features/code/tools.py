@@ -24,11 +24,14 @@ def pin_baseline(client: Caller, arguments: api.PinBaselineRequest) -> api.PinBa
 
 def check_change(client: Caller, arguments: api.CheckChangeRequest) -> api.CheckChangeResponse:
     root = _root(client, arguments.get("repo", ""))
-    reply = api.CHECK_CHANGE.send(client, arguments | {"hints": hints_for(client.home, root)})
+    hints = hints_for(client.home, root)
+    reply = api.CHECK_CHANGE.send(client, arguments | {"hints": hints})
     if not reply["changed_files"]:
         return reply
+    from .company import left_out
     from .test_command import with_test_command
 
+    reply["notes"] += left_out(client, root, arguments, reply["changed_files"], hints["commits"])
     return with_test_command(client, root, reply)
 
 

@@ -28,7 +28,10 @@ from ..values import FOREIGN, LOST, Symbol, Value, Values, argument, joined
 from .libraries import Library, method_of
 
 if TYPE_CHECKING:
+    from tree_sitter import Node
+
     from ..graph import Graph
+    from ..readers.base import Reader
     from ..resolver import Resolver
 
 NO_FIT = math.inf
@@ -82,9 +85,24 @@ class Language:
     # Reading. A reader is imported on first use, so that an idle service holds no grammar.
 
     def read(self, facts: Facts, suffix: str, text: str) -> None:
+        if reader := self.reader(facts, suffix, text):
+            reader.read(self.code_in(suffix, text))
+            return
         from ..readers.others import OtherReader
 
         OtherReader(facts, suffix, text, self.imports_in(text), self.space_in(text)).read()
+
+    def syntax(self, suffix: str, text: str) -> "Node | None":
+        reader = self.reader(Facts(), suffix, text)
+        return reader.parse(self.code_in(suffix, text)) if reader else None
+
+    def reader(self, facts: Facts, suffix: str, text: str) -> "Reader | None":
+        """Ours, if the language has one."""
+        return None
+
+    def code_in(self, suffix: str, text: str) -> str:
+        """The text with whatever is in another language blanked out."""
+        return text
 
     def imports_in(self, text: str) -> Iterable[Import]:
         """For graphify's reader."""

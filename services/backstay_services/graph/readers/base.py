@@ -123,10 +123,13 @@ class Reader:
         """By the grammar's name for a type of node. Of any other node, the children are visited."""
         return {}
 
-    def read(self, source: str) -> None:
+    def parse(self, source: str) -> Node:
         self._source = source.encode(errors="replace")
         self._parsed = self.simplified(self._source)
-        root = self._parser.parse(self._parsed).root_node
+        return self._parser.parse(self._parsed).root_node
+
+    def read(self, source: str) -> None:
+        root = self.parse(source)
         if error := self.first_error(root):
             self.facts.problem = f"partly read: does not parse near line {line_of(error)}"
         self.later(self.scope, functools.partial(self.visit, root))

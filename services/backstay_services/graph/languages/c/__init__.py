@@ -30,6 +30,7 @@ from . import conversions, names
 
 if TYPE_CHECKING:
     from ...graph import Graph
+    from ...readers.base import Reader
     from ...resolver import Resolver
 
 _ONLY_IN_CPP = re.compile(
@@ -75,11 +76,11 @@ class C(Overloading, ObjectiveC):
         }
     )
 
-    def read(self, facts: Facts, suffix: str, text: str) -> None:
+    def reader(self, facts: Facts, suffix: str, text: str) -> "Reader":
         from .reader import CReader
 
         is_cpp = suffix != "c" and (suffix != "h" or bool(_ONLY_IN_CPP.search(text)))
-        CReader(facts, is_cpp).read(text)
+        return CReader(facts, is_cpp)
 
     # Names
 

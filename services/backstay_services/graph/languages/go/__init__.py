@@ -14,6 +14,7 @@ from ..language import Candidate, Language
 
 if TYPE_CHECKING:
     from ...graph import Graph
+    from ...readers.base import Reader
     from ...resolver import Resolver
 
 _IGNORED = re.compile(r"(^|/)(testdata/|vendor/|[_.])")
@@ -29,10 +30,10 @@ class Go(Language):
         }
     )
 
-    def read(self, facts: Facts, suffix: str, text: str) -> None:
+    def reader(self, facts: Facts, suffix: str, text: str) -> "Reader":
         from .reader import GoReader
 
-        GoReader(facts).read(text)
+        return GoReader(facts)
 
     def find(self, tree: FileTree, importer: str, module: str) -> Paths:
         if module == ".":

@@ -47,6 +47,7 @@ from ..overloading import Overloading, members_of, wanted
 from . import jdk
 
 if TYPE_CHECKING:
+    from ...readers.base import Reader
     from ...resolver import Resolver
 
 _IMPORT = re.compile(r"^import +(static +)?([\w.]+)\.(\w+|\*)", re.MULTILINE)
@@ -106,10 +107,10 @@ class Java(Overloading, Jvm):
     library = jdk.METHODS
     cost_of_generic = jdk.COST_AS_OBJECT
 
-    def read(self, facts: Facts, suffix: str, text: str) -> None:
+    def reader(self, facts: Facts, suffix: str, text: str) -> "Reader":
         from .reader import JavaReader
 
-        JavaReader(facts).read(text)
+        return JavaReader(facts)
 
     # Names
 

@@ -14,6 +14,7 @@ from ..libraries import ITEM, SAME, methods
 from . import fixtures, imports
 
 if TYPE_CHECKING:
+    from ...readers.base import Reader
     from ...resolver import Resolver
 
 _PYTEST_NAME = re.compile(r"(^|/)(test_[^/]*|[^/]*_test)\.py$|(^|/)tests?/(.*/)?tests\.py$")
@@ -33,10 +34,10 @@ class Python(Language):
     )
     library = methods({ITEM: "get pop popleft setdefault", SAME: "values copy"})
 
-    def read(self, facts: Facts, suffix: str, text: str) -> None:
+    def reader(self, facts: Facts, suffix: str, text: str) -> "Reader":
         from .reader import PythonReader
 
-        PythonReader(facts).read(text)
+        return PythonReader(facts)
 
     def find(self, tree: FileTree, importer: str, module: str) -> Paths:
         return (

@@ -30,6 +30,7 @@ from . import cargo, std
 
 if TYPE_CHECKING:
     from ...graph import Graph
+    from ...readers.base import Reader
     from ...resolver import Resolver
 
 # Beside `facts.AS_FUNCTION`: a macro; all that `use` takes; and a name that is not the one which its `use` binds.
@@ -48,10 +49,10 @@ class Rust(Overloading):
     )
     library = std.METHODS
 
-    def read(self, facts: Facts, suffix: str, text: str) -> None:
+    def reader(self, facts: Facts, suffix: str, text: str) -> "Reader":
         from .reader import RustReader
 
-        RustReader(facts).read(text)
+        return RustReader(facts)
 
     def find(self, tree: FileTree, importer: str, module: str) -> Paths:
         return cargo.find(tree, importer, module)

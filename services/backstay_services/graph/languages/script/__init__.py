@@ -14,6 +14,7 @@ from ..libraries import ITEM, MAPPED, OTHER, RETURNED, SAME, methods
 from . import imports
 
 if TYPE_CHECKING:
+    from ...readers.base import Reader
     from ...resolver import Resolver
 
 # The type of an object that has no name is a library's type of this name, and then the names of its members.
@@ -44,11 +45,13 @@ class Script(Language):
         }
     )
 
-    def read(self, facts: Facts, suffix: str, text: str) -> None:
+    def reader(self, facts: Facts, suffix: str, text: str) -> "Reader":
         from .reader import ScriptReader
 
-        has_jsx = language_of(f"file.{suffix}") == "javascript" or suffix == "tsx"
-        ScriptReader(facts, has_jsx).read(_scripts_in(text) if suffix in ("vue", "svelte", "astro") else text)
+        return ScriptReader(facts, language_of(f"file.{suffix}") == "javascript" or suffix == "tsx")
+
+    def code_in(self, suffix: str, text: str) -> str:
+        return _scripts_in(text) if suffix in ("vue", "svelte", "astro") else text
 
     def find(self, tree: FileTree, importer: str, module: str) -> Paths:
         return imports.find(tree, importer, module)

@@ -34,8 +34,8 @@ class ScriptReader(DefinitionReader):
             "import_statement": self.on_import_statement,
         }
 
-    def read(self, source: str) -> None:
-        super().read(_TOO_NEW.sub(" ", source))
+    def parse(self, source: str) -> Node:
+        return super().parse(_TOO_NEW.sub(" ", source))
 
     def on_import_statement(self, node: Node) -> None:
         clause = node.named_children[0]

@@ -1,0 +1,1 @@
+"""Reading, editing and tracing definitions by name."""

@@ -1,0 +1,1 @@
+"""The source of definitions, asked for by name."""
