@@ -1,5 +1,7 @@
 """Search, with a tiny embedding model in which a few words are synonyms."""
 
+import json
+
 import pytest
 
 from backstay import BackstayError
@@ -114,3 +116,16 @@ def test_without_a_model_it_searches_by_keyword_and_says_so(new_stack, tmp_path)
     reply = repo.call("semble_search", query="password")
     assert (reply["mode"], reply["results"][0]["file_path"]) == ("keyword", "app/auth.py")
     assert "SEMBLE_MODEL_NAME" in reply["note"]
+
+
+def test_notebooks_scripts_and_other_alphabets_are_searched(project):
+    cell = {"cell_type": "code", "outputs": [{"text": ["noise"]}], "source": ["x = 1\n", "def cohort_retention(): ..."]}
+    notebook = json.dumps({"cells": [cell]}, indent=1)
+    files = {"a.ipynb": notebook, "bin/rebate": "#!/bin/sh\nloyalty_rebate\n", "LICENSE": "loyalty_rebate\n"}
+    project.write(files | {"zh.py": "# 计算发票的总额\na = 1\n", "hi.py": "# चालान का कुल जोड़\nb = 1\n"})
+    for query, path in {"发票": "zh.py", "चालान": "hi.py", "loyalty_rebate": "bin/rebate"}.items():
+        assert project.search(query)[0] == path
+    [hit] = project.call("semble_search", query="cohort_retention", top_k=1)["results"]
+    assert (hit["file_path"], hit["snippet"]) == ("a.ipynb", "x = 1\ndef cohort_retention(): ...")
+    assert "x = 1" in notebook.split("\n")[hit["start_line"] - 1]
+    assert "LICENSE" not in project.search("loyalty_rebate")

@@ -13,6 +13,8 @@ from backstay_services.runtime import calls
 from ..dispatch import Dispatcher
 from .memories import bearing_on
 
+_LONGEST_TASK = 200_000
+_LONGEST_QUERY = 4000
 _HITS = 50
 _SNIPPET_LINES = 40
 # Long enough for an edit or a small repository; a large first build is not waited for.
@@ -20,7 +22,10 @@ _GRAPH_WAIT_SECONDS = 8
 
 
 async def code_context(dispatcher: Dispatcher, request: pb.CodeContextRequest) -> graph_pb2.ContextResponse:
-    chars = request.token_budget * CHARS_PER_TOKEN
+    if len(request.task) > _LONGEST_TASK:
+        message = f"`task` may have {_LONGEST_TASK:,} characters. Leave out the middle of a long log."
+        raise BackstayError(Code.INVALID_ARGUMENT, message)
+    chars, gist = request.token_budget * CHARS_PER_TOKEN, _gist(request.task)
     preparing = asyncio.ensure_future(_prepare_graph(dispatcher, request))
     try:
         hits, note = await _search(dispatcher, request) if request.task.strip() else ([], "")
@@ -28,7 +33,7 @@ async def code_context(dispatcher: Dispatcher, request: pb.CodeContextRequest) -
         preparing.cancel()
     reply = await _code(dispatcher, request, hits, chars)
     # Memories depend on the files that were chosen. They come first, and the code makes room for them.
-    memories, lack = await bearing_on(dispatcher, request.tree, request.projects, request.task, reply.files, chars // 4)
+    memories, lack = await bearing_on(dispatcher, request.tree, request.projects, gist, reply.files, chars // 4)
     preface = f"{memories}\n\n".lstrip()
     if len(preface + reply.text) > chars:
         reply = await _code(dispatcher, request, hits, chars - len(preface))
@@ -36,6 +41,12 @@ async def code_context(dispatcher: Dispatcher, request: pb.CodeContextRequest) -
     if note or lack:
         reply.note = " ".join(filter(None, [note, reply.note, lack]))
     return reply
+
+
+def _gist(task: str) -> str:
+    """For search and memory. A long report starts with what is wrong, and its logs end with the error."""
+    half = _LONGEST_QUERY // 2
+    return task if len(task) <= _LONGEST_QUERY else f"{task[:half]}\n{task[-half:]}"
 
 
 async def _prepare_graph(dispatcher: Dispatcher, request: pb.CodeContextRequest) -> None:
@@ -66,7 +77,7 @@ async def _code(
 
 async def _search(dispatcher: Dispatcher, request: pb.CodeContextRequest) -> tuple[Sequence[search_pb2.SearchHit], str]:
     asked = search_pb2.SearchRequest(
-        tree=request.tree, query=request.task, top_k=_HITS, max_snippet_lines=_SNIPPET_LINES, content="code"
+        tree=request.tree, query=_gist(request.task), top_k=_HITS, max_snippet_lines=_SNIPPET_LINES, content="code"
     )
     try:
         # The graph needs some of the time, should it have to answer alone.

@@ -254,6 +254,7 @@ ComplexityRequest = dict
 CompressRequest = dict
 CompressResponse = dict
 ContextResponse = dict
+ContextResponseDefinition = dict
 Correction = dict
 CorrectionRequest = dict
 CrossChange = dict

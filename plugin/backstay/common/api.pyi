@@ -348,6 +348,13 @@ class ContextResponse(TypedDict, total=False):
     files: list[str]
     note: str
     snapshot: str
+    symbols: list[ContextResponseDefinition]
+
+class ContextResponseDefinition(TypedDict, total=False):
+    name: str
+    file_path: str
+    start_line: int
+    end_line: int
 
 class Correction(TypedDict, total=False):
     note: str

@@ -559,13 +559,26 @@ class ContextRequest(_message.Message):
     def __init__(self, tree: _Optional[_Union[_workspace_pb2.Tree, _Mapping]] = ..., task: _Optional[str] = ..., hits: _Optional[_Iterable[_Union[ContextRequest.Hit, _Mapping]]] = ..., chars: _Optional[int] = ...) -> None: ...
 
 class ContextResponse(_message.Message):
-    __slots__ = ("text", "files", "note", "snapshot")
+    __slots__ = ("text", "files", "note", "snapshot", "symbols")
+    class Definition(_message.Message):
+        __slots__ = ("name", "file_path", "start_line", "end_line")
+        NAME_FIELD_NUMBER: _ClassVar[int]
+        FILE_PATH_FIELD_NUMBER: _ClassVar[int]
+        START_LINE_FIELD_NUMBER: _ClassVar[int]
+        END_LINE_FIELD_NUMBER: _ClassVar[int]
+        name: str
+        file_path: str
+        start_line: int
+        end_line: int
+        def __init__(self, name: _Optional[str] = ..., file_path: _Optional[str] = ..., start_line: _Optional[int] = ..., end_line: _Optional[int] = ...) -> None: ...
     TEXT_FIELD_NUMBER: _ClassVar[int]
     FILES_FIELD_NUMBER: _ClassVar[int]
     NOTE_FIELD_NUMBER: _ClassVar[int]
     SNAPSHOT_FIELD_NUMBER: _ClassVar[int]
+    SYMBOLS_FIELD_NUMBER: _ClassVar[int]
     text: str
     files: _containers.RepeatedScalarFieldContainer[str]
     note: str
     snapshot: str
-    def __init__(self, text: _Optional[str] = ..., files: _Optional[_Iterable[str]] = ..., note: _Optional[str] = ..., snapshot: _Optional[str] = ...) -> None: ...
+    symbols: _containers.RepeatedCompositeFieldContainer[ContextResponse.Definition]
+    def __init__(self, text: _Optional[str] = ..., files: _Optional[_Iterable[str]] = ..., note: _Optional[str] = ..., snapshot: _Optional[str] = ..., symbols: _Optional[_Iterable[_Union[ContextResponse.Definition, _Mapping]]] = ...) -> None: ...

@@ -21,11 +21,12 @@ from ..runtime.snapshots import Snapshots
 from . import ranking
 from .facts import FactStore, language_of
 from .index import Index, Mask
+from .kinds import NOTEBOOK, SCRIPT
 from .model import ModelLoader
 from .query import Query
 from .settings import SearchSettings
 
-_CONTENT_OF_LANGUAGE = {"text": "docs", "json": "config", "json5": "config"} | {
+_CONTENT_OF_LANGUAGE = {NOTEBOOK: "code", SCRIPT: "code", "text": "docs", "json": "config", "json5": "config"} | {
     language_of(f"file{extension}"): content.value for content in ContentType for extension in get_extensions([content])
 }
 _SHORT_LANGUAGE_NAMES = {"c++": "cpp", "c#": "csharp", "golang": "go", "shell": "bash"}

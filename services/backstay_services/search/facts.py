@@ -12,7 +12,6 @@ import numpy as np
 import numpy.typing as npt
 from semble.chunking import chunk_source
 from semble.index.files import detect_language
-from semble.tokens import tokenize
 
 from backstay.common.manifest import Hashes
 
@@ -20,9 +19,10 @@ from ..runtime.jobs import Progress
 from ..runtime.per_file import PerFile, Work
 from ..runtime.snapshots import Snapshots
 from ..runtime.text import shown
+from .kinds import NOTEBOOK, SCRIPT, code_in, terms_in
 from .model import Model, Vectors
 
-_FORMAT = f"2-{version('semble')}"
+_FORMAT = f"3-{version('semble')}"
 
 
 @functools.lru_cache(maxsize=2**17)
@@ -58,17 +58,19 @@ def _language_of_suffix(suffix: str) -> str:
 
 def language_of(path: str) -> str:
     name = path.rpartition("/")[2]
-    return _language_of_suffix(name.rpartition(".")[2] if "." in name else name)
+    if "." not in name:
+        return _language_of_suffix(name) or SCRIPT
+    return NOTEBOOK if name.lower().endswith(".ipynb") else _language_of_suffix(name.rpartition(".")[2])
 
 
-def _extract(model: Model | None, language: str, data: bytes) -> bytes:
-    text = shown(data)
-    chunks = chunk_source(text, "", None if language == "text" else language)
+def _extract(model: Model | None, kind: str, data: bytes) -> bytes:
+    text, language = code_in(kind, shown(data))
+    chunks = chunk_source(text, "", language)
     lines = text.split("\n")
     postings = [
         (number, term_id(term), count)
         for number, chunk in enumerate(chunks)
-        for term, count in Counter(tokenize(chunk.content)).items()
+        for term, count in Counter(terms_in(chunk.content)).items()
     ]
     return Facts(
         [(c.start_line, c.end_line, _indented(c.content, lines[c.start_line - 1])) for c in chunks],

@@ -17,6 +17,7 @@ from backstay.common.manifest import Hashes, Manifest, difference
 from backstay.common.words import rarity
 
 from .facts import Facts, language_of, term_id
+from .kinds import SCRIPT, terms_in
 from .model import Model, Vectors
 
 Scores = npt.NDArray[np.float64]
@@ -121,7 +122,11 @@ class Index:
         counts: Counter[str] = Counter()
         for path in self.files:
             counts[language_of(path)] += (rows := self.rows_of(path)).stop - rows.start
-        return dict(counts.most_common())
+        return {language: count for language, count in counts.most_common() if count or language != SCRIPT}
+
+    def count_files(self) -> int:
+        """A file with no suffix is no script unless it starts like one."""
+        return sum(language_of(path) != SCRIPT or bool(self.chunks[self.rows_of(path)]) for path in self.files)
 
     def rows_of(self, path: str) -> slice:
         if rows := self.recent.rows.get(path):
@@ -147,7 +152,7 @@ class Index:
         lengths = np.concatenate([self.bulk.lengths, self.recent.lengths])
         if not (total_length := lengths[self.live].sum()):
             return scores
-        for term, repeats in Counter(map(term_id, tokenize(text))).items():
+        for term, repeats in Counter(map(term_id, terms_in(text))).items():
             (old_rows, old_counts), (new_rows, new_counts) = self.bulk.occurrences(term), self.recent.occurrences(term)
             rows = np.concatenate([old_rows, new_rows + len(self.bulk.chunks)])
             rows, counts = rows[self.live[rows]], np.concatenate([old_counts, new_counts])[self.live[rows]]

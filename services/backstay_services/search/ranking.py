@@ -2,10 +2,10 @@
 
 import numpy as np
 from semble.ranking import apply_query_boost, boost_multi_chunk_files, rerank_topk, resolve_alpha
-from semble.tokens import tokenize
 from semble.types import Chunk
 
 from .index import Index, Mask, Scores
+from .kinds import terms_in
 
 Ranked = list[tuple[Chunk, float]]
 _CANDIDATES_PER_RESULT = 5
@@ -52,8 +52,8 @@ def related(index: Index, chunk: Chunk, allowed: Mask, top_k: int) -> Ranked:
 def excerpt(chunk: Chunk, query: str, most_lines: int) -> tuple[int, str]:
     """The first line's number and the text to show: the chunk's start, unless the match lies beyond it."""
     lines = chunk.content.rstrip("\n").split("\n")
-    words = set(tokenize(query))
-    matches = [len(words.intersection(tokenize(line))) for line in lines]
+    words = set(terms_in(query))
+    matches = [len(words.intersection(terms_in(line))) for line in lines]
     best = matches.index(max(matches))
     start = best if best >= most_lines > 0 else next((n for n, line in enumerate(lines) if line.strip()), 0)
     return chunk.start_line + start, "\n".join(lines[start : start + most_lines])

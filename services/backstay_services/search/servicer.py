@@ -37,7 +37,7 @@ class SearchServicer:
     def stats(self, request: pb.IndexRequest, *, afresh: bool = False) -> pb.IndexStats:
         index = self._engine().index(tree_from(request.tree), "code", afresh=afresh)
         return pb.IndexStats(
-            files=len(index.files),
+            files=index.count_files(),
             chunks=int(index.live.sum()),
             languages=index.chunks_by_language(),
             mode=index.mode,
@@ -51,7 +51,10 @@ class SearchServicer:
         model = self._engine().models.get()
         indexes = [
             pb.SearchStatus.Index(
-                repository=held.label, content=content, files=len(held.index.files), chunks=int(held.index.live.sum())
+                repository=held.label,
+                content=content,
+                files=held.index.count_files(),
+                chunks=int(held.index.live.sum()),
             )
             for content, held in self._engine().held()
         ]

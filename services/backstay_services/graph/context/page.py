@@ -8,6 +8,14 @@ from ..graph import Graph
 from ..values import Symbol
 
 
+@dataclass(frozen=True)
+class Shown:
+    name: str
+    file_path: str
+    start_line: int
+    end_line: int
+
+
 @dataclass
 class Page:
     """Takes pieces for as long as they fit."""
@@ -16,6 +24,7 @@ class Page:
     pieces: list[str] = field(default_factory=list)
     named: dict[str, None] = field(default_factory=dict)
     note: str | None = None
+    symbols: list[Shown] = field(default_factory=list)
 
     def add(self, piece: str, paths: Iterable[str] = (), *, keeping: int = 0, to: int | None = None) -> bool:
         """Add it at the end, or `to` an earlier piece, if that leaves the room that the caller is `keeping`."""

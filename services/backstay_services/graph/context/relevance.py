@@ -3,16 +3,16 @@
 import heapq
 import itertools
 import math
-import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from typing import Protocol
 
 from .. import walks
-from ..facts import DECLARED, FUNCTIONS, IMPLEMENTATION, TYPES, VALUES, container, last_name, plain_name
+from ..facts import DECLARED, FUNCTIONS, TYPES, VALUES, container, last_name
 from ..files import is_test_code
 from ..graph import Graph
 from ..values import Symbol
+from .clues import clues_in
+from .places import Hit, defined_as, extents_in, overlap
 from .terms import Wanted, terms_in
 
 # What each sign counts for, beside how much of the task a definition's name and summary cover.
@@ -25,13 +25,6 @@ _MOST_RANKED = 600
 _MOST_BODIES = 20
 _BODY_LINES = 80
 _MOST_NAMESAKES = 3
-_IDENTIFIER = re.compile(r".*([a-z][A-Z]|_|\w\.\w).*")
-
-
-class Hit(Protocol):
-    file_path: str
-    start_line: int
-    end_line: int
 
 
 def ranked(
@@ -74,12 +67,12 @@ def _best_first(scores: dict[Symbol, float]) -> dict[Symbol, float]:
     return dict(heapq.nsmallest(_MOST_RANKED, scores.items(), key=lambda item: (-item[1], item[0])))
 
 
-def varied(scores: dict[Symbol, float]) -> list[Symbol]:
+def varied(scores: dict[Symbol, float], fading: float = 0.8) -> list[Symbol]:
     """Each further definition of a file counts for less, so that one file does not take the whole budget."""
     seen: Counter[str] = Counter()
     weighed = {}
     for symbol, score in sorted(scores.items(), key=lambda item: -item[1]):
-        weighed[symbol] = score * 0.8 ** seen[symbol.path]
+        weighed[symbol] = score * fading ** seen[symbol.path]
         seen[symbol.path] += 1
     return sorted(weighed, key=lambda symbol: -weighed[symbol])
 
@@ -90,27 +83,10 @@ def _found(graph: Graph, hits: Sequence[Hit]) -> dict[Symbol, float]:
     for rank, hit in enumerate(hits):
         by_file[hit.file_path].append((1 / (1 + rank / 3), hit))
     return {
-        symbol: _FILE * own[0][0] + _HIT * max(weight * _overlap(hit, *lines) for weight, hit in own)
+        symbol: _FILE * own[0][0] + _HIT * max(weight * overlap(hit, *lines) for weight, hit in own)
         for path, own in by_file.items()
-        for symbol, lines in (_extents(graph, path) or {Symbol(path): (0, 0)}).items()
+        for symbol, lines in (extents_in(graph, path) or {Symbol(path): (0, 0)}).items()
     }
-
-
-def _extents(graph: Graph, path: str) -> dict[Symbol, tuple[int, int]]:
-    """The first and last line of each, its comment included. A class ends where its methods begin."""
-    extents: dict[Symbol, tuple[int, int]] = {}
-    for symbol in sorted(graph.symbols([path]), key=lambda symbol: graph[symbol].line):
-        known, owner = graph[symbol], Symbol(path, container(symbol.name))
-        if known.kind not in ("field", IMPLEMENTATION) and not (owner in graph and graph[owner].kind in FUNCTIONS):
-            extents[symbol] = top, _ = known.line - known.lines_above, known.end_line
-            if owner in extents and extents[owner][1] >= top:
-                extents[owner] = extents[owner][0], max(top - 1, extents[owner][0])
-    return extents
-
-
-def _overlap(hit: Hit, first: int, last: int) -> float:
-    shared = min(last, hit.end_line) - max(first, hit.start_line) + 1
-    return math.sqrt(max(shared, 0) / (min(hit.end_line - hit.start_line, last - first) + 1))
 
 
 def _has_methods(graph: Graph, symbol: Symbol) -> bool:
@@ -131,10 +107,6 @@ def _standing(graph: Graph, symbol: Symbol) -> float:
 
 def _spelled_out(graph: Graph, task: str) -> Iterator[tuple[Symbol, float]]:
     """The definitions that the task names as identifiers, rather than in words."""
-    words = [word.strip(".") for word in re.findall(r"[\w$.]+", task.replace("::", "."))]
-    for position, word in enumerate(words):
-        is_code = len(words) == 1 or f"`{word}" in task or f"{word}(" in task or _IDENTIFIER.fullmatch(word)
-        if is_code or (word[:1].isupper() and position):
-            same = [s for s in graph.named.get(last_name(word), ()) if f".{plain_name(s.name)}".endswith(f".{word}")]
-            same.sort(key=lambda s: (is_test_code(s.path), graph[s].kind == "field", -len(graph.incoming[s])))
-            yield from ((symbol, _SPELLED_OUT if is_code else _CAPITALISED) for symbol in same[:_MOST_NAMESAKES])
+    clues = clues_in(task)
+    for words, weight in ((clues.capitalised, _CAPITALISED), (clues.identifiers, _SPELLED_OUT)):
+        yield from ((symbol, weight) for word in words for symbol in defined_as(graph, word)[:_MOST_NAMESAKES])

@@ -1,24 +1,34 @@
 """The code for a task: the best definitions' source, then their neighbours, then a line for each of the rest."""
 
+import re
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from .. import walks
-from ..facts import TYPES
+from ..answers import label
+from ..facts import TYPES, last_name
 from ..files import is_test_code, is_test_file
 from ..graph import Graph
 from ..linker import GUESSED
 from ..values import Symbol
-from . import excerpts, relevance
-from .page import Page, one_line
+from . import excerpts, relevance, reports
+from .clues import clues_in
+from .named import Named, named_in
+from .page import Page, Shown, one_line
+from .places import Hit
 
 # Shares of the budget: what each stage leaves to the next, and the source of any one definition but the best.
 _KEPT_AFTER_SOURCES = 0.33
 _KEPT_AFTER_NEIGHBOURS = 0.12
 _DEFINITION_SHARE = 0.11
+_NAMED_SHARE = 0.4
 # Source is shown only for a definition that scores this share of the best one.
-_LEAST_SCORE = 0.12
+_LEAST_SCORE, _LEAST_SCORE_FOR_REPORT = 0.12, 0.5
+_LEAST_FOR_A_LINE = 0.08
+# A report's scores lie closer together, so a file's further definitions lose less.
+_REPORTS_FADING = 0.93
 _MOST_TRIED = 6
+_MOST_SYMBOLS = 10
 _LEAST_DEFINITION_CHARS = 300
 _NEIGHBOURS = 3
 
@@ -29,33 +39,84 @@ class TaskContext:
         self._lines_of = lines_of
         self._chars = chars
         self._page = Page(chars)
+        # Those that have a line to themselves; and those, with all whose source is shown.
         self._mentioned: set[Symbol] = set()
+        self._presented: set[Symbol] = set()
+        # The room that the task's identifiers will need.
+        self._reserved = 0
         self._shown_lines: defaultdict[str, set[int]] = defaultdict(set)
 
-    def write(self, task: str, hits: Sequence[relevance.Hit], paths: list[str]) -> Page:
-        scores = relevance.ranked(self._graph, task, hits, paths, self._lines_of)
-        order = relevance.varied(scores)
-        shown = self._add_sources([s for s in order if s.name and scores[s] >= _LEAST_SCORE * scores[order[0]]], hits)
-        for place, symbol in enumerate(shown):
+    def write(self, task: str, hits: Sequence[Hit], paths: list[str]) -> Page:
+        graph, page, clues = self._graph, self._page, clues_in(task)
+        if clues.is_report:
+            scores = reports.ranked(graph, clues, hits, paths, self._lines_of)
+            order, least = relevance.varied(scores, _REPORTS_FADING), _LEAST_SCORE_FOR_REPORT
+        else:
+            scores = relevance.ranked(graph, task, hits, paths, self._lines_of)
+            order, least = relevance.varied(scores), _LEAST_SCORE
+        named = named_in(graph, clues, paths, order)
+        self._reserved = min(
+            sum(len(line) + 1 for _, line, _ in self._lines_for(named)), int(self._chars * _NAMED_SHARE)
+        )
+        strong = [symbol for symbol in order if symbol.name and scores[symbol] >= least * scores[order[0]]]
+        for place, symbol in enumerate(self._add_sources(strong, hits, task)):
             self._add_neighbours(place, symbol, scores)
-        self._add_rest([symbol for symbol in order if self._is_new(symbol)])
-        if not self._page.pieces:
-            self._page.note = "Nothing fits in this budget." if order else "Nothing matches. Try other words."
-        return self._page
+        unshown = self._add_named(named)
+        self._add_rest([s for s in order if self._is_new(s) and scores[s] >= _LEAST_FOR_A_LINE * scores[order[0]]])
+
+        shown = [symbol for symbol in order if symbol in self._presented]
+        page.symbols = [Shown(label(s), s.path, graph[s].line, graph[s].end_line) for s in shown if s.name][
+            :_MOST_SYMBOLS
+        ]
+        page.named = dict.fromkeys([*(symbol.path for symbol in shown), *page.named])
+        notes = (
+            [] if page.pieces else ["Nothing fits in this budget." if order else "Nothing matches. Try other words."]
+        )
+        notes += [f"Not found in this repository: {', '.join(named.absent)}."] if named.absent else []
+        notes += [f"No room for {', '.join(unshown)}; read_symbol has them."] if unshown else []
+        notes += [f"{named.passed_over} later identifiers were not looked up one by one."] if named.passed_over else []
+        page.note = " ".join(notes) or None
+        return page
+
+    def _lines_for(self, named: Named) -> Iterator[tuple[str, str, Symbol]]:
+        """For each identifier that is not on the page yet: itself, its line, and its place."""
+        text = self._page.text
+        for word, symbol in named.defined.items():
+            if self._is_new(symbol):
+                yield word, one_line(self._graph, symbol), symbol
+        for word, path in named.used.items():
+            if not re.search(rf"\b{re.escape(last_name(word))}\b", text):
+                yield word, f"{path} has {word}, and nothing here defines it", Symbol(path)
+
+    def _add_named(self, named: Named) -> list[str]:
+        """Returns the identifiers for which there is no room."""
+        heading, unshown = "\n## Also named in the task\n", []
+        for word, line, symbol in self._lines_for(named):
+            if self._page.add(heading + line, [symbol.path]):
+                heading = ""
+                self._mentioned.add(symbol)
+                self._presented.add(symbol)
+            else:
+                unshown.append(word)
+        return unshown
 
     def _is_new(self, symbol: Symbol) -> bool:
         return symbol not in self._mentioned and self._graph[symbol].line not in self._shown_lines[symbol.path]
 
-    def _add_sources(self, symbols: list[Symbol], hits: Sequence[relevance.Hit]) -> list[Symbol]:
+    def _add_sources(self, symbols: list[Symbol], hits: Sequence[Hit], task: str) -> list[Symbol]:
         graph, chars = self._graph, self._chars
         shown: list[Symbol] = []
         for symbol in filter(self._is_new, symbols[: _MOST_TRIED + chars // 1000]):
             known, lines, seen = graph[symbol], self._lines_of(symbol.path), self._shown_lines[symbol.path]
             room = max(int(chars * _DEFINITION_SHARE * (1 if shown else 2)), min(_LEAST_DEFINITION_CHARS, chars // 2))
-            numbers = [n for n in excerpts.choose(graph, symbol, lines, hits, room) if n not in seen] or [known.line]
+            numbers = [n for n in excerpts.choose(graph, symbol, lines, hits, task, room) if n not in seen] or [
+                known.line
+            ]
             piece = f"\n## {symbol.path}:{known.line} {symbol.name}\n{excerpts.render(lines, numbers, known.end_line)}"
-            if self._page.add(piece, [symbol.path], keeping=int(chars * _KEPT_AFTER_SOURCES) if shown else 0):
+            kept = max(int(chars * _KEPT_AFTER_SOURCES), self._reserved) if shown else 0
+            if self._page.add(piece, [symbol.path], keeping=kept):
                 shown.append(symbol)
+                self._presented.add(symbol)
                 # A method whose signature stands in its class's outline may still be shown in full.
                 bare = {n for n in numbers[1:] if known.kind in TYPES and not {n + 1, n + 2} & {*numbers}}
                 seen.update(set(numbers) - bare)
@@ -69,6 +130,7 @@ class TaskContext:
             if not self._page.add(heading + one_line(self._graph, symbol), [symbol.path]):
                 break
             heading = ""
+            self._presented.add(symbol)
 
     def _add_neighbours(self, place: int, symbol: Symbol, scores: dict[Symbol, float]) -> None:
         graph = self._graph
@@ -88,8 +150,9 @@ class TaskContext:
             fresh.sort(key=lambda each: (-scores.get(each, 0), each.path == symbol.path))
             for each in fresh[: _NEIGHBOURS if place < _NEIGHBOURS and title != "tested by" else 1]:
                 line = one_line(graph, each) if each.name else f"{each.path}:{using[each].edge.line}"
-                kept = int(self._chars * _KEPT_AFTER_NEIGHBOURS)
+                kept = max(int(self._chars * _KEPT_AFTER_NEIGHBOURS), self._reserved)
                 if each not in self._mentioned and self._page.add(
                     f"- {title} {line}", [each.path], keeping=kept, to=place
                 ):
                     self._mentioned.add(each)
+                    self._presented.add(each)

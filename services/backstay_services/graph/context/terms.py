@@ -23,6 +23,13 @@ def terms_in(text: str) -> frozenset[str]:
 _terms = functools.lru_cache(maxsize=2**18)(terms_in)
 
 
+@functools.lru_cache(maxsize=2**16)
+def terms_of_word(word: str) -> tuple[str, ...]:
+    """A name of several parts is also a term as a whole, which is rarer than any part."""
+    parts = terms_in(word)
+    return (*parts, word.lower()) if len(parts) > 1 else tuple(parts)
+
+
 class Wanted:
     def __init__(self, task: str, names: Collection[str]) -> None:
         self.terms = terms_in(task)
