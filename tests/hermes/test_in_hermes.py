@@ -131,6 +131,19 @@ def test_steps_go_through_hermes_and_what_it_would_refuse_is_refused(stack, repo
     )
 
 
+def test_an_edit_by_name_is_hermess_own_write(stack, repo, user):
+    text = "\ufeffdef f():\r\n    return 1\r\n"
+    repo.commit({"a.py": text.encode()})
+    bodies = ("return 2", "return 'vetoed'")
+    edits = [("edit_symbol", {"symbol": "f", "action": "replace", "text": f"def f():\n    {body}"}) for body in bodies]
+    with ScriptedModel(edits) as model:
+        user.set_up_hermes(stack, model, add_plugin(user, "veto", VETO))
+        chat(user, repo, "backstay,file")
+    made, vetoed = model.replies()
+    assert (made["verdict"], "Not on my watch." in vetoed["error"]["message"]) == ("passed", True)
+    assert repo.read("a.py") == text.replace("1", "2")
+
+
 def test_a_fault_or_a_missing_feature_costs_only_its_own_piece(stack, repo, user):
     user.environment["BACKSTAY_TOOLSETS"] = "effect"
     count = ("terminal", {"command": "echo x >> count; seq 2000"})
