@@ -77,6 +77,8 @@ def calls(bench, client, title, most_unchanged):
             time.sleep(pause)
             return ask(name)
 
+        # Each edit leaves an error, and an agent does not pile up those of all three tools.
+        subprocess.run(["git", "checkout", "-q", EDITED], cwd=client.cwd, check=True)
         ask()
         for case, work, most in (
             ("nothing changed", ask, most_unchanged),

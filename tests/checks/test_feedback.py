@@ -95,3 +95,9 @@ class TestInOneHost:
         assert edit(hooks, repo, NEEDS_MORE, agent_id="one") == ["bill.py:3", "cart.py:3"]
         assert edit(hooks, repo, {"names.py": "slip\n"}, agent_id="two") == ["names.py:1"]
         assert places(hooks.objection(False)) == ["bill.py:3", "cart.py:3", "names.py:1"]
+
+
+def test_a_slow_second_type_checker_is_left_for_the_full_verdict(repo):
+    repo.commit({"pyproject.toml": "[tool.mypy]\n[tool.pyright]\n", "a.py": ""}).write({"a.py": "x: int = ''\n"})
+    assert [problem["source"] for problem in repo.call("new_problems")["problems"]] == ["mypy"]
+    assert any("pyright" in name for name in repo.call("check_change")["checkers"])

@@ -48,7 +48,7 @@ async def new_problems(dispatcher: Dispatcher, request: pb.NewProblemsRequest) -
     elif tree.snapshot == tree.baseline:
         reply.verdict, reply.reason = _verdict_on_no_change(tree.withheld)
     else:
-        found = await dispatcher.backends.call("lsp", "Check", lsp_pb2.CheckRequest(tree=tree))
+        found = await dispatcher.backends.call("lsp", "Check", lsp_pb2.CheckRequest(tree=tree, is_hasty=True))
         reply.verdict, reply.reason = _verdict(found, tree.withheld)
         reply.problems.extend(found.problems[:_MOST_NEW_PROBLEMS])
         reply.is_partial = found.is_partial

@@ -40,6 +40,8 @@ class Collector:
         self._watched: dict[str, Stamp | None] = {}
         self._absent: set[str] = set()
         self._probes: list[tuple[Callable[[], list[str]], list[str]]] = []
+        self._listings: list[tuple[Callable[[], list[str]], list[str]]] = []
+        self._arrangement: int | None = None
 
     def watch(self, path: Path) -> bool:
         """Note that the result depends on this folder's entries or this file; tell whether it exists."""
@@ -55,7 +57,16 @@ class Collector:
         self._probes.append((ask, ask()))
         return self._probes[-1][1]
 
-    def is_current(self, vigil: Vigil) -> bool:
+    def probe_git(self, ask: Callable[[], list[str]]) -> list[str]:
+        """As `probe`, for git's word on what it ignores. That costs a process, so it is asked only when in doubt."""
+        self._listings.append((ask, ask()))
+        return self._listings[-1][1]
+
+    def is_current(self, vigil: Vigil, arrangement: int) -> bool:
+        """`arrangement` is the working tree's."""
+        if arrangement != self._arrangement and any(ask() != answer for ask, answer in self._listings):
+            return False
+        self._arrangement = arrangement
         are_files_current = vigil.holds(self, lambda: [*self._absent, *self._watched, *self.files], self._is_on_disk)
         return are_files_current and all(ask() == answer for ask, answer in self._probes)
 

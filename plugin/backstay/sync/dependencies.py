@@ -46,7 +46,11 @@ class Dependencies:
             imports = (_needs_of(path, imported_packages(path, data)) for path, data in modules.items())
             self._their_needs = frozenset(need for needs in imports for need in needs)
         wanted = self._their_needs.union(self._counts)
-        if self._latest is None or self._latest[0] != wanted or not self._latest[1].is_current(self._vigil):
+        if (
+            self._latest is None
+            or self._latest[0] != wanted
+            or not self._latest[1].is_current(self._vigil, self._tree.arrangement)
+        ):
             collector = self._collect(wanted)
             self.files, self.packages_left_out = collector.files, collector.packages_left_out
             self._latest, self._whole = (wanted, collector, collector.snapshot()), None

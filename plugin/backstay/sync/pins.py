@@ -52,6 +52,8 @@ class Pins:
         # The pin that was read last, with its file's stamp: each edit of a turn is compared with the same one.
         self._latest: tuple[Stamp | None, _Pin] | None = None
         self._loaded: tuple[tuple[object, ...], Baseline] | None = None
+        # By commit and snapshot, the hashes that git lacks: most turns begin on the files that the last one did.
+        self._own: tuple[tuple[str | None, str], list[str]] | None = None
 
     def _file(self, name: str) -> Path:
         return self._folder / f"{content_hash(name.encode())}.pin"
@@ -59,11 +61,12 @@ class Pins:
     def save(self, name: str, current: Snapshot) -> None:
         tree_id = self._baselines.tree_id("HEAD")
         in_git: set[str] = set()
-        if tree_id:
-            (revision := self._baselines.revision(tree_id)).against(current)
-            in_git = revision.hashes_in_git()
-        own = sorted(set(current.manifest.values()) - in_git)
-        self._copy(own, current)
+        if self._own is None or self._own[0] != (tree_id, current.id):
+            if tree_id:
+                (revision := self._baselines.revision(tree_id)).against(current)
+                in_git = revision.hashes_in_git()
+            self._own = (tree_id, current.id), sorted(set(current.manifest.values()) - in_git)
+        self._copy(own := self._own[1], current)
         self._write(name, _Pin(current.manifest, tree_id, own, self._unsent()))
 
     def derive(self, name: str, start: str, paths: Sequence[str], current: Snapshot) -> Manifest:

@@ -33,6 +33,8 @@ class WorkingTree:
         self._max_bytes = max_bytes
         self._listed: set[str] = set()
         self._snapshot: Snapshot | None = None
+        # While this stays the same, git would list the same files, ignored ones included.
+        self.arrangement = 0
         self._watch = TreeWatch(root, watcher) if self.in_git and (watcher := new_watcher()) else None
         # The files whose metadata proves nothing, such as links. No watcher can vouch for them.
         self._unsure: list[str] = []
@@ -72,6 +74,7 @@ class WorkingTree:
     def _scan(self, news: News) -> Snapshot:
         # If the scan fails half way, the next one starts from all that is known.
         previous, self._snapshot = self._snapshot, None
+        self.arrangement += news.rearranged
         listing, self.listing = self.listing, None
         in_git = self.in_git
         # git walks the folders on one core while we check the known files on another.

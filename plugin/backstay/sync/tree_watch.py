@@ -25,6 +25,8 @@ class News(NamedTuple):
     paths: set[str] | None
     # Whether git may now list others.
     relist: bool
+    # Whether any file may have come or gone, an ignored one too.
+    rearranged: bool = True
 
 
 ANYTHING = News(None, relist=True)
@@ -91,7 +93,7 @@ class TreeWatch:
         if folders:
             self._cover(folders)
             return ANYTHING
-        return News(paths | self._linked, relist)
+        return News(paths | self._linked, relist, relist or bool(moved))
 
     def _status(self, path: str) -> os.stat_result | None:
         with contextlib.suppress(OSError):

@@ -71,12 +71,14 @@ class Verification(_message.Message):
     def __init__(self, verdict: _Optional[str] = ..., passed: _Optional[bool] = ..., reason: _Optional[str] = ..., file_path: _Optional[str] = ..., errors: _Optional[_Iterable[_Union[Problem, _Mapping]]] = ..., warnings: _Optional[_Iterable[_Union[Problem, _Mapping]]] = ..., elsewhere: _Optional[_Iterable[_Union[Problem, _Mapping]]] = ..., preexisting: _Optional[int] = ..., unresolved_imports: _Optional[_Iterable[str]] = ..., snapshot: _Optional[str] = ..., baseline: _Optional[str] = ..., advisories: _Optional[_Iterable[_Union[Problem, _Mapping]]] = ..., warning: _Optional[str] = ...) -> None: ...
 
 class CheckRequest(_message.Message):
-    __slots__ = ("tree", "paths")
+    __slots__ = ("tree", "paths", "is_hasty")
     TREE_FIELD_NUMBER: _ClassVar[int]
     PATHS_FIELD_NUMBER: _ClassVar[int]
+    IS_HASTY_FIELD_NUMBER: _ClassVar[int]
     tree: _workspace_pb2.Tree
     paths: _containers.RepeatedScalarFieldContainer[str]
-    def __init__(self, tree: _Optional[_Union[_workspace_pb2.Tree, _Mapping]] = ..., paths: _Optional[_Iterable[str]] = ...) -> None: ...
+    is_hasty: bool
+    def __init__(self, tree: _Optional[_Union[_workspace_pb2.Tree, _Mapping]] = ..., paths: _Optional[_Iterable[str]] = ..., is_hasty: _Optional[bool] = ...) -> None: ...
 
 class CheckResponse(_message.Message):
     __slots__ = ("problems", "knock_ons", "advisories", "unchecked", "checkers", "notes", "unresolved_imports", "checked_files", "is_partial")

@@ -4,15 +4,16 @@ import functools
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
-from ..runtime.workers import map_in_workers
+from ..runtime.workers import map_in_workers, worker_count
 from .facts import Facts
 from .linker import Linker, Links
 from .modules import Modules
 from .namesakes import Namesakes
 from .values import Symbol
 
-# Each worker needs a copy of every file's facts. For fewer files the copy takes longer than the work,
+# Each worker needs a copy of every file's facts. With fewer workers or files, copying costs more time than it saves,
 # and for a larger graph the copies take too much memory.
+_FEWEST_WORKERS = 4
 _FEWEST_FOR_WORKERS = 1000
 _LARGEST_GRAPH_FOR_WORKERS = 15_000
 _FILES_PER_BATCH = 100
@@ -25,7 +26,8 @@ class Linking:
     named: Mapping[str, tuple[Symbol, ...]]
 
     def links(self, paths: list[str]) -> Iterator[tuple[str, Links]]:
-        if len(paths) < _FEWEST_FOR_WORKERS or len(self.facts) > _LARGEST_GRAPH_FOR_WORKERS:
+        is_of_the_size = len(paths) >= _FEWEST_FOR_WORKERS and len(self.facts) <= _LARGEST_GRAPH_FOR_WORKERS
+        if not is_of_the_size or worker_count() < _FEWEST_WORKERS:
             yield from map(self._link, paths)
             return
         batches = (paths[start : start + _FILES_PER_BATCH] for start in range(0, len(paths), _FILES_PER_BATCH))

@@ -52,7 +52,8 @@ class LspServicer:
         return _verification(self._verifier.verify(tree, request.filepath, request.severity_threshold), tree)
 
     def check(self, request: pb.CheckRequest) -> pb.CheckResponse:
-        return message_from(pb.CheckResponse, self._judge.judge(tree_from(request.tree), list(request.paths)))
+        outcome = self._judge.judge(tree_from(request.tree), list(request.paths), is_hasty=request.is_hasty)
+        return message_from(pb.CheckResponse, outcome)
 
     def diagnostics(self, request: pb.DiagnosticsRequest) -> pb.DiagnosticsResponse:
         with self._view(request) as view:

@@ -38,9 +38,13 @@ def _do(item: Any) -> Any:
     return _work(item)
 
 
+def worker_count() -> int:
+    return RuntimeSettings.load().workers or min(os.cpu_count() or 1, _MOST_WORKERS)
+
+
 def map_in_workers(work: Callable[[In], Out], items: Iterable[In]) -> Iterator[Out]:
     """Like map(), reading ahead only a little. The workers end with it, so an idle service holds none."""
-    count = RuntimeSettings.load().workers or min(os.cpu_count() or 1, _MOST_WORKERS)
+    count = worker_count()
     pending: deque[Future[Out]] = deque()
     spawning = multiprocessing.get_context("spawn")
     # The work may carry much data, so it is pickled once and not for each item.

@@ -95,7 +95,7 @@ def _with_verdict(client: Caller, repo: str, path: str, patch: str) -> api.EditS
     """The edit is made, so no failure of the check may look like one of the edit."""
     reply: api.EditSymbolResponse = {"file_path": path, "patch": patch, "verdict": "", "reason": "", "new_problems": []}
     try:
-        check = api.NEW_PROBLEMS.call(client.at(folder_at(client.cwd, repo)), {})
+        check = api.CHECK_CHANGE.call(client, {"repo": repo})
     except BackstayError as error:
         return reply | {"verdict": "inconclusive", "reason": f"The edit was made, but not checked. {error.message}"}
-    return reply | {"verdict": check["verdict"], "reason": check["reason"], "new_problems": check["problems"]}
+    return reply | {"verdict": check["verdict"], "reason": check["reason"], "new_problems": check["new_problems"]}

@@ -34,8 +34,10 @@ def add_generated(root: Path, parts: set[str], outputs: set[str], collector: "Co
         return name[0] + name[1:].partition(".")[0] in parts
 
     def is_wanted(path: str) -> bool:
+        if not set(path.split("/")).isdisjoint(TOOL_FOLDERS):
+            return False
         if path.endswith("/"):
-            return (is_named(path) or path in outputs) and set(path.split("/")).isdisjoint(TOOL_FOLDERS)
+            return is_named(path) or path in outputs
         return bool(_DECLARATIONS.search(path) or (_MODULE.search(path) and is_named(path)))
 
     def entries() -> list[str]:
@@ -43,7 +45,7 @@ def add_generated(root: Path, parts: set[str], outputs: set[str], collector: "Co
         return [path for path in listed if path and is_wanted(path)]
 
     paths = []
-    for entry in collector.probe(entries):
+    for entry in collector.probe_git(entries):
         paths += _files_in(root, entry, collector) if entry.endswith("/") else [entry]
     collector.watch(root / ".backstayignore")
     imported = []

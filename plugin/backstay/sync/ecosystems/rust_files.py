@@ -82,7 +82,7 @@ def add_unsent(root: Path, packages: list[str], needs: set[Need], collector: "Co
         folders = tuple(entry for entry in entries if entry.endswith("/"))
         return [path for path in uses if path in entries or path.startswith(folders)]
 
-    ignored = set(collector.probe(ignored_ones))
+    ignored = set(collector.probe_git(ignored_ones))
     # A module that git does not ignore is in the tree.
     paths = [path for path, kind in uses.items() if kind != "code" or path in ignored]
     collector.watch(root / ".backstayignore")

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 from backstay.common.errors import BackstayError, Code
 
@@ -30,6 +31,11 @@ from .outcome import Findings, Outcome, listed
 _AT_ONCE = 3
 
 
+class _Case(NamedTuple):
+    tree: Tree
+    is_hasty: bool
+
+
 class Judge:
     def __init__(self, pool: Pool, folder: Path) -> None:
         self._pool = pool
@@ -37,19 +43,22 @@ class Judge:
         self._jobs: Jobs[Outcome] = Jobs()
         # By workspace, the latest change that was asked about; and what is known so far of those under way.
         self._latest: dict[str, Tree] = {}
-        self._under_way: dict[Tree, Findings] = {}
+        self._under_way: dict[_Case, Findings] = {}
 
-    def judge(self, tree: Tree, likely: list[str]) -> Outcome:
+    def judge(self, tree: Tree, likely: list[str], *, is_hasty: bool) -> Outcome:
         """At the deadline, it gives what has been found by then. The work goes on, so that the next call is quick."""
         self._latest[tree.workspace], deadline = tree, calls.current().deadline
 
+        case = _Case(tree, is_hasty)
+
         def is_abandoned() -> bool:
-            return time.monotonic() > deadline and self._latest[tree.workspace] != tree
+            latest = self._latest[tree.workspace]
+            return (is_hasty and latest.snapshot != tree.snapshot) or (time.monotonic() > deadline and latest != tree)
 
         try:
-            return self._jobs.run(tree, "Checking the change", lambda _: self._work(tree, likely, is_abandoned))
+            return self._jobs.run(case, "Checking the change", lambda _: self._work(case, likely, is_abandoned))
         except BackstayError as error:
-            if error.code == Code.NOT_READY and (findings := self._under_way.get(tree)):
+            if error.code == Code.NOT_READY and (findings := self._under_way.get(case)):
                 return replace(findings.outcome(), is_partial=True)
             raise
 
@@ -59,24 +68,32 @@ class Judge:
     def _files_of(self, tree: Tree, snapshot: str) -> Files:
         return files_at(self._pool.snapshots, snapshot, tree.dependencies, near=tree.snapshot)
 
-    def _work(self, tree: Tree, likely: list[str], is_abandoned: Callable[[], bool]) -> Outcome:
+    def _work(self, case: _Case, likely: list[str], is_abandoned: Callable[[], bool]) -> Outcome:
+        tree = case.tree
         with calls.at_most(self._pool.settings.lsp_check_seconds), self._pool.view(tree) as view:
-            trial = _Trial(self._pool, self._baselines, tree, view, self.change(tree, likely), is_abandoned)
-            self._under_way[tree] = trial.findings
+            trial = _Trial(self._pool, self._baselines, case, view, self.change(tree, likely), is_abandoned)
+            self._under_way[case] = trial.findings
             try:
                 trial.run()
-                return trial.findings.outcome()
+                return replace(trial.findings.outcome(), is_partial=trial.was_abandoned)
             finally:
-                del self._under_way[tree]
+                del self._under_way[case]
 
 
 class _Trial:
     """One change, while its mirror is held."""
 
     def __init__(
-        self, pool: Pool, baselines: Baselines, tree: Tree, view: View, change: Change, is_abandoned: Callable[[], bool]
+        self,
+        pool: Pool,
+        baselines: Baselines,
+        case: _Case,
+        view: View,
+        change: Change,
+        is_abandoned: Callable[[], bool],
     ) -> None:
-        self._pool, self._baselines, self._tree = pool, baselines, tree
+        self._pool, self._baselines, self._tree = pool, baselines, case.tree
+        self._is_hasty, self.was_abandoned = case.is_hasty, False
         self._view, self._change, self._is_abandoned = view, change, is_abandoned
         self.findings = Findings(change.changed)
         self._old_checks: list[Check] = []
@@ -101,11 +118,19 @@ class _Trial:
         for check in sorted(checks, key=lambda check: not check.is_own):
             if paths := check.wanted(view, change, is_redefined=check not in self._old_checks):
                 self._wanted[check] = sorted(paths, key=lambda path: (rank.get(path, len(rank)), path))
-                self._finished[check] = threading.Event()
-                self.findings.expect(check, self._wanted[check])
+        if self._is_hasty:
+            self._wanted = {check: paths for check, paths in self._wanted.items() if not self._is_outrun(check)}
+        for check, paths in self._wanted.items():
+            self._finished[check] = threading.Event()
+            self.findings.expect(check, paths)
         if unparsed := [path for path in change.new.unparsed.copy() if not is_fixture(path)]:
             fault = change.new.unparsed[unparsed[0]]
             self.findings.note(f"Settings that cannot be parsed were left out: {listed(unparsed)}. The first: {fault}")
+
+    def _is_outrun(self, check: Check) -> bool:
+        edited = [path for path in self._wanted[check] if path in self._change.touched]
+        quicker = [other for other in self._wanted if check.is_outrun_by(other)]
+        return any(all(map(other.covers, edited)) for other in quicker)
 
     def run(self) -> None:
         """The project's own checks start first, so a stand-in that waits for them holds none of them up."""
@@ -118,8 +143,10 @@ class _Trial:
         size = check.batch or len(paths)
         try:
             for start in range(0, len(paths), size):
-                if not self._is_abandoned():
-                    self._run_on(check, paths[start : start + size])
+                if self._is_abandoned():
+                    self.was_abandoned = True
+                    break
+                self._run_on(check, paths[start : start + size])
         except CannotRun as error:
             self._change.own_checks = [other for other in self._change.own_checks if other != check]
             self.findings.could_not_run(check, str(error), is_gap=isinstance(error, Halted))

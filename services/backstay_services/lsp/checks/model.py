@@ -83,6 +83,10 @@ class Check:
         """Whether it would look at this file."""
         return is_within(path, self.folder)
 
+    def is_outrun_by(self, other: "Check") -> bool:
+        """Whether the other finds most of the same breaks much sooner. A hasty check then does without this one."""
+        return False
+
     def wanted(self, view: View, change: Change, *, is_redefined: bool) -> list[str]:
         """Every file in which the change could make it find something new. With none, it is not run.
 

@@ -9,6 +9,7 @@ import sys
 from enum import Enum
 
 from ...problems import Problem
+from ...text import Text
 from ...view import View
 from ..model import Change
 from . import reach
@@ -26,6 +27,8 @@ _BAD_CALLS = (
 )
 _BAD_CLASSES = ("duplicate-base", "inconsistent-mro", "cyclic-class-definition", "dataclass-field-order")
 _BAD_USES = ("unsupported-operator", "not-callable", "not-subscriptable", "not-iterable", "index-out-of-bounds")
+_AFTER_BUILTINS = re.compile(rb"builtins(?:__)?(.*)")
+_SET_BY_NAME = re.compile(r"""^\.(\w+) *=|["'](\w+)["']""")
 _TYPE = re.compile(r"`([^`]+)`")
 _BUILT_IN = re.compile(r"(Literal\[.*\]|LiteralString|str|bytes|int|float\*?|bool|(list|dict|set|tuple)(\[.*\])?)")
 _UNSURE = re.compile(r"[|&~]|\b(Unknown|Any|object|Divergent|Self)\b|@")
@@ -97,10 +100,14 @@ class _Evidence:
         return self.anywhere(name, rf"^\s*class \w+(\[.*\])?\([^)]*\b{name}\b")
 
     def may_be_injected(self, problem: Problem) -> bool:
-        name, text = _TYPE.findall(problem.message)[0], self._view.mirror.text(problem.file_path).content
-        if re.search(rf"\b(globals|locals|vars)\(\)(\[|\.update)|\bexec\(|\bglobal [\w, ]*\b{name}\b", text):
-            return True
-        return self.anywhere(name, rf"builtins(__)?(\.{name} *=|.*[\"']{name}[\"'])")
+        name, path = _TYPE.findall(problem.message)[0], problem.file_path
+        is_dynamic, declared = self._change.once(("globals", path), lambda: _globals_of(self._view.mirror.text(path)))
+        return is_dynamic or name in declared or name in self._change.once("builtins", self._added_builtins)
+
+    def _added_builtins(self) -> set[str]:
+        files = self._view.mirror.holding("builtins", reach.sources(self._view, self._change))
+        rests = (rest.decode() for _, data in files for rest in _AFTER_BUILTINS.findall(data))
+        return {"".join(groups) for rest in rests for groups in _SET_BY_NAME.findall(rest)}
 
     def may_be_wrapped(self, problem: Problem) -> bool:
         """A `__new__` or a metaclass's `__call__` can take other arguments than `__init__` does."""
@@ -167,3 +174,10 @@ _VARY_BY_SYSTEM = (
 
 def _definition(name: str) -> str:
     return rf"\b(def|class) {name}\b|^\s*{name} *[:=]|\bself\.{name}\b *(:[^=\n]+)?=[^=]"
+
+
+def _globals_of(text: Text) -> tuple[bool, set[str]]:
+    """Whether the file makes names as it runs, and those that it declares global."""
+    lines = "".join(line for line in text.lines if "global" in line or "s()" in line or "exec(" in line)
+    declared = {name.strip() for names in re.findall(r"\bglobal ([\w, ]*)", lines) for name in names.split(",")}
+    return bool(re.search(r"\b(globals|locals|vars)\(\)(\[|\.update)|\bexec\(", lines)), declared

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from ...problems import Problem, problems_from
 from ...view import View
-from ..model import Change, Report, Weight
+from ..model import Change, Check, Report, Weight
 from . import context
 from .typed import TypeCheck
 
@@ -16,7 +16,11 @@ class Pyright(TypeCheck):
     rules: tuple[str, ...]
     is_for_linux: bool
 
-    batch = 10
+    # A file can take a second, and the next edit's check waits for the batch.
+    batch = 3
+
+    def is_outrun_by(self, other: Check) -> bool:
+        return isinstance(other, TypeCheck) and not isinstance(other, Pyright) and other.is_own
 
     def weigh(self, view: View, change: Change, problem: Problem) -> Weight:
         """basedpyright checks the code of every system by default, and pyright only that of the one it runs on."""
