@@ -149,7 +149,7 @@ class Regressions(Replayer):
             medians = f"{statistics.median(self.chosen[chooser]):g} files in {duration(statistics.median(seconds))}"
             print(f"{chooser}: {self.misses[chooser]} failing files missed; median {medians}")
         if self.options.run_tests:
-            for kind in ("undone", "landed"):
+            for kind in dict.fromkeys(kind for kind, _ in self.verdicts):
                 counts = [f"{n} {verdict}" for (each, verdict), n in sorted(self.verdicts.items()) if each == kind]
                 print(f"run_tests, {kind}: {', '.join(counts)}")
             print(f"run_tests, undone, median: {duration(statistics.median(self.run_seconds))}")

@@ -148,7 +148,7 @@ def test_servers(project):
     ]
     assert sorted(running) == ["ruff", "ty"]
     languages = {row["language"]: row for row in project.call("lsp_servers", action="list")["languages"]}
-    assert len(languages) == 49
+    assert len(languages) == 51
     assert (languages["python"]["server"], languages["python"]["installed"]) == ("ty", True)
 
 

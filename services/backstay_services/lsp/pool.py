@@ -71,7 +71,10 @@ class Pool:
         mirror, snapshot = self._mirror(tree, baseline=baseline), tree.baseline if baseline else tree.snapshot
         if not mirror.files:
             if tree.baseline and not baseline:
-                # The first problem that is found will need the baseline's.
+                # The first problem that is found will need the baseline's. Manifests that are read one after the
+                # other share their folders, which keeps every later comparison of them quick.
+                self.snapshots.manifest(snapshot)
+                self.snapshots.manifest(tree.baseline, near=snapshot)
                 self._copy(self._first_copies.start, self._mirror(tree, baseline=True), tree.baseline, tree)
             self._copy(self._first_copies.run, mirror, snapshot, tree)
         with calls.holding(mirror.lock, "This workspace's language server"):

@@ -58,7 +58,7 @@ class LspServicer:
     def diagnostics(self, request: pb.DiagnosticsRequest) -> pb.DiagnosticsResponse:
         with self._view(request) as view:
             problems = find_problems(view, request.filepath)
-            unseen = {problem.unresolved for problem in problems if unresolved.is_outside(view, problem, {})}
+            unseen = {problem.unresolved for problem in problems if unresolved.is_outside(view, problem, ())}
             note = _BLIND_SPOTS.get(view.server(request.filepath).name)
         return pb.DiagnosticsResponse(
             summary=dict.fromkeys(SEVERITIES, 0) | Counter(problem.severity for problem in problems),

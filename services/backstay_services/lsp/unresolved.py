@@ -2,8 +2,7 @@
 
 import posixpath
 import re
-
-from backstay.common.manifest import Hashes, difference
+from collections.abc import Iterable
 
 from .problems import Problem
 from .text import Text
@@ -18,7 +17,7 @@ _TAKES_TYPE = re.compile(r"([\w$]+)\s*(?::[^=,]*)?=(?![=>])(.*)|([\w$]+)\??:\s([
 _LONGEST_IMPORT = 60
 
 
-def is_outside(view: View, problem: Problem, old_files: Hashes) -> bool:
+def is_outside(view: View, problem: Problem, removed: Iterable[str]) -> bool:
     """Whether a failed import names a package from outside, rather than a part of the project that is missing."""
     module, language = problem.unresolved, view.language(problem.file_path).name
     if not module or module.startswith((".", "/")):
@@ -39,8 +38,7 @@ def is_outside(view: View, problem: Problem, old_files: Hashes) -> bool:
         if any(f"{start}.py" in files or any((view.mirror.root / start).rglob("*.py")) for start in starts):
             return False
         own_paths = tuple(start + end for start in starts for end in ("/", ".py"))
-        gone = difference(old_files, files)[1] if old_files else []
-        return not any(path.startswith(own_paths) and path.endswith(".py") for path in gone)
+        return not any(path.startswith(own_paths) and path.endswith(".py") for path in removed)
     return True
 
 

@@ -131,7 +131,7 @@ class Verifier:
         text = view.mirror.text(path)
         old_files = change.old.manifest
         history = history_of(self._pool.snapshots, old_files, view.mirror, path)
-        unseen = [problem for problem in problems if unresolved.is_outside(view, problem, old_files)]
+        unseen = [problem for problem in problems if unresolved.is_outside(view, problem, change.removed)]
         unseen = [problem for problem in unseen if not is_python or imports.is_unseen(view, change, problem)]
         problems = [problem for problem in problems if problem not in unseen]
         spreads = bool(unseen) and server.unresolved_spreads

@@ -95,7 +95,7 @@ class ServerCheck(Check):
         return report
 
     def is_unseen(self, view: View, change: Change, problem: Problem) -> bool:
-        return unresolved.is_outside(view, problem, change.old.manifest)
+        return unresolved.is_outside(view, problem, change.removed)
 
     def is_blinded(self, view: View, change: Change, problem: Problem) -> bool:
         return self.is_own

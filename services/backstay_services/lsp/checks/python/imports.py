@@ -45,7 +45,7 @@ _OF_OTHER_PYTHONS = ("annotationlib", "compression", "distutils", "imp", "cgi", 
 
 
 def is_unseen(view: View, change: Change, problem: Problem) -> bool:
-    if not unresolved.is_outside(view, problem, change.old.manifest):
+    if not unresolved.is_outside(view, problem, change.removed):
         return False
     top = problem.unresolved.partition(".")[0]
     site = site_of(view.mirror, problem.file_path)
