@@ -1,6 +1,7 @@
 """`check_change` on Java, with the real javac."""
 
 import os
+import re
 from pathlib import Path
 
 import pytest
@@ -8,6 +9,7 @@ import pytest
 from backstay.sync.ecosystems import java
 from tests.support.java import Downloads, compiler, dependency, jars_of, plugin, pom
 from tests.support.needs import cannot_run, program
+from tests.support.repo import Repo
 
 pytestmark = pytest.mark.languages
 
@@ -163,6 +165,16 @@ def test_a_jar_that_is_too_large_is_named_with_the_setting(repo, downloads, jars
     repo.commit({"pom.xml": pom(dependencies=["far:scale:2"]), MAIN + "Till.java": weighing()})
     assert outcome(repo, {MAIN + "Till.java": weighing("2")}) == ("inconclusive", [])
     assert "far:scale:2 was not sent, as it is larger than BACKSTAY_MAX_PACKAGE_FILE_BYTES" in reason(repo)
+
+
+def test_the_newest_jdk_goes_on_past_an_error_too(new_stack, tmp_path):
+    """The image has the JDK that jdtls runs on, and so does `.ci/install`."""
+    if not (home := re.search(r"JAVA_HOME=(\S+)", Path(program("jdtls")).read_text(errors="replace"))):
+        cannot_run("jdtls brings no JDK of its own")
+    repo = Repo(tmp_path / "repo", new_stack(JAVA_HOME=home[1]).client())
+    repo.commit({"pom.xml": pom(more=compiler("<release>25</release>")), MAIN + "Cart.java": CART})
+    edit = {MAIN + "Cart.java": WIDER, MAIN + "Till.java": till(), MAIN + "Flow.java": source("Flow", "int f() {}")}
+    assert outcome(repo, edit) == ("failed", ["Flow", "Till"])
 
 
 def test_the_release_and_warnings_are_the_builds(repo, tmp_path):

@@ -2,6 +2,7 @@ import com.sun.source.tree.CompilationUnitTree;
 import com.sun.source.util.TreePath;
 import com.sun.source.util.Trees;
 import com.sun.tools.javac.api.JavacTaskImpl;
+import com.sun.tools.javac.comp.CompileStates.CompileState;
 import java.io.*;
 import java.net.URL;
 import java.net.URLClassLoader;
@@ -79,7 +80,9 @@ public class Worker {
     List<JavaFileObject> sources = new ArrayList<>();
     for (Path file : entered) standard.getJavaFileObjects(file).forEach(sources::add);
     JavaFileManager manager = new Manager(standard, processors);
-    List<String> options = texts(request.get("options"));
+    List<String> options = new ArrayList<>(texts(request.get("options")));
+    // Errors do not stop the later phases, so that an old one hides no new one.
+    options.add("-XDshould-stop.ifError=" + lastPhaseOfAnalysis());
     JavacTaskImpl task = (JavacTaskImpl) COMPILER.getTask(Writer.nullWriter(), manager, found, options, null, sources);
 
     Set<String> names = wanted.stream().map(Path::toString).collect(Collectors.toSet());
@@ -90,12 +93,17 @@ public class Worker {
       if (unit == null || names.contains(unit.getSourceFile().getName())) analysed.add(element);
     }
     boolean hasAnalysed = task.analyze(analysed).iterator().hasNext();
-    boolean hasErrors = found.getDiagnostics().stream().anyMatch(each -> each.getKind() == Diagnostic.Kind.ERROR);
+    var firstError = found.getDiagnostics().stream().filter(each -> each.getKind() == Diagnostic.Kind.ERROR).findFirst();
     // Its silence about these files must not be taken for approval.
-    if (!hasAnalysed && !analysed.isEmpty() && hasErrors) {
-      throw new IllegalStateException(found.getDiagnostics().get(0).toString());
+    if (!hasAnalysed && !analysed.isEmpty() && firstError.isPresent()) {
+      throw new IllegalStateException(firstError.get().toString());
     }
     return found.getDiagnostics().stream().map(Worker::described).collect(Collectors.toList());
+  }
+
+  /** Newer compilers have a phase for warnings, and give no result for a file that has not been through it. */
+  private static String lastPhaseOfAnalysis() {
+    return Arrays.stream(CompileState.values()).anyMatch(phase -> phase.name().equals("WARN")) ? "WARN" : "FLOW";
   }
 
   private static StandardJavaFileManager managerFor(List<String> jars, Set<?> modules) throws IOException {

@@ -22,7 +22,7 @@ _MODULE_INFO = "module-info.java"
 _OPENED = ("api", "code", "comp", "file", "jvm", "main", "model", "parser", "processing", "tree", "util")
 _JVM_OPTIONS = (
     *("-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-Xss16m", "-XX:+ExitOnOutOfMemoryError", "-XX:-UsePerfData"),
-    "--add-exports=jdk.compiler/com.sun.tools.javac.api=ALL-UNNAMED",
+    *(f"--add-exports=jdk.compiler/com.sun.tools.javac.{name}=ALL-UNNAMED" for name in ("api", "comp")),
     *(f"--add-opens=jdk.compiler/com.sun.tools.javac.{name}=ALL-UNNAMED" for name in _OPENED),
 )
 # With every jar on the module path, javac may object to some that a build would have left on the class path.

@@ -19,8 +19,7 @@ _SAFE = re.compile(
     r"-Xlint(:[\w,-]+)?|-Xdoclint[\w:/,.*-]*|-nowarn|-deprecation|-parameters|--enable-preview|-XDignore\.symbol\.file"
     r"|-A[\w.]+(=[\w.,:-]*)?|--(add-exports|add-modules|add-reads)=[\w.,/=-]+"
 )
-# Errors do not stop the later phases, so that an old one hides no new one.
-_ALWAYS = ("-XDshould-stop.ifError=FLOW", "-Xmaxerrs", "5000", "-Xmaxwarns", "5000", "-Xprefer:source")
+_ALWAYS = ("-Xmaxerrs", "5000", "-Xmaxwarns", "5000", "-Xprefer:source")
 # The category of a warning, and the JDK that brought it.
 _NEWER_WARNINGS = {
     "text-blocks": 14,
