@@ -54,8 +54,8 @@ def run(bench):
         for host in os.environ.get("BENCH_HOSTS", " ".join(HOOK_HOSTS)).split():
             root = bench.checkout("flask", f"-{host}")
             (root / ".venv").symlink_to(environment)
-            (root / ".git/info/exclude").write_text(".venv\n")
-            (staged := root / ".git/staged").mkdir()
+            (root / ".git/info/exclude").write_text(".venv\ndrafts\n")
+            (staged := root / "drafts").mkdir()
             pairs, quiet = list(breaks(host, root, staged)), list(harmless(host, root, staged))
             # The measure is of a warm stack.
             repo = Repo(root, stack.client())
@@ -66,6 +66,13 @@ def run(bench):
             requests = getattr(user, host)(stack, root, steps).requests[1 : len(steps) + 1]
             counts = [json.dumps(request).count(OPENING) for request in requests]
             spoke = [after > before for before, after in itertools.pairwise(counts)]
+            if os.environ.get("BENCH_DETAILS"):
+                for number in (n for n in range(0, 2 * EACH, 2) if not spoke[n]):
+                    print(
+                        "untold",
+                        str(steps[number + 1])[:200],
+                        json.dumps(requests[number + 1].get("messages", [])[-2:])[-600:],
+                    )
             told, needless = sum(spoke[: 2 * EACH : 2]), sum(spoke[2 * EACH :])
             figure = f"{told} of {EACH} breaks told; a word on {needless} of {len(quiet)} harmless edits"
             bench.report(host, figure, "", "95%; none", told >= 0.95 * EACH and not needless)
