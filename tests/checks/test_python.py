@@ -207,8 +207,8 @@ def test_a_syntax_error_is_told_without_what_follows_from_it(repo):
 
 def test_a_file_that_no_checker_reads_is_a_note(repo):
     repo.commit({"a.py": ""})
-    reply = judged(repo, {"CMakeLists.txt": "project(x)\n", "tools/make.rb": "puts 1\n"})
-    assert (reply["verdict"], reply["notes"]) == ("passed", ["No checker reads CMakeLists.txt, tools/make.rb."])
+    reply = judged(repo, {"Procfile": "web: x\n", "tools/make.rb": "puts 1\n"})
+    assert (reply["verdict"], reply["notes"]) == ("passed", ["No checker reads Procfile, tools/make.rb."])
 
 
 @pytest.mark.parametrize(

@@ -191,6 +191,7 @@ def test_a_killed_worker_does_not_stop_the_build(repo, stack):
         assert reply.result()["total"] == 150 * 40
 
 
+@pytest.mark.slow
 def test_a_graph_that_was_linked_in_workers_follows_edits(new_stack, tmp_path):
     repo = Repo(tmp_path / "repo", new_stack(BACKSTAY_WORKERS=4).client())
     users = {f"u{n}.py": f"from a import linked\ndef user_{n}(): linked()\n" for n in range(1100)}

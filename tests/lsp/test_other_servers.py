@@ -89,6 +89,7 @@ def verify(repo, path):
     return repo.client.call("lsp_verify", {"filepath": path}, timeout=300)
 
 
+@pytest.mark.languages
 @pytest.mark.thorough
 @pytest.mark.parametrize("language", CASES)
 def test_good_then_broken_then_good(language, repo):
@@ -102,6 +103,7 @@ def test_good_then_broken_then_good(language, repo):
         assert verdict == "passed" or line in [error["line"] for error in reply["errors"]]
 
 
+@pytest.mark.languages
 @pytest.mark.thorough
 @pytest.mark.parametrize("language", ONLY_FOR_NAVIGATION)
 def test_a_server_that_finds_no_errors_starts_and_passes_nothing(language, repo):
@@ -112,6 +114,7 @@ def test_a_server_that_finds_no_errors_starts_and_passes_nothing(language, repo)
     assert "contents" in repo.call("lsp_hover", filepath=path, line=0, character=0)
 
 
+@pytest.mark.languages
 @pytest.mark.thorough
 def test_taplo_can_stand_in_for_tombi(new_stack, tmp_path):
     program("taplo")
@@ -122,6 +125,7 @@ def test_taplo_can_stand_in_for_tombi(new_stack, tmp_path):
     assert repo.write({"a.toml": "a = = 1\n"}).verify("a.toml")["verdict"] == "failed"
 
 
+@pytest.mark.languages
 @pytest.mark.thorough
 @pytest.mark.parametrize(
     ("server", "files", "change"),

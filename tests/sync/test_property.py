@@ -52,7 +52,8 @@ def test_incremental_equals_clean(seed, stack, repo, tmp_path):
         for _ in range(chance.randint(1, 3)):
             change(repo, chance)
         repo.call("lsp_warm_up")
-        [found] = stack.home.glob(f"cache/lsp/mirrors/*/*/tree/{marker}")
+        copies = stack.home.glob(f"cache/lsp/mirrors/*/*/tree/{marker}")
+        [found] = (copy for copy in copies if not copy.parents[1].name.endswith("-base"))
         assert files_in(found.parent) == files_in(repo.root)
 
         query = chance.choice([" ", "_"]).join(chance.sample(WORDS, 2))
