@@ -116,9 +116,8 @@ def rename(view: View, place: Place, new_name: str) -> Patch:
         advice = "It may be a keyword or a module."
         raise BackstayError(Code.FAILED_PRECONDITION, f"The server cannot rename {old_name or 'that place'}. {advice}")
     notes = [f"Check by hand what the patch leaves out. {doubts}"] if doubts else []
-    if left := leftovers.left_by_rename(view, place, old_name, edits):
-        cut = f", the first {_MOST_MENTIONS} of {len(left)}" if len(left) > _MOST_MENTIONS else ""
-        notes.append(f"`mentions` lists where documents, strings and comments still say {old_name}{cut}.")
+    if len(left := leftovers.left_by_rename(view, place, old_name, edits)) > _MOST_MENTIONS:
+        notes.append(f"`mentions` has {_MOST_MENTIONS} of the {len(left)} places whose text still says {old_name}.")
     changes = [f"Rename {old_name} to {new_name} in {sum(map(len, edits.values()))} places"]
     changes += [f"Move {old} to {new}" for old, new in moves.items()]
     return replace(as_patch(view, edits, changes, " ".join(notes) or None, moves), mentions=left[:_MOST_MENTIONS])
