@@ -61,6 +61,13 @@ def test_a_folder_that_became_a_link_is_not_followed(stack, repo, tmp_path):
     assert mirrored(stack, repo.append("lib/a.py", "private = 1\n"))[0] == set()
 
 
+def test_a_folder_that_became_a_link_to_itself_is_passed_over(stack, repo):
+    repo.commit({"lib/a.py": CODE, "b.py": CODE}).write({"lib/a.py": None})
+    (repo.root / "lib").rmdir()
+    (repo.root / "lib").symlink_to("lib")
+    assert mirrored(stack, repo)[0] == {"b.py"}
+
+
 def test_submodules_are_part_of_the_tree(repo, tmp_path):
     library = Repo(tmp_path / "library", repo.client).commit({"lib.py": CODE})
     repo.commit().git("submodule", "add", library.root, "vendor")

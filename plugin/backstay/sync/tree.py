@@ -1,5 +1,6 @@
 """Scans a working tree: git's view of it, or a plain walk outside git."""
 
+import errno
 import os
 from collections.abc import Sequence
 from pathlib import Path
@@ -156,7 +157,7 @@ class WorkingTree:
             folder = path.rpartition("/")[0]
             if folder not in real_folders:
                 # git still lists the files of a folder that has since become a link.
-                real_folders[folder] = Path(self.locate(folder)).resolve() == Path(self.locate(folder))
+                real_folders[folder] = not _has_link(self.locate(folder))
             old = self.files.pop(path, None)
             new = self._fingerprint(path) if real_folders[folder] else Fingerprint(None, skipped="symlink")
             if new:
@@ -220,3 +221,11 @@ class WorkingTree:
             return found | {digest: data for data in contents if (digest := content_hash(data)) in wanted}
 
         return Snapshot(on_disk.manifest, read)
+
+
+def _has_link(location: str) -> bool:
+    """A link that leads back to itself has no real path, and counts too."""
+    try:
+        return Path(os.path.realpath(location, strict=True)) != Path(location)
+    except OSError as error:
+        return error.errno == errno.ELOOP or Path(os.path.realpath(location)) != Path(location)

@@ -150,7 +150,7 @@ def collect(root: Path, needs: set[Need], settings: ClientSettings, collector: "
 def _import_path(root: Path, environment: Environment, target: str, collector: "Collector") -> list[Path]:
     """The folders to take packages from. Those installed from the tree itself are read there, so are never stale."""
     sites = [site for site in environment.sites if collector.watch(site)]
-    editable = [folder.resolve() for site in sites for folder in editable_folders(site, collector.watch)]
+    editable = [Path(os.path.realpath(folder)) for site in sites for folder in editable_folders(site, collector.watch)]
     in_tree = [folder for folder in editable if folder.is_relative_to(root)]
     lines = [f"{'../' * target.count('/')}{TREE}{folder.relative_to(root).as_posix()}\n" for folder in in_tree]
     collector.generated[target + "project.pth"] = os.fsencode("".join(lines))
@@ -177,7 +177,7 @@ def _add_packages(
                     collector.generated |= _stand_ins(str(source), target + source.name)
                 else:
                     imported = imported | collector.add(
-                        source.resolve(), target + source.name, _is_type_bearing, _stand_ins
+                        Path(os.path.realpath(source)), target + source.name, _is_type_bearing, _stand_ins
                     )
             if collector.packages_left_out > before:
                 left_out.append(name)
