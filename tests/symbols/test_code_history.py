@@ -62,3 +62,9 @@ def test_check_change_mentions_a_usual_companion_only_while_it_is_left_out(shop)
     note = "FEES.md is unchanged, though it changed in 4 of the last 5 commits to my shop/prices.py."
     assert (reply["verdict"], reply["notes"]) == ("passed", [note])
     assert shop.write({"FEES.md": "9\n"}).call("check_change")["notes"] == []
+
+
+def test_a_history_that_git_cannot_read_is_an_error_and_not_an_empty_one(shop):
+    parent = shop.git("rev-parse", "HEAD^")
+    (shop.root / ".git/objects" / parent[:2] / parent[2:]).unlink()
+    assert "could not give the history" in shop.error("code_history", file_path="my shop/prices.py").message

@@ -36,11 +36,16 @@ def code_history(client: Caller, arguments: api.CodeHistoryRequest) -> api.CodeH
         log.notes.append("This clone is shallow: older commits are missing, and its oldest stands for them all.")
     if git.ask(root, "config", "--get-regexp", r"^(remote\..*\.promisor|extensions\.partialclone)$"):
         log.notes.append("This clone is partial, and nothing is fetched.")
+    lines = None
     if committed := log.output("cat-file", "blob", f"HEAD:{path}"):
         lines = _as_committed(decode(committed), decode(file.read_bytes()), first, last)
         reply["commits"] = log.commits(path, lines, arguments["limit"]) if lines else []
         reply["changes_with"] = log.companions(path)
-    if not reply["commits"] and not log.has_failed:
+    if not reply["commits"]:
+        if lines or log.was_late:
+            code = Code.DEADLINE_EXCEEDED if log.was_late else Code.FAILED_PRECONDITION
+            advice = f"Try again, or run `git log -- {path}`."
+            raise BackstayError(code, " ".join([f"git could not give the history of {path}.", *log.notes, advice]))
         log.notes.append("These lines are not committed yet.")
     return reply | {"note": " ".join(log.notes)} if log.notes else reply
 
@@ -79,7 +84,7 @@ class _Log:
     def __init__(self, client: Caller, root: Path) -> None:
         self._client, self._root = client, root
         self.notes: list[str] = []
-        self.has_failed = False
+        self.has_failed = self.was_late = False
 
     def output(self, *arguments: str) -> bytes:
         """As far as git gets in time."""
@@ -91,6 +96,7 @@ class _Log:
         except subprocess.TimeoutExpired:
             process.kill()
             output, _ = process.communicate()
+            self.was_late = True
             self.notes.append("git ran out of time, so older commits may be missing.")
         self.has_failed = process.returncode > 0 and "log" in arguments
         return output
