@@ -26,6 +26,7 @@ import numpy as np
 import numpy.typing as npt
 
 from . import calls
+from .folders import scratch_folder
 
 log = logging.getLogger(__name__)
 Vectors = npt.NDArray[np.float32]
@@ -82,11 +83,15 @@ class _Transformer:
         self._longest: int = min(config.get("max_position_embeddings", 512), 512)
         graph = _graph(model, config)
         options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = min(os.cpu_count() or 1, _MOST_THREADS)
+        # Half of the cores: on two, a second thread costs more than it gains.
+        options.intra_op_num_threads = max(1, min((os.cpu_count() or 1) // 2, _MOST_THREADS))
         options.enable_cpu_mem_arena = False
         # Threads that spin between calls would take the cores from the language servers.
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-        self._session = onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
+        # Given bytes, the session would keep them beside its own copy of the weights.
+        with scratch_folder() as folder:
+            (folder / "model.onnx").write_bytes(graph)
+            self._session = onnxruntime.InferenceSession(folder / "model.onnx", options, ["CPUExecutionProvider"])
         self._inputs = [item.name for item in self._session.get_inputs()]
         self.name = model
         # Of the weights, so that cached results never outlive the model that made them.
