@@ -68,11 +68,8 @@ def run(bench):
             spoke = [after > before for before, after in itertools.pairwise(counts)]
             if os.environ.get("BENCH_DETAILS"):
                 for number in (n for n in range(0, 2 * EACH, 2) if not spoke[n]):
-                    print(
-                        "untold",
-                        str(steps[number + 1])[:200],
-                        json.dumps(requests[number + 1].get("messages", [])[-2:])[-600:],
-                    )
+                    latest = requests[number + 1].get("messages") or requests[number + 1].get("input", [])
+                    print("untold", number, counts[number : number + 3], steps[number + 1], json.dumps(latest[-2:]))
             told, needless = sum(spoke[: 2 * EACH : 2]), sum(spoke[2 * EACH :])
             figure = f"{told} of {EACH} breaks told; a word on {needless} of {len(quiet)} harmless edits"
             bench.report(host, figure, "", "95%; none", told >= 0.95 * EACH and not needless)
