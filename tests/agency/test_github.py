@@ -95,3 +95,25 @@ def test_the_token_comes_from_the_environment_and_goes_only_to_github(me, github
     monkeypatch.delenv("GITHUB_TOKEN")
     monkeypatch.delenv("GH_TOKEN", raising=False)
     assert me.error("orchestra_sync", **BOTH).code == "failed_precondition"
+
+
+def test_a_transferred_issue_is_reported_and_its_new_number_is_not_used_here(me, github):
+    unrelated = dict(github.add("Unrelated"))
+    issue = me.track("Transferred")
+    sync(me, direction="push")
+    del github.issues[2]
+    github.transferred = {2: "/repositories/7/issues/1"}
+    assert "moved it to" in sync(me, direction="push")["conflicts"][0]
+    me.call("orchestra_update", issue_id=issue, status="closed")
+    assert "/repositories/7/issues/1" in sync(me, direction="push")["conflicts"][0]
+    assert (sync(me, direction="push"), github.issues) == (NOTHING, {1: unrelated})
+
+
+def test_a_renamed_repository_is_still_synced(me, github):
+    first = me.track("Before")
+    sync(me)
+    github.path = "/repositories/5/issues"
+    me.call("orchestra_update", issue_id=first, status="closed")
+    second = me.track("After")
+    assert sync(me) == NOTHING | {"pushed": [f"{first} #1", f"{second} #2"]}
+    assert [issue["state"] for issue in github.issues.values()] == ["closed", "open"]

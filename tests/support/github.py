@@ -6,6 +6,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qsl, urlsplit
 
 PAGE = 3
+FIRST_PATH = "/repos/team/shop/issues"
 
 
 class GitHub(ThreadingHTTPServer):
@@ -14,6 +15,8 @@ class GitHub(ThreadingHTTPServer):
     def __init__(self):
         super().__init__(("127.0.0.1", 0), Handler)
         self.issues, self.obstacles, self.requests = {}, {}, []
+        # Where the issues are now, and the new address of each issue that was transferred.
+        self.path, self.transferred = FIRST_PATH, {}
         self.url = self.next_host = f"http://127.0.0.1:{self.server_port}"
 
     def __enter__(self):
@@ -37,11 +40,17 @@ class Handler(BaseHTTPRequestHandler):
         github.requests.append((self.command, self.headers["Authorization"]))
         if obstacle := github.obstacles.get(len(github.requests)):
             return self.reply(obstacle[0], {"message": "No."}, obstacle[1])
-        if not url.path.startswith("/repos/team/shop/issues"):
+        if url.path.startswith(FIRST_PATH) and github.path != FIRST_PATH:
+            return self.redirect(self.path.replace(FIRST_PATH, github.path))
+        if url.path in github.transferred.values():
+            return self.reply(200, github.issues[1] | {"title": "Transferred", "body": None})
+        if not url.path.startswith(github.path):
             return self.reply(404, {"message": "Not Found"})
         if self.command == "POST":
             return self.reply(201, github.add(**body))
         if (number := url.path.rpartition("/")[2]).isdigit():
+            if int(number) in github.transferred:
+                return self.redirect(github.transferred[int(number)])
             github.issues[int(number)].update(body)
             return self.reply(200, github.issues[int(number)])
         page = int(dict(parse_qsl(url.query)).get("page", 1))
@@ -50,6 +59,10 @@ class Handler(BaseHTTPRequestHandler):
         return self.reply(200, listed[:PAGE], link)
 
     do_GET = do_POST = do_PATCH = answer
+
+    def redirect(self, path):
+        status = 301 if self.command == "GET" else 307
+        return self.reply(status, {"message": "Moved Permanently"}, {"Location": self.server.url + path})
 
     def reply(self, status, body, headers=None):
         self.send_response(status)

@@ -18,6 +18,10 @@ _TRIES = 5
 _CODES = {401: Code.UNAUTHENTICATED, 403: Code.PERMISSION_DENIED, 404: Code.NOT_FOUND, 410: Code.NOT_FOUND}
 
 
+class MovedError(BackstayError):
+    """The issue was transferred, and its new number means another issue, or none, in this repository."""
+
+
 class Issues:
     def __init__(self, repo: str) -> None:
         if not _REPOSITORY.fullmatch(repo):
@@ -29,29 +33,41 @@ class Issues:
         api = (os.environ.get("GITHUB_API_URL") or "https://api.github.com").rstrip("/")
         self._url = httpx2.URL(f"{api}/repos/{repo}/issues")
         headers = {"Accept": "application/vnd.github+json"} | ({"Authorization": f"Bearer {token}"} if token else {})
-        self.http = httpx2.Client(headers=headers, timeout=30, follow_redirects=True)
+        self.http = httpx2.Client(headers=headers, timeout=30)
         self._patience: float = _PATIENCE_SECONDS
 
     def open(self) -> Iterator[Json]:
         """Oldest first, so that an issue that is opened meanwhile moves no other to the next page."""
-        url: httpx2.URL | None = self._url.copy_with(params={"state": "open", "per_page": 100, "direction": "asc"})
+        url = self._url.copy_with(params={"state": "open", "per_page": 100, "direction": "asc"})
         seen = set()
-        while url and url not in seen:
+        while url not in seen:
             seen.add(url)
             response = self._request("GET", url)
+            if response.has_redirect_location:
+                # The repository was renamed. From here on, a redirect can only be about one issue.
+                url = self._on_this_host(response.headers["location"])
+                self._url = url.copy_with(query=None)
+                continue
             yield from (issue for issue in _parsed(response) if "pull_request" not in issue)
-            url = self._url.join(response.links["next"]["url"]) if "next" in response.links else None
-            if url and (url.scheme, url.netloc) != (self._url.scheme, self._url.netloc):
-                raise BackstayError(Code.UNAVAILABLE, "The next page is on another host, which must not get the token.")
+            if "next" not in response.links:
+                return
+            url = self._on_this_host(response.links["next"]["url"])
+        raise BackstayError(Code.UNAVAILABLE, "GitHub's list of issues leads in a circle. Check GITHUB_API_URL.")
 
     def get(self, number: int) -> Json:
-        return dict(_parsed(self._request("GET", f"{self._url}/{number}")))
+        return dict(_parsed(_unmoved(self._request("GET", f"{self._url}/{number}"))))
 
     def create(self, fields: Json) -> Json:
-        return dict(_parsed(self._request("POST", self._url, fields)))
+        return dict(_parsed(_unmoved(self._request("POST", self._url, fields))))
 
     def edit(self, number: int, fields: Json) -> None:
-        self._request("PATCH", f"{self._url}/{number}", fields)
+        _unmoved(self._request("PATCH", f"{self._url}/{number}", fields))
+
+    def _on_this_host(self, address: str) -> httpx2.URL:
+        url = self._url.join(address)
+        if (url.scheme, url.netloc) != (self._url.scheme, self._url.netloc):
+            raise BackstayError(Code.UNAVAILABLE, "The next page is on another host, which must not get the token.")
+        return url
 
     def _request(self, method: str, url: httpx2.URL | str, body: Json | None = None) -> httpx2.Response:
         for tries_left in reversed(range(_TRIES)):
@@ -66,13 +82,23 @@ class Issues:
                 raise BackstayError(Code.RATE_LIMITED, message, {"retry_after": round(pause)})
             self._patience -= pause
             time.sleep(pause)
-        if not response.is_success:
+        if not (response.is_success or response.has_redirect_location):
             code = _CODES.get(
                 response.status_code, Code.INVALID_ARGUMENT if response.is_client_error else Code.UNAVAILABLE
             )
             advice = "Check `repo`, and that GITHUB_TOKEN in the environment may use its issues."
             raise BackstayError(code, f"GitHub answered {response.status_code}: {response.text[:200]} {advice}")
         return response
+
+
+def _unmoved(response: httpx2.Response) -> httpx2.Response:
+    if response.has_redirect_location:
+        place = response.headers["location"][:200]
+        message = (
+            f"GitHub has moved it to {place}, so it is not synced. Once it is closed here, this is not said again."
+        )
+        raise MovedError(Code.CONFLICT, message)
+    return response
 
 
 def _parsed(response: httpx2.Response) -> Any:

@@ -10,7 +10,7 @@ from backstay.common.errors import BackstayError, Code
 from backstay.core.caller import Caller, LocalTool
 from backstay.features.agency import origin
 
-from .github import Issues
+from .github import Issues, MovedError
 
 # By this an issue is known again if the sync died between creating it and recording that.
 _MARKER = re.compile(r"\s*<!-- backstay (iss-[\d .]+) -->\s*$")
@@ -85,11 +85,20 @@ class _Sync:
         elif link["number"] or issue:
             # What both sides have closed is left in peace, or each sync would fetch all that was ever done.
             if issue or self._only or link["local"] != link["agreed"] or not link["agreed"]["closed"]:
-                self._merge(link, issue or self._github.get(link["number"]))
+                self._follow(link, issue)
         elif self._pushes and (self._only or not link["local"]["closed"]):
             body = f"{link['local']['body']}\n\n<!-- backstay {link['marker']} -->".lstrip()
             issue = self._github.create({"title": link["local"]["title"], "body": body})
             self._merge(link, issue, is_new=True)
+
+    def _follow(self, link: Json, issue: Json) -> None:
+        try:
+            self._merge(link, issue or self._github.get(link["number"]))
+        except MovedError:
+            if link["local"]["closed"]:
+                # It is no longer open in this repository either, so both sides agree, and it is told this once.
+                self._record(link["issue_id"], link["number"], None, link["local"])
+            raise
 
     def _merge(self, link: Json, issue: Json, *, is_new: bool = False) -> None:
         here, there, number = link["local"], _fields(issue), issue["number"]
