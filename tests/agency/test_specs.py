@@ -82,3 +82,11 @@ def test_export_writes_markdown_only_where_it_is_asked(alice, stack):
     )
     assert "## MODIFIED in shopping-cart\n\n- R3: It MUST be red." in alice.read("out/changes/go-red.md")
     assert "Shopping cart: proposal (epic, open)" in alice.read("out/issues.md")
+
+
+@pytest.mark.parametrize(("first", "second"), [("C++", "C#"), ("C++", "c"), ("R&D", "R D"), ("काम", "कीम")])
+def test_a_name_that_differs_only_in_its_signs_replaces_nothing(alice, first, second):
+    before = alice.call("orchestra_propose", **CART | {"name": first})["requirements"]
+    refusal = alice.error("orchestra_propose", name=second, overview="Other.", requirements=["It SHALL differ."])
+    assert (refusal.code, first in refusal.message) == ("conflict", True)
+    assert alice.call("orchestra_propose", name=first, overview="Again.")["requirements"] == before

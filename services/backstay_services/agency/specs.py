@@ -2,8 +2,10 @@
 
 import dataclasses
 import re
-from collections.abc import Sequence
+import unicodedata
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import TypeVar
 
 import sqlalchemy as sa
 
@@ -17,6 +19,8 @@ from .tables import changes, specs, tasks
 from .task import Task, id_of
 
 _SLUG_CHARS = 60
+# Unicode files these under punctuation, but like its symbols and marks they tell one name from another.
+_TELLING_PUNCTUATION = "#%&*@"
 _STAGES = {
     "specs": "Write the requirements and scenarios of {name} until orchestra_validate has no complaint.",
     "design": "Decide how {name} will be built. Close this issue with the design as its note.",
@@ -34,12 +38,30 @@ class Change:
     deltas: dict[str, Delta]
 
 
+_Named = TypeVar("_Named", Spec, Change)
+
+
 def slug_of(name: str) -> str:
     """Names that differ only in case and punctuation are one. It is safe as a file's name."""
     if not 0 < len(slug := "-".join(re.findall(r"[^\W_]+", name.casefold()))) <= _SLUG_CHARS:
         message = f"{name[:80]!r} will not do as a name. Use 1 to {_SLUG_CHARS} letters, digits and dashes."
         raise BackstayError(Code.INVALID_ARGUMENT, message)
     return slug
+
+
+def _signs(name: str) -> list[str]:
+    """What a slug drops and a reader does not: the `++` of C++, or the vowels of a Hindi word."""
+    whole = unicodedata.normalize("NFC", name)
+    return [each for each in whole if unicodedata.category(each)[0] in "SM" or each in _TELLING_PUNCTUATION]
+
+
+def _named(known: Mapping[str, _Named], name: str, *, by_slug: bool = True) -> _Named | None:
+    """Replies list slugs, so a slug finds its item, except where it may be meant as a new name."""
+    found = known.get(slug_of(name))
+    if found and _signs(found.name) != _signs(name) and not (by_slug and name == found.slug):
+        advice = f"Write {found.name!r} if you mean that, or use a name that differs in a letter or digit."
+        raise BackstayError(Code.CONFLICT, f"{name!r} and {found.name!r} would both be filed as {found.slug}. {advice}")
+    return found
 
 
 def all_specs(ledger: Ledger) -> dict[str, Spec]:
@@ -53,7 +75,7 @@ def all_changes(ledger: Ledger) -> dict[str, Change]:
 
 
 def require(ledger: Ledger, name: str) -> Spec:
-    if spec := (known := all_specs(ledger)).get(slug_of(name)):
+    if spec := _named(known := all_specs(ledger), name):
         return spec
     message = f"This project has no spec {name!r}. It has: {', '.join(known) or 'none'}. orchestra_propose writes one."
     raise BackstayError(Code.NOT_FOUND, message)
@@ -73,7 +95,7 @@ def report(spec: Spec) -> Json:
 
 def propose(ledger: Ledger, name: str, overview: str, texts: list[str], scenarios: list[str], priority: int) -> Spec:
     """Proposing again replaces the parts that are given."""
-    if not (spec := all_specs(ledger).get(slug_of(name))):
+    if not (spec := _named(all_specs(ledger), name, by_slug=False)):
         epic = tracker.create(ledger, Task(f"{name.strip()}: proposal", overview, "epic", priority))
         spec = Spec(ledger.origin.projects[0], slug_of(name), name.strip(), epic=epic.number)
     elif texts and spec.requirements and not _is_draft(ledger, spec):
@@ -119,7 +141,8 @@ def record_change(ledger: Ledger, name: str, spec_name: str, delta: Delta) -> st
     if not (name and spec_name):
         raise BackstayError(Code.INVALID_ARGUMENT, "A change to requirements needs `change`, its name, and `spec`.")
     spec = require(ledger, spec_name)
-    change = all_changes(ledger).get(slug_of(name)) or Change(spec.project, slug_of(name), name.strip(), False, {})
+    change = _named(all_changes(ledger), name, by_slug=False)
+    change = change or Change(spec.project, slug_of(name), name.strip(), False, {})
     _require_open(change)
     deltas = {slug: kept for slug, kept in change.deltas.items() if slug != spec.slug}
     if any(delta.values()):
@@ -154,7 +177,7 @@ def validate(ledger: Ledger, name: str) -> Json:
 
 
 def archive(ledger: Ledger, name: str) -> Json:
-    if not (change := (known := all_changes(ledger)).get(slug_of(name))):
+    if not (change := _named(known := all_changes(ledger), name)):
         waiting = ", ".join(slug for slug, each in known.items() if not each.archived) or "none"
         message = f"This project has no change {name!r}. It has: {waiting}. orchestra_update records one."
         raise BackstayError(Code.NOT_FOUND, message)
