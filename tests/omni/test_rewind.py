@@ -115,3 +115,11 @@ def test_outputs_survive_a_crash_and_go_by_size_and_age(new_stack, tmp_path):
     stack.environment["BACKSTAY_OMNI_RETENTION_DAYS"] = "0.000001"
     stack.start()
     assert user.error("omni_rewind", hash=newest).code == "not_found"
+
+
+def test_what_was_too_long_to_keep_is_said_to_be_lost(repo, monkeypatch):
+    monkeypatch.setenv("BACKSTAY_OMNI_MAX_INPUT_CHARS", "20000")
+    reply = repo.call("omni_compress", text=f"{noisy(2000)}needle\n{noisy(2000)}")
+    assert reply["text"].partition("\n")[0].endswith("has both ends; the middle was not kept]")
+    found = repo.call("omni_rewind", hash=reply["hash"], pattern="needle")
+    assert (found["text"], "middle was not kept" in found["note"]) == ("", True)

@@ -4,8 +4,9 @@ SHORT_CHARS = 800
 _OPENING = "[omni distilled this; omni_rewind hash="
 
 
-def header(digest: str) -> str:
-    return f"{_OPENING}{digest} has it all]"
+def header(digest: str, *, is_whole: bool = True) -> str:
+    kept = "it all" if is_whole else "both ends; the middle was not kept"
+    return f"{_OPENING}{digest} has {kept}]"
 
 
 def is_distilled(text: str) -> bool:

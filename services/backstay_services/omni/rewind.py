@@ -3,15 +3,20 @@
 import bisect
 import itertools
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import re2
 
+from backstay.common.clipping import is_clipped
 from backstay.common.errors import BackstayError, Code
 
 from .engine.lines import strip_escapes
 
 _LONGEST_PATTERN = 1000
+_MIDDLE_LOST = (
+    "The output was over the distiller's `max_input_chars`, so its middle was not kept and cannot be searched. "
+    "Run the command again into a file."
+)
 
 
 @dataclass(frozen=True)
@@ -34,6 +39,13 @@ def checked_hash(given: str) -> str:
 
 def read_part(output: str, start: int, end: int, pattern: str, budget: int | None) -> Rewound:
     """Lines count from 1, and both ends are included; 0 leaves an end open."""
+    part = _part_of(output, start, end, pattern, budget)
+    if is_clipped(output):
+        return replace(part, note=f"{part.note or ''} {_MIDDLE_LOST}".lstrip())
+    return part
+
+
+def _part_of(output: str, start: int, end: int, pattern: str, budget: int | None) -> Rewound:
     # Only a line feed ends a line, as in the markers.
     lines = re.findall(r"[^\n]*\n|[^\n]+", output)
     if start > len(lines) or 0 < end < start:

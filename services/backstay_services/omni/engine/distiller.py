@@ -43,14 +43,15 @@ def distil(output: str, command: str = "", exit_code: int | None = None, budget:
 
     Without an exit code, the text must show whether the command failed.
     """
-    budget -= len(header("0" * _HASH_CHARS)) + 1
+    is_whole = not is_clipped(output)
+    budget -= len(header("0" * _HASH_CHARS, is_whole=is_whole)) + 1
     text = _select(output, intent_of(command), exit_code, budget)
-    if text is None and is_clipped(output):
+    if text is None and not is_whole:
         text = keep_ends(output, budget)
     if text is None:
         return Distilled(output)
     digest = hash_of(output)
-    text = f"{header(digest)}\n{text}"
+    text = f"{header(digest, is_whole=is_whole)}\n{text}"
     most = (1 - _LEAST_SAVING) * len(output) if len(output) <= budget else len(output) - 1
     return Distilled(text, digest) if len(text) <= most else Distilled(output)
 
