@@ -62,6 +62,7 @@ class Searxng(Server):
         self.engines = {"alpha": ["general"], "beta": ["general"], "gamma": ["news"]}
         self.down, self.json_on, self.elsewhere = set(), True, elsewhere
         rows = [{"name": name, "categories": categories, "enabled": True} for name, categories in self.engines.items()]
+        rows = [row | dict.fromkeys(("paging", "time_range_support"), row["name"] == "alpha") for row in rows]
         self.pages = {
             "/search": self.search,
             "/config": lambda h: h.answer(json.dumps({"engines": rows}), "application/json"),
@@ -76,6 +77,8 @@ class Searxng(Server):
         categories = set(params.get("categories", "" if "engines" in params else "general").split(","))
         named = params.get("engines", "").split(",")
         self.asked = [name for name, own in self.engines.items() if name in named or categories & set(own)]
+        if params["pageno"] != "1" or "time_range" in params:
+            self.asked = [name for name in self.asked if name == "alpha"]
         answering = [name for name in self.asked if name not in self.down]
         urls = ["https://example.org/a", "http://www.example.org/a/?utm_source=x", "https://example.org/b"]
         results = [

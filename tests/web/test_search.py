@@ -24,6 +24,14 @@ def test_when_every_engine_fails_it_is_an_error_that_names_them(web, searxng):
     assert "gamma: Suspended" in web.error("searxng_query", query="down", categories=["news"]).message
 
 
+@pytest.mark.parametrize("narrowed", [{"pageno": 2}, {"time_range": "week"}])
+def test_engines_that_cannot_page_or_filter_are_named(web, searxng, narrowed):
+    some = web.call("searxng_query", query="narrow", **narrowed)
+    assert some["results"] and f": beta. Leave out `{next(iter(narrowed))}`" in some["note"]
+    none = web.call("searxng_query", query="narrow", categories=["news"], **narrowed)
+    assert (none["results"], ": gamma." in none["note"]) == ([], True)
+
+
 def test_commands_in_a_query_stay_text(web, searxng, forbidden):
     assert web.call("searxng_query", query="!!g css !important")["results"]
     assert searxng.requests[-1].params["q"] == '"!!g" css "!important"'

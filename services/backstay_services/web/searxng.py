@@ -104,6 +104,8 @@ class Searxng:
         reply = self._ask(question, question.engines or awake, by_name=bool(question.engines) or awake != usual)
         left_out = [] if question.engines else [name for name in usual if name not in awake]
         resting = f"Not asked, as they keep failing and are resting: {', '.join(left_out)}. " if left_out else ""
+        if skipped := self._skipped(question, question.engines or awake):
+            reply["note"] = skipped
         if not reply["results"] and not reply["answers"] and (failed := reply["failed_engines"]):
             reasons = "; ".join(f"{name}: {reason}" for name, reason in failed.items())
             advice = "Try again later or with other `engines`; `backstay web probe` shows which ones answer."
@@ -112,13 +114,26 @@ class Searxng:
         if reply["results"]:
             self._cache.put(key, reply)
         elif resting:
-            reply["note"] = f"{resting}Name them in `engines` to ask them all the same."
+            reply["note"] = f"{resting}Name them in `engines` to ask them all the same. {skipped}".rstrip()
         return reply
 
     def probe(self, category: str) -> list[Json]:
         engines = [engine for engine in self.engines(category) if engine["enabled"]]
         self._ask(Question(_PROBE_QUERY), [engine["name"] for engine in engines], by_name=True)
         return engines
+
+    def _skipped(self, question: Question, names: Sequence[str]) -> str:
+        """SearXNG passes over an engine that cannot do what is asked, and does not say so."""
+        needs = [
+            (question.pageno > 1, "paging", "have no further pages", "pageno"),
+            (bool(question.time_range), "time_range_support", "cannot filter by time", "time_range"),
+        ]
+        sentences = []
+        for is_needed, ability, lack, argument in needs:
+            unable = [each["name"] for each in self._engines if each["name"] in names and not each.get(ability, True)]
+            if is_needed and unable:
+                sentences.append(f"Not asked, as they {lack}: {', '.join(unable)}. Leave out `{argument}` to ask them.")
+        return " ".join(sentences)
 
     def _require_known(self, categories: Sequence[str], names: Sequence[str]) -> None:
         """SearXNG ignores a name that it does not know, and searches something else."""
