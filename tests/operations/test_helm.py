@@ -164,3 +164,16 @@ def test_toolchains_choose_the_image_of_lsp_alone():
     assert images([]) == ["backstay-lsp:1", "backstay-web:1", "backstay-app:1"]
     assert images(["rust", "go"]) == ["backstay-lsp-go-rust:1", "backstay-web:1", "backstay-app:1"]
     assert helm("template", "backstay", CHART, values={"image": {"toolchains": ["cobol"]}}).returncode
+
+
+def test_models_come_from_a_volume_or_a_private_mirror():
+    volume, mirror = {"persistentVolumeClaim": {"claimName": "weights"}}, {"to": [{"ipBlock": {"cidr": "10.1.2.3/32"}}]}
+    values = {"models": {"volume": volume}, "services": {"search": {"egress": [mirror]}}}
+    pods = {name: each["spec"]["template"]["spec"] for name, each in rendered("Deployment", values).items()}
+    having = {name for name, pod in pods.items() if {"name": "models"} | volume in pod["volumes"]}
+    assert having == {"search", "memory"}
+    assert {"name": "models", "mountPath": "/models", "readOnly": True} in pods["search"]["containers"][0][
+        "volumeMounts"
+    ]
+    policies = rendered("NetworkPolicy", values)
+    assert [name for name, policy in policies.items() if mirror in policy["spec"]["egress"]] == ["search"]

@@ -24,11 +24,16 @@ searxng: { url: "", image: "searxng/searxng:2026.6.19-93f66bfb4" }
 # Any setting of docs/settings.md, for every service.
 env: {}
 
+# Where the models are, if each pod is not to download them: any source of a pod's volume, such as
+# {persistentVolumeClaim: {claimName: models}}. Search and memory mount it at /models; name its folders in `env`.
+models: { volume: {} }
+
 storageClass: ""
 nodeSelector: {}
 tolerations: []
 
 # Each also takes `env`, `envFrom`, and `autoscaling: {maxReplicas, cpu}`, with `replicas` as the minimum.
+# `egress` adds rules to the service's network policy, as for a mirror of models on a private address.
 # `disk` is a volume for a service that has SQLite data, and otherwise the limit of its scratch space.
 services:
   gateway:

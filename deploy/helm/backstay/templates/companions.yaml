@@ -31,6 +31,10 @@ spec:
         - name: {{ $companion }}
           image: {{ (get $.Values $companion).image }}
           command: {{ toJson $own.command }}
+          {{- if eq $companion "searxng" }}
+          # The image listens on `::`, and crashes where IPv6 is off.
+          env: [{ name: GRANIAN_HOST, value: 0.0.0.0 }]
+          {{- end }}
           {{- include "backstay.container" $ | nindent 10 }}
           resources: { requests: { cpu: 50m, memory: {{ $own.memory }} }, limits: { memory: {{ $own.memory }} } }
           readinessProbe: { tcpSocket: { port: {{ $own.port }} } }

@@ -43,6 +43,9 @@ spec:
             cidr: 0.0.0.0/0
             except: [10.0.0.0/8, 100.64.0.0/10, 169.254.0.0/16, 172.16.0.0/12, 192.168.0.0/16]
     {{- end }}
+    {{- range dig $component "egress" list $.Values.services }}
+    - {{ toJson . }}
+    {{- end }}
 {{- end }}
 {{- end }}
 {{- with .Values.ingress }}

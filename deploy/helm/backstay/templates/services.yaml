@@ -3,6 +3,7 @@
 {{- $it := list $ $service }}
 {{- $isGateway := eq $service "gateway" }}
 {{- $hasFiles := include "backstay.hasFiles" $it }}
+{{- $hasModels := and $.Values.models.volume (has $service (list "search" "memory")) }}
 {{- if and $hasFiles (or (gt (int $own.replicas) 1) $own.autoscaling) }}
 {{- fail (printf "%s cannot have several replicas on SQLite. Set database.url or database.existingSecret to PostgreSQL, or keep one replica." $service) }}
 {{- end }}
@@ -85,7 +86,13 @@ spec:
             - { name: data, mountPath: /data }
             - { name: tmp, mountPath: /tmp }
             - { name: keys, mountPath: /keys, readOnly: true }
+            {{- if $hasModels }}
+            - { name: models, mountPath: /models, readOnly: true }
+            {{- end }}
       volumes:
+        {{- if $hasModels }}
+        - {{ merge (dict "name" "models") $.Values.models.volume | toJson }}
+        {{- end }}
         - name: data
           {{- if $hasFiles }}
           persistentVolumeClaim: { claimName: {{ $name }}-{{ $service }} }
