@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from backstay import Client
 from backstay.common import api
 from backstay.features.agency import policy
-from backstay.features.agency.profiles import installed_profiles
+from backstay.features.agency.agents import local_agents
 from backstay.sync.roots import git_root
 
 from ..features.agency.node import control
@@ -16,14 +16,17 @@ from . import TIMEOUT_SECONDS
 
 
 def check(client: Client) -> Iterator[Finding]:
-    rules = {profile: policy.load(profile) for profile in installed_profiles()}
+    rules = {profile: policy.load(profile) for profile in local_agents()}
     if not (open_to_tasks := {profile: own for profile, own in rules.items() if own.allow_remote_tasks}):
         yield Finding("ok", "agency", "Remote tasks are off. `backstay agency allow USER` turns them on.")
         return
     running = [profile for profile in rules if control.state(profile).running]
     yield Finding("ok", "agency", f"Remote tasks are on. Nodes running: {', '.join(running) or 'none'}.")
-    if any(own.runner == "hermes" for own in open_to_tasks.values()) and not shutil.which("hermes"):
-        yield Finding("fail", "agency", "`hermes` is not on the PATH, so a node could do no task. Install it.")
+    # DeepSeek Harness need not be on the PATH.
+    for runner in sorted({own.runner for own in open_to_tasks.values()} - {"dsh"}):
+        if not shutil.which(runner):
+            advice = f"Install it, or name another `runner` in {policy.path()}."
+            yield Finding("fail", "agency", f"`{runner}` is not on the PATH, so a node could do no task. {advice}")
     if any(own.senders.get("*") == "full" for own in open_to_tasks.values()):
         yield Finding("warn", "agency", f"Anyone with a token can run commands here. Name users in {policy.path()}.")
     for folder in sorted({folder for own in open_to_tasks.values() for folder in own.repositories}):

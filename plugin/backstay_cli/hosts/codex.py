@@ -7,6 +7,7 @@ from pathlib import Path
 
 from backstay.common.catalog import snake_case
 from backstay.common.settings import ClientSettings, SnapshotLimits
+from backstay.features.agency.profiles import AGENT_VARIABLE, TASK_VARIABLE
 from backstay.features.agency.settings import NodeSettings
 from backstay.features.chains.settings import EffectSettings
 from backstay.features.memory.settings import CrossMemorySettings, MemoryClientSettings
@@ -28,6 +29,8 @@ _READ_BY_BRIDGE = (
 # Codex gives the bridge no other variables than these.
 PASSED_ON = [each.variable for group in _READ_BY_BRIDGE for each in group.declared.values()]
 PASSED_ON += [
+    AGENT_VARIABLE,
+    TASK_VARIABLE,
     "GH_TOKEN",
     "GITHUB_API_URL",
     "GITHUB_TOKEN",

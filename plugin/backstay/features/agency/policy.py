@@ -57,6 +57,10 @@ def load(profile: str = "") -> Policy:
     )
 
 
+def profiles_without_hermes() -> list[str]:
+    return [name for name in _read().get("profiles", {}) if load(name).runner != "hermes"]
+
+
 def _read() -> Json:
     if not path().exists():
         return {}

@@ -36,16 +36,6 @@ def installed_profiles() -> list[str]:
     return ["default", *sorted(named)]
 
 
-def find_profile(name: str) -> str:
-    """No name means the current profile. Staff need no `agency-` before their names."""
-    installed = installed_profiles()
-    for candidate in (name or current_profile(), f"agency-{name}"):
-        if candidate in installed:
-            return candidate
-    advice = f"There are: {', '.join(installed)}. `backstay agency staff install` makes more."
-    raise BackstayError(Code.NOT_FOUND, f"There is no Hermes profile {name[:80]!r} on this machine. {advice}")
-
-
 def calling_agent() -> str:
     """The profile whose model is calling; empty for a person, and for other hosts."""
     return os.environ.get(AGENT_VARIABLE, "")

@@ -6,10 +6,12 @@ from ...common.environment import Settings, setting
 class NodeSettings(Settings):
     """Agency node."""
 
-    node_profiles: str = setting("", "Hermes profiles to serve, comma-separated, or `all`. Default: the current one.")
+    node_profiles: str = setting("", "Profiles to serve, comma-separated, or `all`. Default: the current one.")
     node_senders: str = setting("", "Users whose tasks may run, as `alice=full,bob`. Setting it allows remote tasks.")
     node_repositories: str = setting("", "Checkouts for coding tasks, separated as in PATH.")
-    node_runner: str = setting("hermes", "What does the tasks, unless agency.toml names another: `hermes` or `dsh`.")
+    node_runner: str = setting(
+        "hermes", "What does the tasks, unless agency.toml names another: `hermes`, `claude`, `codex` or `dsh`."
+    )
     node_safe_toolsets: str = setting("web,todo", "Hermes's toolsets for a sender whose trust is `limited`.")
     node_test_seconds: int = setting(600, "Seconds for the tests of the patch of a coding task.")
     node_task_seconds: float = setting(1800.0, "Time for one attempt at a task.")

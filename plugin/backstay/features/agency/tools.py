@@ -5,7 +5,8 @@ from ...common.errors import BackstayError, Code
 from ...common.signature import Arguments, Reply, Signature
 from ...core.caller import Caller, LocalTool
 from . import autonomy, origin, plans, policy
-from .profiles import calling_agent, installed_profiles
+from .agents import local_agents
+from .profiles import calling_agent
 
 
 def _rules() -> policy.Policy:
@@ -19,9 +20,9 @@ def _with_origin(tool: Signature[Arguments, Reply]) -> tuple[str, LocalTool]:
 
 def _wake(client: Caller, asleep: list[str], *, every: bool) -> tuple[bool, str]:
     """Only this machine's own profiles are started, and only if their owner has allowed remote tasks."""
-    if not (local := [name for name in dict.fromkeys(asleep) if name in installed_profiles()]):
-        return False, ""
     try:
+        if not (local := [name for name in dict.fromkeys(asleep) if name in local_agents()]):
+            return False, ""
         allowed = [name for name in local if policy.load(name).allow_remote_tasks][: None if every else 1]
         for name in allowed:
             api.AGENCY_START_NODE.call(client, {"profile": name})

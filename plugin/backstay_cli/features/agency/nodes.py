@@ -7,23 +7,23 @@ import click
 
 from backstay.common import api
 from backstay.common.render import for_person
-from backstay.features.agency.profiles import find_profile, installed_profiles
+from backstay.features.agency.agents import find_agent, local_agents
 from backstay.features.agency.settings import NodeSettings
 
 from ...output.options import open_client
 
 
 def _chosen(names: Sequence[str]) -> list[str]:
-    return installed_profiles() if list(names) == ["all"] else list(dict.fromkeys(map(find_profile, names or [""])))
+    return local_agents() if list(names) == ["all"] else list(dict.fromkeys(map(find_agent, names or [""])))
 
 
 @click.command()
 @click.argument("names", nargs=-1, metavar="[PROFILE]...")
-@click.option("--runner", help="`hermes` or `dsh`, unless agency.toml names one.")
+@click.option("--runner", help="`hermes`, `claude`, `codex` or `dsh`, unless agency.toml names one.")
 def serve(names: tuple[str, ...], runner: str | None) -> None:
     """Do the tasks that are sent to these profiles, in the foreground.
 
-    Name Hermes profiles, or `all`. The default is the current one.
+    Name profiles, or `all`. The default is the current one.
     """
     from backstay.features.agency import policy
 
@@ -42,7 +42,7 @@ def serve(names: tuple[str, ...], runner: str | None) -> None:
 def start(names: tuple[str, ...]) -> None:
     """Start nodes in the background.
 
-    Name Hermes profiles, or `all`. The default is the current one.
+    Name profiles, or `all`. The default is the current one.
     """
     for profile in _chosen(names):
         state = api.AGENCY_START_NODE.call(open_client(), {"profile": profile})
@@ -54,7 +54,7 @@ def start(names: tuple[str, ...]) -> None:
 def stop(names: tuple[str, ...]) -> None:
     """Stop nodes; a task in hand goes back to the mailbox.
 
-    Name Hermes profiles, or `all`. The default is the current one.
+    Name profiles, or `all`. The default is the current one.
     """
     for profile in _chosen(names):
         api.AGENCY_STOP_NODE.call(open_client(), {"profile": profile})
@@ -67,7 +67,7 @@ def stop(names: tuple[str, ...]) -> None:
 def status(names: tuple[str, ...], extended: bool) -> None:
     """Show a profile's identity, node and trust settings.
 
-    Name Hermes profiles, or `all`. The default is the current one.
+    Name profiles, or `all`. The default is the current one.
     """
     client = open_client()
     print(*(for_person(api.AGENCY_INFO.call(client, {"profile": name})) for name in _chosen(names)), sep="\n\n")

@@ -10,7 +10,7 @@ from backstay.common import api
 from backstay.common.catalog import Json
 from backstay.common.errors import BackstayError, Code
 from backstay.features.agency import policy
-from backstay.features.agency.profiles import find_profile
+from backstay.features.agency.agents import find_agent
 from backstay.sync.roots import git_root
 
 from ...files import toml_format
@@ -28,7 +28,7 @@ def _edit(change: Callable[[Json], object]) -> None:
 def _set_trust(user: str, level: str, profile: str, repositories: Sequence[Path] = ()) -> str:
     if user == "me":
         user = api.BACKSTAY_STATUS.call(open_client())["user"]
-    profile = profile and find_profile(profile)
+    profile = profile and find_agent(profile)
     roots = {folder: git_root(folder.resolve()) if folder.is_dir() else None for folder in repositories}
     if missing := [folder for folder, root in roots.items() if not root]:
         raise BackstayError(Code.INVALID_ARGUMENT, f"{missing[0]} is not in a git repository. Give --repo a checkout.")
@@ -78,7 +78,7 @@ def block(user: str, profile: str) -> None:
 @click.argument("profile", default="")
 def promote(profile: str) -> None:
     """Make a profile the orchestrator, which alone has the orch_* tools."""
-    profile = find_profile(profile)
+    profile = find_agent(profile)
     _edit(lambda document: document.update(orchestrator=profile))
     print(f"{profile} is the orchestrator. It has the orch_* tools from its next start.")
 
@@ -87,7 +87,7 @@ def promote(profile: str) -> None:
 @click.argument("profile", default="")
 def demote(profile: str) -> None:
     """Leave this machine without an orchestrator."""
-    if profile and not policy.is_orchestrator(find_profile(profile)):
+    if profile and not policy.is_orchestrator(find_agent(profile)):
         print(f"{profile} is not the orchestrator.")
         return
     _edit(lambda document: document.update(orchestrator=""))

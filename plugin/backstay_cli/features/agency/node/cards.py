@@ -23,7 +23,7 @@ def card_of(profile: str) -> Json:
     """The profile's own card. Without one, only the names of its skills are shared, as its other files are private."""
     path = profile_home(profile) / CARD_FILE
     if not path.exists():
-        return {"name": profile, "description": f"The Hermes profile {profile}.", "skills": _skills(path.parent)}
+        return {"name": profile, "description": f"The agent {profile}.", "skills": _skills(path.parent)}
     try:
         return {**json.loads(decode(path.read_bytes())), "name": profile}
     except (ValueError, TypeError) as error:

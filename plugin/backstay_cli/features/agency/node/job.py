@@ -12,9 +12,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from backstay.common.disk import read
 from backstay.common.errors import BackstayError, Code
 from backstay.common.files import text_of
 from backstay.common.redaction import redact
+from backstay.features.agency.profiles import profile_home
 
 _POLL_SECONDS = 0.05
 _GRACE_SECONDS = 5
@@ -33,6 +35,16 @@ class Job:
     environment: Mapping[str, str] = field(default_factory=lambda: os.environ)
     seconds: float = 1800
     stopped: threading.Event = field(default_factory=threading.Event)
+
+    def require_full_trust(self, host: str) -> None:
+        """For a host that reads files even in its most careful mode, and so cannot keep to the safe tools."""
+        if not self.full:
+            advice = "The node's owner can grant that with `backstay agency allow USER --full`."
+            raise BackstayError(Code.PERMISSION_DENIED, f"{host} runs only fully trusted tasks. {advice}")
+
+    def in_persona(self) -> str:
+        """The prompt, for a host that does not read the profile by itself."""
+        return f"{read(profile_home(self.profile) / 'SOUL.md')}\n\n{self.prompt}".strip()
 
     def execute(self, command: Sequence[str], environment: Mapping[str, str] | None = None) -> str:
         """Run a program in the job's folder until it ends, runs out of time or is stopped. Return what it printed."""

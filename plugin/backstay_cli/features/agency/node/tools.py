@@ -4,7 +4,7 @@ from backstay import BackstayError
 from backstay.common import api
 from backstay.core.caller import Caller, LocalTool
 from backstay.features.agency import policy
-from backstay.features.agency.profiles import find_profile
+from backstay.features.agency.agents import find_agent
 
 from . import control
 
@@ -21,17 +21,17 @@ def _reply(state: control.NodeState) -> api.NodeState:
 
 
 def start_node(client: Caller, arguments: api.NodeRequest) -> api.NodeState:
-    profile = find_profile(arguments.get("profile", ""))
+    profile = find_agent(arguments.get("profile", ""))
     note: api.NodeState = {} if policy.load(profile).allow_remote_tasks else {"note": REMOTE_TASKS_OFF}
     return _reply(control.start(client, profile)) | note
 
 
 def stop_node(client: Caller, arguments: api.NodeRequest) -> api.NodeState:
-    return _reply(control.stop(find_profile(arguments.get("profile", ""))))
+    return _reply(control.stop(find_agent(arguments.get("profile", ""))))
 
 
 def info(client: Caller, arguments: api.NodeInfoRequest) -> api.NodeInfo:
-    rules = policy.load(profile := find_profile(arguments.get("profile", "")))
+    rules = policy.load(profile := find_agent(arguments.get("profile", "")))
     reply: api.NodeInfo = {
         "profile": profile,
         "node_running": control.state(profile).running,

@@ -8,12 +8,17 @@ from collections.abc import Callable
 from backstay.common.errors import BackstayError, Code
 
 from ..job import Job
-from . import dsh, hermes
+from . import claude, codex, dsh, hermes
 
-RUNNERS: dict[str, Callable[[Job], str]] = {"dsh": dsh.run, "hermes": hermes.run}
+RUNNERS: dict[str, Callable[[Job], str]] = {
+    "claude": claude.run,
+    "codex": codex.run,
+    "dsh": dsh.run,
+    "hermes": hermes.run,
+}
 
 
 def find(name: str) -> Callable[[Job], str]:
     if name not in RUNNERS:
-        raise BackstayError(Code.FAILED_PRECONDITION, f"There is no runner {name!r}. Choose {' or '.join(RUNNERS)}.")
+        raise BackstayError(Code.FAILED_PRECONDITION, f"There is no runner {name!r}. Use {', '.join(RUNNERS)}.")
     return RUNNERS[name]
