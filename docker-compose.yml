@@ -38,7 +38,9 @@ x-service: &service
   <<: [*hardened, *image, *after-keys]
   networks: [backend]
   # Any setting of docs/settings.md. Every service reads this file, so secrets belong in .env instead.
-  env_file: [{ path: settings.env, required: false }]
+  # A few may be in either. An entry of `environment` would blank the file's value even if .env has none, so those are
+  # written `${A:+A=}${A:-NO_A}`: that is `A=value` if .env has A, and otherwise names a variable that nobody sets.
+  env_file: [deploy/compose/defaults.env, { path: settings.env, required: false }]
   healthcheck: &healthcheck
     test: [CMD, python, -m, backstay_services.runtime.probe]
     interval: 15s
@@ -118,7 +120,7 @@ services:
     build: { <<: *build, target: lsp }
     command: [python, -m, backstay_services.lsp]
     environment:
-      BACKSTAY_LSP_MAX_MEMORY_MB: ${BACKSTAY_LSP_MAX_MEMORY_MB:-1500}
+      - ${BACKSTAY_LSP_MAX_MEMORY_MB:+BACKSTAY_LSP_MAX_MEMORY_MB=}${BACKSTAY_LSP_MAX_MEMORY_MB:-NO_BACKSTAY_LSP_MAX_MEMORY_MB}
     mem_limit: ${LSP_MEMORY:-2g}
     volumes:
       - lsp:/data
@@ -129,12 +131,13 @@ services:
     <<: *service
     command: [python, -m, backstay_services.search]
     environment:
-      SEMBLE_MODEL_NAME: ${SEMBLE_MODEL_NAME:-}
+      - ${SEMBLE_MODEL_NAME:+SEMBLE_MODEL_NAME=}${SEMBLE_MODEL_NAME:-NO_SEMBLE_MODEL_NAME}
     mem_limit: ${SEARCH_MEMORY:-2g}
     # It downloads its model once.
     networks: [backend, downloads]
     volumes:
       - search:/data
+      - ${MODELS:-models}:/models:ro
       - key-search:/keys/search:ro
       - key-workspace:/keys/workspace:ro
 
@@ -151,14 +154,15 @@ services:
     <<: *service
     command: [python, -m, backstay_services.memory]
     environment:
-      <<: *database
-      TDAI_LLM_BASE_URL: ${TDAI_LLM_BASE_URL:-}
-      TDAI_LLM_API_KEY: ${TDAI_LLM_API_KEY:-}
-      TDAI_LLM_MODEL: ${TDAI_LLM_MODEL:-}
+      - BACKSTAY_DATABASE_URL=${BACKSTAY_DATABASE_URL:-}
+      - ${TDAI_LLM_BASE_URL:+TDAI_LLM_BASE_URL=}${TDAI_LLM_BASE_URL:-NO_TDAI_LLM_BASE_URL}
+      - ${TDAI_LLM_API_KEY:+TDAI_LLM_API_KEY=}${TDAI_LLM_API_KEY:-NO_TDAI_LLM_API_KEY}
+      - ${TDAI_LLM_MODEL:+TDAI_LLM_MODEL=}${TDAI_LLM_MODEL:-NO_TDAI_LLM_MODEL}
     mem_limit: 1g
     networks: [to-memory, outside]
     volumes:
       - memory:/data
+      - ${MODELS:-models}:/models:ro
       - key-memory:/keys/memory:ro
       - key-workspace:/keys/workspace:ro
 
@@ -189,9 +193,8 @@ services:
     build: { <<: *build, target: web }
     command: [python, -m, backstay_services.web]
     environment:
-      SEARXNG_URL: http://searxng:8080
-      BACKSTAY_WEB_REDIS_URL: redis://web-cache:6379
-      BACKSTAY_WEB_ALLOW: ${BACKSTAY_WEB_ALLOW:-}
+      - BACKSTAY_WEB_REDIS_URL=redis://web-cache:6379
+      - ${BACKSTAY_WEB_ALLOW:+BACKSTAY_WEB_ALLOW=}${BACKSTAY_WEB_ALLOW:-NO_BACKSTAY_WEB_ALLOW}
     mem_limit: 1536m
     networks: [to-web, browsing, web-cache]
     volumes:
@@ -201,6 +204,8 @@ services:
     <<: *hardened
     image: ${SEARXNG_IMAGE:-searxng/searxng:2026.6.19-93f66bfb4}
     user: searxng
+    # The image listens on `::`, and crashes where IPv6 is off.
+    environment: { GRANIAN_HOST: 0.0.0.0 }
     entrypoint: [sh, -c, 'SEARXNG_SECRET=$$(head -c 32 /dev/urandom | base64) exec /usr/local/searxng/entrypoint.sh']
     networks: [browsing]
     volumes:
@@ -240,6 +245,24 @@ services:
     healthcheck:
       <<: *healthcheck
       test: [CMD, promtool, query, instant, "http://127.0.0.1:9090", up]
+
+  alertmanager:
+    <<: *hardened
+    image: ${ALERTMANAGER_IMAGE:-prom/alertmanager:v0.28.1}
+    entrypoint: [sh, /etc/backstay/start, --storage.path=/alertmanager]
+    environment:
+      - ALERT_WEBHOOK_URL
+      - ALERT_MAIL_TO
+      - ALERT_MAIL_FROM
+      - ALERT_SMTP_SERVER
+      - ALERT_SMTP_USER
+      - ALERT_SMTP_PASSWORD
+      - ALERT_SMTP_TLS
+    mem_limit: 128m
+    networks: [monitoring, notices]
+    volumes:
+      - ./deploy/alertmanager:/etc/backstay:ro
+      - alertmanager:/alertmanager
 
   grafana:
     <<: [*hardened, *after-keys]
@@ -282,6 +305,7 @@ services:
 networks:
   public:
   dashboards:
+  notices:
   downloads:
   browsing:
   # To a model's endpoint and to PostgreSQL.
@@ -306,7 +330,9 @@ volumes:
   omni:
   agency:
   node:
+  models:
   prometheus:
+  alertmanager:
   grafana:
   key-workspace:
   key-lsp:

@@ -3,6 +3,10 @@ global:
 
 rule_files: [alerts.yml]
 
+alerting:
+  alertmanagers:
+    - static_configs: [{ targets: ["alertmanager:9093"] }]
+
 scrape_configs:
   # Each gateway for its own metrics.
   - job_name: backstay-gateway

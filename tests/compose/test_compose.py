@@ -1,11 +1,13 @@
 """The main job against `docker compose up`, where no container can see the repository."""
 
+import json
 import re
 from pathlib import Path
 
 import pytest
 
 from backstay_services.runtime.settings import service_names
+from tests.compose.conftest import ROOT
 from tests.support import access, main_job, scripted_model
 from tests.support.stack import eventually
 from tests.support.workload import DURABLE, read, write
@@ -147,3 +149,18 @@ def test_nothing_is_public_without_a_domain(deployed):
 
     assert published() == {"gateway": "127.0.0.1", "grafana": "127.0.0.1"}
     assert published(BACKSTAY_DOMAIN="backstay.example") == published() | {"caddy": None}
+
+
+def test_a_setting_may_be_in_either_file(deployed, tmp_path):
+    for name in ("docker-compose.yml", "deploy"):
+        (tmp_path / name).symlink_to(ROOT / name)
+    readers = {"TDAI_LLM_MODEL": "memory", "BACKSTAY_WEB_ALLOW": "web", "BACKSTAY_LSP_MAX_MEMORY_MB": "lsp"}
+    (tmp_path / "settings.env").write_text("".join(f"{name}=1\n" for name in readers))
+
+    def values():
+        config = json.loads(deployed.compose("--file", tmp_path / "docker-compose.yml", "config", "--format", "json"))
+        return [config["services"][service]["environment"][name] for name, service in readers.items()]
+
+    assert values() == ["1", "1", "1"]
+    (tmp_path / ".env").write_text("".join(f"{name}=2\n" for name in readers))
+    assert values() == ["2", "2", "2"]

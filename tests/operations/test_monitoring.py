@@ -59,6 +59,7 @@ def scraping(stack, folder):
     """Compose's own settings, pointed at this stack."""
     config = YAML(typ="safe").load(DEPLOY / "prometheus/prometheus.yml")
     config |= {"global": {"scrape_interval": "1s"}, "rule_files": [str(DEPLOY / "prometheus/alerts.yml")]}
+    del config["alerting"]
     for job in config["scrape_configs"]:
         job.pop("dns_sd_configs", None)
         job["static_configs"] = [{"targets": [f"127.0.0.1:{stack.port}"]}]

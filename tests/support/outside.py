@@ -35,6 +35,10 @@ class Handler(BaseHTTPRequestHandler):
         with contextlib.suppress(OSError):
             self.server.pages.get(urlsplit(self.path).path, lambda handler: handler.answer("", status=404))(self)
 
+    def do_POST(self):
+        self.body = self.rfile.read(int(self.headers["Content-Length"] or 0))
+        self.do_GET()
+
     def do_CONNECT(self):
         """As a proxy, it answers the tunnelled request itself."""
         self.server.requests.append(self)
