@@ -32,7 +32,7 @@ def mail_server():
     def knows(server, session, envelope, mechanism, login):
         return AuthResult(success=login.password.decode() == PASSWORD, handled=False)
 
-    options = {"authenticator": knows, "auth_require_tls": False}
+    options = {"authenticator": knows, "auth_require_tls": False, "auth_exclude_mechanism": ["LOGIN"]}
     server = Controller(Mailbox(), hostname="127.0.0.1", port=free_port(), **options)
     server.start()
     yield server
