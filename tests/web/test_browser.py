@@ -28,6 +28,14 @@ def test_a_page_that_scripts_render(web, site):
     assert "were not run" in web.call("web_read", url=site.serve(SCRIPTED), render="never")["note"]
 
 
+def test_content_that_the_server_sends_after_the_page(web, site):
+    early, late = "What came first. " * 30, "What came late. " * 30
+    move = "document.getElementById('slot').replaceWith(...document.getElementById('S:1').childNodes)"
+    url = site.serve(f"<main>{early}<p id=slot></main><div hidden id=S:1>{late}</div><script>{move}</script>")
+    assert "came late" in web.call("web_read", url=url)["text"]
+    assert "were not run" in web.call("web_read", url=url, render="never")["note"]
+
+
 def test_a_form(web, site):
     action = site.serve(
         lambda handler: handler.answer(

@@ -30,6 +30,22 @@ def test_the_main_content_with_code_and_tables_intact(wrapper, web, site):
     assert f"({site.url}/more)" in web.call("web_read", url=url, links=True)["text"]
 
 
+@pytest.mark.parametrize(
+    ("rows", "expected"),
+    [
+        ("<td>a<td><code>int | None</code><td>c", r"| a | `int \| None` | c |"),
+        ("<td rowspan=2>East<td>Leith<td>1<tr><td>Wick<td>2", "| East | Wick | 2 |"),
+        ("<td>a<td rowspan=0 colspan=2>Wide<tr><td>b<tr><td>c", "| c | Wide |  |"),
+        ("<td>2<sup>31</sup><td>x<sup>n-1</sup>, 1<sup>st</sup><td>10<sub>2</sub>", "| 2^31 | x^(n-1), 1st | 10_2 |"),
+        ("<td><svg aria-label=No></svg><td><img alt=Yes><td><input type=checkbox checked>", "| No | Yes | [x] |"),
+        ("<td><svg><title>Beta</title></svg><td><i title=Paid></i><td><i hidden title=x></i>", "| Beta | Paid |  |"),
+    ],
+)
+def test_a_cell_keeps_its_meaning_and_its_column(rows, expected, web, site):
+    url = site.serve(f"<main><table><tr><th>One<th>Two<th>Three<tr>{rows}</table></main>")
+    assert web.call("web_read", url=url)["text"].splitlines()[-1] == expected
+
+
 def test_pages_and_queries(web, site):
     url = site.serve("<main>" + "".join(f"<h2>Part {n}</h2><p>{f'topic{n} filler ' * 20}</p>" for n in range(30)))
     first = web.call("web_read", url=url, max_chars=2000)

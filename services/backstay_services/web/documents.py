@@ -52,8 +52,9 @@ def to_document(download: Download, links: bool) -> Document:
     # Its libraries are large, and an idle service does without them, as it does without the one for PDF.
     from .markdown import convert
 
-    title, markdown = convert(text, download.url, links)
-    return Document(download.url, title, markdown, len(markdown) < _LEAST_TEXT and "<script" in text.lower())
+    page = convert(text, download.url, links)
+    is_waiting = len(page.text) < _LEAST_TEXT and "<script" in text.lower()
+    return Document(download.url, page.title, page.text, is_waiting or page.is_streamed)
 
 
 def _decode(download: Download) -> str:

@@ -2,11 +2,13 @@
 
 import re
 import warnings
-from typing import Any
+from typing import Any, NamedTuple
 
 import lxml.html
 from lxml.html import HtmlElement
 from markdownify import MarkdownConverter
+
+from . import tables
 
 _NOT_TEXT = "//script | //style | //template | //svg | //noscript | //iframe | //button | //select | //dialog | //title"
 # Code under a closed tab is still wanted.
@@ -19,9 +21,35 @@ _FURNITURE_NAME = re.compile(
 _LANGUAGE = re.compile(r"(?:^|\s)(?:language|lang|highlight|sourceCode)[- ](?!default|none|text\b)([\w+#]+)")
 # A landmark with less of the page's text than this is a teaser or a widget.
 _LEAST_SHARE = 0.25
+# Hidden text of this length, which the page's own script names, is content that a server sent late.
+_LEAST_STREAMED = 200
+_NOT_A_POWER = re.compile(r"st|nd|rd|th|\[.*|[®™*†‡]")
+
+
+class Page(NamedTuple):
+    title: str
+    text: str
+    # Its scripts move hidden text into place, so `text` lacks that.
+    is_streamed: bool
 
 
 class _Converter(MarkdownConverter):
+    def convert_td(self, el: Any, text: str, parent_tags: Any) -> str:
+        """A bar would end the cell, even in code."""
+        return str(super().convert_td(el, text.replace("|", r"\|"), parent_tags))  # type: ignore[misc]
+
+    convert_th = convert_td
+
+    def convert_sup(self, el: Any, text: str, parent_tags: Any) -> str:
+        """Without a mark, 2 to the 31st would read as 231."""
+        if not (raised := text.strip()) or _NOT_A_POWER.fullmatch(raised):
+            return text
+        return f"^{raised}" if raised.isalnum() else f"^({raised})"
+
+    def convert_sub(self, el: Any, text: str, parent_tags: Any) -> str:
+        follows_digit = str(el.previous_sibling or "")[-1:].isdigit()
+        return f"_{text}" if follows_digit and text else text
+
     def convert_pre(self, el: Any, text: str, parent_tags: Any) -> str:
         """Verbatim, in a fence longer than any inside it."""
         for line_break in el.find_all("br"):
@@ -84,13 +112,22 @@ def _furniture(main: HtmlElement) -> list[HtmlElement]:
     ]
 
 
-def convert(html: str, url: str, links: bool) -> tuple[str, str]:
-    """Return the title and the Markdown."""
+def _is_streamed(root: HtmlElement) -> bool:
+    scripts = "".join(script.text or "" for script in _select(root, "//script"))
+    late = [part.get("id") for part in _select(root, "//body/*[@hidden][@id]") if _size(part) >= _LEAST_STREAMED]
+    return any(f'"{name}"' in scripts or f"'{name}'" in scripts for name in late)
+
+
+def convert(html: str, url: str, links: bool) -> Page:
     # The text is already decoded, whatever encoding it declares.
     parser = lxml.html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True)
     root = lxml.html.document_fromstring(html.encode(errors="replace") + b"<p></p>", parser)
-    title = " ".join((root.findtext(".//title") or "").split())
-    _drop(_select(root, f"{_NOT_TEXT} | {_HIDDEN}"))
+    title, is_streamed = " ".join((root.findtext(".//title") or "").split()), _is_streamed(root)
+    # A hidden row takes no place in a table.
+    _drop(_select(root, _HIDDEN))
+    for table in _select(root, "//table"):
+        tables.prepare(table)
+    _drop(_select(root, _NOT_TEXT))
     if links:
         root.make_links_absolute(url, handle_failures="discard")
     main = _main_content(root)
@@ -111,4 +148,4 @@ def convert(html: str, url: str, links: bool) -> tuple[str, str]:
         text = converter.convert(lxml.html.tostring(main, encoding="unicode", with_tail=False))
     except RecursionError:
         text = main.text_content()
-    return title, text.strip()
+    return Page(title, text.strip(), is_streamed)
