@@ -69,6 +69,11 @@ def test_hermes_codex_remember_summary(tool, me):
     assert FACT in found(me, "move orders")[0]
 
 
+def test_memory_edit(me, rule):
+    me.call("memory_edit", id=rule, content="Always sign a tag.")
+    assert found(me, "sign") == ["Always sign a tag."]
+
+
 def test_hermes_codex_forget(tool, me, rule):
     tool(id=rule)
     assert found(me, "release") == []

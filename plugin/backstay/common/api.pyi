@@ -887,6 +887,10 @@ class Memory(TypedDict, total=False):
     replaces: list[int]
     truncated: bool
     by_context: bool
+    by_meaning: bool
+    expires: str
+    outdates: list[int]
+    cues: list[str]
 
 class MemoryBriefRequest(TypedDict, total=False):
     projects: list[str]
@@ -895,6 +899,18 @@ class MemoryBriefRequest(TypedDict, total=False):
     session_id: str
     compacted: str
     shown: list[int]
+
+class MemoryEditRequest(TypedDict, total=False):
+    projects: list[str]
+    hashes: dict[str, str]
+    id: Required[int]
+    content: str
+    kind: str
+    scope: str
+    expires: str
+    replaces: int
+    confirm: bool
+    cwd: str
 
 class MemoryForgotten(TypedDict, total=False):
     id: int
@@ -919,6 +935,7 @@ class MemoryListRequest(TypedDict, total=False):
     after: int
     all_projects: bool
     export: bool
+    stale: bool
 
 class MemoryOrigin(TypedDict, total=False):
     entry: Memory
@@ -945,11 +962,16 @@ class MemoryRestoreRequest(TypedDict, total=False):
 class MemoryResults(TypedDict, total=False):
     results: list[Memory]
     note: str
+    mode: str
+    mode_note: str
 
 class MemorySaved(TypedDict, total=False):
     id: int
     created: bool
     scope: str
+    merged: list[int]
+    similar: list[Memory]
+    note: str
 
 class MemoryStatus(TypedDict, total=False):
     total_entries: int
@@ -962,6 +984,11 @@ class MemoryStatus(TypedDict, total=False):
     capture: bool
     spooled: int
     dropped: int
+    mode: str
+    mode_note: str
+    vectors_pending: int
+    by_project: dict[str, int]
+    share: bool
 
 class MemoryStored(TypedDict, total=False):
     stored: int
@@ -1351,6 +1378,7 @@ class RememberRequest(TypedDict, total=False):
     tags: list[str]
     source: str
     cwd: str
+    expires: str
 
 class RememberSummaryRequest(TypedDict, total=False):
     projects: list[str]
@@ -2208,6 +2236,7 @@ LSP_SYMBOLS: Signature[SymbolsRequest, SymbolsResponse]
 LSP_VERIFY: Signature[VerifyRequest, Verification]
 LSP_WARM_UP: Signature[WarmUpRequest, WarmUpResponse]
 MEMORY_BRIEF: Signature[MemoryBriefRequest, MemoryResults]
+MEMORY_EDIT: Signature[MemoryEditRequest, MemorySaved]
 MEMORY_LIST: Signature[MemoryListRequest, MemoryResults]
 MEMORY_RESTORE: Signature[MemoryRestoreRequest, MemoryStored]
 MEMORY_SHOW: Signature[MemoryId, MemoryOrigin]

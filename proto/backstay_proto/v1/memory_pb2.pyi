@@ -10,7 +10,7 @@ from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
 DESCRIPTOR: _descriptor.FileDescriptor
 
 class Memory(_message.Message):
-    __slots__ = ("id", "content", "kind", "scope", "source", "time", "project", "session_id", "role", "name", "topic", "tags", "files", "hashes", "stale", "superseded", "cites", "replaces", "truncated", "by_context")
+    __slots__ = ("id", "content", "kind", "scope", "source", "time", "project", "session_id", "role", "name", "topic", "tags", "files", "hashes", "stale", "superseded", "cites", "replaces", "truncated", "by_context", "by_meaning", "expires", "outdates", "cues")
     class FilesEntry(_message.Message):
         __slots__ = ("key", "value")
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -45,6 +45,10 @@ class Memory(_message.Message):
     REPLACES_FIELD_NUMBER: _ClassVar[int]
     TRUNCATED_FIELD_NUMBER: _ClassVar[int]
     BY_CONTEXT_FIELD_NUMBER: _ClassVar[int]
+    BY_MEANING_FIELD_NUMBER: _ClassVar[int]
+    EXPIRES_FIELD_NUMBER: _ClassVar[int]
+    OUTDATES_FIELD_NUMBER: _ClassVar[int]
+    CUES_FIELD_NUMBER: _ClassVar[int]
     id: int
     content: str
     kind: str
@@ -65,15 +69,23 @@ class Memory(_message.Message):
     replaces: _containers.RepeatedScalarFieldContainer[int]
     truncated: bool
     by_context: bool
-    def __init__(self, id: _Optional[int] = ..., content: _Optional[str] = ..., kind: _Optional[str] = ..., scope: _Optional[str] = ..., source: _Optional[str] = ..., time: _Optional[str] = ..., project: _Optional[str] = ..., session_id: _Optional[str] = ..., role: _Optional[str] = ..., name: _Optional[str] = ..., topic: _Optional[str] = ..., tags: _Optional[_Iterable[str]] = ..., files: _Optional[_Mapping[str, str]] = ..., hashes: _Optional[_Mapping[str, str]] = ..., stale: _Optional[str] = ..., superseded: _Optional[bool] = ..., cites: _Optional[_Iterable[int]] = ..., replaces: _Optional[_Iterable[int]] = ..., truncated: _Optional[bool] = ..., by_context: _Optional[bool] = ...) -> None: ...
+    by_meaning: bool
+    expires: str
+    outdates: _containers.RepeatedScalarFieldContainer[int]
+    cues: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, id: _Optional[int] = ..., content: _Optional[str] = ..., kind: _Optional[str] = ..., scope: _Optional[str] = ..., source: _Optional[str] = ..., time: _Optional[str] = ..., project: _Optional[str] = ..., session_id: _Optional[str] = ..., role: _Optional[str] = ..., name: _Optional[str] = ..., topic: _Optional[str] = ..., tags: _Optional[_Iterable[str]] = ..., files: _Optional[_Mapping[str, str]] = ..., hashes: _Optional[_Mapping[str, str]] = ..., stale: _Optional[str] = ..., superseded: _Optional[bool] = ..., cites: _Optional[_Iterable[int]] = ..., replaces: _Optional[_Iterable[int]] = ..., truncated: _Optional[bool] = ..., by_context: _Optional[bool] = ..., by_meaning: _Optional[bool] = ..., expires: _Optional[str] = ..., outdates: _Optional[_Iterable[int]] = ..., cues: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class MemoryResults(_message.Message):
-    __slots__ = ("results", "note")
+    __slots__ = ("results", "note", "mode", "mode_note")
     RESULTS_FIELD_NUMBER: _ClassVar[int]
     NOTE_FIELD_NUMBER: _ClassVar[int]
+    MODE_FIELD_NUMBER: _ClassVar[int]
+    MODE_NOTE_FIELD_NUMBER: _ClassVar[int]
     results: _containers.RepeatedCompositeFieldContainer[Memory]
     note: str
-    def __init__(self, results: _Optional[_Iterable[_Union[Memory, _Mapping]]] = ..., note: _Optional[str] = ...) -> None: ...
+    mode: str
+    mode_note: str
+    def __init__(self, results: _Optional[_Iterable[_Union[Memory, _Mapping]]] = ..., note: _Optional[str] = ..., mode: _Optional[str] = ..., mode_note: _Optional[str] = ...) -> None: ...
 
 class MemoryPlace(_message.Message):
     __slots__ = ("projects", "cwd")
@@ -118,7 +130,7 @@ class FactQuery(_message.Message):
     def __init__(self, projects: _Optional[_Iterable[str]] = ..., cwd: _Optional[str] = ..., query: _Optional[str] = ..., limit: _Optional[int] = ..., type: _Optional[str] = ...) -> None: ...
 
 class MemoryListRequest(_message.Message):
-    __slots__ = ("projects", "cwd", "kind", "limit", "after", "all_projects", "export")
+    __slots__ = ("projects", "cwd", "kind", "limit", "after", "all_projects", "export", "stale")
     PROJECTS_FIELD_NUMBER: _ClassVar[int]
     CWD_FIELD_NUMBER: _ClassVar[int]
     KIND_FIELD_NUMBER: _ClassVar[int]
@@ -126,6 +138,7 @@ class MemoryListRequest(_message.Message):
     AFTER_FIELD_NUMBER: _ClassVar[int]
     ALL_PROJECTS_FIELD_NUMBER: _ClassVar[int]
     EXPORT_FIELD_NUMBER: _ClassVar[int]
+    STALE_FIELD_NUMBER: _ClassVar[int]
     projects: _containers.RepeatedScalarFieldContainer[str]
     cwd: str
     kind: str
@@ -133,7 +146,8 @@ class MemoryListRequest(_message.Message):
     after: int
     all_projects: bool
     export: bool
-    def __init__(self, projects: _Optional[_Iterable[str]] = ..., cwd: _Optional[str] = ..., kind: _Optional[str] = ..., limit: _Optional[int] = ..., after: _Optional[int] = ..., all_projects: _Optional[bool] = ..., export: _Optional[bool] = ...) -> None: ...
+    stale: bool
+    def __init__(self, projects: _Optional[_Iterable[str]] = ..., cwd: _Optional[str] = ..., kind: _Optional[str] = ..., limit: _Optional[int] = ..., after: _Optional[int] = ..., all_projects: _Optional[bool] = ..., export: _Optional[bool] = ..., stale: _Optional[bool] = ...) -> None: ...
 
 class MemoryBriefRequest(_message.Message):
     __slots__ = ("projects", "cwd", "prompt", "session_id", "compacted", "shown")
@@ -164,7 +178,7 @@ class MemoryTaskRequest(_message.Message):
     def __init__(self, projects: _Optional[_Iterable[str]] = ..., tree: _Optional[_Union[_workspace_pb2.Tree, _Mapping]] = ..., task: _Optional[str] = ..., files: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class RememberRequest(_message.Message):
-    __slots__ = ("projects", "hashes", "content", "kind", "scope", "files", "replaces", "tags", "source", "cwd")
+    __slots__ = ("projects", "hashes", "content", "kind", "scope", "files", "replaces", "tags", "source", "cwd", "expires")
     class HashesEntry(_message.Message):
         __slots__ = ("key", "value")
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -182,6 +196,7 @@ class RememberRequest(_message.Message):
     TAGS_FIELD_NUMBER: _ClassVar[int]
     SOURCE_FIELD_NUMBER: _ClassVar[int]
     CWD_FIELD_NUMBER: _ClassVar[int]
+    EXPIRES_FIELD_NUMBER: _ClassVar[int]
     projects: _containers.RepeatedScalarFieldContainer[str]
     hashes: _containers.ScalarMap[str, str]
     content: str
@@ -192,7 +207,39 @@ class RememberRequest(_message.Message):
     tags: _containers.RepeatedScalarFieldContainer[str]
     source: str
     cwd: str
-    def __init__(self, projects: _Optional[_Iterable[str]] = ..., hashes: _Optional[_Mapping[str, str]] = ..., content: _Optional[str] = ..., kind: _Optional[str] = ..., scope: _Optional[str] = ..., files: _Optional[_Iterable[str]] = ..., replaces: _Optional[int] = ..., tags: _Optional[_Iterable[str]] = ..., source: _Optional[str] = ..., cwd: _Optional[str] = ...) -> None: ...
+    expires: str
+    def __init__(self, projects: _Optional[_Iterable[str]] = ..., hashes: _Optional[_Mapping[str, str]] = ..., content: _Optional[str] = ..., kind: _Optional[str] = ..., scope: _Optional[str] = ..., files: _Optional[_Iterable[str]] = ..., replaces: _Optional[int] = ..., tags: _Optional[_Iterable[str]] = ..., source: _Optional[str] = ..., cwd: _Optional[str] = ..., expires: _Optional[str] = ...) -> None: ...
+
+class MemoryEditRequest(_message.Message):
+    __slots__ = ("projects", "hashes", "id", "content", "kind", "scope", "expires", "replaces", "confirm", "cwd")
+    class HashesEntry(_message.Message):
+        __slots__ = ("key", "value")
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: str
+        value: str
+        def __init__(self, key: _Optional[str] = ..., value: _Optional[str] = ...) -> None: ...
+    PROJECTS_FIELD_NUMBER: _ClassVar[int]
+    HASHES_FIELD_NUMBER: _ClassVar[int]
+    ID_FIELD_NUMBER: _ClassVar[int]
+    CONTENT_FIELD_NUMBER: _ClassVar[int]
+    KIND_FIELD_NUMBER: _ClassVar[int]
+    SCOPE_FIELD_NUMBER: _ClassVar[int]
+    EXPIRES_FIELD_NUMBER: _ClassVar[int]
+    REPLACES_FIELD_NUMBER: _ClassVar[int]
+    CONFIRM_FIELD_NUMBER: _ClassVar[int]
+    CWD_FIELD_NUMBER: _ClassVar[int]
+    projects: _containers.RepeatedScalarFieldContainer[str]
+    hashes: _containers.ScalarMap[str, str]
+    id: int
+    content: str
+    kind: str
+    scope: str
+    expires: str
+    replaces: int
+    confirm: bool
+    cwd: str
+    def __init__(self, projects: _Optional[_Iterable[str]] = ..., hashes: _Optional[_Mapping[str, str]] = ..., id: _Optional[int] = ..., content: _Optional[str] = ..., kind: _Optional[str] = ..., scope: _Optional[str] = ..., expires: _Optional[str] = ..., replaces: _Optional[int] = ..., confirm: _Optional[bool] = ..., cwd: _Optional[str] = ...) -> None: ...
 
 class RememberSummaryRequest(_message.Message):
     __slots__ = ("projects", "hashes", "goal", "outcome", "decisions", "rules_learned", "files_touched", "open_questions", "keywords", "tags", "session_id", "turn_id", "cwd")
@@ -232,14 +279,20 @@ class RememberSummaryRequest(_message.Message):
     def __init__(self, projects: _Optional[_Iterable[str]] = ..., hashes: _Optional[_Mapping[str, str]] = ..., goal: _Optional[str] = ..., outcome: _Optional[str] = ..., decisions: _Optional[_Iterable[str]] = ..., rules_learned: _Optional[_Iterable[str]] = ..., files_touched: _Optional[_Iterable[str]] = ..., open_questions: _Optional[_Iterable[str]] = ..., keywords: _Optional[_Iterable[str]] = ..., tags: _Optional[_Iterable[str]] = ..., session_id: _Optional[str] = ..., turn_id: _Optional[str] = ..., cwd: _Optional[str] = ...) -> None: ...
 
 class MemorySaved(_message.Message):
-    __slots__ = ("id", "created", "scope")
+    __slots__ = ("id", "created", "scope", "merged", "similar", "note")
     ID_FIELD_NUMBER: _ClassVar[int]
     CREATED_FIELD_NUMBER: _ClassVar[int]
     SCOPE_FIELD_NUMBER: _ClassVar[int]
+    MERGED_FIELD_NUMBER: _ClassVar[int]
+    SIMILAR_FIELD_NUMBER: _ClassVar[int]
+    NOTE_FIELD_NUMBER: _ClassVar[int]
     id: int
     created: bool
     scope: str
-    def __init__(self, id: _Optional[int] = ..., created: _Optional[bool] = ..., scope: _Optional[str] = ...) -> None: ...
+    merged: _containers.RepeatedScalarFieldContainer[int]
+    similar: _containers.RepeatedCompositeFieldContainer[Memory]
+    note: str
+    def __init__(self, id: _Optional[int] = ..., created: _Optional[bool] = ..., scope: _Optional[str] = ..., merged: _Optional[_Iterable[int]] = ..., similar: _Optional[_Iterable[_Union[Memory, _Mapping]]] = ..., note: _Optional[str] = ...) -> None: ...
 
 class MemoryForgotten(_message.Message):
     __slots__ = ("id", "derived", "note")
@@ -384,8 +437,15 @@ class WritePersonaRequest(_message.Message):
     def __init__(self, content: _Optional[str] = ...) -> None: ...
 
 class MemoryStatus(_message.Message):
-    __slots__ = ("total_entries", "by_kind", "project", "learning", "model", "pending", "note", "capture", "spooled", "dropped")
+    __slots__ = ("total_entries", "by_kind", "project", "learning", "model", "pending", "note", "capture", "spooled", "dropped", "mode", "mode_note", "vectors_pending", "by_project", "share")
     class ByKindEntry(_message.Message):
+        __slots__ = ("key", "value")
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: str
+        value: int
+        def __init__(self, key: _Optional[str] = ..., value: _Optional[int] = ...) -> None: ...
+    class ByProjectEntry(_message.Message):
         __slots__ = ("key", "value")
         KEY_FIELD_NUMBER: _ClassVar[int]
         VALUE_FIELD_NUMBER: _ClassVar[int]
@@ -402,6 +462,11 @@ class MemoryStatus(_message.Message):
     CAPTURE_FIELD_NUMBER: _ClassVar[int]
     SPOOLED_FIELD_NUMBER: _ClassVar[int]
     DROPPED_FIELD_NUMBER: _ClassVar[int]
+    MODE_FIELD_NUMBER: _ClassVar[int]
+    MODE_NOTE_FIELD_NUMBER: _ClassVar[int]
+    VECTORS_PENDING_FIELD_NUMBER: _ClassVar[int]
+    BY_PROJECT_FIELD_NUMBER: _ClassVar[int]
+    SHARE_FIELD_NUMBER: _ClassVar[int]
     total_entries: int
     by_kind: _containers.ScalarMap[str, int]
     project: str
@@ -412,7 +477,12 @@ class MemoryStatus(_message.Message):
     capture: bool
     spooled: int
     dropped: int
-    def __init__(self, total_entries: _Optional[int] = ..., by_kind: _Optional[_Mapping[str, int]] = ..., project: _Optional[str] = ..., learning: _Optional[str] = ..., model: _Optional[str] = ..., pending: _Optional[int] = ..., note: _Optional[str] = ..., capture: _Optional[bool] = ..., spooled: _Optional[int] = ..., dropped: _Optional[int] = ...) -> None: ...
+    mode: str
+    mode_note: str
+    vectors_pending: int
+    by_project: _containers.ScalarMap[str, int]
+    share: bool
+    def __init__(self, total_entries: _Optional[int] = ..., by_kind: _Optional[_Mapping[str, int]] = ..., project: _Optional[str] = ..., learning: _Optional[str] = ..., model: _Optional[str] = ..., pending: _Optional[int] = ..., note: _Optional[str] = ..., capture: _Optional[bool] = ..., spooled: _Optional[int] = ..., dropped: _Optional[int] = ..., mode: _Optional[str] = ..., mode_note: _Optional[str] = ..., vectors_pending: _Optional[int] = ..., by_project: _Optional[_Mapping[str, int]] = ..., share: _Optional[bool] = ...) -> None: ...
 
 class ProposeSkillRequest(_message.Message):
     __slots__ = ("projects", "cwd", "query", "name", "description", "limit")

@@ -8,7 +8,8 @@ from .tables import entries
 from .terms import index_terms
 from .writer import is_indexed
 
-TABLES = postings.TABLES
+# The vectors are filled in again in the background.
+TABLES = (*postings.TABLES, "vectors")
 _ENTRIES_AT_ONCE = 2000
 
 

@@ -1,8 +1,9 @@
 """What memory holds, and who is looking at it."""
 
 import json
+import re
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
 from backstay.common.errors import BackstayError, Code
 from backstay.common.snapshots import content_hash
@@ -11,12 +12,19 @@ TURN, FACT, SUMMARY, SCENARIO, PERSONA = "turn", "fact", "summary", "scenario", 
 # These restate other entries, so a search that found them would say everything twice.
 DIGESTS = (SCENARIO, PERSONA)
 RULES = ("rule", "user_rule", "project_rule")
-USER, PROJECT, TEAM = "user", "project", "team"
+USER, PROJECT, TEAM, TEAM_PROJECT = "user", "project", "team", "team_project"
+SHARED = (TEAM, TEAM_PROJECT)
+IN_ONE_PROJECT = (PROJECT, TEAM_PROJECT)
 # The source of whatever the model wrote.
 LEARNED = "learned"
+# The source of what hooks saw an agent do, and its kinds: one turn's record, and what was derived from it.
+OBSERVED = "backstay-hook"
+WORK, FIX, COMMAND = "work", "fix", "command"
 # A turn's slot is its thread's id and then its position, so its neighbours are the slots next to it.
 # A lasting entry's slot is the negative of its id.
 POSITION_BITS = 20
+_SPAN = re.compile(r"(\d{1,5}) ?(h|hours?|d|days?|w|weeks?)")
+_HOURS = {"h": 1, "d": 24, "w": 7 * 24}
 
 
 @dataclass(frozen=True)
@@ -48,6 +56,11 @@ class Entry:
     tags: list[str] = field(default_factory=list)
     hashes: dict[str, str] = field(default_factory=dict)
     superseded: bool = False
+    # Written as `time` is. Empty means never.
+    expires: str = ""
+    # Labels under which it is looked up, such as the lines of a failure.
+    cues: list[str] = field(default_factory=list)
+    outdates: list[int] = field(default_factory=list)
     cites: list[int] = field(default_factory=list)
     replaces: list[int] = field(default_factory=list)
     # The store fills these in.
@@ -57,22 +70,31 @@ class Entry:
     fingerprint: str = ""
     stale: str = ""
     by_context: bool = False
+    by_meaning: bool = False
 
     @property
     def home(self) -> tuple[str, str, bool]:
         """The owner, project and layer of its space."""
-        owner = "" if self.scope == TEAM else self.author
-        project = self.project if self.scope == PROJECT else ""
+        owner = "" if self.scope in SHARED else self.author
+        project = self.project if self.scope in IN_ONE_PROJECT else ""
         return owner, project, self.kind == TURN
 
     @property
     def is_rule(self) -> bool:
         return self.kind in RULES or (self.kind == FACT and "instruction" in self.tags)
 
+    @property
+    def is_work(self) -> bool:
+        return self.kind == WORK and self.source == OBSERVED
+
+    def is_open_to(self, user: str) -> bool:
+        return self.author == user or self.scope in SHARED
+
     def identity(self) -> str:
         """Equal for exact repeats. Hooks and transcripts time one message differently, so only its day counts."""
         topic = self.topic if self.kind in DIGESTS else ""
-        parts: list[object] = [self.author, *self.home, self.kind, topic, self.content]
+        # A turn's record grows as the turn goes on.
+        parts: list[object] = [self.author, *self.home, self.kind, topic, self.cues if self.is_work else self.content]
         if self.kind == TURN:
             parts += [self.session_id, self.role, self.name, self.time[:10] or now()[:10]]
         if self.kind in DIGESTS:
@@ -82,8 +104,23 @@ class Entry:
         return content_hash(json.dumps(parts).encode())[:32]
 
 
-def now() -> str:
-    return datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+def now(plus: timedelta = timedelta()) -> str:
+    return (datetime.now(UTC) + plus).strftime("%Y-%m-%dT%H:%M:%SZ")
+
+
+def expiry(given: str) -> str:
+    """The time that a date or a span from now names; nothing for `never`."""
+    if (text := given.strip().lower()) in ("", "never"):
+        return ""
+    if span := _SPAN.fullmatch(text):
+        return now(timedelta(hours=int(span[1]) * _HOURS[span[2][0]]))
+    try:
+        return utc(text)
+    except BackstayError:
+        message = (
+            f"`expires` cannot be {given[:40]!r}. Give a date as 2027-03-31, a span as 12h, 30d or 2w, or `never`."
+        )
+        raise BackstayError(Code.INVALID_ARGUMENT, message) from None
 
 
 def utc(timestamp: str) -> str:

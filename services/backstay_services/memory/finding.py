@@ -1,5 +1,6 @@
 """What callers ask of memory."""
 
+from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 
@@ -9,16 +10,31 @@ from backstay.common.errors import BackstayError, Code
 from backstay.common.words import comparable, keywords
 
 from . import chores, intake, postings, terms
-from .entry import DIGESTS, FACT, LEARNED, PERSONA, PROJECT, RULES, SCENARIO, SUMMARY, TEAM, TURN, Entry, Viewer
-from .reader import REPLACES, Reader, Space
+from .entry import (
+    DIGESTS,
+    FACT,
+    LEARNED,
+    OBSERVED,
+    PERSONA,
+    PROJECT,
+    RULES,
+    SCENARIO,
+    SUMMARY,
+    TURN,
+    WORK,
+    Entry,
+    Viewer,
+)
+from .reader import OUTDATES, REPLACES, Reader, Space, has_expired
 from .store import Store
-from .tables import entries
+from .tables import entries, links
 
 MOST_RESULTS = 200
 _STANDING = 100
 _RECENT_SUMMARIES = 3
 _MATCHES = 6
 _TURNS_AROUND = 3
+_IS_WORK = sa.and_(entries.c.kind == WORK, entries.c.source == OBSERVED)
 
 
 @dataclass(frozen=True)
@@ -68,14 +84,23 @@ class Finder:
             spaces = reader.spaces(viewer, all_projects=all_projects, turns=turns)
             return _rank(reader, spaces, query, limit, lambda e: not label or label in (e.kind, *e.tags), False)
 
-    def newest(self, viewer: Viewer, kind: str, limit: int, after: int, *, all_projects: bool) -> list[Entry]:
+    def newest(
+        self, viewer: Viewer, kind: str, limit: int, after: int, *, all_projects: bool, stale: bool
+    ) -> list[Entry]:
         with self._store.reading() as reader:
             spaces = _ids(reader.spaces(viewer, all_projects=all_projects, turns=kind == TURN))
             kinds = [kind] if kind else []
             if kind == "rule":
                 kinds = list(RULES)
-            older = [entries.c.id < after] if after else []
-            return reader.with_links(reader.live(spaces, kinds, *older, limit=min(limit, MOST_RESULTS)))
+            chosen = [
+                entries.c.space.in_(spaces),
+                ~entries.c.superseded,
+                _doubtful(viewer) if stale else ~has_expired(),
+            ]
+            chosen.append(entries.c.kind.in_(kinds) if kinds else ~_IS_WORK)
+            if after:
+                chosen.append(entries.c.id < after)
+            return reader.with_links(reader.select(*chosen, limit=min(limit, MOST_RESULTS), newest_first=True))
 
     def export(self, user: str, limit: int, after: int) -> list[Entry]:
         with self._store.reading() as reader:
@@ -85,11 +110,9 @@ class Finder:
     def origin(self, user: str, entry_id: int) -> Origin:
         with self._store.reading() as reader:
             entry = reader.with_links([reader.get(user, entry_id)])[0]
-            related = (entry.cites, entry.replaces, reader.pointing_at([entry.id], REPLACES))
-            sources, history, replaced_by = (
-                [other for other in reader.by_ids(ids) if other.author == user or other.scope == TEAM]
-                for ids in related
-            )
+            newer = reader.pointing_at([entry.id], REPLACES)
+            related = (reader.by_ids(entry.cites), reader.history(entry), reader.by_ids(newer))
+            sources, history, replaced_by = ([each for each in found if each.is_open_to(user)] for found in related)
             around = reader.around(entry, _TURNS_AROUND) if entry.kind == TURN else []
         return Origin(entry, sources, history, replaced_by, [turn for turn in around if turn.id != entry.id])
 
@@ -110,7 +133,7 @@ class Finder:
 
             lasting = _ids(reader.spaces(viewer, turns=False))
             found = _rank(reader, reader.spaces(viewer), prompt, _MATCHES, is_news, True) if keywords(prompt) else []
-            found = [entry for entry in found if not entry.stale]
+            found = [entry for entry in found if not (entry.stale and entry.kind == TURN)]
             standing = _rules(reader, lasting)
             if not prompt:
                 standing += self._personas(reader, viewer)
@@ -143,7 +166,7 @@ class Finder:
                     found += reader.live(_ids(spaces), (), entries.c.content.in_(texts), limit=10 * MOST_RESULTS)
                 else:
                     found += reader.live(_ids(spaces), (), limit=10 * MOST_RESULTS)
-            return [entry for entry in found if entry.kind not in DIGESTS]
+            return [entry for entry in found if entry.kind not in DIGESTS and entry.source != OBSERVED]
 
     def scenarios(self, viewer: Viewer) -> list[Entry]:
         with self._store.reading() as reader:
@@ -160,13 +183,17 @@ class Finder:
         with self._store.reading() as reader:
             return self._personas(reader, viewer)
 
-    def counts(self, viewer: Viewer) -> tuple[dict[str, int], int]:
-        """Return the number of entries by kind, and of the chores that wait."""
+    def counts(self, viewer: Viewer) -> tuple[dict[str, int], dict[str, int], int]:
+        """Return the number of entries by kind and by project, and of the chores that wait."""
         with self._store.reading() as reader:
-            spaces = _ids(reader.spaces(viewer, all_projects=True))
+            by_project: Counter[str] = Counter()
+            for space in (visible := reader.spaces(viewer, all_projects=True)):
+                if space.project and space.size:
+                    by_project[space.project] += space.size
+            spaces = _ids(visible)
             query = sa.select(entries.c.kind, sa.func.count()).where(entries.c.space.in_(spaces), ~entries.c.superseded)
             by_kind = dict(reader.connection.execute(query.group_by(entries.c.kind)).all())
-            return by_kind, chores.count(reader.connection, chores.JOBS, spaces)
+            return by_kind, by_project, chores.count(reader.connection, chores.JOBS, spaces)
 
     @staticmethod
     def _personas(reader: Reader, viewer: Viewer) -> list[Entry]:
@@ -175,10 +202,17 @@ class Finder:
         return written + learned
 
 
+def _doubtful(viewer: Viewer) -> sa.ColumnElement[bool]:
+    """Only the client can tell whether an entry's files have changed, so it gets every entry that has files here."""
+    outdated = entries.c.id.in_(sa.select(links.c.target).filter_by(relation=OUTDATES))
+    has_files = sa.and_(sa.cast(entries.c.hashes, sa.String) != "{}", entries.c.project.in_(viewer.projects))
+    return sa.or_(has_expired(), outdated, has_files)
+
+
 def _rules(reader: Reader, spaces: list[int]) -> list[Entry]:
     """Those that someone saved before those that were learned, and the project's own first."""
     found = reader.live(spaces, RULES, limit=_STANDING) + reader.live(spaces, [FACT], limit=_STANDING)
-    return sorted((entry for entry in found if entry.is_rule), key=lambda e: (e.kind == FACT, e.scope != PROJECT))
+    return sorted((entry for entry in found if entry.is_rule), key=lambda e: (e.kind == FACT, not e.home[1]))
 
 
 def _each_once(found: list[Entry]) -> list[Entry]:

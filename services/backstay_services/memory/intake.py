@@ -8,7 +8,7 @@ from backstay.common.errors import BackstayError, Code
 from backstay.common.memories import without_recalled
 from backstay.common.redaction import redact
 
-from .entry import DIGESTS, PROJECT, TEAM, TURN, USER, Entry, utc
+from .entry import DIGESTS, IN_ONE_PROJECT, PROJECT, SHARED, TURN, USER, Entry, expiry, utc
 
 LABEL_CHARS = 1000
 MOST_LABELS = 200
@@ -40,18 +40,21 @@ def admit(entry: Entry, max_chars: int) -> Entry:
         raise BackstayError(Code.INVALID_ARGUMENT, "There is no text to remember; `content` is empty.")
     if not re.fullmatch(r"[\w -]{1,30}", kind) or "[" in label("`kind`", entry.kind):
         raise BackstayError(Code.INVALID_ARGUMENT, "`kind` must be one short word, such as rule, fact or memory.")
-    if entry.scope not in ((USER, PROJECT) if kind in (TURN, *DIGESTS) else (USER, PROJECT, TEAM)):
+    if entry.scope not in ((USER, PROJECT) if kind in (TURN, *DIGESTS) else (USER, PROJECT, *SHARED)):
         message = f"The scope of a {kind} cannot be {entry.scope[:40]!r}; use user or project."
         raise BackstayError(Code.INVALID_ARGUMENT, message)
-    if entry.scope == PROJECT and not entry.project:
-        raise BackstayError(Code.INVALID_ARGUMENT, "The scope `project` needs a project; give its folder as `cwd`.")
-    if max(len(entry.tags), len(entry.hashes), len(entry.replaces)) > MOST_LABELS:
+    if entry.scope in IN_ONE_PROJECT and not entry.project:
+        message = f"The scope `{entry.scope}` needs a project; give its folder as `cwd`."
+        raise BackstayError(Code.INVALID_ARGUMENT, message)
+    if max(len(entry.tags), len(entry.hashes), len(entry.replaces), len(entry.cues)) > MOST_LABELS:
         raise BackstayError(Code.TOO_LARGE, f"An entry takes {MOST_LABELS} tags or files at most. Name fewer.")
     return replace(
         entry,
         content=content,
         kind=kind,
         time=utc(entry.time) if entry.time else "",
+        expires=expiry(entry.expires),
+        cues=[label("A cue", cue) for cue in entry.cues],
         project=project_key(entry.project),
         source=label("`source`", entry.source),
         session_id=label("`session_id`", entry.session_id),

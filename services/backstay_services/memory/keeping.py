@@ -5,8 +5,10 @@ from dataclasses import dataclass, replace
 
 from backstay.common.errors import BackstayError, Code
 
-from . import chores, intake
-from .entry import DIGESTS, LEARNED, PERSONA, PROJECT, TEAM, TURN, USER, Entry, Viewer, files_named
+from . import chores, intake, saving, wording
+from .entry import DIGESTS, LEARNED, OBSERVED, PERSONA, PROJECT, SHARED, TURN, USER, Entry, Viewer, files_named
+from .reader import REPLACES
+from .saving import Edit, Saved
 from .settings import MemorySettings
 from .store import Store
 from .tables import entries
@@ -17,13 +19,6 @@ _TURNS_WORTH_LEARNING = 10
 # Lets the calls of one burst share a call to the model.
 _BURST_SECONDS = 0.5
 RULES_HEADING = "Rules learned"
-
-
-@dataclass(frozen=True)
-class Saved:
-    id: int
-    created: bool
-    scope: str
 
 
 @dataclass(frozen=True)
@@ -69,8 +64,10 @@ class Keeper:
         admitted = self._admit(given)
         with self._store.writing() as writer:
             for entry in admitted:
-                for linked in (*entry.cites, *entry.replaces):
-                    _check_link(entry, writer.get(entry.author, linked, to_change=True))
+                for linked in (*entry.cites, *entry.outdates):
+                    writer.get(entry.author, linked, to_change=True)
+                for replaced in entry.replaces:
+                    _check_link(entry, writer.get(entry.author, replaced, to_change=True))
             stored = _add_all(writer, admitted, skip_forgotten=skip_forgotten)
             if learn:
                 _plan_learning(writer, admitted, _BURST_SECONDS)
@@ -79,21 +76,25 @@ class Keeper:
                     thread.learned = thread.length
         return stored
 
-    def remember(self, given: Entry) -> Saved:
-        entry = self._admit([given])[0]
-        if entry.kind in (TURN, *DIGESTS) or entry.source == LEARNED:
-            advice = "tdai_capture stores messages, and tdai_write_core the persona."
-            message = f"The kinds turn, scenario and persona and the source {LEARNED} are memory's own. {advice}"
-            raise BackstayError(Code.INVALID_ARGUMENT, message)
+    def remember(self, given: Entry, viewer: Viewer) -> Saved:
+        """With no scope, it takes that of the entry that it replaces, or else the usual one for its kind."""
+        _require_savable(given)
         with self._store.writing() as writer:
-            for replaced in entry.replaces:
-                _check_link(entry, writer.get(entry.author, replaced, to_change=True))
-            added = writer.add(entry)
-            if not added.created and entry.hashes:
-                known = writer.get(entry.author, added.id)
-                if known.project == entry.project:
-                    writer.confirm(known, entry.hashes)
-        return Saved(*added, entry.scope)
+            replaced = [writer.get(viewer.user, each, to_change=True) for each in given.replaces]
+            entry = self._admit([_placed(given, replaced, viewer)])[0]
+            for old in replaced:
+                _check_link(entry, old)
+            return saving.save(writer, entry, viewer)
+
+    def edit(self, viewer: Viewer, entry_id: int, edit: Edit) -> Saved:
+        with self._store.writing() as writer:
+            old = writer.with_links([writer.get(viewer.user, entry_id, to_change=True)])[0]
+            _require_editable(writer, old)
+            new = self._admit([edit.applied_to(old, viewer)])[0]
+            _require_savable(replace(new, source=""))
+            if edit.replaces:
+                _check_link(new, writer.get(viewer.user, edit.replaces, to_change=True))
+            return saving.change(writer, old, new, edit, viewer)
 
     def write_persona(self, user: str, content: str) -> Saved:
         entry = self._admit([Entry(user, content, PERSONA, USER, "user")])[0]
@@ -104,14 +105,18 @@ class Keeper:
     def forget(self, viewer: Viewer, entry_id: int) -> Forgotten:
         with self._store.writing(erases=True) as writer:
             entry = writer.with_links([writer.get(viewer.user, entry_id, to_change=True)])[0]
+            history = writer.history(entry)
             derived = writer.remove(entry)
+            # Its earlier wordings say just what is to be forgotten.
+            for old in (old for old in history if wording.is_reworded(old.content, entry.content)):
+                derived += [old.id, *writer.remove(old)] if old.id not in derived else []
             copies = writer.select(
                 entries.c.space.in_([space.id for space in writer.spaces(viewer, all_projects=True)]),
                 entries.c.content == entry.content,
                 limit=20,
             )
-        others = ", ".join(map(str, sorted({*entry.cites, *(copy.id for copy in copies)})))
-        return Forgotten(entry_id, derived, f"Its sources or copies remain: {others}." if others else None)
+        others = ", ".join(map(str, sorted({*entry.cites, *(each.id for each in copies + history)} - {*derived})))
+        return Forgotten(entry_id, derived, f"Its sources, history or copies remain: {others}." if others else None)
 
     def _admit(self, given: Sequence[Entry]) -> list[Entry]:
         if len(given) > (most := self._settings.memory_max_batch):
@@ -126,9 +131,37 @@ def scope_for(given: str, kind: str) -> str:
     return USER if given == "global" else given or (PROJECT if kind == "project_rule" else USER)
 
 
+def _placed(entry: Entry, replaced: list[Entry], viewer: Viewer) -> Entry:
+    if entry.scope or not replaced:
+        return replace(entry, scope=scope_for(entry.scope, entry.kind))
+    (old,) = replaced
+    if old.home[1] in ("", *viewer.projects):
+        return replace(entry, scope=old.scope)
+    # It stays in its own project, of which the caller's files are no part.
+    return replace(entry, scope=old.scope, project=old.project, hashes={})
+
+
+def _require_savable(entry: Entry) -> None:
+    if entry.kind.strip().lower() in (TURN, *DIGESTS) or entry.source.strip() in (LEARNED, OBSERVED):
+        own = f"The kinds turn, scenario and persona and the sources {LEARNED} and {OBSERVED} are memory's own."
+        message = f"{own} tdai_capture stores messages, and tdai_write_core the persona."
+        raise BackstayError(Code.INVALID_ARGUMENT, message)
+
+
+def _require_editable(writer: Writer, entry: Entry) -> None:
+    if entry.kind in (TURN, *DIGESTS) or entry.is_work:
+        advice = "Forget it, or `remember` what holds instead."
+        raise BackstayError(Code.FAILED_PRECONDITION, f"Memory {entry.id} is a record ({entry.kind}). {advice}")
+    if entry.superseded:
+        newer = writer.pointing_at([entry.id], REPLACES)
+        advice = f"Edit {max(newer)}, which replaced it." if newer else "`remember` its text to bring it back."
+        raise BackstayError(Code.CONFLICT, f"Memory {entry.id} is history. {advice}")
+
+
 def _check_link(entry: Entry, target: Entry) -> None:
-    if entry.scope == TEAM and target.scope != TEAM:
-        message = f"Memory {target.id} is private, so a team entry cannot link to it. Forget it instead."
+    # An entry that was shared later has a private history already.
+    if entry.scope in SHARED and target.scope not in SHARED and not target.superseded:
+        message = f"Memory {target.id} is private, so a team entry cannot replace it. Share it with memory_edit first."
         raise BackstayError(Code.INVALID_ARGUMENT, message)
 
 

@@ -62,16 +62,17 @@ def remove(connection: sa.Connection, space: int, slot: int, terms: Sequence[str
         run("DELETE FROM postings WHERE doc = %s AND term = ANY(%s::text[])", (slot, tokens))
 
 
-def _select(connection: sa.Connection, what: str, spaces: Sequence[int], term: str) -> object:
-    marks = ",".join(["?" if is_sqlite(connection) else "%s"] * len(spaces)) or "NULL"
+def _select(connection: sa.Connection, what: str, spaces: Sequence[int], *terms: str) -> object:
+    tokens = tuple(_token(space, term) for space in spaces for term in terms)
+    marks = ",".join(["?" if is_sqlite(connection) else "%s"] * len(tokens)) or "NULL"
     query = f"SELECT {what} FROM postings WHERE term IN ({marks}) LIMIT 1"
-    return connection.exec_driver_sql(query, tuple(_token(space, term) for space in spaces)).scalar()
+    return connection.exec_driver_sql(query, tokens).scalar()
 
 
-def slots(connection: sa.Connection, spaces: Sequence[int], term: str) -> str:
-    """A slot for each time that the term occurs, comma-separated, as a row for each would cost ten times as much."""
+def slots(connection: sa.Connection, spaces: Sequence[int], *terms: str) -> str:
+    """A slot for each time that a term occurs, comma-separated, as a row for each would cost ten times as much."""
     joined = "group_concat(doc)" if is_sqlite(connection) else "rtrim(string_agg(repeat(doc || ',', times), ''), ',')"
-    return str(_select(connection, joined, spaces, term) or "")
+    return str(_select(connection, joined, spaces, *terms) or "")
 
 
 def occurs(connection: sa.Connection, spaces: Sequence[int], term: str) -> bool:

@@ -14,7 +14,7 @@ from backstay.common.words import comparable, rarity
 
 from . import postings, terms
 from .entry import POSITION_BITS, TURN, Entry
-from .reader import Reader, Space
+from .reader import Reader, Space, has_expired
 from .tables import entries
 
 Slots = npt.NDArray[np.int64]
@@ -77,7 +77,7 @@ def rank(
     pool: dict[str, tuple[float, Entry]] = {}
     asks_when = bool(_ASKS_WHEN.match(query))
     for batch in _best_first(slots, scores):
-        for entry in reader.select(entries.c.slot.in_(batch), ~entries.c.superseded):
+        for entry in reader.select(entries.c.slot.in_(batch), ~entries.c.superseded, ~has_expired()):
             if accept(entry):
                 scored = batch[entry.slot] * _weight(entry, speakers, asks_when), entry
                 known = pool.get(key := comparable(entry.content), scored)

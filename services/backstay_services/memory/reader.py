@@ -10,11 +10,12 @@ import sqlalchemy as sa
 from backstay.common.errors import BackstayError, Code
 
 from . import postings
-from .entry import TEAM, Entry, Viewer
+from .entry import OBSERVED, TURN, Entry, Viewer, now
 from .tables import entries, links, spaces
 
-CITES, REPLACES = "cites", "replaces"
+CITES, REPLACES, OUTDATES = "cites", "replaces", "outdates"
 _IDS_PER_QUERY = 500
+_LONGEST_HISTORY = 100
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,10 @@ class Space:
     project: str
     size: int
     holds_turns: bool
+
+
+def has_expired() -> sa.ColumnElement[bool]:
+    return sa.and_(entries.c.expires != "", entries.c.expires <= now())
 
 
 class Reader:
@@ -47,11 +52,26 @@ class Reader:
     def live(
         self, among: Sequence[int], kinds: Collection[str], *conditions: Any, limit: int | None = None
     ) -> list[Entry]:
-        """The entries of some spaces that were not replaced, newest first. No kinds means any."""
-        chosen = [entries.c.space.in_(among), ~entries.c.superseded]
+        """The entries of some spaces that were not replaced and have not expired, newest first. No kinds means any."""
+        chosen = [entries.c.space.in_(among), ~entries.c.superseded, sa.not_(has_expired())]
         if kinds:
             chosen.append(entries.c.kind.in_(kinds))
         return self.select(*chosen, *conditions, limit=limit, newest_first=True)
+
+    def holding(self, among: Sequence[int], terms: Sequence[str], most: int) -> list[Entry]:
+        """The newest live entries that are indexed under any of some terms."""
+        listed = postings.slots(self.connection, among, *terms)
+        slots = sorted({int(slot) for slot in listed.split(",") if slot}, key=abs)[-most:]
+        return self.live(among, (), entries.c.slot.in_(slots)) if slots else []
+
+    def history(self, entry: Entry) -> list[Entry]:
+        """What it replaced, and what those replaced, newest first."""
+        ids, newer = {entry.id}, {entry.id}
+        while newer and len(ids) <= _LONGEST_HISTORY:
+            query = sa.select(links.c.target).where(links.c.entry.in_(newer), links.c.relation == REPLACES)
+            newer = set(self.connection.scalars(query)) - ids
+            ids |= newer
+        return self.by_ids(ids - {entry.id})[::-1]
 
     def by_ids(self, ids: Collection[int]) -> list[Entry]:
         wanted = sorted(ids)
@@ -61,7 +81,7 @@ class Reader:
     def get(self, user: str, entry_id: int, *, to_change: bool = False) -> Entry:
         """Another user's private entry is refused as if it did not exist."""
         found = self.by_ids([entry_id])
-        if not found or (found[0].author != user and found[0].scope != TEAM):
+        if not found or not found[0].is_open_to(user):
             raise BackstayError(Code.NOT_FOUND, f"You have no memory {entry_id}. Search results show the ids.")
         if to_change and found[0].author != user:
             message = f"The team entry {entry_id} is {found[0].author}'s; ask them to change it."
@@ -80,22 +100,38 @@ class Reader:
         return set(self.connection.scalars(query))
 
     def with_links(self, found: list[Entry]) -> list[Entry]:
-        """Fill in what each cites and replaces, and mark the turns whose fact has since been contradicted."""
-        ids = [entry.id for entry in found]
+        """Fill in each one's links, and mark those that have expired or that a newer entry goes against."""
+        if not (ids := [entry.id for entry in found]):
+            return found
         targets: dict[tuple[int, str], list[int]] = defaultdict(list)
         for link in self.connection.execute(sa.select(links).where(links.c.entry.in_(ids)).order_by(links.c.target)):
             targets[link.entry, link.relation].append(link.target)
-        outdated = dict(self.connection.execute(_OUTDATED, {"ids": ids}).all())
+        newer: dict[int, int] = dict(self.connection.execute(_OUTDATED, {"ids": ids}).all())
         for entry in found:
             entry.cites, entry.replaces = targets[entry.id, CITES], targets[entry.id, REPLACES]
-            entry.stale = f"corrected by #{outdated[entry.id]}" if entry.id in outdated else ""
+            entry.outdates, entry.stale = targets[entry.id, OUTDATES], _why_stale(entry, newer.get(entry.id))
         return found
 
 
+def _why_stale(entry: Entry, newer: int | None) -> str:
+    if entry.expires and entry.expires <= now():
+        return f"expired on {entry.expires[:10]}"
+    if newer is None or entry.superseded:
+        return ""
+    return f"corrected by #{newer}" if entry.kind == TURN else f"may be outdated by #{newer}"
+
+
 _citation, _replacement = links.alias(), links.alias()
-_OUTDATED = sa.select(_citation.c.target, _replacement.c.entry).where(
-    _citation.c.target.in_(sa.bindparam("ids", expanding=True)),
-    _citation.c.relation == CITES,
-    _replacement.c.target == _citation.c.entry,
-    _replacement.c.relation == REPLACES,
+_ids: sa.BindParameter[list[int]] = sa.bindparam("ids", expanding=True)
+_OUTDATED = sa.union_all(
+    # The turns that a replaced fact was learned from.
+    sa.select(_citation.c.target, _replacement.c.entry).where(
+        _citation.c.target.in_(_ids),
+        _citation.c.relation == CITES,
+        _replacement.c.target == _citation.c.entry,
+        _replacement.c.relation == REPLACES,
+        entries.c.id == _citation.c.entry,
+        entries.c.source != OBSERVED,
+    ),
+    sa.select(links.c.target, links.c.entry).where(links.c.target.in_(_ids), links.c.relation == OUTDATES),
 )

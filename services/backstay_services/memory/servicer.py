@@ -19,6 +19,7 @@ from .finding import Finder, scenario_path
 from .keeping import RULES_HEADING, Keeper, scope_for, summary_text
 from .learning.chat import chat
 from .learning.learner import Learner
+from .saving import Edit, Saved
 from .settings import MemorySettings
 from .store import Store
 from .vault import engine as vault
@@ -42,11 +43,16 @@ def _results(found: list[Entry], viewer: Viewer, query: str = "") -> pb.MemoryRe
 def _entry(memory: pb.Memory) -> Entry:
     kind = memory.kind or "memory"
     entry = Entry(calls.current().user, memory.content, kind, scope_for(memory.scope, kind), memory.source or "import")
-    for name in ("project", "time", "session_id", "role", "name", "topic", "superseded"):
+    for name in ("project", "time", "session_id", "role", "name", "topic", "superseded", "expires"):
         setattr(entry, name, getattr(memory, name))
     entry.tags, entry.hashes = list(memory.tags), dict(memory.hashes)
     entry.cites, entry.replaces = list(memory.cites), list(memory.replaces)
+    entry.outdates, entry.cues = list(memory.outdates), list(memory.cues)
     return entry
+
+
+def _saved(saved: Saved, viewer: Viewer) -> pb.MemorySaved:
+    return message_from(pb.MemorySaved, saved, similar=views.previews(saved.similar, viewer))
 
 
 class MemoryServicer:
@@ -75,11 +81,24 @@ class MemoryServicer:
         return message_from(pb.MemoryStored, stored)
 
     def remember(self, request: pb.RememberRequest) -> pb.MemorySaved:
-        viewer, scope = _viewer(request), scope_for(request.scope, request.kind)
-        entry = Entry(viewer.user, request.content, request.kind, scope, request.source, viewer.project)
-        entry.tags, entry.hashes = list(request.tags), dict(request.hashes)
+        viewer = _viewer(request)
+        entry = Entry(viewer.user, request.content, request.kind, request.scope, request.source, viewer.project)
+        entry.tags, entry.hashes, entry.expires = list(request.tags), dict(request.hashes), request.expires
         entry.replaces = [request.replaces] if request.replaces else []
-        return message_from(pb.MemorySaved, self._keeper.remember(entry))
+        return _saved(self._keeper.remember(entry, viewer), viewer)
+
+    def edit(self, request: pb.MemoryEditRequest) -> pb.MemorySaved:
+        viewer, scope = _viewer(request), scope_for(request.scope, "") if request.scope else ""
+        edit = Edit(
+            request.content,
+            request.kind,
+            scope,
+            request.expires,
+            request.replaces,
+            request.confirm,
+            dict(request.hashes),
+        )
+        return _saved(self._keeper.edit(viewer, request.id, edit), viewer)
 
     def remember_summary(self, request: pb.RememberSummaryRequest) -> pb.MemorySaved:
         sections = {
@@ -93,7 +112,7 @@ class MemoryServicer:
         source = f"summary of turn {request.turn_id}" if request.turn_id else "summary"
         entry = Entry(viewer.user, text, SUMMARY, PROJECT if viewer.project else USER, source, viewer.project)
         entry.session_id, entry.tags, entry.hashes = request.session_id, list(request.tags), dict(request.hashes)
-        return message_from(pb.MemorySaved, self._keeper.remember(entry))
+        return _saved(self._keeper.remember(entry, viewer), viewer)
 
     def write_persona(self, request: pb.WritePersonaRequest) -> pb.MemorySaved:
         return message_from(pb.MemorySaved, self._keeper.write_persona(calls.current().user, request.content))
@@ -142,7 +161,7 @@ class MemoryServicer:
             own = self._finder.export(viewer.user, request.limit, request.after)
             return pb.MemoryResults(results=map(views.exported, own))
         found = self._finder.newest(
-            viewer, request.kind, request.limit, request.after, all_projects=request.all_projects
+            viewer, request.kind, request.limit, request.after, all_projects=request.all_projects, stale=request.stale
         )
         return _results(found, viewer)
 
@@ -181,10 +200,12 @@ class MemoryServicer:
 
     def status(self, request: pb.MemoryPlace) -> pb.MemoryStatus:
         viewer, endpoint = _viewer(request), self._learner.endpoint()
-        by_kind, pending = self._finder.counts(viewer)
+        by_kind, by_project, pending = self._finder.counts(viewer)
         return pb.MemoryStatus(
             total_entries=sum(by_kind.values()),
             by_kind=by_kind,
+            by_project=by_project,
+            mode="keyword",
             project=viewer.project,
             learning="off" if not endpoint else "failing" if self._learner.problem else "on",
             model=str(endpoint) if endpoint else None,

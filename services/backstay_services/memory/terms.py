@@ -25,6 +25,9 @@ _IRREGULAR = """
 """
 _BASES = {form: forms.split()[0] for forms in _IRREGULAR.split(",") for form in forms.split()[1:]}
 
+# Names such as C#, C++ and .NET, which without their signs are other words.
+_SIGNED_NAME = re.compile(r"(?<![\w+#])[a-z]{1,12}(?:\+\+|#)(?![a-z+#])|(?<![\w./])\.net\b")
+
 _MONTHS = "january|february|march|april|may|june|july|august|september|october|november|december"
 _DAY = r"(\d\d?)(?:st|nd|rd|th)?"
 _WRITTEN_DATE = re.compile(rf"\b(in )?(?:{_DAY} (?:of )?)?({_MONTHS})\b(?: {_DAY}\b)?(?:,? (\d{{4}}))?")
@@ -35,12 +38,16 @@ def _term(word: str) -> str:
     return stem(_BASES.get(word, word))
 
 
+def signed_names(text: str) -> list[str]:
+    return list(dict.fromkeys(_SIGNED_NAME.findall(text.lower())))
+
+
 def terms(text: str) -> list[str]:
-    return [_term(word) for word in words(text)]
+    return [_term(word) for word in words(text)] + signed_names(text)
 
 
 def query_terms(query: str) -> list[str]:
-    return list(dict.fromkeys(map(_term, keywords(query))))
+    return list(dict.fromkeys(map(_term, keywords(query)))) + signed_names(query)
 
 
 def speaker_label(term: str) -> str:
@@ -49,6 +56,10 @@ def speaker_label(term: str) -> str:
 
 def file_label(path: str) -> str:
     return f"/{path}"
+
+
+def cue_label(cue: str) -> str:
+    return f"!{cue}"
 
 
 def _date_labels(year: str, month: int, day: int) -> list[str]:
@@ -75,7 +86,7 @@ def _capped(found: Iterable[str]) -> list[str]:
 
 
 def index_terms(entry: Entry) -> list[str]:
-    """Its words, and labels for its speaker, its date with and without the year, and its files."""
+    """Its words, and labels for its speaker, its date with and without the year, its files and its cues."""
     year, month, day = entry.time[:10].split("-")
     return [
         *_capped(terms(" ".join([entry.content, entry.topic, *entry.tags]))),
@@ -83,4 +94,5 @@ def index_terms(entry: Entry) -> list[str]:
         *_date_labels(year, int(month), int(day)),
         *_date_labels("", int(month), int(day)),
         *map(file_label, entry.hashes),
+        *map(cue_label, entry.cues),
     ]

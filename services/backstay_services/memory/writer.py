@@ -1,6 +1,7 @@
 """Changes memory within one transaction, keeping the index and what was derived in step."""
 
 from collections import Counter
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from typing import NamedTuple
@@ -8,9 +9,9 @@ from typing import NamedTuple
 import sqlalchemy as sa
 
 from . import chores, postings
-from .entry import DIGESTS, FACT, LEARNED, POSITION_BITS, TURN, USER, Entry, now
-from .reader import CITES, REPLACES, Reader
-from .tables import entries, forgotten, links, spaces, threads
+from .entry import DIGESTS, FACT, LEARNED, POSITION_BITS, SHARED, TURN, USER, Entry, now
+from .reader import CITES, OUTDATES, REPLACES, Reader
+from .tables import entries, forgotten, links, spaces, threads, vectors
 from .terms import index_terms
 
 # After such a pause, a session's next turn is no neighbour of the one before.
@@ -42,6 +43,8 @@ class Writer(Reader):
     def __init__(self, connection: sa.Connection) -> None:
         super().__init__(connection)
         self.added_bytes = 0
+        # An entry that is not new needs a vector again.
+        self.lost_vectors = False
         self.grown: dict[int, Thread] = {}
         self._spaces: dict[tuple[str, str, bool], int] = {}
         self._latest: dict[tuple[int, str], Thread] = {}
@@ -57,37 +60,65 @@ class Writer(Reader):
             return Added(0, False)
         known = self.connection.scalar(_KNOWN, key)
         entry.id = known or self._insert(entry)
-        for relation, targets in ((CITES, [] if known else entry.cites), (REPLACES, entry.replaces)):
-            for target in set(targets) - {entry.id}:
-                link = {"entry": entry.id, "target": target, "relation": relation}
-                self.connection.execute(links.delete().filter_by(**link))
-                self.connection.execute(links.insert().values(link))
-        for old in self.by_ids(set(entry.replaces) - {entry.id}):
-            self._supersede(old)
+        self.link(entry.id, CITES, [] if known else entry.cites)
+        self.link(entry.id, OUTDATES, entry.outdates)
+        self.supersede(entry.replaces, by=entry.id)
         return Added(entry.id, not known)
 
-    def confirm(self, entry: Entry, hashes: dict[str, str]) -> None:
-        """Saying something again means that it holds for its files as they are now."""
-        self._unindex(entry)
-        entry.hashes = entry.hashes | hashes
-        self.connection.execute(entries.update().where(entries.c.id == entry.id).values(hashes=entry.hashes))
-        self._unindexed.append(entry)
+    def same_as(self, entry: Entry) -> Entry | None:
+        """The stored entry of which this one would be a repeat."""
+        return next(iter(self.select(entries.c.fingerprint == entry.identity())), None)
+
+    def link(self, entry_id: int, relation: str, targets: Iterable[int]) -> None:
+        for target in set(targets) - {entry_id}:
+            link = {"entry": entry_id, "target": target, "relation": relation}
+            self.connection.execute(links.delete().filter_by(**link))
+            self.connection.execute(links.insert().values(link))
+
+    def unlink(self, relation: str, **end: int) -> None:
+        """`end` is an `entry` or a `target`."""
+        self.connection.execute(links.delete().filter_by(relation=relation, **end))
+
+    def supersede(self, ids: Collection[int], *, by: int) -> None:
+        self.link(by, REPLACES, ids)
+        for old in self.by_ids(set(ids) - {by}):
+            self._supersede(old)
+
+    def revise(self, old: Entry, new: Entry) -> Entry:
+        """Change a lasting entry in place. It must not become a repeat of another."""
+        self._unindex(old)
+        fingerprint = old.fingerprint if old.superseded else new.identity()
+        new = replace(new, id=old.id, slot=old.slot, space=self.space_of(new), fingerprint=fingerprint)
+        row = {name: getattr(new, name) for name in _COLUMNS}
+        self.connection.execute(entries.update().where(entries.c.id == old.id).values(row))
+        self.added_bytes += max(0, len(new.content.encode()) - len(old.content.encode()))
+        if is_indexed(new):
+            self._unindexed.append(new)
+        if (old.space, old.content) != (new.space, new.content):
+            self.connection.execute(vectors.delete().filter_by(entry=old.id))
+            self.lost_vectors |= not new.is_work
+            self._drop_digests(old)
+        return new
 
     def remove(self, entry: Entry) -> list[int]:
         """Delete an entry and all that was derived from it. Return the ids of the latter."""
         derived = sorted(self.pointing_at([entry.id], CITES))
         removed = [gone for each in derived for e in self.by_ids([each]) for gone in (e.id, *self.remove(e))]
-        self._unindex(entry)
-        self.connection.execute(entries.delete().where(entries.c.id == entry.id))
-        if entry.kind == TURN:
+        self.discard(entry)
+        if entry.kind == TURN or entry.is_work:
             self.connection.execute(forgotten.delete().filter_by(fingerprint=entry.fingerprint))
             self.connection.execute(forgotten.insert().values(fingerprint=entry.fingerprint))
         self.digest_again(entry)
         return removed
 
+    def discard(self, entry: Entry) -> None:
+        """Delete an entry, and keep what was derived from it."""
+        self._unindex(entry)
+        self.connection.execute(entries.delete().where(entries.c.id == entry.id))
+
     def digest_again(self, fact: Entry) -> None:
         """Have the model rewrite the digests that a learned fact belongs in."""
-        if fact.kind == FACT and fact.source == LEARNED:
+        if fact.kind == FACT and fact.source == LEARNED and fact.scope not in SHARED:
             chores.add(self.connection, chores.SCENARIO, self.space_of(fact), fact.topic)
             if fact.scope == USER:
                 chores.add(self.connection, chores.PERSONA, self.space_of(fact), "")
@@ -144,6 +175,10 @@ class Writer(Reader):
         fingerprint += f"-{old.id}" if self.connection.scalar(_KNOWN, {"fingerprint": fingerprint}) else ""
         changes = {"superseded": True, "fingerprint": fingerprint}
         self.connection.execute(entries.update().where(entries.c.id == old.id).values(changes))
+        self.unlink(OUTDATES, entry=old.id)
+        self._drop_digests(old)
+
+    def _drop_digests(self, old: Entry) -> None:
         for digest in self.by_ids(self.pointing_at([old.id], CITES)):
             if digest.kind in DIGESTS:
                 self.remove(digest)

@@ -18,7 +18,7 @@ _PATH = re.compile(r"[\w./@+~\\-]+")
 _MOST_LOOKUPS = 200
 _MOST_MENTIONED = 20
 _LARGEST_FILE = 20_000_000
-_LISTS = ("results", "sources", "history", "replaced_by", "conversation")
+_LISTS = ("results", "sources", "history", "replaced_by", "conversation", "similar")
 
 
 def _inside(root: Path, path: Path) -> str:

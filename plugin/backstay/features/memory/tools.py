@@ -16,6 +16,7 @@ from .settings import MemoryClientSettings
 from .skill import write_skill
 
 _DRAIN_SECONDS = 10
+_PAGE = 200
 _VAULT_MARKS = ("vault-manifest.json", ".obsidian")
 # The stack refuses a longer text at once, so no time is spent on it here.
 _SCANNED_CHARS = 1_000_000
@@ -53,6 +54,29 @@ def remember(client: Caller, arguments: api.RememberRequest) -> api.MemorySaved:
     arguments["content"] = _redacted(arguments["content"])
     arguments["hashes"] = _hashes(folder, arguments["content"], named)
     return _in_project(client, api.REMEMBER, arguments)
+
+
+def edit(client: Caller, arguments: api.MemoryEditRequest) -> api.MemorySaved:
+    if "content" in arguments:
+        arguments["content"] = _redacted(arguments["content"])
+    if arguments.get("content") or arguments.get("confirm"):
+        folder = folder_at(client.cwd, arguments.get("cwd", ""))
+        root, known = project_at(folder).root, api.MEMORY_SHOW.send(client, {"id": arguments["id"]})["entry"]
+        still_there = files.hashes_of(root, root, known.get("files", {}))
+        arguments["hashes"] = still_there | _hashes(folder, arguments.get("content", ""), [])
+    return _in_project(client, api.MEMORY_EDIT, arguments)
+
+
+def list_entries(client: Caller, arguments: api.MemoryListRequest) -> api.MemoryResults:
+    if not arguments.get("stale") or arguments.get("export"):
+        return _in_project(client, api.MEMORY_LIST, arguments)
+    # The stack gives every entry that has files, as it cannot see them.
+    stale: list[api.Memory] = []
+    wanted, page = min(arguments["limit"], _PAGE), arguments | {"limit": _PAGE}
+    while len(stale) < wanted and (found := _in_project(client, api.MEMORY_LIST, page)["results"]):
+        stale += [each for each in found if each.get("stale") or "unchecked" in each.get("files", {}).values()]
+        page["after"] = found[-1]["id"]
+    return {"results": stale[:wanted]}
 
 
 def remember_summary(client: Caller, arguments: api.RememberSummaryRequest) -> api.MemorySaved:
@@ -107,7 +131,8 @@ TOOLS = dict(
         _of_project(api.HERMES_CODEX_SEARCH),
         _of_project(api.HERMES_CODEX_SEARCH_CHATS),
         _of_project(api.HERMES_CODEX_PROPOSE_SKILL),
-        _of_project(api.MEMORY_LIST),
+        api.MEMORY_EDIT.answered_by(edit),
+        api.MEMORY_LIST.answered_by(list_entries),
         _of_project(api.MEMORY_SHOW),
         _of_project(api.MEMORY_BRIEF),
         _of_project(api.TDAI_CONVERSATIONS),

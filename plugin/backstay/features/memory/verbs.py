@@ -4,6 +4,7 @@ from ...core.verbs import Command, Verb
 
 STATUS = Verb("tdai_status", summary="Show how much is stored, and whether a model learns from it.")
 REMEMBER = Verb("remember", "content", summary="Save a fact or a rule.")
+EDIT = Verb("memory_edit", "id content", summary="Change, share or confirm a memory, or let it expire.")
 VAULT_SEARCH = Verb("vault_search", "query", summary="Search your notes.")
 VAULT_GET = Verb("vault_get", "title", summary="Print a note.")
 VAULT_STANDUP = Verb("vault_standup", summary="Print a morning brief from your notes.")
@@ -21,6 +22,7 @@ TDAI = Command(
         "rule": REMEMBER._replace(arguments={"kind": "rule", "scope": "project", "source": "user"}),
         "list": Verb("memory_list", "kind"),
         "show": Verb("memory_show", "id"),
+        "edit": EDIT,
         "forget": Verb("hermes_codex_forget", "id"),
         "scenarios": Verb("tdai_scenarios"),
         "read-scenario": Verb("tdai_read_scenario", "path"),

@@ -23,6 +23,8 @@ def _lines(memory: Mapping[str, Any]) -> str:
     marks = []
     if memory.get("superseded"):
         marks.append("superseded")
+    if "expires" in memory:
+        marks.append(f"until {memory['expires'][:10]}")
     if "stale" in memory:
         marks.append(f"STALE: {memory['stale']}")
     head = "  ".join(filter(None, [f"#{memory['id']}", memory["time"][:16].replace("T", " "), *about, *marks]))
@@ -66,10 +68,15 @@ def search(query: tuple[str, ...], limit: int | None, all_projects: bool, as_jso
 @click.option("--after", type=int, help="Continue after this id.")
 @click.option("--limit", type=int, help="How many to show.")
 @click.option("--all-projects", is_flag=True, help="Look in all of your projects.")
+@click.option("--stale", is_flag=True, help="Only what has expired, may be outdated, or is about changed files.")
 @json_option
-def list_entries(kind: str | None, after: int | None, limit: int | None, all_projects: bool, as_json: bool) -> None:
+def list_entries(
+    kind: str | None, after: int | None, limit: int | None, all_projects: bool, stale: bool, as_json: bool
+) -> None:
     """List the newest memories."""
     arguments: api.MemoryListRequest = {"all_projects": all_projects}
+    if stale:
+        arguments["stale"] = True
     if kind is not None:
         arguments["kind"] = kind
     if after is not None:
@@ -177,6 +184,7 @@ memory = group(
         "search": search,
         "list": list_entries,
         "show": show,
+        "edit": verbs.EDIT,
         "forget": forget,
         "skill": skill,
         "capture": capture,

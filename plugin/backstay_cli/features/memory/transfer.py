@@ -1,4 +1,4 @@
-"""Export and import of memory. An export is JSON lines, oldest first, so each entry follows those that it links to."""
+"""Export and import of memory. An export is JSON lines, oldest first, so an entry mostly follows those it links to."""
 
 import json
 import re
@@ -18,7 +18,7 @@ from backstay.features.memory.history import hermes_database
 from . import history
 
 _BATCH_ENTRIES, _BATCH_CHARS = 500, 4_000_000
-_LINKS = ("cites", "replaces")
+_LINKS = ("cites", "replaces", "outdates")
 
 
 def exported(client: Client) -> Iterator[Json]:
@@ -62,6 +62,11 @@ def _restore(client: Client, entries: Iterable[Json], options: Json) -> Json:
     batch: list[Json] = []
     counts = Counter(stored=0, skipped=0)
 
+    def relinked(entry: Json) -> Json:
+        return entry | {
+            name: [new_ids[old] for old in entry[name] if new_ids.get(old)] for name in _LINKS if name in entry
+        }
+
     def send() -> None:
         try:
             reply = client.send("memory_restore", options | {"entries": batch})
@@ -73,14 +78,20 @@ def _restore(client: Client, entries: Iterable[Json], options: Json) -> Json:
         batch.clear()
 
     chars = 0
+    again: list[Json] = []
     for entry in entries:
         linked = {old for name in _LINKS for old in entry.get(name, ())}
         awaits_ids = linked and any(sent.get("id") in linked for sent in batch)
         if batch and (awaits_ids or len(batch) >= _BATCH_ENTRIES or chars > _BATCH_CHARS):
             send()
             chars = 0
-        batch.append(entry | {n: [new_ids[old] for old in entry[n] if new_ids.get(old)] for n in _LINKS if n in entry})
+        batch.append(relinked(entry))
+        if "id" in entry and max(linked, default=0) > entry["id"]:
+            again.append(entry)
         chars += len(entry["content"])
     if batch:
         send()
+    # These were made to replace entries that came after them. A repeat adds only its links.
+    for entry in again:
+        client.send("memory_restore", {"entries": [relinked(entry)]})
     return dict(counts)
