@@ -15,11 +15,18 @@ from backstay.common.errors import BackstayError, Code
 _ALREADY_RUNNING = 3
 
 
+def _require_posix() -> None:
+    if sys.platform == "win32":
+        advice = "Run it under WSL or in Docker, then `backstay connect --url URL --token TOKEN`."
+        raise BackstayError(Code.FAILED_PRECONDITION, f"The embedded stack needs Linux or macOS. {advice}")
+
+
 @click.command()
 @click.option("--port", type=int, help="Default: BACKSTAY_PORT or 7433; 0 picks a free one.")
 @click.option("--background", is_flag=True, hidden=True)
 def serve(port: int | None, background: bool) -> int:
     """Run the embedded stack on 127.0.0.1."""
+    _require_posix()
     from backstay_services.runtime import logs
 
     from . import supervisor
@@ -48,6 +55,7 @@ def serve(port: int | None, background: bool) -> int:
 @click.command()
 def stop() -> None:
     """Stop the embedded stack."""
+    _require_posix()
     from . import supervisor
 
     print("Stopped." if supervisor.stop() else "No embedded stack is running.")

@@ -19,6 +19,7 @@ COMMANDS = {
         "disconnect": "backstay_cli.features.connect.commands:disconnect",
         "status": "backstay_cli.features.admin.status:status",
         "doctor": "backstay_cli.doctor.commands:doctor",
+        "completion": "backstay_cli.features.connect.completion:completion",
         "resident": "backstay_cli.resident.commands:resident",
     },
     "Find code": {
@@ -88,6 +89,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
         os.execve(sys.executable, sys.orig_argv, os.environ | {"PYTHONUTF8": "1"})
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
+        if sys.platform == "win32":
+            # A piped patch or reply would otherwise be in the system's code page, with each line end rewritten.
+            sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
     words = list(sys.argv[1:] if arguments is None else arguments)
     error_code = _ERROR_CODES.get(words[0], 1) if words else 1
     try:
@@ -123,7 +127,7 @@ def _run(words: list[str]) -> int:
             call_and_print(tool, *rest)
             return 0
         # It stays for long, so it should hold no library that it does not use.
-        case ["resident", "serve"]:
+        case ["resident", "serve"] if sys.platform != "win32":
             from .resident.server import serve
 
             serve()

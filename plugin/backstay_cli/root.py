@@ -2,6 +2,7 @@
 
 import functools
 import json
+import os
 from collections.abc import Mapping
 
 import click
@@ -43,6 +44,10 @@ class Root(Commands):
 def run(table: Mapping[str, Mapping[str, Entry]], words: list[str]) -> int:
     """Not by click's `main`, which exits with 1 on an interrupt or a broken pipe, and expands `*` on Windows."""
     root = Root(table)
+    if instruction := os.environ.get("_BACKSTAY_COMPLETE"):
+        from click.shell_completion import shell_complete
+
+        return shell_complete(root, {}, "backstay", "_BACKSTAY_COMPLETE", instruction)
     try:
         with root.make_context("backstay", spelling.spelled_out(root, words)) as context:
             try:

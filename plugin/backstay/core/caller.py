@@ -14,6 +14,7 @@ from ..common import catalog
 from ..common.arguments import validate
 from ..common.catalog import Json, Tool
 from ..common.settings import ClientSettings
+from .older_stack import send_as_understood
 from .transport import Transport
 
 if TYPE_CHECKING:
@@ -81,7 +82,8 @@ class Caller:
         `wait` is the seconds for which the tool was asked to wait. They are added to the time for the request.
         """
         deadline = min(self._deadline, time.monotonic() + self._timeout + wait)
-        return self._send(catalog.find(name), dict(arguments), deadline)
+        tool = catalog.find(name)
+        return send_as_understood(tool, dict(arguments), lambda understood: self._send(tool, understood, deadline))
 
     def seconds_left(self, most: float) -> float:
         """A local tool's own limit, cut to what remains of the caller's `timeout`."""

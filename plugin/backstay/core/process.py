@@ -9,6 +9,8 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 _CLEAN_UP_SECONDS = 1
+# macOS refuses to signal a group whose members have all ended, until they are waited for.
+GROUP_IS_GONE = (ProcessLookupError, PermissionError)
 # Entered while a command runs, with a function that ends the command early.
 Watch = Callable[[Callable[[], None]], contextlib.AbstractContextManager[object]]
 
@@ -23,9 +25,10 @@ class Finished(NamedTuple):
 
 def kill(child: "subprocess.Popen[bytes]") -> None:
     if sys.platform == "win32":
+        subprocess.run(["taskkill", "/F", "/T", "/PID", str(child.pid)], capture_output=True)
         child.kill()
     else:
-        with contextlib.suppress(ProcessLookupError):
+        with contextlib.suppress(*GROUP_IS_GONE):
             os.killpg(child.pid, signal.SIGKILL)
     child.wait()
 
@@ -33,7 +36,7 @@ def kill(child: "subprocess.Popen[bytes]") -> None:
 def interrupt(child: "subprocess.Popen[bytes]") -> None:
     """As Ctrl-C would, so that it can first end what it has started elsewhere."""
     if sys.platform != "win32":
-        with contextlib.suppress(ProcessLookupError, subprocess.TimeoutExpired):
+        with contextlib.suppress(*GROUP_IS_GONE, subprocess.TimeoutExpired):
             os.killpg(child.pid, signal.SIGINT)
             child.wait(_CLEAN_UP_SECONDS)
     kill(child)

@@ -1,5 +1,6 @@
 """The gateway, its services, and what they need on this machine."""
 
+import re
 import shutil
 from collections.abc import Iterator
 
@@ -22,7 +23,8 @@ def check(client: Client) -> Iterator[Finding]:
         return
     yield Finding("ok", "gateway", f"version {stack['version']}, as {stack['user']} ({', '.join(stack['scopes'])})")
     if stack["version"] != __version__:
-        yield Finding("warn", "version", f"This client is {__version__}; upgrade whichever is older.")
+        older = "the stack" if _numbers(stack["version"]) < _numbers(__version__) else "this client"
+        yield Finding("warn", "version", f"This client is {__version__}. Upgrade {older}.")
     logs = client.transport.locator.home / "stack.log" if client.transport.locator.embedded else "`docker compose logs`"
     for service, state in stack["services"].items():
         if state != "up":
@@ -32,6 +34,10 @@ def check(client: Client) -> Iterator[Finding]:
             yield judge(client, subject)
         except BackstayError as error:
             yield Finding("fail", subject, error.message)
+
+
+def _numbers(version: str) -> list[int]:
+    return list(map(int, re.findall(r"\d+", version)))
 
 
 def _search(client: Client, subject: str) -> Finding:

@@ -1,6 +1,7 @@
 """Our entries in a host's table of hooks."""
 
 import shlex
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -22,7 +23,10 @@ def hook_path() -> str:
 
 
 def hook_program() -> str:
-    """For a POSIX shell."""
+    """As a host's shell must be given it."""
+    if sys.platform == "win32":
+        # The shell may be cmd, PowerShell or Git's bash. They share no way to quote a program or to set a variable.
+        return hook_path() if shlex.quote(hook_path()) == hook_path() else PROGRAM
     return " ".join(
         [*(f"{name}={shlex.quote(value)}" for name, value in own_variables().items()), shlex.quote(hook_path())]
     )

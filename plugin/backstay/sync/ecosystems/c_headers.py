@@ -3,6 +3,7 @@
 import functools
 import json
 import os
+import posixpath
 import re
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -149,7 +150,7 @@ class _Headers:
             included = [name.decode() for name in includes_in(Path(file).read_bytes())]
         # CMake's precompiled headers and unity builds include the tree's files by their absolute paths.
         if any(name[1:].startswith(self._root) for name in included):
-            way_up = os.path.relpath(TREE, os.path.dirname(place))
+            way_up = posixpath.relpath(TREE, posixpath.dirname(place))
             data = Path(file).read_bytes().replace(b'"' + os.fsencode(self._root), f'"{way_up}/'.encode())
             self._collector.generated[place] = data
         return included

@@ -2,7 +2,9 @@
 
 import contextlib
 import os
+import shutil
 import subprocess
+import sys
 import tempfile
 import time
 import uuid
@@ -35,7 +37,7 @@ def run(words: Sequence[str], folder: Path, environment: Mapping[str, str], dead
     # A file, not a pipe: a child that stays in the background would hold a pipe open.
     with tempfile.TemporaryFile() as output:
         child = subprocess.Popen(
-            words,
+            _spelled_for_windows(words, folder, environment) if sys.platform == "win32" else words,
             cwd=folder,
             env={**environment, _MARK: mark},
             stdin=subprocess.DEVNULL,
@@ -54,6 +56,12 @@ def run(words: Sequence[str], folder: Path, environment: Mapping[str, str], dead
             kill(child)
             _end_all(family, mark, born)
         return Ended(read_output(output, _MOST_OUTPUT_BYTES // 4), None if why else child.returncode, why)
+
+
+def _spelled_for_windows(words: Sequence[str], folder: Path, environment: Mapping[str, str]) -> list[str]:
+    """Windows finds neither `npx.cmd` by the name `npx`, nor a program that is relative to the child's folder."""
+    program = str(folder / words[0]) if "/" in words[0] else words[0]
+    return [shutil.which(program, path=environment.get("PATH")) or program, *words[1:]]
 
 
 def _ends_soon(child: "subprocess.Popen[bytes]", deadline: float) -> bool:

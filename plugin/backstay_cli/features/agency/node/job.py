@@ -16,6 +16,7 @@ from backstay.common.disk import read
 from backstay.common.errors import BackstayError, Code
 from backstay.common.files import text_of
 from backstay.common.redaction import redact
+from backstay.core.process import GROUP_IS_GONE
 from backstay.features.agency.profiles import profile_home
 
 _POLL_SECONDS = 0.05
@@ -77,7 +78,7 @@ class Job:
         while process.poll() is None:
             if self.stopped.wait(_POLL_SECONDS) or time.monotonic() > deadline:
                 # An agent that is asked to stop also stops the commands that it runs in groups of their own.
-                with contextlib.suppress(ProcessLookupError, subprocess.TimeoutExpired):
+                with contextlib.suppress(*GROUP_IS_GONE, subprocess.TimeoutExpired):
                     os.killpg(process.pid, signal.SIGTERM)
                     process.wait(_GRACE_SECONDS)
                 message = f"It was stopped, or took over {self.seconds:g} s (BACKSTAY_NODE_TASK_SECONDS on the node)."
