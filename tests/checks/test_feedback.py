@@ -89,6 +89,16 @@ class TestInOneHost:
         assert edit(hooks, repo, {"names.py": "slip\n"}) == ["names.py:1"]
         assert places(other.objection(False)) == ["bill.py:3", "cart.py:3"]
 
+    def test_an_edit_by_name_is_its_own_agents_and_is_not_told_twice(self, hooks, repo):
+        repo.commit(SHOP)
+        other = HookHost("codex", repo.root)
+        hooks.prompt()
+        other.prompt()
+        reply = repo.call("edit_symbol", symbol="total", action="replace", text=NEEDS_MORE["prices.py"])
+        assert (len(reply["new_problems"]), other.edited_by_name(reply)) == (2, "")
+        assert (edit(hooks, repo, {"names.py": "NAME = 1\n"}), hooks.objection(False)) == ([], "")
+        assert places(other.objection(False)) == ["bill.py:3", "cart.py:3"]
+
     def test_a_subagent_hears_of_its_own_and_its_parent_answers_for_all(self, hooks, repo):
         repo.commit(SHOP)
         hooks.prompt()

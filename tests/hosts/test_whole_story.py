@@ -48,3 +48,13 @@ def test_a_failing_command_is_distilled_and_what_it_broke_is_told(host, stack, r
     assert ("the till is empty" in said, "[omni" in said, len(said) < 3000) == (True, True, True), said
     assert "exited with code 3" in said
     assert "a.py:1" in json.dumps(model.requests[1])
+
+
+# `codex exec` does not make this edit, which nobody is there to approve.
+@pytest.mark.parametrize("host", [host for host in HOOK_HOSTS if host != "codex"])
+def test_an_edit_by_name_is_recorded_as_its_agents(host, stack, repo, user, tmp_path):
+    user.environment |= {"BACKSTAY_HOOK_TIMEOUT": "4", "BACKSTAY_HOME": str(home := tmp_path / "client")}
+    edit = ours(host, "edit_symbol", symbol="f", action="replace", text="def f():\n    return 2")
+    getattr(user, host)(stack, repo.commit({"a.py": "def f():\n    return 1\n"}).root, [edit])
+    assert "return 2" in repo.read("a.py")
+    assert sum(file.read_text().count('["a.py"]]') for file in home.glob("edits/*/*")) == 1

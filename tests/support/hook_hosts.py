@@ -31,6 +31,10 @@ class HookHost:
             return self._after("PostToolUse", "apply_patch", {"command": patch}, tool_response="Done", **payload)
         return self._after("PostToolUse", "Edit", {"file_path": str(self.folder / path)}, tool_response={}, **payload)
 
+    def edited_by_name(self, reply):
+        parts = [{"type": "text", "text": json.dumps(reply)}]
+        return self._after("PostToolUse", "mcp__backstay__edit_symbol", {}, tool_response=parts)
+
     def ran(self, exit_code=0):
         if self.name == "claude" and exit_code:
             return self._after("PostToolUseFailure", "Bash", {"command": "make"}, error=f"Exit code {exit_code}")

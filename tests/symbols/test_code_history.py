@@ -1,7 +1,11 @@
 """`code_history`, and what `check_change` learns from history."""
 
+import os
+import shutil
+
 import pytest
 
+from backstay import BackstayError
 from tests.support.repo import Repo
 
 PADDING = "".join(f"KEEP_{n} = {n}\n" for n in range(20))
@@ -68,3 +72,21 @@ def test_a_history_that_git_cannot_read_is_an_error_and_not_an_empty_one(shop):
     parent = shop.git("rev-parse", "HEAD^")
     (shop.root / ".git/objects" / parent[:2] / parent[2:]).unlink()
     assert "could not give the history" in shop.error("code_history", file_path="my shop/prices.py").message
+
+
+@pytest.mark.parametrize(("first", "found"), [('"$real" "$@"', ["Fee 5"]), ("true", None)])
+def test_a_git_that_hangs_gives_what_it_had_or_an_error(shop, tmp_path_factory, monkeypatch, first, found):
+    folder = tmp_path_factory.mktemp("bin")
+    os.mkfifo(never := folder / "never")
+    hang = f'case "$*" in *--find-renames*) {first}; read _ <{never};; esac'
+    (folder / "git").write_text(f'#!/bin/sh\nreal={shutil.which("git")}\n{hang}\nexec "$real" "$@"\n')
+    (folder / "git").chmod(0o755)
+    monkeypatch.setenv("PATH", f"{folder}{os.pathsep}{os.environ['PATH']}")
+    arguments = {"file_path": "my shop/prices.py", "start_line": 27, "limit": 1}
+    if found:
+        reply = shop.client.call("code_history", arguments, timeout=3)
+        assert (subjects(reply), "ran out of time" in reply["note"]) == (found, True)
+    else:
+        with pytest.raises(BackstayError, match="ran out of time") as raised:
+            shop.client.call("code_history", arguments, timeout=1)
+        assert raised.value.code == "deadline_exceeded"

@@ -23,7 +23,8 @@ def places(reply):
 def test_only_code_matches(project):
     reply = project.call("code_pattern", pattern="old($A, $B)", language="Python")
     assert places(reply) == [(".tools/run.py", 4), ("crlf.py", 2)]
-    assert (reply["results"][0]["text"], "patch" in reply) == ("old(1,\n    2)", False)
+    assert reply["results"][0]["text"] == "old(1,\n    2)"
+    assert not reply.keys() & {"patch", "verdict", "new_problems"}
     assert places(project.call("code_pattern", pattern="old($$$)", language="typescript")) == [("web/a.tsx", 1)]
     assert places(project.call("code_pattern", pattern="old($$$A)", filter_paths=["web"])) == [("web/a.tsx", 1)]
     assert project.call("code_pattern", pattern="absent($A)", language="python")["results"] == []

@@ -6,6 +6,7 @@ import textwrap
 
 import pytest
 
+from backstay import BackstayError
 from backstay.common.manifest import Manifest
 from backstay.sync.packages import package_of
 from backstay.sync.snapshot import Snapshot
@@ -150,3 +151,13 @@ def test_go_modules_crates_and_headers_are_packages_too():
     assert list(package_of("serde_json::to_string", installed)[1].manifest) == ["serde-json/src/lib.rs"]
     assert list(package_of("fmt::format", installed)[1].manifest) == ["fmt/core.h"]
     assert package_of("serde", installed) is None
+
+
+@pytest.mark.parametrize("damage", [lambda data: b"", lambda data: data[:-12], lambda data: data[:-8] + bytes(8)])
+def test_a_damaged_crate_is_said_to_be_so(damage):
+    with tarfile.open(fileobj=(archive := io.BytesIO()), mode="w:gz") as crate:
+        crate.addfile(tarfile.TarInfo("serde-1.0.2/src/lib.rs"), io.BytesIO())
+    files = {"cargo/ab12/serde-1.0.2.crate": damage(archive.getvalue())}
+    with pytest.raises(BackstayError, match=r"serde-1\.0\.2\.crate is damaged.*cargo fetch") as raised:
+        package_of("serde::Serialize", Snapshot(Manifest(), lambda hashes: {}).with_files(files))
+    assert raised.value.code == "failed_precondition"

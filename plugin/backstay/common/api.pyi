@@ -605,6 +605,7 @@ class EditSymbolResponse(TypedDict, total=False):
     verdict: str
     reason: str
     new_problems: list[Problem]
+    absolute_path: str
 
 class EnginesRequest(TypedDict, total=False):
     category: str

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 
+from ..core import edits_by_name
 from ..core.events import AgentAnswered, Compacting, ConversationStarted, Event, PromptSubmitted, Reply, TurnEnding
 from ..core.messages import text_of
 from .dialect import Heard, Hook, Payload, known_event
@@ -13,7 +14,12 @@ SHARED_HOOKS = {"SessionStart": Hook(5), "UserPromptSubmit": Hook(5), "PreCompac
 def read(payload: Payload, hooks: Mapping[str, Hook], after_tool: Callable[[Payload], list[Event]]) -> Heard:
     """`after_tool` reads the hooks that follow a tool, as each host has tools of its own."""
     name = known_event(payload, "hook_event_name", hooks)
-    events = _events(name, payload) if name in SHARED_HOOKS else after_tool(payload)
+    if name in SHARED_HOOKS:
+        events = _events(name, payload)
+    elif payload["tool_name"].endswith(edits_by_name.TOOL):
+        events = edits_by_name.edited_by_name(payload.get("tool_response"))
+    else:
+        events = after_tool(payload)
     return Heard(
         events, hooks[name].seconds, *(str(payload.get(key) or "") for key in ("session_id", "cwd", "agent_id"))
     )

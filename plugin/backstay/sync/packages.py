@@ -5,6 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
+from ..common.errors import BackstayError, Code
 from ..common.manifest import Manifest
 from ..common.snapshots import is_safe_path
 from .snapshot import Snapshot
@@ -62,7 +63,7 @@ def package_of(name: str, installed: Snapshot) -> tuple[str, Snapshot] | None:
     files, folder = homes[home, package], _short(package)
     if ".crate" in files:
         archive = installed.read([files[".crate"]]).get(files[".crate"], b"")
-        return package, Snapshot(Manifest(), _nothing).with_files(_unpacked(archive, folder))
+        return package, Snapshot(Manifest(), _nothing).with_files(_unpacked(archive, folder, home.rpartition("/")[2]))
     kept = {
         rest: digest for rest, digest in files.items() if not (rest.endswith(_COPIES) and f"{rest[:-4]}.ts" in files)
     }
@@ -73,17 +74,22 @@ def _nothing(hashes: Sequence[str]) -> dict[str, bytes]:
     return {}
 
 
-def _unpacked(archive: bytes, folder: str) -> dict[str, bytes]:
+def _unpacked(archive: bytes, folder: str, release: str) -> dict[str, bytes]:
+    import gzip
     import tarfile
+    import zlib
 
     files, room = {}, _MOST_CRATE_BYTES
     try:
-        with tarfile.open(fileobj=io.BytesIO(archive)) as crate:
+        with gzip.open(io.BytesIO(archive)) as unzipped, tarfile.open(fileobj=unzipped, mode="r:") as crate:
             for member in crate:
                 path = f"{folder}/{member.name.partition('/')[2]}"
                 is_wanted = member.isfile() and path.endswith((".rs", "Cargo.toml", ".md")) and is_safe_path(path)
                 if is_wanted and (room := room - member.size) > 0 and (file := crate.extractfile(member)):
                     files[path] = file.read()
-    except (tarfile.TarError, EOFError):
-        return {}
+            # tarfile takes a damaged header for the end, and gzip compares its checksum only at its own.
+            unzipped.seek(0, io.SEEK_END)
+    except (tarfile.TarError, EOFError, OSError, zlib.error) as error:
+        advice = "Delete it from ~/.cargo/registry/cache, and run `cargo fetch`."
+        raise BackstayError(Code.FAILED_PRECONDITION, f"{release}.crate is damaged ({error}). {advice}") from None
     return files

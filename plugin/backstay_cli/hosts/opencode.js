@@ -67,6 +67,8 @@ export const Backstay = async ({ client, directory }) => {
     },
 
     async "tool.execute.after"({ tool, sessionID, args }, result) {
+      // An MCP tool's result has parts, and this one has its own verdict, so nothing is added to it.
+      if (tool === "backstay_edit_symbol") await tell({ event: "tool", ...where(sessionID), tool, arguments: args, output: result });
       if (!MAY_EDIT.includes(tool)) return;
       const { exit: exit_code, outputPath: file } = result.metadata ?? {};
       const facts = { tool, arguments: args, output: result.output, exit_code, file };

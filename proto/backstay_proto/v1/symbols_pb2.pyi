@@ -23,18 +23,20 @@ class EditSymbolRequest(_message.Message):
     def __init__(self, symbol: _Optional[str] = ..., action: _Optional[str] = ..., text: _Optional[str] = ..., line: _Optional[int] = ..., repo: _Optional[str] = ...) -> None: ...
 
 class EditSymbolResponse(_message.Message):
-    __slots__ = ("file_path", "patch", "verdict", "reason", "new_problems")
+    __slots__ = ("file_path", "patch", "verdict", "reason", "new_problems", "absolute_path")
     FILE_PATH_FIELD_NUMBER: _ClassVar[int]
     PATCH_FIELD_NUMBER: _ClassVar[int]
     VERDICT_FIELD_NUMBER: _ClassVar[int]
     REASON_FIELD_NUMBER: _ClassVar[int]
     NEW_PROBLEMS_FIELD_NUMBER: _ClassVar[int]
+    ABSOLUTE_PATH_FIELD_NUMBER: _ClassVar[int]
     file_path: str
     patch: str
     verdict: str
     reason: str
     new_problems: _containers.RepeatedCompositeFieldContainer[_lsp_pb2.Problem]
-    def __init__(self, file_path: _Optional[str] = ..., patch: _Optional[str] = ..., verdict: _Optional[str] = ..., reason: _Optional[str] = ..., new_problems: _Optional[_Iterable[_Union[_lsp_pb2.Problem, _Mapping]]] = ...) -> None: ...
+    absolute_path: str
+    def __init__(self, file_path: _Optional[str] = ..., patch: _Optional[str] = ..., verdict: _Optional[str] = ..., reason: _Optional[str] = ..., new_problems: _Optional[_Iterable[_Union[_lsp_pb2.Problem, _Mapping]]] = ..., absolute_path: _Optional[str] = ...) -> None: ...
 
 class CodeHistoryRequest(_message.Message):
     __slots__ = ("symbol", "file_path", "start_line", "end_line", "limit", "repo")

@@ -36,7 +36,7 @@ def edit_symbol(client: Caller, arguments: api.EditSymbolRequest) -> api.EditSym
     edited = splicing.spliced(text, span, action, _as_saved(new, original, place), splicing.usual_gap(text, span, path))
     _write(client, root, path, original, edited)
     seen.note({path: content_hash(encoded_like(original, edited))})
-    return _with_verdict(client, repo, path, _patch(path, text, edited))
+    return _with_verdict(client, repo, root, path, _patch(path, text, edited))
 
 
 def _refuse_if_unsafe(place: api.SymbolPlace, action: str) -> None:
@@ -91,9 +91,16 @@ def _patch(path: str, old: str, new: str) -> str:
     return printable("".join(row if row[-1] in "\r\n" else f"{row}\n\\ No newline at end of file\n" for row in rows))
 
 
-def _with_verdict(client: Caller, repo: str, path: str, patch: str) -> api.EditSymbolResponse:
+def _with_verdict(client: Caller, repo: str, root: Path, path: str, patch: str) -> api.EditSymbolResponse:
     """The edit is made, so no failure of the check may look like one of the edit."""
-    reply: api.EditSymbolResponse = {"file_path": path, "patch": patch, "verdict": "", "reason": "", "new_problems": []}
+    reply: api.EditSymbolResponse = {
+        "file_path": path,
+        "absolute_path": str(root / native(path)),
+        "patch": patch,
+        "verdict": "",
+        "reason": "",
+        "new_problems": [],
+    }
     try:
         check = api.CHECK_CHANGE.call(client, {"repo": repo})
     except BackstayError as error:

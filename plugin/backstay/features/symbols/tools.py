@@ -12,6 +12,9 @@ def code_pattern(client: Caller, arguments: api.CodePatternRequest) -> api.CodeP
     if patch := reply.get("patch"):
         check = api.CHECK_CHANGE.call(client, {"patch": patch, "repo": arguments.get("repo", "")})
         reply |= {"verdict": check["verdict"], "reason": check["reason"], "new_problems": check["new_problems"]}
+    else:
+        # An empty list would read as a check that found nothing.
+        reply.pop("new_problems", None)
     return reply
 
 

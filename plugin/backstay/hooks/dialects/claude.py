@@ -7,9 +7,10 @@ from ..dialect import Heard, Hook, Payload
 
 # Each editing tool, and its argument that names the file.
 _EDITORS = {"Edit": "file_path", "MultiEdit": "file_path", "Write": "file_path", "NotebookEdit": "notebook_path"}
+_OUR_EDITORS = ("mcp__backstay__edit_symbol", "mcp__plugin_backstay_backstay__edit_symbol")
 _SHELLS = ("Bash", "PowerShell")
 HOOKS = claude_format.SHARED_HOOKS | {
-    "PostToolUse": Hook(claude_format.AFTER_TOOL_SECONDS, tools="|".join([*_SHELLS, *_EDITORS])),
+    "PostToolUse": Hook(claude_format.AFTER_TOOL_SECONDS, tools="|".join([*_SHELLS, *_EDITORS, *_OUR_EDITORS])),
     "PostToolUseFailure": Hook(claude_format.AFTER_TOOL_SECONDS, tools="|".join(_SHELLS)),
 }
 # Claude Code moves longer output, and longer context, to a file, and shows only its start.

@@ -6,7 +6,9 @@ from ...core.messages import paths_in_patch
 from .. import claude_format
 from ..dialect import Heard, Hook, Payload
 
-HOOKS = claude_format.SHARED_HOOKS | {"PostToolUse": Hook(claude_format.AFTER_TOOL_SECONDS, tools="Bash|apply_patch")}
+HOOKS = claude_format.SHARED_HOOKS | {
+    "PostToolUse": Hook(claude_format.AFTER_TOOL_SECONDS, tools="Bash|apply_patch|mcp__backstay__edit_symbol")
+}
 # Codex moves a longer text of a hook's to a file.
 _INLINE_CHARS = 9_000
 

@@ -1,5 +1,6 @@
 """Gemini CLI. A hook can replace a command's output only by failing the call, so its commands are not distilled."""
 
+from ...core import edits_by_name
 from ...core.events import AgentAnswered, Compacting, ConversationStarted, Event, FilesEdited, Reply, TurnEnding
 from ...core.messages import text_of
 from .. import claude_format
@@ -9,7 +10,9 @@ _EDITORS = ("write_file", "replace")
 HOOKS = {
     "SessionStart": Hook(5),
     "BeforeAgent": Hook(5),
-    "AfterTool": Hook(claude_format.AFTER_TOOL_SECONDS, tools="|".join([*_EDITORS, "run_shell_command"])),
+    "AfterTool": Hook(
+        claude_format.AFTER_TOOL_SECONDS, tools="|".join([*_EDITORS, "run_shell_command", "mcp_backstay_edit_symbol"])
+    ),
     "PreCompress": Hook(5),
     "AfterAgent": Hook(claude_format.STOP_SECONDS),
 }
@@ -28,6 +31,8 @@ def _events(name: str, payload: Payload) -> list[Event]:
             return prompt_events(text_of(payload.get("prompt")))
         case "AfterTool" if payload["tool_name"] in _EDITORS:
             return [] if payload["tool_response"].get("error") else [FilesEdited([payload["tool_input"]["file_path"]])]
+        case "AfterTool" if payload["tool_name"].endswith(edits_by_name.TOOL):
+            return edits_by_name.edited_by_name(payload["tool_response"])
         case "AfterTool":
             return [FilesEdited(shown=text_of(payload["tool_response"].get("llmContent")))]
         case "PreCompress":

@@ -1,5 +1,6 @@
 """OpenCode, whose hooks are JavaScript. `backstay_cli/hosts/opencode.js` passes them on under these names."""
 
+from ...core import edits_by_name
 from ...core.events import AgentAnswered, CommandFinished, ConversationStarted, Event, FilesEdited, Reply, TurnEnding
 from ...core.messages import paths_in_patch
 from .. import claude_format
@@ -25,6 +26,8 @@ def _events(name: str, payload: Payload) -> list[Event]:
             *prompt_events(payload["text"], came_with_start=starts, turn=payload["turn"]),
         ]
     given, output = payload["arguments"], payload["output"]
+    if payload["tool"].endswith(edits_by_name.TOOL):
+        return edits_by_name.edited_by_name(output)
     if payload["tool"] != "bash":
         paths = [given["filePath"]] if "filePath" in given else paths_in_patch(given.get("patchText", ""))
         return [FilesEdited(paths, shown=output)]
