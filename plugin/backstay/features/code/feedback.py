@@ -39,7 +39,7 @@ def after_edit(conversation: Conversation, event: FilesEdited) -> Reply | None:
     notes = Notes("edits", conversation, agent=conversation.agent)
     known = saved if (saved := notes.load()).get("began") == turn["began"] else {"snapshot": turn.get("snapshot", "")}
     misses = saved.get("misses", 0)
-    seconds = min(settings.check_edits_timeout, _SHORT_WAIT) if misses >= _MOST_MISSES else settings.check_edits_timeout
+    seconds = _patience(settings.check_edits_timeout, misses)
     try:
         baseline = authors.baseline(turn["began"], with_subagents=False)
         reply = api.NEW_PROBLEMS.call(client, {"baseline": baseline, "since": known["snapshot"]}, timeout=seconds)
@@ -64,6 +64,12 @@ def after_edit(conversation: Conversation, event: FilesEdited) -> Reply | None:
         }
     )
     return Reply(context=_message([each for each in fresh if _first_line(each) not in event.shown]))
+
+
+def _patience(most: float, misses: int) -> float:
+    """After 4, 8, 16… misses it waits in full once more, as the machine may only have been busy."""
+    is_probing = misses.bit_count() == 1
+    return most if misses < _MOST_MISSES or is_probing else min(most, _SHORT_WAIT)
 
 
 def _first_line(problem: api.Problem) -> str:
