@@ -80,7 +80,8 @@ def _row(item: Json) -> str:
         rest["snippet"] = rest.pop("source")
     numbers = [rest.pop(key) for key in ("start_line", "line", "column") if key in rest]
     place = ":".join(map(str, [rest.pop("file_path"), *numbers])) if "file_path" in rest else ""
-    body = "".join(f"\n    {line}" for key in _BODIES for line in rest.pop(key, "").split("\n") if line)
+    bodies = [text for key in _BODIES if (text := rest.pop(key, "").strip("\n"))]
+    body = "".join(f"\n    {line}" if line else "\n" for text in bodies for line in text.split("\n"))
     if "\n" in rest.get("message", ""):
         rest["message"], *more = rest["message"].split("\n")
         body = "".join(f"\n      {line.strip()}" for line in more if line.strip()) + body

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from backstay import BackstayError, Client, __version__
 from backstay.common import api
+from backstay.common.languages import program_in
 from backstay.sync import git
 from backstay.sync.roots import git_root
 
@@ -51,10 +52,12 @@ def _language_servers(client: Client, subject: str) -> Finding:
     reply = api.LSP_SERVERS.call(client, {"action": "list"}, timeout=TIMEOUT_SECONDS)
     root = git_root(client.cwd)
     names = (git.ask(root, "ls-files") or "").splitlines() if root else []
+    programs = list(filter(program_in, names))
     missing = [
         f"{row['language']} ({row['install']})"
         for row in reply["languages"]
-        if not row["installed"] and any(name.endswith(tuple(row["files"])) for name in names)
+        # Data and prose, such as XML and Markdown, can do without a server.
+        if not row["installed"] and any(name.endswith(tuple(row["files"])) for name in programs)
     ]
     if missing:
         in_image = "" if client.transport.locator.embedded else " The image takes Go, Java and Rust through TOOLCHAINS."

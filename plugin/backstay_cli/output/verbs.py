@@ -79,7 +79,8 @@ def _option(argument: str, schema: Json) -> click.Option:
     return click.Option([f"--{flag}"], metavar="NUMBER" if kind in ("integer", "number") else "TEXT", help=text)
 
 
-def call_and_show(tool: str, arguments: Json, as_json: bool) -> int:
+def call_and_show(tool: str, arguments: Json, as_json: bool, without: tuple[str, ...] = ()) -> int:
+    """`without` are fields that a person is not shown."""
     reply = call_with_progress(open_client(), tool, arguments)
     if as_json:
         print(json.dumps(reply, indent=2))
@@ -88,5 +89,5 @@ def call_and_show(tool: str, arguments: Json, as_json: bool) -> int:
         print(for_person(reply | {"patch": ""}), file=sys.stderr)
         sys.stdout.buffer.write(reply["patch"].encode())
     else:
-        print(for_person(reply))
+        print(for_person(reply | dict.fromkeys(without, "")))
     return EXIT_CODES.get(reply.get("verdict", ""), 0)

@@ -9,6 +9,7 @@ REFERENCES = Verb("lsp_references", "symbol", summary="List every use of a symbo
 READ = Verb("read_symbol", "symbol", summary="Print a definition, from the repository or an installed package.")
 PATTERN = Verb("code_pattern", "pattern", summary="Find code by its structure, or print a patch that rewrites it.")
 HISTORY = Verb("code_history", "symbol", summary="List the commits that shaped a definition or some lines.")
+EDIT = Verb("edit_symbol", "action symbol", summary="Replace or delete a definition, or insert code beside it.")
 OUTLINE = Verb("lsp_symbols", "filepath", summary="List the classes and functions of one file.")
 SYMBOLS = Verb("lsp_symbols", "query", summary="Find symbols by name, across the repository.")
 CALLERS = Verb("codegraph_callers", "symbol", summary="List the functions that call a symbol.")

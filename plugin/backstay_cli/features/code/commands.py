@@ -32,6 +32,11 @@ def _join_task(arguments: Json) -> Json:
     return arguments | {"task": arguments.get("task") or typed}
 
 
+def _show_context(tool: str, arguments: Json, as_json: bool) -> int:
+    """The lists of files and symbols only repeat the text, for programs."""
+    return call_and_show(tool, arguments, as_json, without=("files", "symbols"))
+
+
 def _check_and_test(arguments: Json, as_json: bool) -> int:
     """The tests do not run for a change that the checkers reject."""
     client = open_client()
@@ -77,5 +82,5 @@ check.params += [
 ]
 check.epilog = "--patch takes a file, or - for stdin. It exits with 1 when failed, 2 when inconclusive, 3 on an error."
 
-context = verb_command("context", CONTEXT, _join_task)
+context = verb_command("context", CONTEXT, _join_task, _show_context)
 context.params.append(click.Argument(["phrase"], nargs=-1, metavar="[TASK]..."))

@@ -24,6 +24,7 @@ from .reports.text import before_frames, frames_in
 from .results import Failure, Remains, Results
 
 _LAST_WORDS = 240
+_COLOUR = re.compile(r"\x1b\[[\d;]*m")
 # Windows allows 32,767 characters for a whole command.
 _LONGEST_WORD = 20_000
 _MOST_OF_ERROR, _LINES_OF_ERROR = 4000, 6
@@ -130,8 +131,15 @@ def _trouble(remains: Remains, ended: process.Ended, results: Results) -> str:
     elif results.cut_short_by:
         return f"{runner.name} ended early in {results.cut_short_by}, so the later tests did not run"
     what = "no test failed" if results.is_whole else "its report is not whole"
-    last_words = " ".join(ended.output[-2 * _LAST_WORDS :].split())[-_LAST_WORDS:]
-    return f"{runner.name} exited with {ended.exit_code}, but {what}. It ends: {last_words}"
+    return f"{runner.name} exited with {ended.exit_code}, but {what}. {_gist(ended.output)}"
+
+
+def _gist(output: str) -> str:
+    """Most runners end with the cause. Maven starts with it, and ends with links to its help."""
+    plain = _COLOUR.sub("", output)
+    if first_error := re.search(r"(?m)^\[ERROR\] (?!Some problems|\[ERROR\]|The build could not)(.{20,})", plain):
+        return f"It says: {' '.join(first_error[1].split())[:_LAST_WORDS]}"
+    return f"It ends: {' '.join(plain[-2 * _LAST_WORDS :].split())[-_LAST_WORDS:]}"
 
 
 def _left_out(remains: Remains, results: Results) -> str:

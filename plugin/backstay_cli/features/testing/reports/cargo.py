@@ -25,7 +25,10 @@ def read(remains: Remains) -> Results:
             else:
                 said = printed.get(name, "")
                 message = _FRAMING.sub("", said.partition("\nstack backtrace:")[0])
-                results.failures.append(Failure(*key, message, _frames(remains, said)))
+                # A documentation test's own frames count lines from the top of the example.
+                example = re.search(r"\(line (\d+)\)$", name)
+                place = f"{name.partition(' - ')[0]}:{example[1]}" if example else said
+                results.failures.append(Failure(*key, message, _frames(remains, place)))
         has_ended = "\ntest result: " in text or not re.search(r"(?m)^running \d+ test", text)
         if remains.exit_code and (crash := re.search(r"process didn't exit successfully: .*`(.*)", text)):
             message = f"The test program ended early{crash[1]}"
