@@ -26,6 +26,8 @@ class ClientSettings(Settings):
     exclude_tools: str = setting("", "Tools to hide from hosts, comma-separated.")
     python_env: str = setting("", "The project's Python environment, when it is not found by itself.")
     max_dependency_bytes: int = setting(96_000_000, "Size of a dependency snapshot; imported packages go first.")
-    max_checker_bytes: int = setting(128_000_000, "Size of the project's own tsc and ESLint, with its plugins.")
+    max_checker_bytes: int = setting(
+        128_000_000, "Size of the project's own tsc, ESLint and Prettier, with their plugins."
+    )
     max_jar_bytes: int = setting(1_000_000_000, "Size of all the jars that a Java project is compiled against.")
     max_tree_bytes: int = setting(4_000_000_000, "Text in one working tree. A larger tree is refused.")

@@ -21,7 +21,7 @@ from .tree import WorkingTree
 
 _KEPT_WORKSPACES = 16
 # Raise it when a fingerprint comes to hold more, as when an ecosystem is added.
-_SCAN_FORMAT = 2
+_SCAN_FORMAT = 3
 # Saving costs as much as the tree is large, so a long-lived process saves only now and then.
 _SAVE_EVERY = 50
 _open: dict[tuple[Path, Path, ClientSettings, SnapshotLimits], "Workspace"] = {}

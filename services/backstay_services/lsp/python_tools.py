@@ -1,4 +1,4 @@
-"""A project's own version of mypy or ruff, installed under the home on first use. Without it, the stack's serves."""
+"""A project's own version of a checker, installed under the home on first use. Without it, the stack's serves."""
 
 import contextlib
 import importlib.metadata
@@ -29,7 +29,7 @@ class PythonTools:
         self._folder = folder
         self._auto_install = auto_install
         self._failed: dict[str, float] = {}
-        self._locks = {"mypy": threading.Lock(), "ruff": threading.Lock()}
+        self._locks = {name: threading.Lock() for name in ("black", "mypy", "ruff")}
         self._own: dict[str, Tool] = {}
 
     def get(self, name: str, version: str) -> Tool:

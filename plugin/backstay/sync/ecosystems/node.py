@@ -16,7 +16,7 @@ _SETTINGS = re.compile(r"[tj]sconfig[\w.-]*\.json$|(^|[/\\])(package\.json|biome
 _ESLINT = re.compile(r"eslint\.config\.|\.eslintrc")
 _IMPORT = re.compile(rb"""(?:from|import|require|types=|path=)\s*\(?\s*["']([^"'\s]+)["']|ImportSource +(\S+)""")
 _QUOTED = re.compile(rb'"([^"\s]+)"')
-_LINTER = re.compile(rb'"((?:@?[\w./-]*eslint[\w./-]*)|@biomejs/biome)"\s*:')
+_LINTER = re.compile(rb'"((?:@?[\w./-]*(?:eslint|prettier)[\w./-]*)|@biomejs/biome)"\s*:')
 _NOT_READ = re.compile(rb'"exclude"\s*:\s*\[[^\]]*\]|"(outDir|declarationDir|tsBuildInfoFile)"\s*:\s*"[^"]*"')
 _PACKAGE = re.compile(rb"(?:@[\w.-]+/)?\w[\w.-]*")
 # A relative path, or what could be an alias. A path into a package's build output is neither.
@@ -60,9 +60,15 @@ def needs(path: str, imports: tuple[str, ...]) -> list[Need]:
     if _ESLINT.match(file):
         return [*found, Need("eslint settings", "", ""), *(Need("linter", folder, n) for n in ("eslint", *packages))]
     if file == "package.json":
-        return [Need("linter" if "eslint" in name else "import", folder, name) for name in packages]
+        return [Need(_kind_of_tool(name), folder, name) for name in packages]
     compiler = [Need("compiler", folder, "typescript")] if "sconfig" in file and file.endswith(".json") else []
     return found + compiler + [Need("import", folder, name) for name in packages]
+
+
+def _kind_of_tool(name: str) -> str:
+    if "eslint" in name:
+        return "linter"
+    return "formatter" if "prettier" in name else "import"
 
 
 def collect(root: Path, needs: set[Need], settings: ClientSettings, collector: "Collector") -> Iterator[None]:
@@ -79,4 +85,5 @@ def collect(root: Path, needs: set[Need], settings: ClientSettings, collector: "
     imported = add_generated(root, {name for _, name in named("part")}, packages.outputs(named("import")), collector)
     packages.add_programs(named("compiler"))
     packages.add_programs(named("linter") if named("eslint settings") else [])
+    packages.add_programs(named("formatter"))
     yield from packages.add_types(named("import") + imported, {name for _, name in named("subpath")})

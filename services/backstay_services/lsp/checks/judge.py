@@ -20,13 +20,14 @@ from ..novelty import new_problems
 from ..pool import Pool
 from ..problems import Problem
 from ..view import View
-from . import others
+from . import not_run, others
 from .baselines import Baselines, by_file
 from .families import FAMILIES
 from .files import Files, files_at, is_within
 from .fixtures import is_fixture
 from .model import CannotRun, Change, Check, Halted
 from .outcome import Findings, Outcome, listed
+from .script import prettier
 
 _AT_ONCE = 3
 
@@ -111,6 +112,11 @@ class _Trial:
             if is_woken or any(map(family.is_setting, change.touched)):
                 checks += family.checks(change.new)
                 self._old_checks += family.checks(change.old)
+        # It reads styles, data and prose too, which wake no family.
+        checks += prettier.checks(change.new)
+        self._old_checks += prettier.checks(change.old)
+        if uncovered := not_run.note(change):
+            self.findings.note(uncovered)
         rest = others.checks(view, change, self.findings)
         checks, self._old_checks = checks + rest, self._old_checks + rest
         change.own_checks = [check for check in checks if check.is_own]

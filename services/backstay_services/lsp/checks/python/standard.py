@@ -11,7 +11,7 @@ from .. import commands
 from ..commands import Command
 from ..files import Files, is_within, joined, table, texts
 from ..model import Check
-from . import reach
+from . import black, reach
 from .mypy import Mypy, safe_options
 from .pyright import Pyright
 from .ruff import Ruff
@@ -33,7 +33,8 @@ def is_setting(path: str) -> bool:
 
 @functools.lru_cache(8)
 def checks(files: Files) -> list[Check]:
-    return [*_type_checks(files), *_ruff(files), StandIn("ty", "", False), MustRaise("ruff", "", False)]
+    own = [*_type_checks(files), *_ruff(files), *black.checks(files)]
+    return [*own, StandIn("ty", "", False), MustRaise("ruff", "", False)]
 
 
 def _type_checks(files: Files) -> list[Check]:
