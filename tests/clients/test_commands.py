@@ -15,6 +15,7 @@ import pytest
 from backstay.common import catalog
 from backstay_cli import root, spelling
 from backstay_cli.features import cli_tools
+from backstay_cli.features.code import commands as code_commands
 from backstay_cli.main import COMMANDS, main
 from backstay_cli.output import tables, verbs
 from tests.support.repo import Repo
@@ -37,7 +38,8 @@ def parsed(monkeypatch):
         return got.append(context.params)
 
     monkeypatch.setattr(click.Command, "invoke", record)
-    monkeypatch.setattr(verbs, "call_and_show", lambda tool, arguments, as_json: got.append(arguments))
+    for module in (verbs, code_commands):
+        monkeypatch.setattr(module, "call_and_show", lambda tool, arguments, *_, **__: got.append(arguments))
 
     def parse(*words):
         assert root.run(COMMANDS, list(words)) == 0, words
