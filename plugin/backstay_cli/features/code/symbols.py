@@ -25,7 +25,8 @@ def _read_text(arguments: Json) -> Json:
 def _show_edit(tool: str, arguments: Json, as_json: bool) -> int:
     """The patch is applied already, so it is not kept apart for `git apply`."""
     reply = call_with_progress(open_client(), tool, arguments)
-    print(json.dumps(reply, indent=2) if as_json else for_person(reply | {"patch": reply["patch"].rstrip("\n")}))
+    shown = reply | {"patch": reply["patch"].rstrip("\n"), "absolute_path": ""}
+    print(json.dumps(reply, indent=2) if as_json else for_person(shown))
     return EXIT_CODES.get(reply["verdict"], 0)
 
 
