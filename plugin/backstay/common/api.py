@@ -441,6 +441,7 @@ RunTestsRequest = dict
 RunTestsResponse = dict
 RunTestsResponseFailure = dict
 Savings = dict
+SavingsDay = dict
 SavingsRequest = dict
 Scenario = dict
 Scenarios = dict

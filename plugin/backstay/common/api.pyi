@@ -119,11 +119,15 @@ class BidRequest(TypedDict, total=False):
 class Board(TypedDict, total=False):
     counts: dict[str, int]
     tasks: list[TaskRow]
+    projects: list[str]
 
 class BoardRequest(TypedDict, total=False):
     origin: Origin
     all_projects: bool
     limit: int
+    column: str
+    offset: int
+    details: bool
 
 class BrowserStatus(TypedDict, total=False):
     running: bool
@@ -1159,6 +1163,7 @@ class Peer(TypedDict, total=False):
 class Peers(TypedDict, total=False):
     agents: list[Peer]
     note: str
+    total: int
 
 class Persona(TypedDict, total=False):
     content: str
@@ -1367,6 +1372,8 @@ class ReferencesResponse(TypedDict, total=False):
 class RegistryRequest(TypedDict, total=False):
     tenant: str
     include_stale: bool
+    limit: int
+    offset: int
 
 class RememberRequest(TypedDict, total=False):
     projects: list[str]
@@ -1513,9 +1520,16 @@ class Savings(TypedDict, total=False):
     estimated_tokens_saved: int
     average_latency_ms: float
     note: str
+    days: list[SavingsDay]
+
+class SavingsDay(TypedDict, total=False):
+    day: str
+    commands_processed: int
+    estimated_tokens_saved: int
 
 class SavingsRequest(TypedDict, total=False):
     period: str
+    daily: bool
 
 class Scenario(TypedDict, total=False):
     id: int
@@ -1851,6 +1865,7 @@ class SymbolRequest(TypedDict, total=False):
     symbol: Required[str]
     limit: int
     repo: str
+    offset: int
 
 class SymbolSource(TypedDict, total=False):
     name: str
@@ -1952,6 +1967,9 @@ class TaskRow(TypedDict, total=False):
     holder: str
     waits_for: str
     reason: str
+    project: str
+    verdict: str
+    latest: TaskEvent
 
 class TaskStatusRequest(TypedDict, total=False):
     task_id: Required[str]

@@ -18,16 +18,18 @@ class GraphRequest(_message.Message):
     def __init__(self, tree: _Optional[_Union[_workspace_pb2.Tree, _Mapping]] = ..., repo: _Optional[str] = ...) -> None: ...
 
 class SymbolRequest(_message.Message):
-    __slots__ = ("tree", "symbol", "limit", "repo")
+    __slots__ = ("tree", "symbol", "limit", "repo", "offset")
     TREE_FIELD_NUMBER: _ClassVar[int]
     SYMBOL_FIELD_NUMBER: _ClassVar[int]
     LIMIT_FIELD_NUMBER: _ClassVar[int]
     REPO_FIELD_NUMBER: _ClassVar[int]
+    OFFSET_FIELD_NUMBER: _ClassVar[int]
     tree: _workspace_pb2.Tree
     symbol: str
     limit: int
     repo: str
-    def __init__(self, tree: _Optional[_Union[_workspace_pb2.Tree, _Mapping]] = ..., symbol: _Optional[str] = ..., limit: _Optional[int] = ..., repo: _Optional[str] = ...) -> None: ...
+    offset: int
+    def __init__(self, tree: _Optional[_Union[_workspace_pb2.Tree, _Mapping]] = ..., symbol: _Optional[str] = ..., limit: _Optional[int] = ..., repo: _Optional[str] = ..., offset: _Optional[int] = ...) -> None: ...
 
 class ReadSymbolRequest(_message.Message):
     __slots__ = ("tree", "symbol", "symbols", "dependency", "full", "repo")

@@ -1,7 +1,9 @@
 from backstay_proto.v1 import options_pb2 as _options_pb2
+from google.protobuf.internal import containers as _containers
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
-from typing import ClassVar as _ClassVar, Optional as _Optional
+from collections.abc import Iterable as _Iterable, Mapping as _Mapping
+from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
 
 DESCRIPTOR: _descriptor.FileDescriptor
 
@@ -60,13 +62,24 @@ class RewindResponse(_message.Message):
     def __init__(self, text: _Optional[str] = ..., truncated: _Optional[bool] = ..., total_lines: _Optional[int] = ..., note: _Optional[str] = ...) -> None: ...
 
 class SavingsRequest(_message.Message):
-    __slots__ = ("period",)
+    __slots__ = ("period", "daily")
     PERIOD_FIELD_NUMBER: _ClassVar[int]
+    DAILY_FIELD_NUMBER: _ClassVar[int]
     period: str
-    def __init__(self, period: _Optional[str] = ...) -> None: ...
+    daily: bool
+    def __init__(self, period: _Optional[str] = ..., daily: _Optional[bool] = ...) -> None: ...
 
 class Savings(_message.Message):
-    __slots__ = ("period", "commands_processed", "rewind_archived", "rewind_retrieved", "input_bytes", "output_bytes", "rewound_bytes", "bytes_saved", "percent_saved", "estimated_input_tokens", "estimated_output_tokens", "estimated_tokens_saved", "average_latency_ms", "note")
+    __slots__ = ("period", "commands_processed", "rewind_archived", "rewind_retrieved", "input_bytes", "output_bytes", "rewound_bytes", "bytes_saved", "percent_saved", "estimated_input_tokens", "estimated_output_tokens", "estimated_tokens_saved", "average_latency_ms", "note", "days")
+    class Day(_message.Message):
+        __slots__ = ("day", "commands_processed", "estimated_tokens_saved")
+        DAY_FIELD_NUMBER: _ClassVar[int]
+        COMMANDS_PROCESSED_FIELD_NUMBER: _ClassVar[int]
+        ESTIMATED_TOKENS_SAVED_FIELD_NUMBER: _ClassVar[int]
+        day: str
+        commands_processed: int
+        estimated_tokens_saved: int
+        def __init__(self, day: _Optional[str] = ..., commands_processed: _Optional[int] = ..., estimated_tokens_saved: _Optional[int] = ...) -> None: ...
     PERIOD_FIELD_NUMBER: _ClassVar[int]
     COMMANDS_PROCESSED_FIELD_NUMBER: _ClassVar[int]
     REWIND_ARCHIVED_FIELD_NUMBER: _ClassVar[int]
@@ -81,6 +94,7 @@ class Savings(_message.Message):
     ESTIMATED_TOKENS_SAVED_FIELD_NUMBER: _ClassVar[int]
     AVERAGE_LATENCY_MS_FIELD_NUMBER: _ClassVar[int]
     NOTE_FIELD_NUMBER: _ClassVar[int]
+    DAYS_FIELD_NUMBER: _ClassVar[int]
     period: str
     commands_processed: int
     rewind_archived: int
@@ -95,4 +109,5 @@ class Savings(_message.Message):
     estimated_tokens_saved: int
     average_latency_ms: float
     note: str
-    def __init__(self, period: _Optional[str] = ..., commands_processed: _Optional[int] = ..., rewind_archived: _Optional[int] = ..., rewind_retrieved: _Optional[int] = ..., input_bytes: _Optional[int] = ..., output_bytes: _Optional[int] = ..., rewound_bytes: _Optional[int] = ..., bytes_saved: _Optional[int] = ..., percent_saved: _Optional[float] = ..., estimated_input_tokens: _Optional[int] = ..., estimated_output_tokens: _Optional[int] = ..., estimated_tokens_saved: _Optional[int] = ..., average_latency_ms: _Optional[float] = ..., note: _Optional[str] = ...) -> None: ...
+    days: _containers.RepeatedCompositeFieldContainer[Savings.Day]
+    def __init__(self, period: _Optional[str] = ..., commands_processed: _Optional[int] = ..., rewind_archived: _Optional[int] = ..., rewind_retrieved: _Optional[int] = ..., input_bytes: _Optional[int] = ..., output_bytes: _Optional[int] = ..., rewound_bytes: _Optional[int] = ..., bytes_saved: _Optional[int] = ..., percent_saved: _Optional[float] = ..., estimated_input_tokens: _Optional[int] = ..., estimated_output_tokens: _Optional[int] = ..., estimated_tokens_saved: _Optional[int] = ..., average_latency_ms: _Optional[float] = ..., note: _Optional[str] = ..., days: _Optional[_Iterable[_Union[Savings.Day, _Mapping]]] = ...) -> None: ...

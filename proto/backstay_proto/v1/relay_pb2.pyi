@@ -32,12 +32,14 @@ class Peer(_message.Message):
     def __init__(self, peer_id: _Optional[str] = ..., name: _Optional[str] = ..., description: _Optional[str] = ..., online: _Optional[bool] = ..., disabled: _Optional[bool] = ..., queued: _Optional[int] = ..., running: _Optional[int] = ..., skills: _Optional[_Iterable[str]] = ..., card: _Optional[_Union[_struct_pb2.Struct, _Mapping]] = ...) -> None: ...
 
 class Peers(_message.Message):
-    __slots__ = ("agents", "note")
+    __slots__ = ("agents", "note", "total")
     AGENTS_FIELD_NUMBER: _ClassVar[int]
     NOTE_FIELD_NUMBER: _ClassVar[int]
+    TOTAL_FIELD_NUMBER: _ClassVar[int]
     agents: _containers.RepeatedCompositeFieldContainer[Peer]
     note: str
-    def __init__(self, agents: _Optional[_Iterable[_Union[Peer, _Mapping]]] = ..., note: _Optional[str] = ...) -> None: ...
+    total: int
+    def __init__(self, agents: _Optional[_Iterable[_Union[Peer, _Mapping]]] = ..., note: _Optional[str] = ..., total: _Optional[int] = ...) -> None: ...
 
 class PublishCardRequest(_message.Message):
     __slots__ = ("card",)
@@ -70,12 +72,16 @@ class ListPeersRequest(_message.Message):
     def __init__(self) -> None: ...
 
 class RegistryRequest(_message.Message):
-    __slots__ = ("tenant", "include_stale")
+    __slots__ = ("tenant", "include_stale", "limit", "offset")
     TENANT_FIELD_NUMBER: _ClassVar[int]
     INCLUDE_STALE_FIELD_NUMBER: _ClassVar[int]
+    LIMIT_FIELD_NUMBER: _ClassVar[int]
+    OFFSET_FIELD_NUMBER: _ClassVar[int]
     tenant: str
     include_stale: bool
-    def __init__(self, tenant: _Optional[str] = ..., include_stale: _Optional[bool] = ...) -> None: ...
+    limit: int
+    offset: int
+    def __init__(self, tenant: _Optional[str] = ..., include_stale: _Optional[bool] = ..., limit: _Optional[int] = ..., offset: _Optional[int] = ...) -> None: ...
 
 class SendRequest(_message.Message):
     __slots__ = ("origin", "peer_id", "skill", "message", "context_id", "wait_seconds", "metadata", "coding", "idempotency_key", "priority", "depends_on", "max_attempts")

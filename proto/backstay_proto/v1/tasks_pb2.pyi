@@ -27,7 +27,7 @@ class ProjectRequest(_message.Message):
     def __init__(self, origin: _Optional[_Union[Origin, _Mapping]] = ...) -> None: ...
 
 class TaskRow(_message.Message):
-    __slots__ = ("task_id", "issue_id", "title", "status", "column", "type", "priority", "assignee", "holder", "waits_for", "reason")
+    __slots__ = ("task_id", "issue_id", "title", "status", "column", "type", "priority", "assignee", "holder", "waits_for", "reason", "project", "verdict", "latest")
     TASK_ID_FIELD_NUMBER: _ClassVar[int]
     ISSUE_ID_FIELD_NUMBER: _ClassVar[int]
     TITLE_FIELD_NUMBER: _ClassVar[int]
@@ -39,6 +39,9 @@ class TaskRow(_message.Message):
     HOLDER_FIELD_NUMBER: _ClassVar[int]
     WAITS_FOR_FIELD_NUMBER: _ClassVar[int]
     REASON_FIELD_NUMBER: _ClassVar[int]
+    PROJECT_FIELD_NUMBER: _ClassVar[int]
+    VERDICT_FIELD_NUMBER: _ClassVar[int]
+    LATEST_FIELD_NUMBER: _ClassVar[int]
     task_id: str
     issue_id: str
     title: str
@@ -50,7 +53,10 @@ class TaskRow(_message.Message):
     holder: str
     waits_for: str
     reason: str
-    def __init__(self, task_id: _Optional[str] = ..., issue_id: _Optional[str] = ..., title: _Optional[str] = ..., status: _Optional[str] = ..., column: _Optional[str] = ..., type: _Optional[str] = ..., priority: _Optional[int] = ..., assignee: _Optional[str] = ..., holder: _Optional[str] = ..., waits_for: _Optional[str] = ..., reason: _Optional[str] = ...) -> None: ...
+    project: str
+    verdict: str
+    latest: TaskEvent
+    def __init__(self, task_id: _Optional[str] = ..., issue_id: _Optional[str] = ..., title: _Optional[str] = ..., status: _Optional[str] = ..., column: _Optional[str] = ..., type: _Optional[str] = ..., priority: _Optional[int] = ..., assignee: _Optional[str] = ..., holder: _Optional[str] = ..., waits_for: _Optional[str] = ..., reason: _Optional[str] = ..., project: _Optional[str] = ..., verdict: _Optional[str] = ..., latest: _Optional[_Union[TaskEvent, _Mapping]] = ...) -> None: ...
 
 class TaskList(_message.Message):
     __slots__ = ("tasks", "total")
@@ -249,17 +255,23 @@ class UpdateRequest(_message.Message):
     def __init__(self, origin: _Optional[_Union[Origin, _Mapping]] = ..., issue_id: _Optional[str] = ..., status: _Optional[str] = ..., title: _Optional[str] = ..., assignee: _Optional[str] = ..., description: _Optional[str] = ..., priority: _Optional[int] = ..., depends_on: _Optional[_Iterable[str]] = ..., independent_of: _Optional[_Iterable[str]] = ..., note: _Optional[str] = ..., agent_id: _Optional[str] = ..., fence: _Optional[int] = ..., change: _Optional[str] = ..., spec: _Optional[str] = ..., added: _Optional[_Iterable[str]] = ..., modified: _Optional[_Iterable[str]] = ..., removed: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class BoardRequest(_message.Message):
-    __slots__ = ("origin", "all_projects", "limit")
+    __slots__ = ("origin", "all_projects", "limit", "column", "offset", "details")
     ORIGIN_FIELD_NUMBER: _ClassVar[int]
     ALL_PROJECTS_FIELD_NUMBER: _ClassVar[int]
     LIMIT_FIELD_NUMBER: _ClassVar[int]
+    COLUMN_FIELD_NUMBER: _ClassVar[int]
+    OFFSET_FIELD_NUMBER: _ClassVar[int]
+    DETAILS_FIELD_NUMBER: _ClassVar[int]
     origin: Origin
     all_projects: bool
     limit: int
-    def __init__(self, origin: _Optional[_Union[Origin, _Mapping]] = ..., all_projects: _Optional[bool] = ..., limit: _Optional[int] = ...) -> None: ...
+    column: str
+    offset: int
+    details: bool
+    def __init__(self, origin: _Optional[_Union[Origin, _Mapping]] = ..., all_projects: _Optional[bool] = ..., limit: _Optional[int] = ..., column: _Optional[str] = ..., offset: _Optional[int] = ..., details: _Optional[bool] = ...) -> None: ...
 
 class Board(_message.Message):
-    __slots__ = ("counts", "tasks")
+    __slots__ = ("counts", "tasks", "projects")
     class CountsEntry(_message.Message):
         __slots__ = ("key", "value")
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -269,9 +281,11 @@ class Board(_message.Message):
         def __init__(self, key: _Optional[str] = ..., value: _Optional[int] = ...) -> None: ...
     COUNTS_FIELD_NUMBER: _ClassVar[int]
     TASKS_FIELD_NUMBER: _ClassVar[int]
+    PROJECTS_FIELD_NUMBER: _ClassVar[int]
     counts: _containers.ScalarMap[str, int]
     tasks: _containers.RepeatedCompositeFieldContainer[TaskRow]
-    def __init__(self, counts: _Optional[_Mapping[str, int]] = ..., tasks: _Optional[_Iterable[_Union[TaskRow, _Mapping]]] = ...) -> None: ...
+    projects: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, counts: _Optional[_Mapping[str, int]] = ..., tasks: _Optional[_Iterable[_Union[TaskRow, _Mapping]]] = ..., projects: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class TaskStatusRequest(_message.Message):
     __slots__ = ("task_id", "wait_seconds", "history")

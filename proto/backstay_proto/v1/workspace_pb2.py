@@ -24,7 +24,7 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n!backstay_proto/v1/workspace.proto\x12\x11\x62\x61\x63kstay_proto.v1\"\x84\x01\n\x04Tree\x12\x11\n\tworkspace\x18\x01 \x01(\t\x12\r\n\x05label\x18\x02 \x01(\t\x12\x10\n\x08snapshot\x18\x03 \x01(\t\x12\x14\n\x0c\x64\x65pendencies\x18\x04 \x01(\t\x12\x10\n\x08\x62\x61seline\x18\x05 \x01(\t\x12\x0e\n\x06\x66older\x18\x06 \x01(\t\x12\x10\n\x08withheld\x18\x07 \x01(\t\"\xaa\x01\n\rSnapshotDelta\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04\x62\x61se\x18\x02 \x01(\t\x12>\n\x07\x63hanged\x18\x03 \x03(\x0b\x32-.backstay_proto.v1.SnapshotDelta.ChangedEntry\x12\x0f\n\x07removed\x18\x04 \x03(\t\x1a.\n\x0c\x43hangedEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"\xa8\x01\n\nPutRequest\x12\x37\n\x05\x62lobs\x18\x01 \x03(\x0b\x32(.backstay_proto.v1.PutRequest.BlobsEntry\x12\x33\n\tsnapshots\x18\x02 \x03(\x0b\x32 .backstay_proto.v1.SnapshotDelta\x1a,\n\nBlobsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x0c:\x02\x38\x01\"\r\n\x0bPutResponse\".\n\x12GetSnapshotRequest\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04\x62\x61se\x18\x02 \x01(\t\"!\n\x0fGetBlobsRequest\x12\x0e\n\x06hashes\x18\x01 \x03(\t\"\x7f\n\x10GetBlobsResponse\x12=\n\x05\x62lobs\x18\x01 \x03(\x0b\x32..backstay_proto.v1.GetBlobsResponse.BlobsEntry\x1a,\n\nBlobsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x0c:\x02\x38\x01\x32\x85\x02\n\x10WorkspaceService\x12\x44\n\x03Put\x12\x1d.backstay_proto.v1.PutRequest\x1a\x1e.backstay_proto.v1.PutResponse\x12V\n\x0bGetSnapshot\x12%.backstay_proto.v1.GetSnapshotRequest\x1a .backstay_proto.v1.SnapshotDelta\x12S\n\x08GetBlobs\x12\".backstay_proto.v1.GetBlobsRequest\x1a#.backstay_proto.v1.GetBlobsResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n!backstay_proto/v1/workspace.proto\x12\x11\x62\x61\x63kstay_proto.v1\"\xad\x01\n\x04Tree\x12\x11\n\tworkspace\x18\x01 \x01(\t\x12\r\n\x05label\x18\x02 \x01(\t\x12\x10\n\x08snapshot\x18\x03 \x01(\t\x12\x14\n\x0c\x64\x65pendencies\x18\x04 \x01(\t\x12\x10\n\x08\x62\x61seline\x18\x05 \x01(\t\x12\x0e\n\x06\x66older\x18\x06 \x01(\t\x12\x10\n\x08withheld\x18\x07 \x01(\t\x12\x0f\n\x07project\x18\x08 \x01(\t\x12\x16\n\x0eis_not_current\x18\t \x01(\x08\"4\n\x0bPeekRequest\x12%\n\x04tree\x18\x01 \x01(\x0b\x32\x17.backstay_proto.v1.Tree\"I\n\rIndexProgress\x12\r\n\x05state\x18\x01 \x01(\t\x12\x0c\n\x04step\x18\x02 \x01(\t\x12\x0c\n\x04\x64one\x18\x03 \x01(\x05\x12\r\n\x05total\x18\x04 \x01(\x05\"\xaa\x01\n\rSnapshotDelta\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04\x62\x61se\x18\x02 \x01(\t\x12>\n\x07\x63hanged\x18\x03 \x03(\x0b\x32-.backstay_proto.v1.SnapshotDelta.ChangedEntry\x12\x0f\n\x07removed\x18\x04 \x03(\t\x1a.\n\x0c\x43hangedEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"\xa8\x01\n\nPutRequest\x12\x37\n\x05\x62lobs\x18\x01 \x03(\x0b\x32(.backstay_proto.v1.PutRequest.BlobsEntry\x12\x33\n\tsnapshots\x18\x02 \x03(\x0b\x32 .backstay_proto.v1.SnapshotDelta\x1a,\n\nBlobsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x0c:\x02\x38\x01\"\r\n\x0bPutResponse\".\n\x12GetSnapshotRequest\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04\x62\x61se\x18\x02 \x01(\t\"3\n\x10GetHashesRequest\x12\x10\n\x08snapshot\x18\x01 \x01(\t\x12\r\n\x05paths\x18\x02 \x03(\t\"\x84\x01\n\x11GetHashesResponse\x12@\n\x06hashes\x18\x01 \x03(\x0b\x32\x30.backstay_proto.v1.GetHashesResponse.HashesEntry\x1a-\n\x0bHashesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"!\n\x0fGetBlobsRequest\x12\x0e\n\x06hashes\x18\x01 \x03(\t\"\x7f\n\x10GetBlobsResponse\x12=\n\x05\x62lobs\x18\x01 \x03(\x0b\x32..backstay_proto.v1.GetBlobsResponse.BlobsEntry\x1a,\n\nBlobsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x0c:\x02\x38\x01\x32\xdd\x02\n\x10WorkspaceService\x12\x44\n\x03Put\x12\x1d.backstay_proto.v1.PutRequest\x1a\x1e.backstay_proto.v1.PutResponse\x12V\n\x0bGetSnapshot\x12%.backstay_proto.v1.GetSnapshotRequest\x1a .backstay_proto.v1.SnapshotDelta\x12V\n\tGetHashes\x12#.backstay_proto.v1.GetHashesRequest\x1a$.backstay_proto.v1.GetHashesResponse\x12S\n\x08GetBlobs\x12\".backstay_proto.v1.GetBlobsRequest\x1a#.backstay_proto.v1.GetBlobsResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -35,28 +35,40 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_SNAPSHOTDELTA_CHANGEDENTRY']._serialized_options = b'8\001'
   _globals['_PUTREQUEST_BLOBSENTRY']._loaded_options = None
   _globals['_PUTREQUEST_BLOBSENTRY']._serialized_options = b'8\001'
+  _globals['_GETHASHESRESPONSE_HASHESENTRY']._loaded_options = None
+  _globals['_GETHASHESRESPONSE_HASHESENTRY']._serialized_options = b'8\001'
   _globals['_GETBLOBSRESPONSE_BLOBSENTRY']._loaded_options = None
   _globals['_GETBLOBSRESPONSE_BLOBSENTRY']._serialized_options = b'8\001'
   _globals['_TREE']._serialized_start=57
-  _globals['_TREE']._serialized_end=189
-  _globals['_SNAPSHOTDELTA']._serialized_start=192
-  _globals['_SNAPSHOTDELTA']._serialized_end=362
-  _globals['_SNAPSHOTDELTA_CHANGEDENTRY']._serialized_start=316
-  _globals['_SNAPSHOTDELTA_CHANGEDENTRY']._serialized_end=362
-  _globals['_PUTREQUEST']._serialized_start=365
-  _globals['_PUTREQUEST']._serialized_end=533
-  _globals['_PUTREQUEST_BLOBSENTRY']._serialized_start=489
-  _globals['_PUTREQUEST_BLOBSENTRY']._serialized_end=533
-  _globals['_PUTRESPONSE']._serialized_start=535
-  _globals['_PUTRESPONSE']._serialized_end=548
-  _globals['_GETSNAPSHOTREQUEST']._serialized_start=550
-  _globals['_GETSNAPSHOTREQUEST']._serialized_end=596
-  _globals['_GETBLOBSREQUEST']._serialized_start=598
-  _globals['_GETBLOBSREQUEST']._serialized_end=631
-  _globals['_GETBLOBSRESPONSE']._serialized_start=633
-  _globals['_GETBLOBSRESPONSE']._serialized_end=760
-  _globals['_GETBLOBSRESPONSE_BLOBSENTRY']._serialized_start=489
-  _globals['_GETBLOBSRESPONSE_BLOBSENTRY']._serialized_end=533
-  _globals['_WORKSPACESERVICE']._serialized_start=763
-  _globals['_WORKSPACESERVICE']._serialized_end=1024
+  _globals['_TREE']._serialized_end=230
+  _globals['_PEEKREQUEST']._serialized_start=232
+  _globals['_PEEKREQUEST']._serialized_end=284
+  _globals['_INDEXPROGRESS']._serialized_start=286
+  _globals['_INDEXPROGRESS']._serialized_end=359
+  _globals['_SNAPSHOTDELTA']._serialized_start=362
+  _globals['_SNAPSHOTDELTA']._serialized_end=532
+  _globals['_SNAPSHOTDELTA_CHANGEDENTRY']._serialized_start=486
+  _globals['_SNAPSHOTDELTA_CHANGEDENTRY']._serialized_end=532
+  _globals['_PUTREQUEST']._serialized_start=535
+  _globals['_PUTREQUEST']._serialized_end=703
+  _globals['_PUTREQUEST_BLOBSENTRY']._serialized_start=659
+  _globals['_PUTREQUEST_BLOBSENTRY']._serialized_end=703
+  _globals['_PUTRESPONSE']._serialized_start=705
+  _globals['_PUTRESPONSE']._serialized_end=718
+  _globals['_GETSNAPSHOTREQUEST']._serialized_start=720
+  _globals['_GETSNAPSHOTREQUEST']._serialized_end=766
+  _globals['_GETHASHESREQUEST']._serialized_start=768
+  _globals['_GETHASHESREQUEST']._serialized_end=819
+  _globals['_GETHASHESRESPONSE']._serialized_start=822
+  _globals['_GETHASHESRESPONSE']._serialized_end=954
+  _globals['_GETHASHESRESPONSE_HASHESENTRY']._serialized_start=909
+  _globals['_GETHASHESRESPONSE_HASHESENTRY']._serialized_end=954
+  _globals['_GETBLOBSREQUEST']._serialized_start=956
+  _globals['_GETBLOBSREQUEST']._serialized_end=989
+  _globals['_GETBLOBSRESPONSE']._serialized_start=991
+  _globals['_GETBLOBSRESPONSE']._serialized_end=1118
+  _globals['_GETBLOBSRESPONSE_BLOBSENTRY']._serialized_start=659
+  _globals['_GETBLOBSRESPONSE_BLOBSENTRY']._serialized_end=703
+  _globals['_WORKSPACESERVICE']._serialized_start=1121
+  _globals['_WORKSPACESERVICE']._serialized_end=1470
 # @@protoc_insertion_point(module_scope)

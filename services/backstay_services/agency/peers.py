@@ -38,10 +38,14 @@ def discover(ledger: Ledger, skill: str, tags: Json, limit: int, with_cards: boo
     return {"agents": rows(ledger, found, with_cards=with_cards), "note": note}
 
 
-def listing(ledger: Ledger, owner: str, with_offline: bool) -> Json:
+def listing(ledger: Ledger, owner: str, with_offline: bool, limit: int = 0, offset: int = 0) -> Json:
     known = [agent for agent in registry.everyone(ledger) if owner in ("", "default", agent.owner)]
     if owner and not known:
         return {"note": "That user has no agents. Leave out `tenant` to list everyone's."}
     shown = [agent for agent in known if agent.online or with_offline]
     note = f"{len(known) - len(shown)} offline, which can be sent tasks too: see agency_registry `include_stale`."
-    return {"agents": rows(ledger, shown), "note": note if len(shown) < len(known) else None}
+    return {
+        "agents": rows(ledger, shown[offset:][: limit or None]),
+        "note": note if len(shown) < len(known) else None,
+        "total": len(shown) if limit else None,
+    }

@@ -51,8 +51,11 @@ class Ledger:
     def count(self, *conditions: sa.ColumnElement[bool]) -> int:
         return int(self.scalar(sa.select(sa.func.count()).select_from(tasks).where(*conditions)) or 0)
 
-    def find(self, *conditions: sa.ColumnElement[bool], order: tuple[Any, ...] = (), limit: int = 0) -> list[Task]:
-        query = sa.select(tasks).where(*conditions).order_by(*order, tasks.c.number).limit(limit or None)
+    def find(
+        self, *conditions: sa.ColumnElement[bool], order: tuple[Any, ...] = (), limit: int = 0, offset: int = 0
+    ) -> list[Task]:
+        query = sa.select(tasks).where(*conditions).order_by(*order, tasks.c.number)
+        query = query.limit(limit or None).offset(offset or None)
         return [Task(*row) for row in self.execute(query)]
 
     def task(self, task_id: str) -> Task:

@@ -20,7 +20,7 @@ _EVENTS = 50
 _COLUMN_OF = dict.fromkeys(HELD, "running") | dict.fromkeys(("blocked", "deferred"), "waiting")
 _COLUMN_OF |= {"closed": "done", "dead_letter": "failed", "rejected": "failed"}
 _COLUMN_OF |= {"escalated": "escalated", "cancelled": "cancelled"}
-_COLUMN = sa.case(
+COLUMN = sa.case(
     *((tasks.c.status == status, column) for status, column in _COLUMN_OF.items()),
     (dependencies.IS_WAITING, "waiting"),
     (tasks.c.relayed, "queued"),
@@ -82,18 +82,7 @@ def in_state(state: str) -> sa.ColumnElement[bool]:
     if (state := {"completed": "done"}.get(state, state)) not in (*STATUSES, *COLUMNS):
         known = ", ".join(dict.fromkeys((*COLUMNS, *STATUSES)))
         raise BackstayError(Code.INVALID_ARGUMENT, f"`status` must be one of {known}, not {state[:60]!r}.")
-    return _COLUMN.in_([state]) if state in COLUMNS else tasks.c.status == state
-
-
-def board(ledger: Ledger, all_projects: bool, limit: int) -> Json:
-    scope = [] if all_projects else [ledger.in_project()]
-    placed = sa.select(_COLUMN.label("place")).select_from(tasks).where(*scope).subquery()
-    counts = ledger.pairs(sa.select(placed.c.place, sa.func.count()).group_by(placed.c.place))
-    shown = []
-    for column in (column for column in COLUMNS if column in counts):
-        order = tasks.c.updated_at.desc() if column in ("done", "failed", "cancelled") else tasks.c.priority
-        shown += ledger.find(*scope, in_state(column), order=(order,), limit=limit)
-    return {"counts": counts, "tasks": rows(ledger, shown)}
+    return COLUMN.in_([state]) if state in COLUMNS else tasks.c.status == state
 
 
 def by_status(ledger: Ledger, *conditions: Any) -> dict[str, int]:
@@ -140,7 +129,11 @@ def _delivery(ledger: Ledger, task: Task) -> Json:
 def _events(ledger: Ledger, task: Task) -> list[Json]:
     query = sa.select(events).where(events.c.task == task.number).order_by(events.c.position.desc()).limit(_EVENTS)
     found = reversed(ledger.execute(query).all())
-    return [{"time": _time(e.at), "kind": e.kind, "actor": e.actor, "detail": e.detail or None} for e in found]
+    return [event(row) for row in found]
+
+
+def event(row: Any) -> Json:
+    return {"time": _time(row.at), "kind": row.kind, "actor": row.actor, "detail": row.detail or None}
 
 
 def plan(ledger: Ledger, epic: Task, steps: Sequence[Task], *, dispatched: bool) -> Json:

@@ -12,7 +12,7 @@ from backstay.common.manifest import Manifest, difference
 
 from ..runtime.caches import Recent
 from ..runtime.calls import Tree
-from ..runtime.jobs import Jobs, Progress
+from ..runtime.jobs import IndexState, Jobs, Progress
 from ..runtime.per_file import PerFile, Work
 from ..runtime.selection import Selection
 from ..runtime.snapshots import Snapshots
@@ -65,6 +65,11 @@ class GraphEngine:
 
     def baseline(self, tree: Tree) -> Graph:
         return self._at(self._baselines, tree.workspace, tree.baseline) if tree.baseline else Graph()
+
+    def peek(self, tree: Tree) -> IndexState:
+        held = dict(self._held.items()).get(tree.workspace)
+        running = self._jobs.under_way(lambda job: job[0] == tree.workspace)
+        return IndexState.of(tree.snapshot, held.snapshot if held else None, running)
 
     def cancel(self, tree: Tree) -> bool:
         """Stop the workspace's builds, and tell whether there were any. The files already read stay cached."""

@@ -8,6 +8,7 @@ from typing import Any
 from backstay.common.manifest import Manifest
 from backstay.common.units import CHARS_PER_TOKEN
 from backstay_proto.v1 import graph_pb2 as pb
+from backstay_proto.v1 import workspace_pb2
 
 from ..runtime import text
 from ..runtime.calls import Tree
@@ -65,9 +66,12 @@ class GraphServicer:
         _, graph = self._open(request)
         return lookup.about(graph, request.symbol, lambda symbol: question(graph, symbol, *more))
 
+    def peek(self, request: workspace_pb2.PeekRequest) -> workspace_pb2.IndexProgress:
+        return message_from(workspace_pb2.IndexProgress, self._engine.peek(tree_from(request.tree)))
+
     def callers(self, request: pb.SymbolRequest) -> pb.CallersResponse:
         found = self._about(request, questions.callers)
-        shown = _cut(request, found, request.limit)
+        shown = _cut(request, replace(found, results=found.results[request.offset :]), request.limit)
         return message_from(pb.CallersResponse, shown, total=len(found.results), snapshot=request.tree.snapshot)
 
     def callees(self, request: pb.SymbolRequest) -> pb.Answer:

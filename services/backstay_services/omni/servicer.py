@@ -61,4 +61,7 @@ class OmniServicer:
         return message_from(pb.RewindResponse, part)
 
     def stats(self, request: pb.SavingsRequest) -> pb.Savings:
-        return message_from(pb.Savings, _store(self._settings).savings(request.period), period=request.period)
+        store = _store(self._settings)
+        by_day = store.daily_savings(request.period) if request.daily else {}
+        days = [message_from(pb.Savings.Day, savings, day=day) for day, savings in by_day.items()]
+        return message_from(pb.Savings, store.savings(request.period), period=request.period, days=days)

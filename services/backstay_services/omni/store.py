@@ -4,7 +4,10 @@ import contextlib
 import math
 import time
 import zlib
+from collections import defaultdict
+from datetime import UTC, datetime
 from pathlib import Path
+from typing import Any
 
 import sqlalchemy as sa
 
@@ -77,17 +80,31 @@ class Store:
             _record(connection, session, Use.REWOUND, 0, len(text.encode()), 0)
 
     def savings(self, period: str) -> Savings:
-        own = _events.c.user == calls.current().user
-        sums = (sa.func.sum(_events.c[name]) for name in ("bytes_in", "bytes_out", "seconds"))
-        query = sa.select(_events.c.kind, sa.func.count(), *sums).where(own).group_by(_events.c.kind)
-        if period == "session":
-            latest = sa.select(_events.c.session).where(own, _events.c.kind != Use.REWOUND.value)
-            latest = latest.order_by(_events.c.at.desc()).limit(1).correlate(None)
-            query = query.where(_events.c.session == latest.scalar_subquery())
-        elif days := _PERIOD_DAYS.get(period):
-            query = query.where(_events.c.at >= time.time() - days * DAY_SECONDS)
         with self._database.connect() as connection:
-            return Savings.of({Use(kind): Totals(*totals) for kind, *totals in connection.execute(query)})
+            return Savings.of({Use(kind): Totals(*totals) for kind, *totals in connection.execute(_totals(period))})
+
+    def daily_savings(self, period: str) -> dict[str, Savings]:
+        """By the date in UTC, oldest first."""
+        number = sa.func.floor(_events.c.at / DAY_SECONDS).label("day")
+        days: defaultdict[str, dict[Use, Totals]] = defaultdict(dict)
+        with self._database.connect() as connection:
+            for kind, *totals, day in connection.execute(_totals(period).add_columns(number).group_by("day")):
+                days[datetime.fromtimestamp(day * DAY_SECONDS, UTC).date().isoformat()][Use(kind)] = Totals(*totals)
+        return {day: Savings.of(days[day]) for day in sorted(days)}
+
+
+def _totals(period: str) -> sa.Select[*tuple[Any, ...]]:
+    """The caller's, for each kind of use."""
+    own = _events.c.user == calls.current().user
+    sums = (sa.func.sum(_events.c[name]) for name in ("bytes_in", "bytes_out", "seconds"))
+    query = sa.select(_events.c.kind, sa.func.count(), *sums).where(own).group_by(_events.c.kind)
+    if period == "session":
+        latest = sa.select(_events.c.session).where(own, _events.c.kind != Use.REWOUND.value)
+        latest = latest.order_by(_events.c.at.desc()).limit(1).correlate(None)
+        query = query.where(_events.c.session == latest.scalar_subquery())
+    elif days := _PERIOD_DAYS.get(period):
+        query = query.where(_events.c.at >= time.time() - days * DAY_SECONDS)
+    return query
 
 
 def _record(connection: sa.Connection, session: str, use: Use, bytes_in: int, bytes_out: int, seconds: float) -> None:

@@ -1,10 +1,10 @@
 """Long work that goes on when its caller's deadline passes."""
 
 import threading
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass, field
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from backstay.common.errors import BackstayError, Code
 
@@ -25,6 +25,25 @@ class Progress:
     def reach(self, done: int, total: int) -> None:
         self.done, self.total = done, total
         self.check()
+
+
+@dataclass(frozen=True)
+class IndexState:
+    """See IndexProgress in workspace.proto."""
+
+    state: str
+    step: str = ""
+    done: int = 0
+    total: int = 0
+
+    @classmethod
+    def of(cls, wanted: str, held: str | None, running: Sequence[Progress]) -> "IndexState":
+        """From the snapshot that is wanted, that of the index in memory, and the workspace's builds."""
+        if held == wanted:
+            return cls("ready")
+        if running:
+            return cls("building", running[0].step, running[0].done, running[0].total)
+        return cls("behind" if held else "idle")
 
 
 @dataclass
@@ -53,6 +72,11 @@ class Jobs(Generic[T]):
             message = f"{progress.step} is still under way{count}. It goes on; call again shortly."
             details = {"step": progress.step, "done": progress.done, "total": progress.total}
             raise BackstayError(Code.NOT_READY, message, details) from None
+
+    def under_way(self, is_meant: Callable[[Any], bool]) -> list[Progress]:
+        """Of the jobs with such a key, oldest first."""
+        with self._lock:
+            return [job.progress for key, job in self._running.items() if is_meant(key)]
 
     def _started(self, key: Hashable, step: str, work: Callable[[Progress], T]) -> _Job[T]:
         with self._lock:

@@ -15,7 +15,7 @@ from backstay.common.units import counted
 from ..runtime import calls
 from ..runtime.caches import Recent
 from ..runtime.calls import Tree
-from ..runtime.jobs import Jobs, Progress
+from ..runtime.jobs import IndexState, Jobs, Progress
 from ..runtime.selection import Selection
 from ..runtime.snapshots import Snapshots
 from . import ranking
@@ -125,6 +125,12 @@ class SearchEngine:
                 return self._held.put(key, Held(user, tree.label, tree.snapshot, selection, index)).index
 
         return self._jobs.run((key, tree.snapshot, model, afresh), "Indexing", build)
+
+    def peek(self, tree: Tree) -> IndexState:
+        key = (tree.workspace, "code", "")
+        held = dict(self._held.items()).get(key)
+        running = self._jobs.under_way(lambda job: job[0] == key)
+        return IndexState.of(tree.snapshot, held.snapshot if held else None, running)
 
     def held(self) -> list[tuple[str, Held]]:
         """The caller's indexes in memory, each with its kind of content."""

@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 from backstay_proto.v1 import search_pb2 as pb
+from backstay_proto.v1 import workspace_pb2
 
 from ..runtime.caches import once
 from ..runtime.settings import cache_folder
@@ -19,12 +20,20 @@ def _query(request: pb.SearchRequest | pb.FindRelatedRequest) -> Query:
 
 
 class SearchServicer:
+    _loaded: "SearchEngine | None" = None
+
     @once
     def _engine(self) -> "SearchEngine":
         # semble and numpy take a second and 60 MB, which a stack that never searches need not pay.
         from .engine import SearchEngine
 
-        return SearchEngine(cache_folder("search"), Snapshots())
+        self._loaded = SearchEngine(cache_folder("search"), Snapshots())
+        return self._loaded
+
+    def peek(self, request: workspace_pb2.PeekRequest) -> workspace_pb2.IndexProgress:
+        if self._loaded is None:
+            return workspace_pb2.IndexProgress(state="idle")
+        return message_from(workspace_pb2.IndexProgress, self._loaded.peek(tree_from(request.tree)))
 
     def search(self, request: pb.SearchRequest) -> pb.SearchResponse:
         found = self._engine().search(tree_from(request.tree), request.query, request.content, _query(request))

@@ -18,5 +18,8 @@ class WorkspaceServicer:
     def get_snapshot(self, request: pb.GetSnapshotRequest) -> pb.SnapshotDelta:
         return pb.SnapshotDelta(**vars(self._store.delta(request.id, request.base)))
 
+    def get_hashes(self, request: pb.GetHashesRequest) -> pb.GetHashesResponse:
+        return pb.GetHashesResponse(hashes=self._store.hashes(request.snapshot, request.paths))
+
     def get_blobs(self, request: pb.GetBlobsRequest) -> pb.GetBlobsResponse:
         return pb.GetBlobsResponse(blobs=self._store.blobs(request.hashes))

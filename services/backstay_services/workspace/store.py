@@ -66,6 +66,11 @@ class Store:
         known = self._find(base) if base else None
         return Delta(snapshot, base if known else "", *difference(known[0] if known else {}, found[0]))
 
+    def hashes(self, snapshot: str, paths: Sequence[str]) -> dict[str, str]:
+        if (found := self._find(snapshot)) is None:
+            raise _lacking(snapshots=[snapshot])
+        return {path: digest for path in paths if (digest := found[0].get(path))}
+
     def blobs(self, hashes: Sequence[str]) -> dict[str, bytes]:
         """The first of these blobs, as many as make a batch."""
         batch: dict[str, bytes] = {}

@@ -33,7 +33,8 @@ class RelayCalls(Transactions):
 
     def registry(self, request: relay_pb.RegistryRequest) -> relay_pb.Peers:
         with self._reading() as ledger:
-            return relay_pb.Peers(**peers.listing(ledger, request.tenant, request.include_stale))
+            found = peers.listing(ledger, request.tenant, request.include_stale, request.limit, request.offset)
+            return relay_pb.Peers(**found)
 
     def send(self, request: relay_pb.SendRequest) -> pb.TaskReport:
         if not (request.peer_id or request.skill):

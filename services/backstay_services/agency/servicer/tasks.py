@@ -6,7 +6,7 @@ from backstay.common.catalog import Json
 from backstay.common.errors import BackstayError, Code
 from backstay_proto.v1 import tasks_pb2 as pb
 
-from .. import artifacts, leases, registry, specs, tracker, views
+from .. import artifacts, board, leases, registry, specs, tracker, views
 from ..task import Task
 from .base import Transactions, plain
 
@@ -54,7 +54,8 @@ class TaskCalls(Transactions):
 
     def show_board(self, request: pb.BoardRequest) -> pb.Board:
         with self._reading(request) as ledger:
-            return pb.Board(**views.board(ledger, request.all_projects, request.limit))
+            page = board.Page(request.column, request.limit, request.offset)
+            return pb.Board(**board.show(ledger, page, all_projects=request.all_projects, details=request.details))
 
     def status(self, request: pb.TaskStatusRequest) -> pb.TaskReport:
         return self._report(request.task_id, request.wait_seconds, request.history)
