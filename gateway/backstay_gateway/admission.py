@@ -11,16 +11,18 @@ from dataclasses import dataclass
 from typing import Annotated, TypeVar
 
 import pydantic
-from fastapi import Depends, Request
+from fastapi import Depends, Query, Request
 from fastapi.security import HTTPBearer
 
 from backstay.common.catalog import Json
 from backstay.common.errors import BackstayError, Code
 from backstay_services.runtime import calls
 
+from .activity.recorder import Recorder
 from .authentication import Authenticator
 from .backends import Backends
 from .callers import ADMIN, METRICS
+from .console import browser
 from .dispatch import Dispatcher, Joined
 from .limits import RateLimiter
 from .settings import GatewaySettings
@@ -38,6 +40,7 @@ class Shared:
     limiter: RateLimiter
     backends: Backends
     joined: Mapping[str, Joined]
+    recorder: Recorder
 
 
 def shared_by(request: Request) -> Shared:
@@ -46,7 +49,7 @@ def shared_by(request: Request) -> Shared:
 
 
 class Admission(HTTPBearer):
-    """Checks the token, then its rate limit, then its scope.
+    """Checks the token or the console's session, then its rate limit, then its scope.
 
     It is one dependency and not a chain of three, as FastAPI solves each anew for every call.
     """
@@ -57,11 +60,15 @@ class Admission(HTTPBearer):
 
     async def __call__(self, request: Request) -> Dispatcher:  # type: ignore[override]
         shared = shared_by(request)
-        caller = await shared.authenticator.authenticate(_authorization(request))
+        if browser.KEY_HEADER in request.headers and "authorization" not in request.headers:
+            browser.require_own_page(request)
+            caller = await shared.authenticator.in_session(browser.sent_secret(request))
+        else:
+            caller = await shared.authenticator.authenticate(_authorization(request))
         per_minute = shared.settings.rate_limit if caller.rate_limit is None else caller.rate_limit
         await shared.limiter.admit(caller.token_id, per_minute)
         caller.require(self._scope)
-        return Dispatcher(shared.settings, shared.backends, caller, shared.joined)
+        return Dispatcher(shared.settings, shared.backends, caller, shared.joined, shared.recorder)
 
 
 admit = Admission()
@@ -70,6 +77,10 @@ ADMIN_TOKEN = Depends(Admission(ADMIN))
 METRICS_TOKEN = Depends(Admission(METRICS))
 Admitted = Annotated[Dispatcher, ANY_TOKEN]
 Admin = Annotated[Dispatcher, ADMIN_TOKEN]
+Coder = Annotated[Dispatcher, Depends(Admission("code"))]
+# Of a list that comes in pages.
+Limit = Annotated[int, Query(ge=1, le=100)]
+Offset = Annotated[int, Query(ge=0, lt=2**31)]
 
 
 def _authorization(request: Request) -> str:
@@ -94,14 +105,14 @@ def call_for(request: Request, dispatcher: Dispatcher) -> calls.Call:
     return calls.Call(caller.user, secrets.token_hex(8), deadline, quota)
 
 
-async def json_body(request: Request) -> Json:
+async def json_body(request: Request, most_bytes: int = 0) -> Json:
     """Routes call this in place of declaring a body, which FastAPI would read and parse before it checks the token."""
-    limit, body = shared_by(request).settings.max_request_bytes, bytearray()
+    limit, body = most_bytes or shared_by(request).settings.max_request_bytes, bytearray()
     announced = int(request.headers.get("content-length", 0))
     async for chunk in request.stream():
         body += chunk
         if max(len(body), announced) > limit:
-            advice = "Send less, or raise BACKSTAY_MAX_REQUEST_BYTES on the stack."
+            advice = "Send less." if most_bytes else "Send less, or raise BACKSTAY_MAX_REQUEST_BYTES on the stack."
             raise BackstayError(Code.TOO_LARGE, f"The request is larger than {limit:,} bytes. {advice}")
     try:
         parsed = json.loads(body or b"{}")
@@ -112,9 +123,9 @@ async def json_body(request: Request) -> Json:
     return parsed
 
 
-async def body_as(model: type[Model], request: Request) -> Model:
+async def body_as(model: type[Model], request: Request, most_bytes: int = 0) -> Model:
     try:
-        return model.model_validate(await json_body(request))
+        return model.model_validate(await json_body(request, most_bytes))
     except pydantic.ValidationError as error:
         first = error.errors()[0]
         field = ".".join(map(str, first["loc"]))[:80]

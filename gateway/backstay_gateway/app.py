@@ -1,10 +1,12 @@
 """The HTTP application: its routers, what they share, and the one form of its errors."""
 
+import asyncio
 import contextlib
 import json
 from collections.abc import AsyncIterator
 
 from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
 from fastapi.routing import APIRoute
 from starlette.exceptions import HTTPException
 
@@ -12,16 +14,26 @@ from backstay.common.errors import STATUS, BackstayError, Code
 from backstay.common.version import VERSION
 from backstay_services.runtime.failures import explain
 
+from .activity.recorder import Recorder
 from .admission import PAGES, Shared
 from .authentication import Authenticator
 from .backends import Backends
 from .joined.table import JOINED
 from .limits import RateLimiter
-from .routes import backups, health, pages, tokens, tools
+from .routes import backups, console, health, pages, tokens, tools, verdicts, workspaces
 from .settings import GatewaySettings
 
 # Tried in this order: the busiest first, and last the one that takes whatever is left under /v1.
-_ROUTERS = (tools.router, tokens.router, backups.router, health.router, pages.router)
+_ROUTERS = (
+    tools.router,
+    tokens.router,
+    backups.router,
+    workspaces.router,
+    verdicts.router,
+    console.router,
+    health.router,
+    pages.router,
+)
 
 
 class Gateway:
@@ -33,7 +45,9 @@ class Gateway:
             version=VERSION,
             openapi_url=None,
             lifespan=self._lifespan,
-            exception_handlers=dict.fromkeys((BackstayError, OSError, HTTPException), _error_response),
+            exception_handlers=dict.fromkeys(
+                (BackstayError, OSError, HTTPException, RequestValidationError), _error_response
+            ),
             # FastAPI's telemetry can hold a request's arguments, which must reach no log.
             telemetry={"tracing": False, "metrics": False, "logs": False},
         )
@@ -52,13 +66,20 @@ class Gateway:
     async def _lifespan(self, app: FastAPI) -> AsyncIterator[dict[str, Shared]]:
         # gRPC channels belong to the event loop that makes them.
         limiter, backends = RateLimiter(self._settings.redis_url), Backends()
-        yield {"shared": Shared(self._settings, self._authenticator, limiter, backends, JOINED)}
+        recorder = Recorder(self._settings)
+        writer = asyncio.create_task(recorder.keep_writing())
+        yield {"shared": Shared(self._settings, self._authenticator, limiter, backends, JOINED, recorder)}
+        writer.cancel()
+        await recorder.write_the_rest()
 
 
 async def _error_response(request: Request, failure: Exception) -> Response:
     if isinstance(failure, HTTPException):
         error = BackstayError(Code.NOT_FOUND, "There is no such route for this method; /docs lists them.")
         status = failure.status_code
+    elif isinstance(failure, RequestValidationError):
+        first = failure.errors()[0]
+        error, status = BackstayError(Code.INVALID_ARGUMENT, f"`{first['loc'][-1]}`: {first['msg']}."), 400
     else:
         error = explain("The gateway", failure)
         status = STATUS[error.code][0]

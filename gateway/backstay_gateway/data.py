@@ -1,15 +1,19 @@
-"""Each owner's durable data, out of the stack and into it. The gateway's own is its tokens."""
+"""Each owner's durable data, out of the stack and into it. The gateway's own is its tokens and history."""
 
 import asyncio
 import functools
+import zipfile
 from collections.abc import AsyncIterator, Iterator
-from typing import TYPE_CHECKING
+from datetime import datetime
+from typing import IO, TYPE_CHECKING
 
 from starlette.concurrency import iterate_in_threadpool
 
+from backstay.common import backups
 from backstay.common.catalog import Json
 from backstay.common.errors import BackstayError, Code
 from backstay_proto.v1 import operations_pb2 as pb
+from backstay_services.runtime.folders import scratch_folder
 from backstay_services.runtime.settings import SERVICES_WITH_DATA
 
 from . import messages
@@ -63,6 +67,20 @@ async def export(backends: Backends, owner: str) -> AsyncIterator[bytes]:
             yield piece
 
     return whole()
+
+
+async def archive(backends: Backends, now: datetime) -> IO[bytes]:
+    """A whole backup, in a file that goes when it is closed."""
+    formats = {owner: state["format"] for owner, state in (await describe(backends)).items()}
+    with scratch_folder() as folder:
+        path = folder / "backup.zip"
+        with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as zipped:
+            for owner in formats:
+                with zipped.open(f"{owner}.db", "w", force_zip64=True) as member:
+                    async for piece in await export(backends, owner):
+                        await asyncio.to_thread(member.write, piece)
+            zipped.writestr(backups.MANIFEST, backups.manifest(now, formats))
+        return path.open("rb")
 
 
 async def restore(backends: Backends, owner: str, pieces: AsyncIterator[bytes], replace: bool) -> Json:

@@ -10,6 +10,7 @@ from backstay_services.runtime.caches import once
 from backstay_services.runtime.settings import RuntimeSettings
 
 from .callers import Caller
+from .database import database
 from .tokens import Tokens
 
 _ANSWER_SECONDS = 2
@@ -20,7 +21,7 @@ class Directory:
     """While PostgreSQL is away, the tokens that it last listed stand in for it; none can be revoked meanwhile."""
 
     def __init__(self) -> None:
-        self._open = once(lambda _: Tokens())
+        self._open = once(lambda _: Tokens(database()))
         self._is_remote = bool(RuntimeSettings.load().database_url)
         self._last_listed: dict[str, Caller] | None = None
         self._answers = True

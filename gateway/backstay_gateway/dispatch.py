@@ -18,6 +18,7 @@ from backstay_services.runtime import metrics, wire
 from backstay_services.runtime.failures import explain
 
 from . import limits, messages
+from .activity.recorder import Recorder
 from .backends import Backends
 from .callers import Caller
 from .settings import GatewaySettings
@@ -35,6 +36,11 @@ def needs_client(tool: Tool) -> bool:
     return bool(tool.needs) or tool.runs_on in ("client", "cli")
 
 
+def own_workspace(user: str, workspace: str) -> str:
+    """What the services call it. No caller can name another user's workspace, or a path on a service's disk."""
+    return content_hash(f"{user}\0{workspace}".encode())[:24]
+
+
 @dataclass(frozen=True)
 class Dispatcher:
     settings: GatewaySettings
@@ -42,6 +48,7 @@ class Dispatcher:
     caller: Caller
     # By the name of the tool. They are handed in, as they call back into this class.
     joined: Mapping[str, Joined]
+    recorder: Recorder
 
     async def call(self, name: str, body: Json) -> Json:
         """`body` holds the arguments and, from a client that syncs files, `_tree` and `_sync`."""
@@ -74,10 +81,22 @@ class Dispatcher:
             advice = "Call it through the Backstay client: `backstay call`, `backstay mcp` or the Hermes plugin."
             raise BackstayError(Code.FAILED_PRECONDITION, f"{tool.name} works on files on your machine. {advice}")
         request = messages.from_json(wire.request_class(tool.service, tool.method), arguments)
-        if tool.needs:
-            request.tree.CopyFrom(self._own_tree(tree))
-            if sync:
-                await self.sync(sync)
+        if not tool.needs:
+            return await self._answer(tool, request)
+        given = _tree_from(tree)
+        request.tree.CopyFrom(given)
+        request.tree.workspace = own_workspace(self.caller.user, given.workspace)
+        if sync:
+            await self.sync(sync)
+        # A vault of notes and an installed package are synced like a checkout, and are none.
+        if tool.scope != "code" or arguments.get("dependency", "").strip():
+            return await self._answer(tool, request)
+        self.recorder.note_sync(self.caller.user, given)
+        reply = await self._answer(tool, request)
+        self.recorder.note_reply(self.caller.user, given, tool.name, reply)
+        return reply
+
+    async def _answer(self, tool: Tool, request: Any) -> Json:
         if tool.runs_on == "service":
             return messages.to_json(
                 await self.backends.call(tool.service, tool.method, request, repeatable=tool.read_only)
@@ -85,10 +104,9 @@ class Dispatcher:
         reply = await self.joined[tool.name](self, request)
         return reply if isinstance(reply, dict) else messages.to_json(reply)
 
-    def _own_tree(self, given: object) -> Any:
-        tree = messages.from_json(workspace_pb2.Tree, given)
-        if not tree.workspace or not tree.snapshot:
-            raise BackstayError(Code.INVALID_ARGUMENT, "`_tree` needs a `workspace` and a `snapshot`.")
-        # No caller can name another user's workspace, or a path on a service's disk.
-        tree.workspace = content_hash(f"{self.caller.user}\0{tree.workspace}".encode())[:24]
-        return tree
+
+def _tree_from(given: object) -> workspace_pb2.Tree:
+    tree: workspace_pb2.Tree = messages.from_json(workspace_pb2.Tree, given)
+    if not tree.workspace or not tree.snapshot:
+        raise BackstayError(Code.INVALID_ARGUMENT, "`_tree` needs a `workspace` and a `snapshot`.")
+    return tree

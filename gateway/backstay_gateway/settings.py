@@ -17,4 +17,8 @@ class GatewaySettings(Settings):
         5_000_000_000,
         "Disk for a user's files, memory, rewinds and tasks, each, unless their token has a quota; 0 means any.",
     )
+    verdict_history: int = setting(1000, "Verdicts that are kept for each user, for the console; 0 keeps none.")
+    history_days: float = setting(90.0, "Days for which verdicts, their daily counts and idle workspaces are listed.")
+    console_hours: float = setting(168.0, "Hours after which a session of the console ends.")
+    console_hosts: str = setting("", "Names besides `localhost` under which the console signs in over plain HTTP.")
     redis_url: str = setting("", "Where gateways share rate limits. Default: each counts in its own memory.")

@@ -4,15 +4,15 @@ import functools
 import secrets
 from collections.abc import Collection
 from datetime import UTC, datetime
-from pathlib import Path
 from typing import Any
 
 import sqlalchemy as sa
 
 from backstay.common.errors import BackstayError, Code
-from backstay_services.runtime.database import open_database, table, writing
+from backstay_services.runtime.database import table, writing
 
 from .callers import ADMIN, METRICS, Caller, hash_of, new_secret, tool_scopes
+from .database import open_own
 
 _tokens = table("tokens", "id hash user scopes created revoked rate_limit quota")
 _live = sa.select(_tokens).where(_tokens.c.revoked.is_(None))
@@ -28,8 +28,8 @@ def _caller(row: Any) -> Caller:
 
 
 class Tokens:
-    def __init__(self) -> None:
-        self._database = open_database("gateway", Path(__file__).with_name("migrations"))
+    def __init__(self, database: sa.Engine | None = None) -> None:
+        self._database = database or open_own()
         self._listed: tuple[int | None, dict[str, Caller]] = None, {}
 
     def find(self, digest: str) -> Caller | None:

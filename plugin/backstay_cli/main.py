@@ -17,6 +17,7 @@ COMMANDS = {
     "Set up": {
         "connect": "backstay_cli.features.connect.commands:connect",
         "disconnect": "backstay_cli.features.connect.commands:disconnect",
+        "open": "backstay_cli.features.admin.console:open_console",
         "status": "backstay_cli.features.admin.status:status",
         "doctor": "backstay_cli.doctor.commands:doctor",
         "completion": "backstay_cli.features.connect.completion:completion",

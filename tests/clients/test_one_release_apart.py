@@ -63,5 +63,6 @@ def test_this_client_works_with_the_released_stack_or_says_to_upgrade_it(new_sta
     daily_work(repo, repo.client.call)
     for tool, arguments in (("read_symbol", {"symbols": ["total_price"]}), ("check_change", {})):
         assert "Upgrade the stack" in repo.error(tool, **arguments).message
+    assert "lacks the console" in stack.cli("open", "--print", PYTHONPATH="").stderr
     doctor = stack.cli("doctor", cwd=repo.root, PYTHONPATH="", HOME=str(tmp_path))
     assert "Upgrade the stack" in doctor.stdout

@@ -2,6 +2,7 @@
 
 import json
 import re
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -9,6 +10,8 @@ import pytest
 from backstay_services.runtime.settings import service_names
 from tests.compose.conftest import ROOT
 from tests.support import access, main_job, scripted_model
+from tests.support.console import Console, chromium
+from tests.support.servers import caddy_before
 from tests.support.stack import eventually
 from tests.support.workload import DURABLE, read, write
 
@@ -49,6 +52,23 @@ def test_every_service_answers(remote):
     noise = "".join(f"Compiling unit {n}\n" for n in range(500))
     assert remote.call("omni_rewind", hash=remote.call("omni_compress", text=noise)["hash"], full=True)["text"] == noise
     assert remote.call("cloakbrowser_launch")["running"]
+
+
+def test_the_console_through_the_proxy(deployed, remote, tmp_path):
+    """Caddy runs on this machine with Compose's Caddyfile, as its container would take the ports 80 and 443."""
+    remote.commit(main_job.FILES).call("codegraph_status")
+    link = deployed.run("gateway", "backstay", "open", "--print")
+    with (
+        caddy_before(deployed.url.rpartition(":")[2], "backstay.localhost", tmp_path) as url,
+        chromium() as browser,
+        Console(browser, url, ignore_https_errors=True) as console,
+    ):
+        console.page.goto(f"{url}/console#{link.partition('#')[2]}")
+        console.shows("Every service is up", str(remote.root))
+        console.visit("code/graph?name=total_price").page.get_by_role("link", name="total_price").wait_for()
+        with console.visit("admin").page.expect_download() as download:
+            console.press("Download a backup")
+        assert zipfile.is_zipfile(download.value.path())
 
 
 def test_rate_limits_are_counted_in_redis(deployed, remote):

@@ -3,6 +3,7 @@
 import json
 import shutil
 import sqlite3
+import urllib.request
 import zipfile
 from contextlib import closing
 from pathlib import Path
@@ -107,6 +108,52 @@ def test_data_of_the_first_release_opens_whole(tmp_path):
         assert [read(repo, owner, known[owner]) for owner in DURABLE] == ["Note first", noise("first"), "Task first"]
         found = repo.call("hermes_codex_search_chats", query="which currency")["results"]
         assert "Which currency do we bill in?" in [row["content"] for row in found]
+        assert report_a_verdict(stack, known["token"]) == 1
+
+
+def test_a_backup_of_the_first_release_is_restored_and_takes_the_new_history(new_stack, tmp_path):
+    known, formats = json.loads((FIRST_FORMAT / "written.json").read_text()), {}
+    with zipfile.ZipFile(tmp_path / "first.zip", "w") as backup:
+        for owner in ("gateway", *DURABLE):
+            backup.write(FIRST_FORMAT / f"{owner}.db", f"{owner}.db")
+            formats[owner] = "0002" if owner == "gateway" else "0001"
+        backup.writestr("manifest.json", json.dumps({"format": 1, "version": "0.1.0", "data": formats}))
+    stack = new_stack(BACKSTAY_OMNI_RETENTION_DAYS=100_000)
+    # Neither a session nor a verdict makes a stack too full to restore into.
+    link = stack.http("/v1/console/links", {})[1]["path"]
+    assert report_a_verdict(stack, stack.token) == 1
+    assert stack.cli("restore", tmp_path / "first.zip").returncode == 0
+    repo = Repo(tmp_path / "repo", stack.client(token=known["token"]))
+    assert [read(repo, owner, known[owner]) for owner in DURABLE] == ["Note first", noise("first"), "Task first"]
+    assert report_a_verdict(stack, known["token"]) == 1
+
+    download = urllib.request.Request(f"{stack.url}/v1/backup", headers={"Authorization": f"Bearer {stack.token}"})
+    with urllib.request.urlopen(download) as response:
+        (tmp_path / "second.zip").write_bytes(response.read())
+    later = new_stack(BACKSTAY_TOKEN=stack.token)
+    assert later.cli("restore", tmp_path / "second.zip").returncode == 0
+    assert later.http("/v1/verdicts", token=known["token"]) == stack.http("/v1/verdicts", token=known["token"])
+    code = {"code": link.partition("=")[2]}
+    assert [each.http("/console/session", code, "")[0] for each in (later, stack)] == [401, 200]
+
+
+def test_the_gateways_data_of_the_first_release_is_upgraded_where_it_lies(new_stack):
+    stack = new_stack()
+    token = stack.new_token("early", "--rate-limit", "500")
+    before = stack.http("/v1/tokens")
+    stack.stop()
+    # The revision after it only added these.
+    for table in ("sessions", "workspaces", "verdicts", "verdict_days"):
+        stack.sql("gateway", f"DROP TABLE {table}")
+    stack.sql("gateway", "UPDATE gateway_version SET version_num = '0002'")
+    assert (report_a_verdict(stack.start(), token), stack.http("/v1/tokens")) == (1, before)
+
+
+def report_a_verdict(stack, token):
+    """Returns how many the token's user then has."""
+    run = {"workspace": "w", "label": "/w", "snapshot": "s", "verdict": "passed", "reason": "All is well."}
+    stack.http("/v1/verdicts", run, token)
+    return stack.http("/v1/verdicts", token=token)[1]["total"]
 
 
 def test_data_of_a_newer_release_is_left_untouched(tmp_path):

@@ -11,6 +11,8 @@ from backstay_gateway.app import Gateway
 from .repo import Repo
 
 OPEN = ("/healthz", "/readyz")
+# The console's own files, which hold no data.
+CONSOLE = ("/console", "/console/", "/console/any/recall")
 
 
 def request(url, method, path, token, body=None):
@@ -29,10 +31,10 @@ def status(url, method, path, token):
 def check_routes(url, bad_tokens):
     """The routes are the gateway's own, so a new one is checked too."""
     routes = [(method, route.path_format) for route in Gateway().app.routes for method in route.methods]
-    routes = [(method, path.format(name="recall", owner="memory", rest="x")) for method, path in routes]
+    routes = [(method, path.format(name="recall", owner="memory", rest="x", version="any")) for method, path in routes]
     routes += [("POST", f"/v1/tools/{name}") for name in catalog.by_name()]
     for token in bad_tokens:
-        assert {path for method, path in routes if status(url, method, path, token) != 401} == set(OPEN)
+        assert {path for method, path in routes if status(url, method, path, token) != 401} == {*OPEN, *CONSOLE}
 
 
 def check_scopes(url, token_without_tools, folder):

@@ -5,6 +5,7 @@ import itertools
 import os
 import shutil
 import socket
+import ssl
 import subprocess
 import tempfile
 from pathlib import Path
@@ -45,6 +46,27 @@ def redis_server():
     port = free_port()
     with serving("redis-server", "--port", port, "--bind", "127.0.0.1", "--save", "", port=port):
         yield f"redis://127.0.0.1:{port}"
+
+
+@contextlib.contextmanager
+def caddy_before(gateway_port, name, folder):
+    """Compose's Caddyfile, on loopback. For `localhost` and names under it, Caddy signs the certificate itself."""
+    port, config = free_port(), folder / "Caddyfile"
+    shipped = (Path(__file__).parents[2] / "deploy/compose/Caddyfile").read_text()
+    config.write_text(shipped.replace("{\n", "{\ndefault_bind 127.0.0.1\n", 1))
+    settings = {"BACKSTAY_DOMAIN": f"{name}:{port}", "HTTP_PORT": str(free_port()), "HOME": str(folder)}
+    settings |= {"GATEWAY_HOST": "localhost", "GATEWAY_PORT": str(gateway_port), "PATH": os.environ["PATH"]}
+    with serving("caddy", "run", "--config", config, port=port, env=settings):
+        eventually(lambda: _shakes_hands(name, port))
+        yield f"https://{name}:{port}"
+
+
+def _shakes_hands(name, port):
+    """Caddy listens before it has made its certificate."""
+    context = ssl.create_default_context()
+    context.check_hostname, context.verify_mode = False, ssl.CERT_NONE
+    with socket.create_connection(("127.0.0.1", port)) as plain, context.wrap_socket(plain, server_hostname=name):
+        return True
 
 
 class PostgreSQL:

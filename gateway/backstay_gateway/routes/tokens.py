@@ -44,13 +44,14 @@ class ListedToken(BaseModel):
 
 class TokenList(BaseModel):
     tokens: list[ListedToken]
+    scopes: list[str] = Field(description="Those of the tools, which a new token has by default.")
 
 
 @router.get("")
 async def list_tokens() -> TokenList:
     """Every token that was made, oldest first."""
     rows = await asyncio.to_thread(lambda: directory().tokens().all())
-    return TokenList(tokens=[ListedToken(**row) for row in rows])
+    return TokenList(tokens=[ListedToken(**row) for row in rows], scopes=sorted(tool_scopes()))
 
 
 @router.post("", openapi_extra=taking(TokenRequest))

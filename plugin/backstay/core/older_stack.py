@@ -17,18 +17,18 @@ def send_as_understood(tool: Tool, arguments: Json, send: Callable[[Json], Json]
         return send(arguments)
     except BackstayError as error:
         if error.message.startswith(f"There is no tool named {tool.name!r}"):
-            raise _too_old(f"the tool {tool.name}") from None
+            raise too_old(f"the tool {tool.name}") from None
         unknown = re.match(rf"{tool.name} has no argument `(\w+)`", error.message)
         if not unknown or unknown[1] not in arguments:
             raise
     name = unknown[1]
     field = tool.input_schema["properties"].get(name, {})
     if arguments[name] and arguments[name] != field.get("default"):
-        raise _too_old(f"the argument `{name}` of {tool.name}")
+        raise too_old(f"the argument `{name}` of {tool.name}")
     return send_as_understood(tool, {key: value for key, value in arguments.items() if key != name}, send)
 
 
-def _too_old(lacking: str) -> BackstayError:
+def too_old(lacking: str) -> BackstayError:
     advice = "Upgrade the stack. If it is the embedded one, `backstay stop` is enough."
     message = f"The stack is older than this client ({VERSION}), and lacks {lacking}. {advice}"
     return BackstayError(Code.FAILED_PRECONDITION, message)

@@ -9,6 +9,7 @@ from typing import TypeVar
 from ..common.catalog import Json, Tool
 from ..common.errors import BackstayError, Code
 from ..common.files import declared_encoding, decode
+from ..common.manifest import Hashes
 from . import gaps, git, names
 from .exclusions import reason_by_content, reason_by_name
 from .pins import LostPin
@@ -20,6 +21,8 @@ from .workspace import Workspace, workspace_at
 
 T = TypeVar("T")
 _SCANS = 8
+# The fields of a tree that a stack of release 0.1 refuses.
+_FOR_THE_CONSOLE = ("project", "is_not_current")
 _BLANKS: dict[str, type] = {"string": str, "array": list, "object": dict, "integer": int, "boolean": bool}
 
 
@@ -111,12 +114,13 @@ class TreeCall:
             skipped, sent = dict(Counter(workspace.tree.skipped.values())), workspace.sent
         if "dependencies" in snapshots and workspace.dependencies.packages_left_out:
             skipped["packages_over_budget"] = workspace.dependencies.packages_left_out
-        label = names.portable(str(self.root)).encode(errors="replace").decode()
-        tree = {"workspace": workspace.id, "label": label, "folder": self._subfolder, "withheld": withheld}
-        body = self._arguments | {"_tree": tree | {role: snapshot.id for role, snapshot in snapshots.items()}}
+        tree: Json = {**workspace.identity, "folder": self._subfolder, "withheld": withheld}
+        if self._unsaved is not None or self._patch.strip():
+            tree["is_not_current"] = True
+        tree |= {role: snapshot.id for role, snapshot in snapshots.items()}
         accepted = {role: (snapshot.id, snapshot.manifest) for role, snapshot in snapshots.items()}
         try:
-            reply = Upload(self._client, snapshots, deadline).post(f"/v1/tools/{self._tool.name}", body, sent)
+            reply = self._post(Upload(self._client, snapshots, deadline), tree, sent)
         except BackstayError as error:
             if error.code == Code.NOT_READY:
                 workspace.mark_sent(accepted)
@@ -124,6 +128,16 @@ class TreeCall:
         workspace.mark_sent(accepted)
         reply = gaps.with_caveats(self._tool.name, reply, workspace.tree)
         return reply | ({"skipped": skipped} if skipped else {})
+
+    def _post(self, upload: Upload, tree: Json, sent: dict[str, tuple[str, Hashes]]) -> Json:
+        path = f"/v1/tools/{self._tool.name}"
+        try:
+            return upload.post(path, self._arguments | {"_tree": tree}, sent)
+        except BackstayError as error:
+            if not error.message.startswith("Not a valid Tree"):
+                raise
+        understood = {name: value for name, value in tree.items() if name not in _FOR_THE_CONSOLE}
+        return upload.post(path, self._arguments | {"_tree": understood}, sent)
 
     def _in_dependency(self, workspace: Workspace, deadline: float) -> Json:
         """The package is a workspace of its own, so the project's indexes stay as they are."""

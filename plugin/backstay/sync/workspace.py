@@ -1,6 +1,7 @@
 """One checkout: its scanners, what the stack is believed to have of it, and both kept between processes."""
 
 import contextlib
+import functools
 import marshal
 import socket
 import threading
@@ -15,7 +16,9 @@ from ..common.version import VERSION
 from .baseline import Baselines
 from .dependencies import Dependencies
 from .fingerprints import Fingerprint
+from .names import portable
 from .pins import PREFIX, Pins
+from .project import project_at
 from .snapshot import Baseline, Snapshot
 from .tree import WorkingTree
 
@@ -51,6 +54,12 @@ class Workspace:
         # By role (snapshot, dependencies, baseline): the id and manifest that the stack last took.
         self.sent = sent
         self._changes = 0
+
+    @functools.cached_property
+    def identity(self) -> dict[str, str]:
+        """What the stack knows it by, and shows it under."""
+        label = portable(str(self.tree.root)).encode(errors="replace").decode()
+        return {"workspace": self.id, "label": label, "project": project_at(self.tree.root).keys[0]}
 
     def baseline(self, name: str, current: Snapshot) -> Baseline | None:
         """A git revision or a pin; None when there is nothing to compare with."""

@@ -20,6 +20,10 @@ _PIECE_BYTES = 1_000_000
 # For owners with tables that are an index of the others: the module that names them in `TABLES`, and has `rebuild`.
 # It is given by name, as the runtime imports no service.
 _DERIVED = {"memory": "backstay_services.memory.derived"}
+# A restored session would be one that its user may have ended since.
+_NEVER_COPIED = {"gateway": ("sessions",)}
+# Any code call fills these, so they do not keep a new stack from taking a backup.
+_INCIDENTAL = {"gateway": ("workspaces", "verdicts", "verdict_days")}
 
 
 class Data:
@@ -97,12 +101,14 @@ class Data:
 
     def _tables(self, connection: sa.Connection) -> list[sa.Table]:
         left_out = (f"{self.owner}_version", *(self._derived.TABLES if self._derived else ()))
+        left_out += _NEVER_COPIED.get(self.owner, ())
         schema = sa.MetaData()
         schema.reflect(connection, only=lambda name, _: not name.startswith(left_out))
         return schema.sorted_tables
 
     def _is_empty(self, connection: sa.Connection) -> bool:
-        return not any(connection.scalar(sa.select(sa.exists().select_from(t))) for t in self._tables(connection))
+        tables = [table for table in self._tables(connection) if table.name not in _INCIDENTAL.get(self.owner, ())]
+        return not any(connection.scalar(sa.select(sa.exists().select_from(table))) for table in tables)
 
     def _require_sound(self, path: Path) -> None:
         """An empty file, or another owner's, would otherwise open as data with no rows."""

@@ -1,4 +1,4 @@
-"""`backup` and `restore`. A backup is a zip file with a manifest and one SQLite file for each owner of data."""
+"""`backup` and `restore`."""
 
 import contextlib
 import json
@@ -16,15 +16,14 @@ from typing import IO, Any
 
 import click
 
-from backstay import BackstayError, __version__
+from backstay import BackstayError
+from backstay.common import backups
 from backstay.common.catalog import Json
 from backstay.common.errors import Code
 
 from ...client import Client
 from ...output.options import open_client
 
-_FORMAT = 1
-_MANIFEST = "manifest.json"
 _SECONDS = 1800
 
 
@@ -45,15 +44,13 @@ def backup(target: str | None) -> None:
     FILE is backstay-TIME.zip by default; - writes to stdout.
     """
     client, now = open_client(), datetime.now(UTC)
-    name = target or f"backstay-{now:%Y%m%d-%H%M%S}.zip"
+    name = target or backups.file_name(now)
     formats = {owner: state["format"] for owner, state in _states(client).items()}
     with _written(name) as file, zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
         for owner in formats:
             with _request(client, "GET", f"/{owner}") as data, archive.open(f"{owner}.db", "w", force_zip64=True) as to:
                 to.writelines(data)
-        # Last, so that a backup that was cut short has none.
-        manifest = {"format": _FORMAT, "version": __version__, "time": f"{now:%Y-%m-%dT%H:%M:%SZ}", "data": formats}
-        archive.writestr(_MANIFEST, json.dumps(manifest, indent=2))
+        archive.writestr(backups.MANIFEST, backups.manifest(now, formats))
     print(f"Saved {', '.join(formats)} to {'stdout' if name == '-' else name}.", file=sys.stderr)
 
 
@@ -88,7 +85,9 @@ def restore(source: str, replace: bool) -> None:
     with _opened(source) as (archive, manifest):
         client, formats = open_client(), manifest["data"]
         states = _states(client)
-        if manifest["format"] > _FORMAT or any(formats[o] > states.get(o, {"format": ""})["format"] for o in formats):
+        if manifest["format"] > backups.FORMAT or any(
+            formats[o] > states.get(o, {"format": ""})["format"] for o in formats
+        ):
             message = f"This backup is from a newer release ({manifest.get('version')}). Upgrade Backstay first"
             raise BackstayError(Code.FAILED_PRECONDITION, f"{message}; nothing was changed.")
         if not replace and (taken := [owner for owner in formats if not states[owner]["empty"]]):
@@ -112,7 +111,7 @@ def _opened(name: str) -> Iterator[tuple[zipfile.ZipFile, Json]]:
             file = cleanup.enter_context(Path(name).expanduser().open("rb"))
         try:
             archive = cleanup.enter_context(zipfile.ZipFile(file))
-            manifest = json.loads(archive.read(_MANIFEST))
+            manifest = json.loads(archive.read(backups.MANIFEST))
             manifest |= {"format": int(manifest["format"]), "data": {o: str(f) for o, f in manifest["data"].items()}}
             is_whole = archive.testzip() is None and {f"{o}.db" for o in manifest["data"]} <= set(archive.namelist())
         except (zipfile.BadZipFile, zlib.error, AttributeError, KeyError, TypeError, ValueError):

@@ -19,11 +19,14 @@ from backstay.features.omni import options
 from backstay.sync.project import folder_at
 from backstay.sync.roots import workspace_root
 from backstay.sync.sources import family_of
+from backstay.sync.workspace import workspace_at
 
 from . import reuse
 from .change import Change
 from .replies import reply_for
 from .trial import Trial
+
+_REPORT_SECONDS = 2
 
 
 def run_tests(client: Caller, arguments: api.RunTestsRequest) -> api.RunTestsResponse:
@@ -69,6 +72,7 @@ def _run(client: Caller, root: Path, arguments: api.RunTestsRequest, deadline: f
     reply = reply_for(chosen, trial, ledger.settled, gaps)
     if foreign:
         reply["notes"].append(f"Tests in another language that no runner takes were left out, such as {foreign[0]}.")
+    _report(client, root, reply)
     return reply | {"hash": _stored(client, "\n".join(trial.outputs))}
 
 
@@ -77,6 +81,13 @@ def _in_other_languages(change: Change, paths: list[str]) -> list[str]:
     changed, removed = difference(change.baseline.manifest if change.baseline else {}, change.current.manifest)
     families = set(map(family_of, (*changed, *removed))) - {""}
     return [path for path in paths if families and family_of(path) not in (*families, "")]
+
+
+def _report(client: Caller, root: Path, reply: api.RunTestsResponse) -> None:
+    """For the console's history. The verdict stands without it."""
+    with contextlib.suppress(BackstayError):
+        identity = workspace_at(root, client.home, client.settings).identity
+        client.post("/v1/verdicts", {**reply, **identity}, time.monotonic() + _REPORT_SECONDS)
 
 
 def _stored(client: Caller, output: str) -> str:

@@ -1,0 +1,1 @@
+"""The web console: its files in `static`, how they are served, and its sessions."""
