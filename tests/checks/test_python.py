@@ -250,3 +250,16 @@ def test_an_optional_package_is_missed_only_if_the_project_declares_it(repo, dec
     repo.commit({"requirements.txt": declared})
     code = "try:\n    import speedy\nexcept ImportError:\n    speedy = None\n\nprint(speedy and speedy.go())\n"
     assert judged(repo, {"a.py": code})["verdict"] == verdict
+
+
+@pytest.mark.parametrize(
+    "task",
+    [
+        {"tox.ini": "[testenv]\ncommands = mypy {posargs:shop tests}\n"},
+        {"pyproject.toml": '[tool.hatch.envs.types.scripts]\ncheck = "mypy {args:shop tests}"\n'},
+    ],
+)
+def test_a_tasks_default_arguments_are_its_targets(repo, task):
+    repo.commit(task | dict.fromkeys(["shop/a.py", "tests/test_a.py", "tools/b.py"], ""))
+    reply = judged(repo, dict.fromkeys(["tests/test_a.py", "tools/b.py"], 'x: int = "a"\n'))
+    assert places(reply["new_problems"]) == [("tests/test_a.py", "mypy")]

@@ -25,6 +25,8 @@ _COMMAND_KEYS = ("run", "script", "command", "commands", "cmd", "cmds", "shell",
 _ACTIONS = {"ruff-action": "ruff check", "pyright-action": "pyright", "golangci-lint-action": "golangci-lint run"}
 _ASSIGNMENT = re.compile(r"(?m)^(?:export +)?(\w+) *[:?]?= *[\"']?([^\"'\n]*)")
 _VARIABLE = re.compile(r"\$\{\{.*?\}\}|\$[({]?(\w+)[)}]?|\{[\w:]*\}")
+# As Hatch and tox write what a command gets when it is given nothing.
+_DEFAULT_ARGUMENTS = re.compile(r"\{(?:pos)?args:([^{}]*)\}")
 NOT_RUNNING = {"install", "add", "echo", "which", "rm", "--version", "--help", "--init"}
 
 
@@ -188,7 +190,7 @@ def _commands_in(node: Any, folder: str, *, is_command: bool = False) -> Iterato
 def simple_commands(folder: str, script: str, surroundings: str) -> list[tuple[str, tuple[str, ...]]]:
     """A variable has the last value that its file gives it, or none."""
     values, found = dict(_ASSIGNMENT.findall(surroundings)) if "$" in script else {}, []
-    for line in script.replace("\\\n", " ").splitlines():
+    for line in _DEFAULT_ARGUMENTS.sub(r"\1", script).replace("\\\n", " ").splitlines():
         line_folder = folder
         for part in re.split(r"&&|\|\||[;|]", _VARIABLE.sub(lambda name: values.get(name[1], ""), line)):
             with contextlib.suppress(ValueError):

@@ -130,6 +130,7 @@ def _product(files: Files, folder: str, *, with_tests: bool) -> list[str]:
     prefix = f"{folder}/".lstrip("/")
     names = {p[len(prefix) :].partition("/")[0] for p in files.paths if is_within(p, folder) and p.endswith(".py")}
     unlikely = set(_NOT_THE_PRODUCT) - ({"tests", "test"} if with_tests else set())
+    unlikely |= {name for name in names if name.startswith(".")}
     return [prefix + name for name in names - unlikely if f"{prefix}{name}/pyproject.toml" not in files]
 
 
