@@ -37,6 +37,7 @@ def isolated(tmp_path_factory):
         # tests/resident has its own. Elsewhere, each new home would start one.
         patch.setenv("BACKSTAY_RESIDENT", "0")
         patch.setenv("BACKSTAY_LSP_AUTO_INSTALL", "0")
+        patch.setenv("BACKSTAY_MEMORY_EMBEDDER", "off")
         patch.setenv("SEMBLE_MODEL_NAME", str(make_model(tmp_path_factory.mktemp("model"))))
         empty_environment = tmp_path_factory.mktemp("environment")
         (empty_environment / "lib/python3.11/site-packages").mkdir(parents=True)

@@ -9,8 +9,10 @@ import pytest
 from backstay.hooks.transcripts import read_transcript
 from tests.support import hosts
 from tests.support.chat_model import ChatModel, tool_call
+from tests.support.host_tools import HOOK_HOSTS, read, shell
 from tests.support.hosts import User
 from tests.support.needs import program
+from tests.support.stack import eventually
 
 pytestmark = pytest.mark.hosts
 
@@ -111,3 +113,21 @@ def test_slash_commands_and_files_that_hermes_accepts(me, account, tmp_path):
     _, recalled, status, found, planned, _, entries, removed = json.loads(output)
     assert ("We chose Redis" in recalled, "learning: off" in status, "Plan.md:1" in found) == (True, True, True)
     assert ("dry run: yes" in planned, len(entries), removed) == (True, 2, True)
+
+
+@pytest.mark.parametrize("host", HOOK_HOSTS)
+def test_every_host_learns_a_fix_and_is_reminded(host, me, account, tmp_path):
+    broken = "import json\nprint(json.lods('1'))\n"
+    me.commit({"load.py": broken, "again.py": f"\n{broken}", "tax.py": "def vat_rate(): ...\n", "seed": str(tmp_path)})
+    me.remember("vat_rate is audited", scope="project")
+    steps = [
+        shell(host, "python3 load.py"),
+        shell(host, "sed -i s/lods/loads/ load.py"),
+        shell(host, "python3 load.py"),
+        shell(host, "python3 again.py"),
+        read(host, me.root / "tax.py"),
+    ]
+    user = User(tmp_path / "machine", BACKSTAY_HOOK_TIMEOUT="15", BACKSTAY_CHECK_TURNS="0")
+    seen = json.dumps(getattr(user, host)(account, me.root, steps).requests[-1])
+    assert (seen.count("became `print(json.loads('1'))`"), seen.count("vat_rate is audited")) == (1, 1)
+    assert "Ran `python3 again.py`: failed" in eventually(lambda: [w for w in me.all("work") if "again.py" in w])[0]

@@ -182,6 +182,45 @@ def test_a_failed_batch_is_retried_and_status_tells_of_it(me, model):
     assert me.call("tdai_status")["learning"] == "on"
 
 
+def test_reasoning_and_parts_are_told_from_the_answer(me, model):
+    def thinker(request):
+        answer = Scribe(each_turn)(request)
+        text = f'A draft: {{"facts": []}}</think>\n{answer}'
+        return {"content": [{"type": "thinking", "thinking": "{}"}, {"type": "text", "text": text}]}
+
+    model.reply = thinker
+    learn(me, "Tokens expire after an hour")
+    assert me.all("scenario") == ["Digest\nTokens expire after an hour"]
+
+
+@pytest.mark.parametrize(
+    ("bad", "cause"),
+    [
+        ({"content": "The user likes Vim and", "finish_reason": "length"}, "cut off"),
+        ({"content": None, "refusal": "No."}, "refused"),
+        ("<think>The user likes Vim, so", "empty"),
+        ("Sorry, but I cannot help with that.", "not about its facts"),
+    ],
+)
+def test_a_bad_reply_leaves_the_persona_as_it_was(me, model, bad, cause):
+    model.reply = scribe = Scribe(lambda material: each_turn(material, type="persona"))
+    learn(me, "I like Vim")
+    model.reply = lambda request: bad if request["messages"][1]["content"].startswith("[") else scribe(request)
+    me.say("I drink tea", session_id="tea")
+    eventually(lambda: cause in me.call("tdai_status").get("note", ""))
+    assert me.call("tdai_core")["content"] == "Digest\nI like Vim"
+    model.reply = scribe
+    settle(me)
+    assert me.call("tdai_core")["content"] == "Digest\nI drink tea I like Vim"
+
+
+def test_a_model_with_a_short_context_gets_fewer_turns_at_a_time(me, model):
+    model.reply = Scribe(lambda material: 400 if len(material["turns"]) > 4 else each_turn(material))
+    texts = [f"Service {number} listens on port {8000 + number}" for number in range(10)]
+    learn(me, *texts)
+    assert me.all("fact") == texts
+
+
 def test_a_long_conversation_is_learned_whole(me):
     texts = [f"Service {number} listens on port {8000 + number}" for number in range(30)]
     learn(me, *texts)

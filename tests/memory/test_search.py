@@ -75,6 +75,22 @@ def test_an_excerpt_is_a_part_within_its_size(text, query, chars):
     assert part.strip("…") in text
 
 
+def test_a_name_with_signs_is_not_the_name_without_them(me):
+    texts = {"C": "The codec is in C", "C#": "The billing worker is in C#", "C++": "The renderer uses C++17"}
+    texts |= {".NET": "It needs .NET 8", "net": "Prices are net of all tax"}
+    for text in texts.values():
+        me.remember(text)
+    assert {query: me.find(query)[0] for query in texts} == texts
+
+
+def test_a_rare_word_counts_for_more_than_an_everyday_one(me):
+    me.remember("Use tabs")
+    me.say("We left out wcwidth, to have no dependencies", "Right, wcwidth would be the first one")
+    assert ["wcwidth" in text for text in me.find("why didn't we use wcwidth?")] == [True, True, False]
+    recalled = me.hook("UserPromptSubmit", prompt="why didn't we use wcwidth?")
+    assert ("no dependencies" in recalled, "tabs" in recalled) == (True, False)
+
+
 def test_an_answer_is_found_by_its_question(me):
     me.say("Good morning", "Hello", "Let us begin", "Ready", "Which broker do we use for orders?", "RabbitMQ.")
     assert set(me.find("broker for orders", "tdai_conversations", limit=2)) == {

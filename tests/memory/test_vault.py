@@ -100,3 +100,11 @@ def test_a_vault_is_found_above_the_agent_and_may_be_part_of_a_repository(me):
     assert "Set HERMES_VAULT_DIR" in me.error("vault_status").message
     me.commit({"README.md": "gecko", "notes/vault-manifest.json": "{}", "notes/deep/One.md": "gecko"})
     assert paths(me.at(me.root / "notes/deep"), "gecko") == ["deep/One.md"]
+
+
+def test_odd_names_are_linked_and_found(me):
+    links = '[a](Q%26A%20(1).md) [b](<Plan ) b.md>) [c](Plan%20c.MD#top "Title") [[x.md]]'
+    names = ["Q&A (1).md", "Plan ) b.md", "Plan c.md", "x.md.md"]
+    me.write({"vault-manifest.json": "{}", "Start.md": links} | dict.fromkeys(names, "text"))
+    assert set(me.call("vault_get", title="Start")["links"]) == set(names)
+    assert me.call("vault_get", title="x.md")["file_path"] == "x.md.md"

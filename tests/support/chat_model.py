@@ -39,10 +39,11 @@ class Handler(BaseHTTPRequestHandler):
             self.server.requests.append(request | {"authorization": self.headers["Authorization"]})
             reply = self.server.reply(request)
         message = {"role": "assistant"} | (reply if isinstance(reply, dict) else {"content": reply})
+        ending = message.pop("finish_reason", "stop")
         self.send_response(reply if isinstance(reply, int) else 200)
         self.send_header("Content-Type", "application/json")
         self.end_headers()
-        self.wfile.write(json.dumps({"choices": [{"index": 0, "finish_reason": "stop", "message": message}]}).encode())
+        self.wfile.write(json.dumps({"choices": [{"index": 0, "finish_reason": ending, "message": message}]}).encode())
 
     def log_message(self, *_):
         pass

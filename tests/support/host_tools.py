@@ -14,6 +14,12 @@ _WRITERS = {
     "gemini": ("write_file", "file_path"),
     "opencode": ("write", "filePath"),
 }
+_READERS = {
+    "hermes": ("read_file", "path"),
+    "claude": ("Read", "file_path"),
+    "gemini": ("read_file", "file_path"),
+    "opencode": ("read", "filePath"),
+}
 _PREFIXES = {
     "claude": "mcp__backstay__",
     "codex": "mcp__backstay__",
@@ -25,6 +31,13 @@ _PREFIXES = {
 def shell(host, command):
     tool, key = _SHELLS[host]
     return tool, {key: command} | ({"description": "Run it"} if host == "opencode" else {})
+
+
+def read(host, file):
+    if host == "codex":
+        return shell(host, f"sed -n 1,50p {file}")
+    tool, key = _READERS[host]
+    return tool, {key: str(file)}
 
 
 def write(host, file, text):

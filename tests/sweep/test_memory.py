@@ -69,8 +69,18 @@ def test_hermes_codex_remember_summary(tool, me):
     assert FACT in found(me, "move orders")[0]
 
 
-def test_memory_edit(me, rule):
-    me.call("memory_edit", id=rule, content="Always sign a tag.")
+def test_memory_observe(tool, me):
+    tool(turn="1", commands=[{"command": "make test", "outcome": "passed", "purpose": "test"}])
+    assert each("content", me.call("memory_list")) == ["Tests in this project ran with `make test`"]
+
+
+def test_memory_remind(tool, me):
+    me.call("remember", content="`total_price` must stay in cents.")
+    assert each("content", tool(definitions=["total_price"])) == ["`total_price` must stay in cents."]
+
+
+def test_memory_edit(tool, me, rule):
+    tool(id=rule, content="Always sign a tag.")
     assert found(me, "sign") == ["Always sign a tag."]
 
 

@@ -49,6 +49,11 @@ def test_orchestra_export(tool, me):
     assert "It SHALL keep items." in tool()["files"]["specs/cart.md"]
 
 
+def test_orchestra_import(tool, me):
+    done = tool(issues=[{"id": "iss-001", "key": "old", "title": "Mend the gate"}])
+    assert me.status(done["ids"]["iss-001"])["title"] == "Mend the gate"
+
+
 def test_orchestra_track(tool, me):
     assert me.status(tool(title="Mend the gate")["issue_id"])["title"] == "Mend the gate"
 

@@ -792,6 +792,38 @@ class ImpactRequest(TypedDict, total=False):
     limit: int
     repo: str
 
+class ImportStoreRequest(TypedDict, total=False):
+    origin: Origin
+    issues: list[ImportStoreRequestOldIssue]
+    specs: list[ImportStoreRequestOldSpec]
+    dry_run: bool
+
+class ImportStoreRequestOldIssue(TypedDict, total=False):
+    id: Required[str]
+    key: Required[str]
+    title: Required[str]
+    description: str
+    type: str
+    priority: int
+    status: str
+    assignee: str
+    created_at: float
+    depends_on: list[str]
+
+class ImportStoreRequestOldSpec(TypedDict, total=False):
+    name: Required[str]
+    overview: str
+    requirements: list[str]
+    scenarios: list[str]
+    epic: str
+
+class ImportedStore(TypedDict, total=False):
+    issues: int
+    specs: int
+    skipped: int
+    ids: dict[str, str]
+    notes: list[str]
+
 class InboxRequest(TypedDict, total=False):
     origin: Origin
     limit: int
@@ -963,6 +995,7 @@ class MemoryRestoreRequest(TypedDict, total=False):
     entries: Required[list[Memory]]
     learn: bool
     skip_forgotten: bool
+    dry_run: bool
 
 class MemoryResults(TypedDict, total=False):
     results: list[Memory]
@@ -1128,6 +1161,36 @@ class Notes(TypedDict, total=False):
 class NotesRequest(TypedDict, total=False):
     vault: str
     titles: Required[list[str]]
+
+class ObserveRequest(TypedDict, total=False):
+    projects: list[str]
+    cwd: str
+    host: str
+    session_id: str
+    turn: Required[str]
+    began: str
+    time: str
+    files: list[str]
+    definitions: list[str]
+    commands: list[ObserveRequestRun]
+    verdict: str
+    fixes: list[ObserveRequestFix]
+    share: bool
+
+class ObserveRequestFix(TypedDict, total=False):
+    command: str
+    error: str
+    cues: list[str]
+    between: list[str]
+    changes: list[str]
+    passed_as: str
+
+class ObserveRequestRun(TypedDict, total=False):
+    command: str
+    outcome: str
+    error: str
+    purpose: str
+    operands: int
 
 class Origin(TypedDict, total=False):
     projects: list[str]
@@ -1402,6 +1465,14 @@ class RememberSummaryRequest(TypedDict, total=False):
     session_id: str
     turn_id: str
     cwd: str
+
+class RemindRequest(TypedDict, total=False):
+    projects: list[str]
+    cwd: str
+    cues: list[str]
+    files: list[str]
+    definitions: list[str]
+    shown: list[int]
 
 class RenameRequest(TypedDict, total=False):
     new_name: Required[str]
@@ -2257,6 +2328,8 @@ LSP_WARM_UP: Signature[WarmUpRequest, WarmUpResponse]
 MEMORY_BRIEF: Signature[MemoryBriefRequest, MemoryResults]
 MEMORY_EDIT: Signature[MemoryEditRequest, MemorySaved]
 MEMORY_LIST: Signature[MemoryListRequest, MemoryResults]
+MEMORY_OBSERVE: Signature[ObserveRequest, MemoryStored]
+MEMORY_REMIND: Signature[RemindRequest, MemoryResults]
 MEMORY_RESTORE: Signature[MemoryRestoreRequest, MemoryStored]
 MEMORY_SHOW: Signature[MemoryId, MemoryOrigin]
 NEW_PROBLEMS: Signature[NewProblemsRequest, NewProblemsResponse]
@@ -2275,6 +2348,7 @@ ORCHESTRA_ARCHIVE: Signature[ArchiveRequest, ArchivedChange]
 ORCHESTRA_CLAIM: Signature[ClaimRequest, TaskReceipt]
 ORCHESTRA_EXPORT: Signature[ExportSpecsRequest, ExportedSpecs]
 ORCHESTRA_HEARTBEAT: Signature[HeartbeatRequest, Renewal]
+ORCHESTRA_IMPORT: Signature[ImportStoreRequest, ImportedStore]
 ORCHESTRA_INIT: Signature[InitRequest, ProjectStatus]
 ORCHESTRA_LINK: Signature[LinkRequest, TaskReceipt]
 ORCHESTRA_LINKS: Signature[LinksRequest, IssueLinks]

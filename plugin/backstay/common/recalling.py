@@ -5,7 +5,7 @@ import re
 import time
 from collections.abc import Callable
 from itertools import zip_longest
-from typing import Protocol
+from typing import Any, Protocol
 
 from .catalog import Json
 from .errors import BackstayError, Code
@@ -47,6 +47,16 @@ class Archive(Protocol):
     def search(self, query: str, all_projects: bool) -> list[Json]: ...
 
     def read(self, memory_id: str) -> list[Json]: ...
+
+
+def answer_in(content: Any) -> str:
+    """Some servers send a list of parts, and some models only the tag that ends their reasoning."""
+    if isinstance(content, list):
+        content = "".join(part["text"] for part in content if part.get("type", "text") in ("text", "output_text"))
+    text: str = content or ""
+    # A tag between backticks or quotes is the answer's own text.
+    answer = re.split(r"(?<![`'\"])</think>", text, maxsplit=1)[-1].strip()
+    return "" if answer.startswith("<think>") else answer
 
 
 def merged(stored: list[Json], history: list[Json]) -> list[Json]:

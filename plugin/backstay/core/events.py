@@ -73,6 +73,24 @@ class FilesEdited(Event):
         self.shown = shown
 
 
+class FilesRead(Event):
+    """By one of the host's reading tools. It takes `context`."""
+
+    def __init__(self, paths: Sequence[str]) -> None:
+        # Absolute, or from the agent's folder.
+        self.paths = paths
+
+
+class CommandRan(Event):
+    """Any command of the host's terminal, also one whose output cannot be replaced. It takes `context`."""
+
+    def __init__(self, command: str, exit_code: int | None, output: str) -> None:
+        self.command = command
+        # None if the host did not say.
+        self.exit_code = exit_code
+        self.output = output
+
+
 class CommandFinished(Event):
     """In the host's own terminal. It takes `output`."""
 
@@ -94,6 +112,16 @@ class TurnEnding(Event):
         self.is_repeat = is_repeat
 
 
+class ChangeChecked(Event):
+    """A feature has judged what the turn changed. No host sends this; it comes in a reply's `events`."""
+
+    def __init__(self, verdict: str, files: Sequence[str], definitions: Sequence[str]) -> None:
+        # The verdict, and the first problem or the reason.
+        self.verdict = verdict
+        self.files = files
+        self.definitions = definitions
+
+
 class AgentAnswered(Event):
     def __init__(self, messages: Sequence[Message]) -> None:
         self.messages = messages
@@ -113,7 +141,15 @@ class ConversationEnded(Event):
 class Reply:
     """There is no field for a permission: a hook never approves anything."""
 
-    def __init__(self, *, context: str = "", objection: str = "", output: str = "", notice: str = "") -> None:
+    def __init__(
+        self,
+        *,
+        context: str = "",
+        objection: str = "",
+        output: str = "",
+        notice: str = "",
+        events: Sequence[Event] = (),
+    ) -> None:
         # Added to what the model reads.
         self.context = context
         # Why the agent should go on.
@@ -122,6 +158,8 @@ class Reply:
         self.output = output
         # For the user, not the model.
         self.notice = notice
+        # For other features, which hear of them once all have replied.
+        self.events = events
 
     @classmethod
     def joint(cls, replies: Sequence[Reply]) -> Reply:

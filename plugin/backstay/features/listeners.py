@@ -8,13 +8,16 @@ from collections.abc import Callable, Sequence
 
 from ..core.events import (
     AgentAnswered,
+    ChangeChecked,
     CommandFinished,
+    CommandRan,
     Compacting,
     Conversation,
     ConversationEnded,
     ConversationStarted,
     Event,
     FilesEdited,
+    FilesRead,
     PromptSubmitted,
     Reply,
     TurnEnding,
@@ -35,9 +38,12 @@ if TYPE_CHECKING:
 LISTENERS: dict[type[Event], Sequence[Listener]] = {
     ConversationStarted: [agency.introduce_team, memory.open_conversation],
     PromptSubmitted: [code.pin_tree, memory.capture_and_recall],
-    FilesEdited: [code.check_edit],
+    FilesEdited: [code.check_edit, memory.note_edit, memory.recall_notes],
+    FilesRead: [memory.recall_notes],
+    CommandRan: [memory.note_command, memory.recall_fix],
     CommandFinished: [omni.distil],
     TurnEnding: [code.check_turn],
+    ChangeChecked: [memory.note_verdict],
     AgentAnswered: [memory.capture_answer],
     Compacting: [memory.save_transcript],
     ConversationEnded: [chains.end_fibers],
@@ -63,4 +69,6 @@ def answer(
         thread.start()
     for thread in threads:
         thread.join(deadline - time.monotonic())
+    if further := [event for reply in replies if reply for event in reply.events]:
+        answer(conversation, further, deadline - time.monotonic(), on_failure)
     return Reply.joint([reply for reply in replies if reply])

@@ -9,11 +9,13 @@ from ..common.hermes import HERMES_SUMMARIES
 from ..core.events import (
     AgentAnswered,
     CommandFinished,
+    CommandRan,
     Conversation,
     ConversationEnded,
     ConversationStarted,
     Event,
     FilesEdited,
+    FilesRead,
     PromptSubmitted,
     Reply,
     TurnEnding,
@@ -88,7 +90,7 @@ def _has_new_summary(conversation: Conversation, history: list[Json]) -> bool:
 
 def _around_tool(tool_name: str, args: Json, next_call: Callable[[Json], Any], **ids: Any) -> Any:
     result = next_call(args)
-    if tool_name not in ("terminal", "execute_code", *_EDITORS):
+    if tool_name not in ("terminal", "execute_code", "read_file", *_EDITORS):
         return result
     try:
         finished = dict(json.loads(result))
@@ -104,10 +106,14 @@ def _events_of(tool_name: str, args: Json, finished: Json) -> list[Event]:
     if tool_name in _EDITORS:
         paths = [args["path"]] if args.get("path") else paths_in_patch(args.get("patch") or "")
         return [] if finished.get("error") else [FilesEdited(paths, shown=str(finished.get("lsp_diagnostics", "")))]
+    if tool_name == "read_file":
+        return [] if finished.get("error") else [FilesRead([args["path"]])]
     output = finished.get("output")
     # A refusal, or the start of a background process, lacks one of these.
     if tool_name == "terminal" and isinstance(output, str) and "exit_code" in finished:
-        return [CommandFinished(args["command"], finished["exit_code"], output), FilesEdited(shown=output)]
+        ended = args["command"], finished["exit_code"], output
+        ran = [] if args.get("background") or finished.get("error") else [CommandRan(*ended)]
+        return [CommandFinished(*ended), *ran, FilesEdited(shown=output)]
     return [FilesEdited()]
 
 

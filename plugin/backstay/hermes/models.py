@@ -26,6 +26,8 @@ def for_recall() -> "Model | None":
 
 
 def _recall(messages: list[Json], tools: list[Json], seconds: float) -> Json:
+    from ..common.recalling import answer_in
+
     try:
         reply = internals.CALL_MODEL(
             task="recall", messages=messages, tools=tools or None, max_tokens=_RECALL_TOKENS, timeout=seconds
@@ -39,7 +41,11 @@ def _recall(messages: list[Json], tools: list[Json], seconds: float) -> Json:
             }
             for call in message.tool_calls or ()
         ]
-        return {"content": message.content, "tool_calls": calls}
+        answer = {"content": answer_in(message.content), "tool_calls": calls}
+        is_cut = getattr(reply.choices[0], "finish_reason", "") == "length"
     except Exception as error:  # Each of Hermes's providers raises its own kinds.
         message = f"The model failed ({type(error).__name__}); check `auxiliary.recall` in Hermes's config.yaml."
         raise BackstayError(Code.UNAVAILABLE, message) from None
+    if is_cut:
+        raise BackstayError(Code.UNAVAILABLE, "The model was cut off before the end of its reply.")
+    return answer

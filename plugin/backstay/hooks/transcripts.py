@@ -11,6 +11,8 @@ from ..common.api import CaptureRequestMessage as Message
 from ..core.messages import text_of
 
 _TAIL_BYTES = 16_000_000
+# It holds the records of a command that has just printed little, and is quick enough to read after each.
+_SHORT_TAIL_BYTES = 300_000
 
 
 def _said(record: Any) -> tuple[str, object]:
@@ -40,11 +42,11 @@ def messages_in(lines: list[bytes]) -> Iterator[Message]:
             continue  # A line that is cut off, or a record of another kind.
 
 
-def _last_lines(path: object) -> list[bytes]:
+def _last_lines(path: object, most_bytes: int = _TAIL_BYTES) -> list[bytes]:
     if not isinstance(path, str) or not os.path.isfile(path):
         return []
     with open(path, "rb") as file:
-        file.seek(max(0, os.fstat(file.fileno()).st_size - _TAIL_BYTES))
+        file.seek(max(0, os.fstat(file.fileno()).st_size - most_bytes))
         return file.read().splitlines()
 
 
@@ -53,10 +55,11 @@ def read_transcript(path: object) -> list[Message]:
     return list(messages_in(_last_lines(path)))
 
 
-def ending_of_command(path: object, call_id: str) -> tuple[int, str] | None:
+def ending_of_command(path: object, call_id: str, *, is_short: bool = False) -> tuple[int, str] | None:
     """The exit code and output that Codex has recorded. None if it has not yet, or if a script made the call."""
     records: list[Any] = []
-    for line in (line for line in _last_lines(path) if call_id.encode() in line):
+    lines = _last_lines(path, _SHORT_TAIL_BYTES if is_short else _TAIL_BYTES)
+    for line in (line for line in lines if call_id.encode() in line):
         with contextlib.suppress(ValueError, LookupError, TypeError):
             records.append(json.loads(line)["payload"])
     is_models_own = any(each.get("type") == "function_call" and each.get("call_id") == call_id for each in records)

@@ -1,7 +1,7 @@
 // Passes OpenCode's hooks to backstay-hook. `backstay connect opencode` writes this file, after PROGRAM and VARIABLES.
 import { execFile } from "node:child_process";
 
-const MAY_EDIT = ["bash", "edit", "multiedit", "write", "patch", "apply_patch"];
+const HEARD = ["bash", "read", "edit", "multiedit", "write", "patch", "apply_patch"];
 const MOST_MILLISECONDS = 45_000;
 const MOST_BYTES = 16_000_000;
 
@@ -69,7 +69,7 @@ export const Backstay = async ({ client, directory }) => {
     async "tool.execute.after"({ tool, sessionID, args }, result) {
       // An MCP tool's result has parts, and this one has its own verdict, so nothing is added to it.
       if (tool === "backstay_edit_symbol") await tell({ event: "tool", ...where(sessionID), tool, arguments: args, output: result });
-      if (!MAY_EDIT.includes(tool)) return;
+      if (!HEARD.includes(tool)) return;
       const { exit: exit_code, outputPath: file } = result.metadata ?? {};
       const facts = { tool, arguments: args, output: result.output, exit_code, file };
       const reply = await tell({ event: "tool", ...where(sessionID), ...facts });

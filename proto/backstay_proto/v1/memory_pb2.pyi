@@ -165,6 +165,80 @@ class MemoryBriefRequest(_message.Message):
     shown: _containers.RepeatedScalarFieldContainer[int]
     def __init__(self, projects: _Optional[_Iterable[str]] = ..., cwd: _Optional[str] = ..., prompt: _Optional[str] = ..., session_id: _Optional[str] = ..., compacted: _Optional[str] = ..., shown: _Optional[_Iterable[int]] = ...) -> None: ...
 
+class RemindRequest(_message.Message):
+    __slots__ = ("projects", "cwd", "cues", "files", "definitions", "shown")
+    PROJECTS_FIELD_NUMBER: _ClassVar[int]
+    CWD_FIELD_NUMBER: _ClassVar[int]
+    CUES_FIELD_NUMBER: _ClassVar[int]
+    FILES_FIELD_NUMBER: _ClassVar[int]
+    DEFINITIONS_FIELD_NUMBER: _ClassVar[int]
+    SHOWN_FIELD_NUMBER: _ClassVar[int]
+    projects: _containers.RepeatedScalarFieldContainer[str]
+    cwd: str
+    cues: _containers.RepeatedScalarFieldContainer[str]
+    files: _containers.RepeatedScalarFieldContainer[str]
+    definitions: _containers.RepeatedScalarFieldContainer[str]
+    shown: _containers.RepeatedScalarFieldContainer[int]
+    def __init__(self, projects: _Optional[_Iterable[str]] = ..., cwd: _Optional[str] = ..., cues: _Optional[_Iterable[str]] = ..., files: _Optional[_Iterable[str]] = ..., definitions: _Optional[_Iterable[str]] = ..., shown: _Optional[_Iterable[int]] = ...) -> None: ...
+
+class ObserveRequest(_message.Message):
+    __slots__ = ("projects", "cwd", "host", "session_id", "turn", "began", "time", "files", "definitions", "commands", "verdict", "fixes", "share")
+    class Run(_message.Message):
+        __slots__ = ("command", "outcome", "error", "purpose", "operands")
+        COMMAND_FIELD_NUMBER: _ClassVar[int]
+        OUTCOME_FIELD_NUMBER: _ClassVar[int]
+        ERROR_FIELD_NUMBER: _ClassVar[int]
+        PURPOSE_FIELD_NUMBER: _ClassVar[int]
+        OPERANDS_FIELD_NUMBER: _ClassVar[int]
+        command: str
+        outcome: str
+        error: str
+        purpose: str
+        operands: int
+        def __init__(self, command: _Optional[str] = ..., outcome: _Optional[str] = ..., error: _Optional[str] = ..., purpose: _Optional[str] = ..., operands: _Optional[int] = ...) -> None: ...
+    class Fix(_message.Message):
+        __slots__ = ("command", "error", "cues", "between", "changes", "passed_as")
+        COMMAND_FIELD_NUMBER: _ClassVar[int]
+        ERROR_FIELD_NUMBER: _ClassVar[int]
+        CUES_FIELD_NUMBER: _ClassVar[int]
+        BETWEEN_FIELD_NUMBER: _ClassVar[int]
+        CHANGES_FIELD_NUMBER: _ClassVar[int]
+        PASSED_AS_FIELD_NUMBER: _ClassVar[int]
+        command: str
+        error: str
+        cues: _containers.RepeatedScalarFieldContainer[str]
+        between: _containers.RepeatedScalarFieldContainer[str]
+        changes: _containers.RepeatedScalarFieldContainer[str]
+        passed_as: str
+        def __init__(self, command: _Optional[str] = ..., error: _Optional[str] = ..., cues: _Optional[_Iterable[str]] = ..., between: _Optional[_Iterable[str]] = ..., changes: _Optional[_Iterable[str]] = ..., passed_as: _Optional[str] = ...) -> None: ...
+    PROJECTS_FIELD_NUMBER: _ClassVar[int]
+    CWD_FIELD_NUMBER: _ClassVar[int]
+    HOST_FIELD_NUMBER: _ClassVar[int]
+    SESSION_ID_FIELD_NUMBER: _ClassVar[int]
+    TURN_FIELD_NUMBER: _ClassVar[int]
+    BEGAN_FIELD_NUMBER: _ClassVar[int]
+    TIME_FIELD_NUMBER: _ClassVar[int]
+    FILES_FIELD_NUMBER: _ClassVar[int]
+    DEFINITIONS_FIELD_NUMBER: _ClassVar[int]
+    COMMANDS_FIELD_NUMBER: _ClassVar[int]
+    VERDICT_FIELD_NUMBER: _ClassVar[int]
+    FIXES_FIELD_NUMBER: _ClassVar[int]
+    SHARE_FIELD_NUMBER: _ClassVar[int]
+    projects: _containers.RepeatedScalarFieldContainer[str]
+    cwd: str
+    host: str
+    session_id: str
+    turn: str
+    began: str
+    time: str
+    files: _containers.RepeatedScalarFieldContainer[str]
+    definitions: _containers.RepeatedScalarFieldContainer[str]
+    commands: _containers.RepeatedCompositeFieldContainer[ObserveRequest.Run]
+    verdict: str
+    fixes: _containers.RepeatedCompositeFieldContainer[ObserveRequest.Fix]
+    share: bool
+    def __init__(self, projects: _Optional[_Iterable[str]] = ..., cwd: _Optional[str] = ..., host: _Optional[str] = ..., session_id: _Optional[str] = ..., turn: _Optional[str] = ..., began: _Optional[str] = ..., time: _Optional[str] = ..., files: _Optional[_Iterable[str]] = ..., definitions: _Optional[_Iterable[str]] = ..., commands: _Optional[_Iterable[_Union[ObserveRequest.Run, _Mapping]]] = ..., verdict: _Optional[str] = ..., fixes: _Optional[_Iterable[_Union[ObserveRequest.Fix, _Mapping]]] = ..., share: _Optional[bool] = ...) -> None: ...
+
 class MemoryTaskRequest(_message.Message):
     __slots__ = ("projects", "tree", "task", "files")
     PROJECTS_FIELD_NUMBER: _ClassVar[int]
@@ -353,14 +427,16 @@ class CaptureRequest(_message.Message):
     def __init__(self, projects: _Optional[_Iterable[str]] = ..., hashes: _Optional[_Mapping[str, str]] = ..., host: _Optional[str] = ..., messages: _Optional[_Iterable[_Union[CaptureRequest.Message, _Mapping]]] = ..., session_id: _Optional[str] = ..., cwd: _Optional[str] = ...) -> None: ...
 
 class MemoryRestoreRequest(_message.Message):
-    __slots__ = ("entries", "learn", "skip_forgotten")
+    __slots__ = ("entries", "learn", "skip_forgotten", "dry_run")
     ENTRIES_FIELD_NUMBER: _ClassVar[int]
     LEARN_FIELD_NUMBER: _ClassVar[int]
     SKIP_FORGOTTEN_FIELD_NUMBER: _ClassVar[int]
+    DRY_RUN_FIELD_NUMBER: _ClassVar[int]
     entries: _containers.RepeatedCompositeFieldContainer[Memory]
     learn: bool
     skip_forgotten: bool
-    def __init__(self, entries: _Optional[_Iterable[_Union[Memory, _Mapping]]] = ..., learn: _Optional[bool] = ..., skip_forgotten: _Optional[bool] = ...) -> None: ...
+    dry_run: bool
+    def __init__(self, entries: _Optional[_Iterable[_Union[Memory, _Mapping]]] = ..., learn: _Optional[bool] = ..., skip_forgotten: _Optional[bool] = ..., dry_run: _Optional[bool] = ...) -> None: ...
 
 class MemoryStored(_message.Message):
     __slots__ = ("stored", "skipped", "ids")

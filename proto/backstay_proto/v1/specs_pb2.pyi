@@ -134,6 +134,75 @@ class ExportedSpecs(_message.Message):
     files: _containers.ScalarMap[str, str]
     def __init__(self, files: _Optional[_Mapping[str, str]] = ...) -> None: ...
 
+class ImportStoreRequest(_message.Message):
+    __slots__ = ("origin", "issues", "specs", "dry_run")
+    class OldIssue(_message.Message):
+        __slots__ = ("id", "key", "title", "description", "type", "priority", "status", "assignee", "created_at", "depends_on")
+        ID_FIELD_NUMBER: _ClassVar[int]
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        TITLE_FIELD_NUMBER: _ClassVar[int]
+        DESCRIPTION_FIELD_NUMBER: _ClassVar[int]
+        TYPE_FIELD_NUMBER: _ClassVar[int]
+        PRIORITY_FIELD_NUMBER: _ClassVar[int]
+        STATUS_FIELD_NUMBER: _ClassVar[int]
+        ASSIGNEE_FIELD_NUMBER: _ClassVar[int]
+        CREATED_AT_FIELD_NUMBER: _ClassVar[int]
+        DEPENDS_ON_FIELD_NUMBER: _ClassVar[int]
+        id: str
+        key: str
+        title: str
+        description: str
+        type: str
+        priority: int
+        status: str
+        assignee: str
+        created_at: float
+        depends_on: _containers.RepeatedScalarFieldContainer[str]
+        def __init__(self, id: _Optional[str] = ..., key: _Optional[str] = ..., title: _Optional[str] = ..., description: _Optional[str] = ..., type: _Optional[str] = ..., priority: _Optional[int] = ..., status: _Optional[str] = ..., assignee: _Optional[str] = ..., created_at: _Optional[float] = ..., depends_on: _Optional[_Iterable[str]] = ...) -> None: ...
+    class OldSpec(_message.Message):
+        __slots__ = ("name", "overview", "requirements", "scenarios", "epic")
+        NAME_FIELD_NUMBER: _ClassVar[int]
+        OVERVIEW_FIELD_NUMBER: _ClassVar[int]
+        REQUIREMENTS_FIELD_NUMBER: _ClassVar[int]
+        SCENARIOS_FIELD_NUMBER: _ClassVar[int]
+        EPIC_FIELD_NUMBER: _ClassVar[int]
+        name: str
+        overview: str
+        requirements: _containers.RepeatedScalarFieldContainer[str]
+        scenarios: _containers.RepeatedScalarFieldContainer[str]
+        epic: str
+        def __init__(self, name: _Optional[str] = ..., overview: _Optional[str] = ..., requirements: _Optional[_Iterable[str]] = ..., scenarios: _Optional[_Iterable[str]] = ..., epic: _Optional[str] = ...) -> None: ...
+    ORIGIN_FIELD_NUMBER: _ClassVar[int]
+    ISSUES_FIELD_NUMBER: _ClassVar[int]
+    SPECS_FIELD_NUMBER: _ClassVar[int]
+    DRY_RUN_FIELD_NUMBER: _ClassVar[int]
+    origin: _tasks_pb2.Origin
+    issues: _containers.RepeatedCompositeFieldContainer[ImportStoreRequest.OldIssue]
+    specs: _containers.RepeatedCompositeFieldContainer[ImportStoreRequest.OldSpec]
+    dry_run: bool
+    def __init__(self, origin: _Optional[_Union[_tasks_pb2.Origin, _Mapping]] = ..., issues: _Optional[_Iterable[_Union[ImportStoreRequest.OldIssue, _Mapping]]] = ..., specs: _Optional[_Iterable[_Union[ImportStoreRequest.OldSpec, _Mapping]]] = ..., dry_run: _Optional[bool] = ...) -> None: ...
+
+class ImportedStore(_message.Message):
+    __slots__ = ("issues", "specs", "skipped", "ids", "notes")
+    class IdsEntry(_message.Message):
+        __slots__ = ("key", "value")
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: str
+        value: str
+        def __init__(self, key: _Optional[str] = ..., value: _Optional[str] = ...) -> None: ...
+    ISSUES_FIELD_NUMBER: _ClassVar[int]
+    SPECS_FIELD_NUMBER: _ClassVar[int]
+    SKIPPED_FIELD_NUMBER: _ClassVar[int]
+    IDS_FIELD_NUMBER: _ClassVar[int]
+    NOTES_FIELD_NUMBER: _ClassVar[int]
+    issues: int
+    specs: int
+    skipped: int
+    ids: _containers.ScalarMap[str, str]
+    notes: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, issues: _Optional[int] = ..., specs: _Optional[int] = ..., skipped: _Optional[int] = ..., ids: _Optional[_Mapping[str, str]] = ..., notes: _Optional[_Iterable[str]] = ...) -> None: ...
+
 class SyncedFields(_message.Message):
     __slots__ = ("title", "body", "closed")
     TITLE_FIELD_NUMBER: _ClassVar[int]

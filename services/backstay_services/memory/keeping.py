@@ -60,8 +60,13 @@ class Keeper:
             _plan_learning(writer, admitted, self._settings.memory_learn_after if by_hook else _BURST_SECONDS)
         return stored
 
-    def restore(self, given: Sequence[Entry], *, learn: bool, skip_forgotten: bool) -> Stored:
+    def restore(self, given: Sequence[Entry], *, learn: bool, skip_forgotten: bool, dry_run: bool) -> Stored:
         admitted = self._admit(given)
+        if dry_run:
+            with self._store.reading() as reader:
+                fresh = (e for e in admitted if e.content and not (skip_forgotten and reader.was_given_up(e)))
+                new = {entry.identity() for entry in fresh if not reader.same_as(entry)}
+            return Stored(len(new), len(admitted) - len(new), [0] * len(admitted))
         with self._store.writing() as writer:
             for entry in admitted:
                 for linked in (*entry.cites, *entry.outdates):

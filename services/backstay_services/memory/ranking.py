@@ -1,32 +1,41 @@
 """Ranks the entries that match a query.
 
-The first stage scores slots from the index alone, with BM25 in which a turn also holds some of its neighbours' words:
-an answer seldom repeats its question. The second loads the best and weighs who spoke and what kind of turn it is.
+The first stage adds, for each slot, its score by words and its nearness in meaning. The second loads the best, and
+weighs their length, who spoke and what kind of turn it is.
 """
 
+import math
 import re
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 
 import numpy as np
-import numpy.typing as npt
 
-from backstay.common.words import comparable, rarity
+from backstay.common.words import comparable
 
-from . import postings, terms
-from .entry import POSITION_BITS, TURN, Entry
+from . import relevance, terms
+from .entry import OBSERVED, POSITION_BITS, TURN, Entry
+from .matching import Matches, Scores, Slots, distinct, match
+from .meaning import Meaning, Nearness
 from .reader import Reader, Space, has_expired
 from .tables import entries
 
-Slots = npt.NDArray[np.int64]
-Scores = npt.NDArray[np.float64]
+Accept = Callable[[Entry], bool]
 
-# The share of a turn's words that count for the two turns before it, itself, and the two after it.
-_SPREAD = np.array([0.15, 0.25, 1, 0.5, 0.3])
-_REACH = len(_SPREAD) // 2
-_SATURATION = 1.2
-_THREAD_WEIGHT = 0.3
-# Someone chose to keep it, and it has no neighbours to gain from.
-_LASTING = 2.0
+# The best score by words counts as 1. This is what a standard deviation of nearness counts for: in a store of
+# messages, which say things in passing, and in one of saved entries.
+_MEANING_OF_TURNS, _MEANING_OF_LASTING = 0.3, 0.17
+_USUAL_COSINE, _USUAL_DEVIATION = 0.1, 0.1
+_CROWD = 20
+# The share of the nearness of the turn before that counts for a turn.
+_ANSWERS = 0.3
+_NEAREST = 200
+# How near an entry with none of the words must be: when no entry has them all, and when one has.
+_NEAR_ENOUGH, _NEAR_BESIDE_EXACT = 0.22, 0.4
+# Below this many vectors, their median says nothing about what is usual.
+_FEW = 8
+# Nobody chose to keep a turn's record, and many of them name the same files.
+_WORK = 0.3
 _NAMED_SPEAKER = 1.7
 # The first turn says what the conversation is about.
 _OPENING = 1.3
@@ -35,11 +44,29 @@ _TELLS_WHEN = 1.5
 # Past this length, as in a pasted log, a text matches more and more by chance.
 _USUAL_CHARS = 600
 _LENGTH_POWER = -0.25
+# Saved entries are short, and among them BM25's usual discount for length pays from the first words on.
+_SHORT_CHARS, _PLAIN_CHARS, _SHORT_POWER = 40, 120, -0.4
+_REMARK_POWER = 0.15
+# C# holds the word C, but is another language.
+_OTHER_SIGN = 0.5
 _POOL = 80
-# A longer query, such as a prompt with a log in it, is searched by its start and its end.
-_MOST_TERMS = 40
+_JUDGED = 20
+# Unasked, an entry that fits much worse than the best is left out.
+_BEHIND_BEST = 0.2
 _ASKS_WHEN = re.compile(r"\s*(?:when|since when|how long|what (?:day|date|time|year))\b", re.IGNORECASE)
 _TIME_WORD = re.compile(r"\b(?:\w+day|tomorrow|tonight|ago|last|next|recently|week|weekend|month|years?)\b")
+
+
+@dataclass(frozen=True)
+class _Candidates:
+    slots: Slots
+    by_words: Scores
+    by_meaning: Scores
+    held: Scores
+    # The cosine, less what all of this store's entries share with the query. NaN without a vector.
+    nearness: Scores
+    # How much nearer than usual the twentieth nearest entry is.
+    crowding: float = 0
 
 
 def rank(
@@ -47,111 +74,140 @@ def rank(
     spaces: Sequence[Space],
     query: str,
     limit: int,
-    accept: Callable[[Entry], bool] = lambda entry: True,
-    *,
-    on_topic: bool = False,
+    accept: Accept = lambda entry: True,
+    meaning: Meaning | None = None,
 ) -> list[Entry]:
-    """Best first, each text once. With `on_topic`, for recall that nobody asked for, weak matches are left out."""
-    ids, wanted = [space.id for space in spaces], terms.query_terms(query)
-    if len(wanted) > _MOST_TERMS:
-        del wanted[_MOST_TERMS // 2 : -_MOST_TERMS // 2]
-    if not ids or not wanted:
+    """Best first, each text once."""
+    ranked = [entry for entry, _ in _ranked(reader, spaces, query, 2 * limit, accept, meaning)[0]]
+    return one_slot_each(reader.with_links(ranked))[:limit]
+
+
+def bearing_on(
+    reader: Reader, spaces: Sequence[Space], prompt: str, limit: int, accept: Accept, meaning: Meaning | None
+) -> list[Entry]:
+    """For recall that nobody asked for, which must be silent unless something fits."""
+    if not (asked := relevance.substance(prompt)):
         return []
+    ranked, crowding = _ranked(reader, spaces, prompt, _JUDGED, accept, meaning)
+    margins = [(relevance.margin(asked, entry, nearness, crowding), entry) for entry, nearness in ranked]
+    least = max([0, *(margin - _BEHIND_BEST for margin, _ in margins)])
+    fitting = [entry for margin, entry in sorted(margins, key=lambda pair: -pair[0]) if margin > least]
+    return one_slot_each(reader.with_links(fitting))[:limit]
 
-    def find(term: str) -> Slots:
-        return np.fromstring(postings.slots(reader.connection, ids, term), np.int64, sep=",")
 
-    speakers = {term for term in wanted if postings.occurs(reader.connection, ids, terms.speaker_label(term))}
-    # In a turn's text, a speaker's name mostly addresses them, which says nothing of the subject.
-    words = [find(term) for term in wanted]
-    words = [found[found < 0] if term in speakers else found for term, found in zip(wanted, words, strict=True)]
-    labels = [find(label) for label in terms.dates_in(query)[:_MOST_TERMS]]
-    if speakers and not any(map(len, words)):
-        words = [find(term) for term in speakers]
-        labels += [find(terms.speaker_label(term)) for term in speakers]
-    slots, scores, matches = _score(words, labels, sum(space.size for space in spaces))
-    if on_topic:
-        needed = np.where(slots < 0, 1 + len(wanted) // 10, min(len(wanted), 2 + len(wanted) // 10))
-        scores = np.where(matches >= needed, scores, 0)
-
-    pool: dict[str, tuple[float, Entry]] = {}
-    asks_when = bool(_ASKS_WHEN.match(query))
-    for batch in _best_first(slots, scores):
+def _ranked(
+    reader: Reader, spaces: Sequence[Space], query: str, most: int, accept: Accept, meaning: Meaning | None
+) -> tuple[list[tuple[Entry, float]], float]:
+    """Each entry with its nearness, and the crowding."""
+    if not (ids := {space.id for space in spaces}) or not terms.query_terms(query):
+        return [], 0
+    matches = match(reader, spaces, query)
+    nearness = meaning.nearness(reader, sorted(ids), _without(matches.speakers, query)) if meaning else None
+    found, weigh = _candidates(matches, nearness), _Weights(query, matches.speakers)
+    pool: dict[str, tuple[float, Entry, float]] = {}
+    for batch in _best_first(found.slots, found.by_words + found.by_meaning):
         for entry in reader.select(entries.c.slot.in_(batch), ~entries.c.superseded, ~has_expired()):
-            if accept(entry):
-                scored = batch[entry.slot] * _weight(entry, speakers, asks_when), entry
-                known = pool.get(key := comparable(entry.content), scored)
-                pool[key] = max(scored, known, key=lambda pair: (pair[1].kind != TURN, pair[0]))
-        if len(pool) >= max(_POOL // 2, 2 * limit):
+            # A vector in memory may be from before its entry was moved out of sight.
+            if entry.space not in ids or not accept(entry):
+                continue
+            at = batch[entry.slot]
+            entry.by_context = bool(not found.held[at] and found.by_words[at])
+            entry.by_meaning = not found.by_words[at]
+            score = found.by_words[at] * weigh.words(entry) + found.by_meaning[at] * weigh.meaning(entry)
+            score *= weigh.whole(entry)
+            scored = score, entry, float(found.nearness[at])
+            known = pool.get(key := comparable(entry.content), scored)
+            pool[key] = max(scored, known, key=lambda each: (each[1].kind != TURN, each[0]))
+        if len(pool) >= max(_POOL // 2, most):
             break
-    ranked = [entry for _, entry in sorted(pool.values(), key=lambda pair: (-pair[0], -pair[1].id))]
-    best = one_slot_each(reader.with_links(ranked[: 2 * limit]))[:limit]
-    for entry in best:
-        entry.by_context = not matches[np.searchsorted(slots, entry.slot)]
-    return best
+    best = sorted(pool.values(), key=lambda each: (-each[0], -each[1].id))[:most]
+    return [(entry, near) for _, entry, near in best], found.crowding
+
+
+def _without(speakers: set[str], query: str) -> str:
+    """To the model, a name makes a query like every text that greets that person."""
+    if not speakers:
+        return query
+    kept = re.sub(
+        r"(\w+)(?:['\u2019]s)?", lambda word: "" if speakers.intersection(terms.terms(word[1])) else word[0], query
+    )
+    return " ".join(kept.split()) or query
+
+
+def _candidates(matches: Matches, nearness: Nearness | None) -> _Candidates:
+    scores = matches.scores / (matches.scores.max(initial=0) or 1)
+    if nearness is None:
+        return _Candidates(matches.slots, scores, np.zeros(len(scores)), matches.held, np.full(len(scores), math.nan))
+    usual = float(np.median(nearness.cosines)) if len(nearness.cosines) >= _FEW else _USUAL_COSINE
+    nearest = nearness.slots[np.argpartition(-nearness.cosines, min(_NEAREST, len(nearness.slots)) - 1)[:_NEAREST]]
+    slots = distinct(np.concatenate([matches.slots, nearest]))
+    by_words, held = np.zeros(len(slots)), np.zeros(len(slots))
+    places = np.searchsorted(slots, matches.slots)
+    by_words[places], held[places] = scores, matches.held
+    cosines = nearness.of(slots).astype(np.float64)
+    own = np.maximum(cosines - usual, 0)
+    # An entry that waits for its vector is taken to be as near as its words suggest.
+    own = np.where(np.isnan(own), by_words * max(0, float(nearness.cosines.max()) - usual) * 0.7, own)
+    before = np.where(slots > 0, np.nan_to_num(np.maximum(nearness.of(slots - 1) - usual, 0)), 0)
+    near = cosines - max(0, usual - _USUAL_COSINE)
+    is_found = (by_words > 0) | (near >= (_NEAR_BESIDE_EXACT if held.max() == 1 else _NEAR_ENOUGH))
+    by_meaning = np.where(is_found, _worth_of_cosine(nearness) * (own + _ANSWERS * before), 0)
+    crowd = np.sort(near[~np.isnan(near)])[-_CROWD] if len(nearness.slots) >= 2 * _CROWD else 0
+    return _Candidates(slots, by_words, by_meaning, held, near, max(0, crowd - _USUAL_COSINE))
+
+
+def _worth_of_cosine(nearness: Nearness) -> float:
+    count, turns = len(nearness.slots), float(np.mean(nearness.slots > 0))
+    variance = (count * float(nearness.cosines.var()) + _FEW * _USUAL_DEVIATION**2) / (count + _FEW)
+    return (turns * _MEANING_OF_TURNS + (1 - turns) * _MEANING_OF_LASTING) / math.sqrt(variance)
 
 
 def one_slot_each(ranked: list[Entry]) -> list[Entry]:
     """A fact takes the place of the turns that it came from."""
-    facts = {cited: entry for entry in reversed(ranked) for cited in entry.cites}
+    facts = {cited: entry for entry in reversed(ranked) if entry.source != OBSERVED for cited in entry.cites}
     places = (facts.get(entry.id, entry) if entry.kind == TURN else entry for entry in ranked)
     return list({entry.id: entry for entry in places}.values())
 
 
-def _distinct(slots: Slots) -> Slots:
-    ordered = np.sort(slots)
-    return ordered[np.diff(ordered, prepend=ordered[:1] - 1) > 0]
-
-
-def _score(words: list[Slots], labels: list[Slots], size: int) -> tuple[Slots, Scores, Scores]:
-    """Return the candidate slots in order, their scores, and how many of the words each holds."""
-    held = _distinct(np.concatenate(words + labels))
-    lasting = int(np.searchsorted(held, 0))
-    # With every neighbour of every turn in it, slots that are near in a thread are as near in this array.
-    near = _distinct((held[lasting:, None] + np.arange(-_REACH, _REACH + 1)).ravel())
-    slots = np.concatenate([held[:lasting], near])
-    threads = np.cumsum(np.diff(near >> POSITION_BITS, prepend=near[:1] >> POSITION_BITS) > 0)
-    scores, matches = np.zeros(len(slots)), np.zeros(len(slots))
-    by_thread = np.zeros(int(threads[-1]) + 1 if len(near) else 0)
-    for number, found in enumerate(words + labels):
-        if not len(found):
-            continue
-        places = np.searchsorted(slots, found)
-        counts = np.bincount(places, minlength=len(slots)).astype(np.float64)
-        weight = rarity(int(np.count_nonzero(counts)), size)
-        if number < len(words):
-            matches += counts > 0
-            if len(near):
-                in_thread = np.bincount(threads[places[places >= lasting] - lasting], minlength=len(by_thread))
-                by_thread += weight * _saturated(in_thread)
-                counts[lasting:] = np.convolve(counts[lasting:], _SPREAD, "same")
-        scores += weight * _saturated(counts)
-    scores[lasting:] += np.where(scores[lasting:] > 0, _THREAD_WEIGHT * by_thread[threads], 0)
-    scores[:lasting] *= _LASTING
-    return slots, scores, matches
-
-
-def _saturated(counts: Scores | Slots) -> Scores:
-    return counts * (_SATURATION + 1) / (counts + _SATURATION)
-
-
-def _best_first(slots: Slots, scores: Scores) -> Iterator[dict[int, float]]:
-    """Yield scores by slot, a batch at a time. Some slots are empty, such as those past a thread's end."""
+def _best_first(slots: Slots, scores: Scores) -> Iterator[dict[int, int]]:
+    """Yield slots with their places in the array, a batch at a time."""
     # Among equal scores, the newer first.
     age = np.abs(slots)
     keys = scores * (1 + 1e-6 * age / age.max(initial=1))
     size = _POOL
     while left := int(np.count_nonzero(keys)):
         best = np.argpartition(-keys, min(size, left) - 1)[: min(size, left)]
-        yield dict(zip(slots[best].tolist(), scores[best].tolist(), strict=True))
+        yield dict(zip(slots[best].tolist(), best.tolist(), strict=True))
         keys[best], size = 0, min(2 * size, 2000)
 
 
-def _weight(entry: Entry, speakers: set[str], asks_when: bool) -> float:
-    weight: float = max(1, len(entry.content) / _USUAL_CHARS) ** _LENGTH_POWER
-    if entry.kind == TURN:
-        weight *= _NAMED_SPEAKER if speakers and speakers.intersection(terms.terms(entry.name)) else 1
-        weight *= _OPENING if entry.slot % 2**POSITION_BITS == 0 else 1
-        weight *= _QUESTION if entry.content.endswith(("?", "\uff1f")) else 1
-        weight *= _TELLS_WHEN if asks_when and _TIME_WORD.search(entry.content[:_USUAL_CHARS].lower()) else 1
-    return weight
+class _Weights:
+    def __init__(self, query: str, speakers: set[str]) -> None:
+        self._speakers, self._asks_when = speakers, bool(_ASKS_WHEN.match(query))
+        self._wanted = set(terms.query_terms(query))
+
+    def words(self, entry: Entry) -> float:
+        """For its score by words."""
+        weight = 1.0
+        if entry.kind != TURN:
+            weight = (min(max(len(entry.content), _SHORT_CHARS), _USUAL_CHARS) / _PLAIN_CHARS) ** _SHORT_POWER
+        others = set(terms.signed_names(entry.content[:_USUAL_CHARS])) - self._wanted
+        return weight * _OTHER_SIGN if any(name.strip("+#.") in self._wanted for name in others) else weight
+
+    def meaning(self, entry: Entry) -> float:
+        """A short remark is near every question on its topic, and answers none."""
+        if entry.kind != TURN:
+            return 1
+        return float((min(max(len(entry.content), _SHORT_CHARS), 2 * _PLAIN_CHARS) / _PLAIN_CHARS) ** _REMARK_POWER)
+
+    def whole(self, entry: Entry) -> float:
+        weight: float = max(1, len(entry.content) / _USUAL_CHARS) ** _LENGTH_POWER
+        if entry.is_work:
+            weight *= _WORK
+        if entry.kind == TURN:
+            is_named = self._speakers and self._speakers.intersection(terms.terms(entry.name))
+            weight *= _NAMED_SPEAKER if is_named else 1
+            weight *= _OPENING if entry.slot % 2**POSITION_BITS == 0 else 1
+            weight *= _QUESTION if entry.content.endswith(("?", "\uff1f")) else 1
+            weight *= _TELLS_WHEN if self._asks_when and _TIME_WORD.search(entry.content[:_USUAL_CHARS].lower()) else 1
+        return weight

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import sqlalchemy as sa
@@ -10,10 +10,12 @@ import sqlalchemy as sa
 from backstay.common.errors import BackstayError, Code
 
 from . import postings
-from .entry import OBSERVED, TURN, Entry, Viewer, now
-from .tables import entries, links, spaces
+from .entry import OBSERVED, POSITION_BITS, TURN, WORK, Entry, Viewer, now
+from .tables import entries, forgotten, links, spaces, threads
 
 CITES, REPLACES, OUTDATES = "cites", "replaces", "outdates"
+IS_WORK = sa.and_(entries.c.kind == WORK, entries.c.source == OBSERVED)
+_FORGOTTEN = sa.select(forgotten).where(forgotten.c.fingerprint == sa.bindparam("fingerprint"))
 _IDS_PER_QUERY = 500
 _LONGEST_HISTORY = 100
 
@@ -41,7 +43,9 @@ class Reader:
         if not all_projects:
             query = query.where(spaces.c.project.in_([*viewer.projects, ""]))
         found = [Space(**row) for row in self.connection.execute(query).mappings()]
-        return [space for space in found if turns in (None, space.holds_turns)]
+        # What the team shares in a project is for those who work in it.
+        worked_in = {"", *viewer.projects, *(space.project for space in found if space.owner)}
+        return [space for space in found if turns in (None, space.holds_turns) and space.project in worked_in]
 
     def select(self, *conditions: Any, limit: int | None = None, newest_first: bool = False) -> list[Entry]:
         order = entries.c.id.desc() if newest_first else entries.c.id
@@ -58,11 +62,30 @@ class Reader:
             chosen.append(entries.c.kind.in_(kinds))
         return self.select(*chosen, *conditions, limit=limit, newest_first=True)
 
+    def same_as(self, entry: Entry) -> Entry | None:
+        """The stored entry of which this one would be a repeat."""
+        return next(iter(self.select(entries.c.fingerprint == entry.identity())), None)
+
+    def was_given_up(self, entry: Entry) -> bool:
+        """Whether it was stored before, and then forgotten or replaced."""
+        if entry.kind == TURN or entry.is_work:
+            return bool(self.connection.execute(_FORGOTTEN, {"fingerprint": entry.identity()}).first())
+        return bool(self.same_as(replace(entry, superseded=True)))
+
     def holding(self, among: Sequence[int], terms: Sequence[str], most: int) -> list[Entry]:
         """The newest live entries that are indexed under any of some terms."""
         listed = postings.slots(self.connection, among, *terms)
         slots = sorted({int(slot) for slot in listed.split(",") if slot}, key=abs)[-most:]
         return self.live(among, (), entries.c.slot.in_(slots)) if slots else []
+
+    def last_said(self, viewer: Viewer, session_id: str, role: str, *conditions: Any) -> Entry | None:
+        among = [space.id for space in self.spaces(viewer, turns=True)]
+        query = sa.select(threads.c.id).where(threads.c.space.in_(among), threads.c.session_id == session_id)
+        for thread in self.connection.scalars(query.order_by(threads.c.id.desc()).limit(2)).all():
+            in_thread = entries.c.slot.between(thread << POSITION_BITS, ((thread + 1) << POSITION_BITS) - 1)
+            if found := self.select(in_thread, entries.c.role == role, *conditions, limit=1, newest_first=True):
+                return found[0]
+        return None
 
     def history(self, entry: Entry) -> list[Entry]:
         """What it replaced, and what those replaced, newest first."""

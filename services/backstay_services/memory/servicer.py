@@ -12,7 +12,7 @@ from backstay_proto.v1 import vault_pb2
 from ..runtime import calls
 from ..runtime.snapshots import Snapshots
 from ..runtime.wire import message_from, tree_from
-from . import intake, rules, views
+from . import intake, observing, rules, views
 from .archive import StoreArchive
 from .entry import PROJECT, SUMMARY, TURN, USER, Entry, Viewer, utc
 from .finding import Finder, scenario_path
@@ -22,6 +22,7 @@ from .learning.learner import Learner
 from .saving import Edit, Saved
 from .settings import MemorySettings
 from .store import Store
+from .upkeep import Upkeep
 from .vault import engine as vault
 
 _RECALL_SECONDS = 90
@@ -58,8 +59,9 @@ def _saved(saved: Saved, viewer: Viewer) -> pb.MemorySaved:
 class MemoryServicer:
     def __init__(self) -> None:
         settings, store, self._snapshots = MemorySettings.load(), Store(), Snapshots()
+        self._store = store
         self._keeper = Keeper(store, settings)
-        self._finder = Finder(store, settings.memory_max_chars)
+        self._finder = Finder(store, Upkeep(store, settings), settings.memory_max_chars)
         self._learner = Learner(store, settings)
         self._vaults = vault.Vaults(self._snapshots)
 
@@ -77,7 +79,9 @@ class MemoryServicer:
 
     def restore(self, request: pb.MemoryRestoreRequest) -> pb.MemoryStored:
         given = list(map(_entry, request.entries))
-        stored = self._keeper.restore(given, learn=request.learn, skip_forgotten=request.skip_forgotten)
+        stored = self._keeper.restore(
+            given, learn=request.learn, skip_forgotten=request.skip_forgotten, dry_run=request.dry_run
+        )
         return message_from(pb.MemoryStored, stored)
 
     def remember(self, request: pb.RememberRequest) -> pb.MemorySaved:
@@ -122,7 +126,10 @@ class MemoryServicer:
 
     def search(self, request: pb.MemoryQuery | pb.FactQuery, **among: Any) -> pb.MemoryResults:
         viewer = _viewer(request)
-        return _results(self._finder.search(viewer, request.query, request.limit, **among), viewer, request.query)
+        reply = _results(self._finder.search(viewer, request.query, request.limit, **among), viewer, request.query)
+        if mode := self._finder.mode(viewer, request.query):
+            reply.MergeFrom(pb.MemoryResults(mode=mode.name, mode_note=mode.note))
+        return reply
 
     def search_chats(self, request: pb.MemoryQuery) -> pb.MemoryResults:
         return self.search(request, all_projects=True)
@@ -132,7 +139,9 @@ class MemoryServicer:
 
     def search_facts(self, request: pb.FactQuery) -> pb.MemoryResults:
         found = self.search(request, turns=False, label=request.type)
-        return found if found.results or found.note else pb.MemoryResults(note=self._learner.hindrance())
+        if not (found.results or found.note):
+            found.MergeFrom(pb.MemoryResults(note=self._learner.hindrance()))
+        return found
 
     def recall_layers(self, request: pb.MemoryQuery) -> pb.MemoryLayers:
         found, viewer = self.search(request), _viewer(request)
@@ -170,6 +179,27 @@ class MemoryServicer:
         found = self._finder.brief(viewer, request.prompt, request.session_id, compacted, set(request.shown))
         return _results(found, viewer, request.prompt)
 
+    def remind(self, request: pb.RemindRequest) -> pb.MemoryResults:
+        viewer, asked = _viewer(request), (request.cues, request.files, request.definitions)
+        cues, files, names = ([text[: intake.LABEL_CHARS] for text in texts] for texts in asked)
+        return _results(self._finder.reminders(viewer, cues, files, names, set(request.shown)), viewer)
+
+    def observe(self, request: pb.ObserveRequest) -> pb.MemoryStored:
+        turn = observing.Turn(
+            *(request.host[:100], request.session_id, request.turn, request.began, request.time),
+            files=list(request.files),
+            definitions=list(request.definitions),
+            runs=[observing.Run(r.command, r.outcome[:20], r.error, r.purpose, r.operands) for r in request.commands],
+            verdict=request.verdict,
+            fixes=[
+                observing.Fix(f.command, f.error, list(f.cues), list(f.between), list(f.changes), f.passed_as)
+                for f in request.fixes
+            ],
+            share=request.share,
+        )
+        ids = observing.observe(self._store, _viewer(request), turn)
+        return pb.MemoryStored(stored=len(ids), ids=ids)
+
     def bearing_on(self, request: pb.MemoryTaskRequest) -> pb.MemoryResults:
         viewer = _viewer(request)
         found = views.results(self._finder.bearing_on(viewer, request.task, request.files), viewer, request.task)
@@ -201,11 +231,14 @@ class MemoryServicer:
     def status(self, request: pb.MemoryPlace) -> pb.MemoryStatus:
         viewer, endpoint = _viewer(request), self._learner.endpoint()
         by_kind, by_project, pending = self._finder.counts(viewer)
+        mode, vectors_pending = self._finder.meaning_status(viewer)
         return pb.MemoryStatus(
             total_entries=sum(by_kind.values()),
             by_kind=by_kind,
             by_project=by_project,
-            mode="keyword",
+            mode=mode.name,
+            mode_note=mode.note,
+            vectors_pending=vectors_pending,
             project=viewer.project,
             learning="off" if not endpoint else "failing" if self._learner.problem else "on",
             model=str(endpoint) if endpoint else None,

@@ -17,7 +17,13 @@ class Store:
     def __init__(self) -> None:
         self._database = open_database("memory", Path(__file__).with_name("migrations"))
         self._usage = Usage("memories", "Forget some with `backstay memory forget`")
-        self.changed = threading.Event()
+        self._listeners: list[threading.Event] = []
+        self.lost_vectors = threading.Event()
+
+    def listener(self) -> threading.Event:
+        """An event that is set after each write."""
+        self._listeners.append(event := threading.Event())
+        return event
 
     @contextlib.contextmanager
     def reading(self) -> Iterator[Reader]:
@@ -34,7 +40,10 @@ class Store:
         if erases:
             with in_turn(self._database):
                 postings.empty_log(self._database)
-        self.changed.set()
+        if writer.lost_vectors:
+            self.lost_vectors.set()
+        for event in self._listeners:
+            event.set()
 
     def alone_at(self, job: str) -> contextlib.AbstractContextManager[bool]:
         return alone_at(self._database, job)

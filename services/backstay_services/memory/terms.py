@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 from datetime import UTC, datetime, timedelta
 
-from backstay.common.words import keywords, words
+from backstay.common.words import STOP_WORDS, keywords, words
 
 from ..runtime.stems import stem
 from .entry import Entry
@@ -28,6 +28,15 @@ _BASES = {form: forms.split()[0] for forms in _IRREGULAR.split(",") for form in 
 # Names such as C#, C++ and .NET, which without their signs are other words.
 _SIGNED_NAME = re.compile(r"(?<![\w+#])[a-z]{1,12}(?:\+\+|#)(?![a-z+#])|(?<![\w./])\.net\b")
 
+# The words with which any piece of work is asked for, steered and reported. They say nothing of its subject.
+_WORKING_WORDS = """
+    add ahead already another approach back bad better carry change check code commit continue create delete done edit
+    else explain file find fine finish first fix function get give go good great help hello hi instead keep know last
+    let like line look make mean method mind need never new next now ok okay one pass please proceed put read ready
+    remove rest right run say see ship show something start step still stop sure take tell thank thanks thing think time
+    try undo update use wait want way well work write wrong yes
+"""
+
 _MONTHS = "january|february|march|april|may|june|july|august|september|october|november|december"
 _DAY = r"(\d\d?)(?:st|nd|rd|th)?"
 _WRITTEN_DATE = re.compile(rf"\b(in )?(?:{_DAY} (?:of )?)?({_MONTHS})\b(?: {_DAY}\b)?(?:,? (\d{{4}}))?")
@@ -44,6 +53,9 @@ def signed_names(text: str) -> list[str]:
 
 def terms(text: str) -> list[str]:
     return [_term(word) for word in words(text)] + signed_names(text)
+
+
+EMPTY_TERMS = frozenset(map(_term, [*STOP_WORDS, *_WORKING_WORDS.split()]))
 
 
 def query_terms(query: str) -> list[str]:

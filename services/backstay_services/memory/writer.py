@@ -9,7 +9,7 @@ from typing import NamedTuple
 import sqlalchemy as sa
 
 from . import chores, postings
-from .entry import DIGESTS, FACT, LEARNED, POSITION_BITS, SHARED, TURN, USER, Entry, now
+from .entry import DIGESTS, FACT, LEARNED, POSITION_BITS, PROJECT, SHARED, TEAM_PROJECT, TURN, USER, Entry, now
 from .reader import CITES, OUTDATES, REPLACES, Reader
 from .tables import entries, forgotten, links, spaces, threads, vectors
 from .terms import index_terms
@@ -21,7 +21,6 @@ _COLUMNS = [column.name for column in entries.c if column.name != "id"]
 # Built once, as these run for every message.
 _INSERT = entries.insert().returning(entries.c.id)
 _KNOWN = sa.select(entries.c.id).where(entries.c.fingerprint == sa.bindparam("fingerprint"))
-_FORGOTTEN = sa.select(forgotten).where(forgotten.c.fingerprint == sa.bindparam("fingerprint"))
 
 
 class Added(NamedTuple):
@@ -56,7 +55,7 @@ class Writer(Reader):
         entry = replace(entry, time=entry.time or now())
         entry.fingerprint = entry.identity()
         key = {"fingerprint": entry.fingerprint}
-        if skip_forgotten and self.connection.execute(_FORGOTTEN, key).first():
+        if skip_forgotten and self.was_given_up(entry):
             return Added(0, False)
         known = self.connection.scalar(_KNOWN, key)
         entry.id = known or self._insert(entry)
@@ -64,10 +63,6 @@ class Writer(Reader):
         self.link(entry.id, OUTDATES, entry.outdates)
         self.supersede(entry.replaces, by=entry.id)
         return Added(entry.id, not known)
-
-    def same_as(self, entry: Entry) -> Entry | None:
-        """The stored entry of which this one would be a repeat."""
-        return next(iter(self.select(entries.c.fingerprint == entry.identity())), None)
 
     def link(self, entry_id: int, relation: str, targets: Iterable[int]) -> None:
         for target in set(targets) - {entry_id}:
@@ -124,6 +119,9 @@ class Writer(Reader):
                 chores.add(self.connection, chores.PERSONA, self.space_of(fact), "")
 
     def space_of(self, entry: Entry) -> int:
+        if entry.scope == TEAM_PROJECT:
+            # By a space of their own, its author is known to work in that project.
+            self.space_of(replace(entry, scope=PROJECT))
         if entry.home not in self._spaces:
             row = dict(zip(("owner", "project", "holds_turns"), entry.home, strict=True))
             found = self.connection.scalar(sa.select(spaces.c.id).filter_by(**row))

@@ -186,6 +186,10 @@ class Loader(Generic[M]):
             attempt.join(max(0, min(patience, calls.current().remaining() / 2)))
         return self._model
 
+    @property
+    def is_loading(self) -> bool:
+        return self._attempt is not None and self._attempt.is_alive()
+
     def _load(self) -> None:
         try:
             self._model = self._kind(self.name)

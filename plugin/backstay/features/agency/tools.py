@@ -147,6 +147,7 @@ TOOLS = dict(
         _with_origin(api.ORCHESTRA_ARCHIVE),
         _with_origin(api.ORCHESTRA_CLAIM),
         _with_origin(api.ORCHESTRA_EXPORT),
+        _with_origin(api.ORCHESTRA_IMPORT),
         _with_origin(api.ORCHESTRA_HEARTBEAT),
         _with_origin(api.ORCHESTRA_INIT),
         _with_origin(api.ORCHESTRA_LINK),

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from ...common import api
 from ...common.errors import BackstayError
-from ...core.events import Conversation, Reply
+from ...core.events import ChangeChecked, Conversation, Reply
 from ...core.notes import Notes
 from ...sync.roots import git_root
 from .authors import Authors
@@ -31,6 +31,7 @@ class _Findings(NamedTuple):
     reminder: str = ""
     # For the user: what could not be looked at.
     notice: str = ""
+    check: "api.CheckChangeResponse | None" = None
 
 
 def begin(conversation: Conversation, turn_id: str = "") -> None:
@@ -86,7 +87,16 @@ def end(conversation: Conversation, *, is_repeat: bool) -> Reply:
         objection, now["told"], now["was_reminded"] = found.reminder, [*told, found.reminder], True
     if now != {"is_blind": False} | turn:
         notes.save(now)
-    return Reply(objection=objection, notice=notice)
+    return Reply(objection=objection, notice=notice, events=_as_events(found))
+
+
+def _as_events(found: _Findings) -> list[ChangeChecked]:
+    if not found.check or not (files := found.check["changed_files"]):
+        return []
+    verdict = found.check["verdict"]
+    if found.objection:
+        verdict = " ".join(["failed:", *found.objection.splitlines()[1:2]])
+    return [ChangeChecked(verdict, files, [row["name"] for row in found.check["changed_symbols"]])]
 
 
 def _findings(client: "Caller", root: Path, baseline: str, settings: TurnSettings) -> _Findings:
@@ -95,6 +105,10 @@ def _findings(client: "Caller", root: Path, baseline: str, settings: TurnSetting
         check = api.CHECK_CHANGE.call(client, {"baseline": baseline}, timeout=settings.check_turns_timeout)
     except (BackstayError, OSError) as error:
         return _Findings(notice=f"{_BLIND} {error}")
+    return _judged(client, root, baseline, check, deadline)._replace(check=check)
+
+
+def _judged(client: "Caller", root: Path, baseline: str, check: api.CheckChangeResponse, deadline: float) -> _Findings:
     if check["verdict"] == "failed":
         return _Findings(objection := _objection(check), objection)
     notice = f"{_BLIND} {check['reason']}" if check["verdict"] == "inconclusive" else ""

@@ -54,6 +54,12 @@ def hashes_of(root: Path, folder: Path, names: Iterable[str]) -> dict[str, str]:
     return hashes
 
 
+def within(root: Path, folder: Path, names: Iterable[str]) -> list[str]:
+    """Those that are files of the project, from its root. It reads none of them."""
+    places = (folder / os.path.expanduser(native(name.replace("\0", ""))) for name in names)
+    return list(dict.fromkeys(path for place in places if os.path.isfile(place) and (path := _inside(root, place))))
+
+
 def mentioned(root: Path, folder: Path, text: str) -> dict[str, str]:
     words = dict.fromkeys(word.rstrip(".").lstrip("@") for word in _PATH.findall(text))
     names = [word for word in words if "." in word or "/" in word or word.endswith("file")][:_MOST_LOOKUPS]

@@ -4,7 +4,9 @@ import contextlib
 import json
 import os
 import time
+from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 from ...common import api
 from ...common.environment import home
@@ -43,11 +45,24 @@ def _drop(file: Path) -> None:
         tally.write(b".")
 
 
-def deliver(client: Caller, capture: api.CaptureRequest) -> None:
+def _send(client: Caller, capture: Mapping[str, Any]) -> None:
+    """Messages, or the record of a turn's work."""
+    if "turn" not in capture:
+        client.send(api.TDAI_CAPTURE.name, capture)
+        return
+    try:
+        client.send(api.MEMORY_OBSERVE.name, capture)
+    except BackstayError as error:
+        # An older stack has no such tool, and the messages behind this record must not wait for its upgrade.
+        if error.code != Code.FAILED_PRECONDITION:
+            raise
+
+
+def deliver(client: Caller, capture: api.CaptureRequest | api.ObserveRequest) -> None:
     """Send a capture, which is already redacted, after those that wait; or else let it wait too."""
     with contextlib.suppress(BackstayError):
         if drain(client, _DRAIN_SECONDS):
-            api.TDAI_CAPTURE.send(client, capture)
+            _send(client, capture)
             return
     data = json.dumps(capture).encode()
     # The size is in the name, so that keeping to the limit takes no look at each file.
@@ -67,7 +82,7 @@ def drain(client: Caller, seconds: float) -> bool:
         if time.monotonic() > deadline:
             return False
         try:
-            api.TDAI_CAPTURE.send(client, json.loads(file.read_bytes()))
+            _send(client, json.loads(file.read_bytes()))
             file.unlink(missing_ok=True)
         except FileNotFoundError:
             continue  # Another process has sent it.

@@ -1,4 +1,4 @@
-"""Whether hooks capture. It is decided on this machine, so what is turned off never leaves it."""
+"""Whether hooks capture, and share. It is decided on this machine, so what is turned off never leaves it."""
 
 from pathlib import Path
 
@@ -9,9 +9,9 @@ from ...sync.project import Project
 from .settings import MemoryClientSettings
 
 
-def _markers(project: Project | None) -> list[Path]:
+def _markers(project: Project | None, switch: str = "no-capture") -> list[Path]:
     names = [content_hash(key.encode())[:24] for key in project.keys] if project else ["everywhere"]
-    return [home() / "memory/no-capture" / name for name in names]
+    return [home() / "memory" / switch / name for name in names]
 
 
 def is_turned_off(project: Project) -> bool:
@@ -22,6 +22,24 @@ def is_turned_off(project: Project) -> bool:
 
 def captures(project: Project) -> bool:
     return MemoryClientSettings.load().capture and not _markers(None)[0].exists() and not is_turned_off(project)
+
+
+def shares(project: Project) -> bool:
+    """A project's own choice goes before the one for everywhere."""
+    if any(marker.exists() for marker in _markers(project, "no-share")):
+        return False
+    return any(marker.exists() for marker in (_markers(project, "share")[0], *_markers(None, "share")))
+
+
+def set_share(project: Project | None, on: bool) -> None:
+    """No project means everywhere. Turning it off there turns it off for each project too."""
+    for marker in (*_markers(project, "share"), *_markers(project, "no-share")):
+        marker.unlink(missing_ok=True)
+    if project is None and not on:
+        for marker in (home() / "memory/share").glob("*"):
+            marker.unlink()
+    else:
+        write_atomically(_markers(project, "share" if on else "no-share")[0], b"")
 
 
 def set_capture(project: Project | None, on: bool) -> None:

@@ -103,7 +103,8 @@ def recall(client: Caller, arguments: api.RecallRequest) -> api.RecallAnswer:
 def status(client: Caller, arguments: api.MemoryPlace) -> api.MemoryStatus:
     project = project_at(folder_at(client.cwd, arguments.get("cwd", "")))
     reply = _in_project(client, api.TDAI_STATUS, arguments)
-    return reply | {"capture": switch.captures(project), "spooled": len(spool.waiting()), "dropped": spool.dropped()}
+    reply["capture"], reply["share"] = switch.captures(project), switch.shares(project)
+    return reply | {"spooled": len(spool.waiting()), "dropped": spool.dropped()}
 
 
 def _vault(cwd: Path) -> Path:
@@ -135,6 +136,8 @@ TOOLS = dict(
         api.MEMORY_LIST.answered_by(list_entries),
         _of_project(api.MEMORY_SHOW),
         _of_project(api.MEMORY_BRIEF),
+        _of_project(api.MEMORY_REMIND),
+        _of_project(api.MEMORY_OBSERVE),
         _of_project(api.TDAI_CONVERSATIONS),
         _of_project(api.TDAI_SEARCH),
         _of_project(api.TDAI_RECALL),

@@ -1,7 +1,7 @@
 """Claude Code. A failed command fires another hook, which can add to its output but not replace it."""
 
 from ...common.clipping import keep_ends
-from ...core.events import CommandFinished, Event, FilesEdited, Reply
+from ...core.events import CommandFinished, CommandRan, Event, FilesEdited, FilesRead, Reply
 from .. import claude_format
 from ..dialect import Heard, Hook, Payload
 
@@ -10,7 +10,7 @@ _EDITORS = {"Edit": "file_path", "MultiEdit": "file_path", "Write": "file_path",
 _OUR_EDITORS = ("mcp__backstay__edit_symbol", "mcp__plugin_backstay_backstay__edit_symbol")
 _SHELLS = ("Bash", "PowerShell")
 HOOKS = claude_format.SHARED_HOOKS | {
-    "PostToolUse": Hook(claude_format.AFTER_TOOL_SECONDS, tools="|".join([*_SHELLS, *_EDITORS, *_OUR_EDITORS])),
+    "PostToolUse": Hook(claude_format.AFTER_TOOL_SECONDS, tools="|".join([*_SHELLS, *_EDITORS, "Read", *_OUR_EDITORS])),
     "PostToolUseFailure": Hook(claude_format.AFTER_TOOL_SECONDS, tools="|".join(_SHELLS)),
 }
 # Claude Code moves longer output, and longer context, to a file, and shows only its start.
@@ -28,14 +28,27 @@ def _after_tool(payload: Payload) -> list[Event]:
     tool, given = payload["tool_name"], payload["tool_input"]
     if tool in _EDITORS:
         return [FilesEdited([given[_EDITORS[tool]]])]
+    if tool == "Read":
+        return [FilesRead([given["file_path"]])]
     if tool not in _SHELLS:
         return []
     if payload["hook_event_name"] == "PostToolUseFailure":
-        return [FilesEdited(shown=str(payload.get("error")))]
+        error = str(payload.get("error"))
+        # Any other error, such as a refusal or a timeout, is not the command's own.
+        first, _, output = error.partition("\n")
+        code = first.removeprefix("Exit code ")
+        ran = [CommandRan(given["command"], int(code), output)] if code.isdecimal() else []
+        return [*ran, FilesEdited(shown=error)]
     if (response := payload["tool_response"]).get("isImage"):
         return [FilesEdited()]
     output, file = response.get("stdout") or "", response.get("persistedOutputPath") or ""
-    return [CommandFinished(given["command"], 0, output, file=file, room=_INLINE_CHARS), FilesEdited(shown=output)]
+    has_ended = not (response.get("interrupted") or response.get("backgroundTaskId"))
+    ran = [CommandRan(given["command"], 0, f"{output}\n{response.get('stderr') or ''}")] if has_ended else []
+    return [
+        CommandFinished(given["command"], 0, output, file=file, room=_INLINE_CHARS),
+        *ran,
+        FilesEdited(shown=output),
+    ]
 
 
 def write(payload: Payload, reply: Reply) -> Payload:

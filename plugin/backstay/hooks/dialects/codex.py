@@ -1,7 +1,7 @@
 """Codex. It gives a hook no exit code, and drops it from a replaced output, so that comes from its transcript."""
 
 from ...common.distilled import SHORT_CHARS
-from ...core.events import CommandFinished, Event, FilesEdited, Reply
+from ...core.events import CommandFinished, CommandRan, Event, FilesEdited, Reply
 from ...core.messages import paths_in_patch
 from .. import claude_format
 from ..dialect import Heard, Hook, Payload
@@ -21,15 +21,17 @@ def _after_tool(payload: Payload) -> list[Event]:
     command, shown = payload["tool_input"]["command"], str(payload.get("tool_response"))
     if payload["tool_name"] == "apply_patch":
         return [FilesEdited(paths_in_patch(command))]
-    if len(shown) < SHORT_CHARS or not (ended := _ending(payload)):
-        return [FilesEdited(shown=shown)]
-    return [CommandFinished(command, *ended, room=_INLINE_CHARS), FilesEdited(shown=shown)]
+    if not (ended := _ending(payload)):
+        return [CommandRan(command, None, shown), FilesEdited(shown=shown)]
+    long = [CommandFinished(command, *ended, room=_INLINE_CHARS)] if len(shown) >= SHORT_CHARS else []
+    return [*long, CommandRan(command, *ended), FilesEdited(shown=shown)]
 
 
 def _ending(payload: Payload) -> tuple[int, str] | None:
     from ..transcripts import ending_of_command
 
-    return ending_of_command(payload.get("transcript_path"), str(payload.get("tool_use_id")))
+    is_short = len(str(payload.get("tool_response"))) < SHORT_CHARS
+    return ending_of_command(payload.get("transcript_path"), str(payload.get("tool_use_id")), is_short=is_short)
 
 
 def write(payload: Payload, reply: Reply) -> Payload:

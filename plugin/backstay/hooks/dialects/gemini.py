@@ -1,17 +1,31 @@
 """Gemini CLI. A hook can replace a command's output only by failing the call, so its commands are not distilled."""
 
+import re
+
 from ...core import edits_by_name
-from ...core.events import AgentAnswered, Compacting, ConversationStarted, Event, FilesEdited, Reply, TurnEnding
+from ...core.events import (
+    AgentAnswered,
+    CommandRan,
+    Compacting,
+    ConversationStarted,
+    Event,
+    FilesEdited,
+    FilesRead,
+    Reply,
+    TurnEnding,
+)
 from ...core.messages import text_of
 from .. import claude_format
 from ..dialect import Heard, Hook, Payload, as_prompt, known_event, prompt_events
 
 _EDITORS = ("write_file", "replace")
+_ENDING = re.compile(r"(?:\n(?:Exit Code|Signal|Background PIDs|Process Group PGID): .*){1,4}(?:\n</\w+>)?\Z")
 HOOKS = {
     "SessionStart": Hook(5),
     "BeforeAgent": Hook(5),
     "AfterTool": Hook(
-        claude_format.AFTER_TOOL_SECONDS, tools="|".join([*_EDITORS, "run_shell_command", "mcp_backstay_edit_symbol"])
+        claude_format.AFTER_TOOL_SECONDS,
+        tools="|".join([*_EDITORS, "run_shell_command", "read_file", "mcp_backstay_edit_symbol"]),
     ),
     "PreCompress": Hook(5),
     "AfterAgent": Hook(claude_format.STOP_SECONDS),
@@ -33,13 +47,26 @@ def _events(name: str, payload: Payload) -> list[Event]:
             return [] if payload["tool_response"].get("error") else [FilesEdited([payload["tool_input"]["file_path"]])]
         case "AfterTool" if payload["tool_name"].endswith(edits_by_name.TOOL):
             return edits_by_name.edited_by_name(payload["tool_response"])
+        case "AfterTool" if payload["tool_name"] == "read_file":
+            return [FilesRead([payload["tool_input"]["file_path"]])]
         case "AfterTool":
-            return [FilesEdited(shown=text_of(payload["tool_response"].get("llmContent")))]
+            shown = text_of(payload["tool_response"].get("llmContent"))
+            return [*_command(payload["tool_input"].get("command", ""), shown), FilesEdited(shown=shown)]
         case "PreCompress":
             # It also fires before each request, to see whether a summary is due, and says `auto` then.
             return [Compacting([])] if payload.get("trigger") == "manual" else []
     answer = AgentAnswered([{"role": "assistant", "content": text_of(payload.get("prompt_response"))}])
     return [TurnEnding(is_repeat=bool(payload.get("stop_hook_active"))), answer]
+
+
+def _command(command: str, shown: str) -> list[Event]:
+    """One that was cancelled, or goes on in the background, has no `Output:`. Only a failure has an exit code."""
+    before, found, rest = shown.partition("Output: ")
+    if not found or "Command " in before:
+        return []
+    output, ending = (rest, "") if not (tail := _ENDING.search(rest)) else (rest[: tail.start()], tail[0])
+    code = re.search(r"Exit Code: (\d+)", ending)
+    return [] if "Signal: " in ending else [CommandRan(command, int(code[1]) if code else 0, output)]
 
 
 def write(payload: Payload, reply: Reply) -> Payload:

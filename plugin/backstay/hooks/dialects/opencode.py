@@ -1,7 +1,17 @@
 """OpenCode, whose hooks are JavaScript. `backstay_cli/hosts/opencode.js` passes them on under these names."""
 
 from ...core import edits_by_name
-from ...core.events import AgentAnswered, CommandFinished, ConversationStarted, Event, FilesEdited, Reply, TurnEnding
+from ...core.events import (
+    AgentAnswered,
+    CommandFinished,
+    CommandRan,
+    ConversationStarted,
+    Event,
+    FilesEdited,
+    FilesRead,
+    Reply,
+    TurnEnding,
+)
 from ...core.messages import paths_in_patch
 from .. import claude_format
 from ..dialect import Heard, Hook, Payload, as_prompt, known_event, prompt_events
@@ -28,6 +38,8 @@ def _events(name: str, payload: Payload) -> list[Event]:
     given, output = payload["arguments"], payload["output"]
     if payload["tool"].endswith(edits_by_name.TOOL):
         return edits_by_name.edited_by_name(output)
+    if payload["tool"] == "read":
+        return [FilesRead([given["filePath"]])]
     if payload["tool"] != "bash":
         paths = [given["filePath"]] if "filePath" in given else paths_in_patch(given.get("patchText", ""))
         return [FilesEdited(paths, shown=output)]
@@ -35,6 +47,7 @@ def _events(name: str, payload: Payload) -> list[Event]:
         return [FilesEdited(shown=output)]
     return [
         CommandFinished(given["command"], exit_code, output, file=payload.get("file", "")),
+        CommandRan(given["command"], exit_code, output),
         FilesEdited(shown=output),
     ]
 

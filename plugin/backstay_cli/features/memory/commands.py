@@ -33,8 +33,9 @@ def _lines(memory: Mapping[str, Any]) -> str:
 
 def _print(as_json: bool, reply: Mapping[str, Any], text: str) -> None:
     print(json.dumps(reply, indent=2) if as_json else harmless(text))
-    if reply.get("note") and not as_json:
-        print(reply["note"], file=sys.stderr)
+    for note in ("note", "mode_note"):
+        if reply.get(note) and not as_json:
+            print(reply[note], file=sys.stderr)
 
 
 def _print_results(as_json: bool, reply: Mapping[str, Any]) -> None:
@@ -147,16 +148,18 @@ def export(file: str, as_json: bool) -> None:
 @click.command()
 @click.argument("source")
 @click.option("--learn", is_flag=True, help="Have the model learn facts from the imported turns.")
+@click.option("--dry-run", is_flag=True, help="Say how much would be stored, and store nothing.")
 @json_option
-def import_(source: str, learn: bool, as_json: bool) -> None:
-    """Read an export, Hermes's state.db or the Codex plugin's database.
+def import_(source: str, learn: bool, dry_run: bool, as_json: bool) -> None:
+    """Read an export, or the store of Hermes, the Codex plugin or the four-layer memory.
 
-    SOURCE is a file, - for stdin, or `hermes` or `codex` for their usual place.
+    SOURCE is a file or folder, - for stdin, or `hermes`, `codex` or `tdai` for their usual place.
     """
     from .transfer import import_from
 
-    counts = import_from(open_client(), source, learn)
-    _print(as_json, counts, f"Stored {counts['stored']}; {counts['skipped']} were already there or forgotten.")
+    counts = import_from(open_client(), source, learn=learn, dry_run=dry_run)
+    verb = "Would store" if dry_run else "Stored"
+    _print(as_json, counts, f"{verb} {counts['stored']}; {counts['skipped']} were already there or forgotten.")
 
 
 @click.command()
@@ -176,6 +179,22 @@ def capture(state: str, everywhere: bool, as_json: bool) -> None:
     _print(as_json, {"capture": on}, f"Capture is {'on' if on else 'off'} {place}.{why}")
 
 
+@click.command()
+@click.argument("state", type=click.Choice(["on", "off"]))
+@click.option("--everywhere", is_flag=True, help="For all projects on this machine.")
+@json_option
+def share(state: str, everywhere: bool, as_json: bool) -> None:
+    """Let the team see the fixes and commands that are learned in this project from now on."""
+    from backstay.features.memory import switch
+    from backstay.sync.project import project_at
+
+    project = project_at(Path.cwd())
+    switch.set_share(None if everywhere else project, state == "on")
+    place = "in all projects, but for those where you turned it off" if state == "on" else "in all projects"
+    said = f"Sharing of new fixes and commands is {state} {place if everywhere else f'in {project.root}'}."
+    _print(as_json, {"share": switch.shares(project)}, f"{said} `backstay memory edit ID --scope` moves older ones.")
+
+
 memory = group(
     "memory",
     "Save, search, trace, forget, export and import memories.",
@@ -188,6 +207,7 @@ memory = group(
         "forget": forget,
         "skill": skill,
         "capture": capture,
+        "share": share,
         "export": export,
         "import": import_,
         "status": verbs.STATUS,

@@ -15,7 +15,7 @@ from backstay.common.errors import Code
 from backstay.common.files import decode
 from backstay.features.memory.history import hermes_database
 
-from . import history
+from . import four_layers, history
 
 _BATCH_ENTRIES, _BATCH_CHARS = 500, 4_000_000
 _LINKS = ("cites", "replaces", "outdates")
@@ -28,13 +28,27 @@ def exported(client: Client) -> Iterator[Json]:
         after = page[-1]["id"]
 
 
-def import_from(client: Client, source: str, learn: bool) -> Json:
-    usual = {"hermes": hermes_database, "codex": history.codex_database}
+def import_from(client: Client, source: str, *, learn: bool, dry_run: bool) -> Json:
+    usual = {"hermes": hermes_database, "codex": history.codex_database, "tdai": four_layers.usual_folder}
     path = usual[source]() if source in usual else Path(source).expanduser()
-    if source != "-" and (source in usual or _is_database(path)):
-        return _restore(client, history.read_history(path), {"learn": learn, "skip_forgotten": True})
-    data = sys.stdin.buffer.read() if source == "-" else path.read_bytes()
-    return _restore(client, _parsed(source, data), {"learn": learn})
+    options = {"learn": learn, "dry_run": dry_run}
+    if source == "-":
+        return _restore(client, _parsed(source, sys.stdin.buffer.read()), options)
+    if source == "tdai" or path.is_dir() or (path.name == four_layers.DATABASE and path.exists()):
+        entries = four_layers.read_store(path.parent if path.name == four_layers.DATABASE else path)
+        return _restore(client, _beside_own_persona(client, entries), options | {"skip_forgotten": True})
+    if source in usual or _is_database(path):
+        return _restore(client, history.read_history(path), options | {"skip_forgotten": True})
+    return _restore(client, _parsed(source, path.read_bytes()), options)
+
+
+def _beside_own_persona(client: Client, entries: list[Json]) -> list[Json]:
+    """A persona that the user has written here stays theirs, and the imported one becomes a plain memory."""
+    personas = client.call("memory_list", {"kind": "persona"})["results"]
+    sources = {persona["source"] for persona in personas} - {"learned"}
+    if not sources or four_layers.SOURCE in sources:
+        return entries
+    return [each | {"kind": "memory", "tags": ["persona"]} if each["kind"] == "persona" else each for each in entries]
 
 
 def _is_database(path: Path) -> bool:
@@ -93,5 +107,5 @@ def _restore(client: Client, entries: Iterable[Json], options: Json) -> Json:
         send()
     # These were made to replace entries that came after them. A repeat adds only its links.
     for entry in again:
-        client.send("memory_restore", {"entries": [relinked(entry)]})
+        client.send("memory_restore", options | {"entries": [relinked(entry)]})
     return dict(counts)

@@ -3,8 +3,8 @@
 from backstay_proto.v1 import specs_pb2 as specs_pb
 from backstay_proto.v1 import tasks_pb2 as pb
 
-from .. import export, links, specs, views
-from .base import Transactions
+from .. import export, importing, links, specs, views
+from .base import Transactions, plain
 
 
 class SpecCalls(Transactions):
@@ -41,6 +41,13 @@ class SpecCalls(Transactions):
     def export(self, request: specs_pb.ExportSpecsRequest) -> specs_pb.ExportedSpecs:
         with self._reading(request) as ledger:
             return specs_pb.ExportedSpecs(files=export.files(ledger, request.spec))
+
+    def import_store(self, request: specs_pb.ImportStoreRequest) -> specs_pb.ImportedStore:
+        # A field that is empty or zero is absent, and an issue needs these.
+        issues = [{"id": issue.id, "key": issue.key, "title": issue.title} | plain(issue) for issue in request.issues]
+        written = [{"name": spec.name} | plain(spec) for spec in request.specs]
+        with self._writing(request) as ledger:
+            return specs_pb.ImportedStore(**vars(importing.take_in(ledger, issues, written, dry_run=request.dry_run)))
 
     def links(self, request: specs_pb.LinksRequest) -> specs_pb.IssueLinks:
         with self._reading(request) as ledger:

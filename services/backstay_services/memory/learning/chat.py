@@ -2,17 +2,30 @@
 
 import http.client
 import json
-import re
 import urllib.error
 import urllib.request
 
 from backstay.common.catalog import Json
 from backstay.common.errors import BackstayError, Code
+from backstay.common.recalling import answer_in
 
 from .endpoint import Endpoint
 
 _LONGEST_REPLY_BYTES = 4_000_000
-_ADVICE = {401: " Check TDAI_LLM_API_KEY.", 404: " Check TDAI_LLM_BASE_URL and TDAI_LLM_MODEL."}
+# What servers answer to a request that does not fit the model's context.
+_TOO_LONG = (400, 413)
+_ADVICE = {
+    400: " The request may be too long for its context.",
+    401: " Check TDAI_LLM_API_KEY.",
+    404: " Check TDAI_LLM_BASE_URL and TDAI_LLM_MODEL.",
+}
+
+
+class Unfit(BackstayError):
+    """The model is up, but could do nothing with this request. A smaller one may serve."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__(Code.UNAVAILABLE, message)
 
 
 def chat(endpoint: Endpoint, messages: list[Json], tools: list[Json], seconds: float) -> Json:
@@ -31,13 +44,24 @@ def chat(endpoint: Endpoint, messages: list[Json], tools: list[Json], seconds: f
             wait = error.headers.get("Retry-After", "")
         details = {"retry_after": int(wait)} if wait.isdecimal() else {}
         message = f"The model ({endpoint}) answered {error.code}.{_ADVICE.get(error.code, '')}"
-        raise BackstayError(Code.UNAVAILABLE, message, details) from None
+        raise (
+            Unfit(message) if error.code in _TOO_LONG else BackstayError(Code.UNAVAILABLE, message, details)
+        ) from None
     except (OSError, ValueError, http.client.HTTPException) as error:
         message = f"The model ({endpoint}) could not be reached ({type(error).__name__}). Check TDAI_LLM_BASE_URL."
         raise BackstayError(Code.UNAVAILABLE, message) from None
     try:
-        said = json.loads(reply)["choices"][0]["message"]
-        text = re.sub(r"(?s)^\s*<think>.*?</think>", "", said.get("content") or "").strip()
-        return {"content": text, "tool_calls": [dict(call) for call in said.get("tool_calls") or ()]}
+        choice = json.loads(reply)["choices"][0]
+        said, ending = choice["message"], choice.get("finish_reason")
+        answer = {
+            "content": answer_in(said.get("content")),
+            "tool_calls": [dict(c) for c in said.get("tool_calls") or ()],
+        }
     except (ValueError, LookupError, TypeError, AttributeError):
         raise BackstayError(Code.UNAVAILABLE, f"The model ({endpoint}) did not answer with a chat message.") from None
+    if ending == "length":
+        advice = "Give it a longer context, or a higher limit on its replies."
+        raise Unfit(f"The model ({endpoint}) was cut off before the end of its reply. {advice}")
+    if ending == "content_filter" or said.get("refusal"):
+        raise Unfit(f"The model ({endpoint}) refused to answer.")
+    return answer

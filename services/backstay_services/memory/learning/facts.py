@@ -12,11 +12,12 @@ from backstay.common.errors import BackstayError, Code
 from backstay.common.words import comparable, excerpt
 
 from .. import chores, intake
-from ..entry import FACT, LEARNED, POSITION_BITS, PROJECT, SCENARIO, USER, Entry, Viewer, files_named
+from ..entry import FACT, LEARNED, OBSERVED, POSITION_BITS, PROJECT, SCENARIO, USER, Entry, Viewer, files_named
 from ..reader import Reader
 from ..store import Store
 from ..tables import entries, threads
 from ..writer import Writer
+from .chat import Unfit
 from .support import is_supported, says_nothing_new
 
 # Given instructions and material, returns the model's text.
@@ -51,6 +52,7 @@ class _Batch:
     # The cursor before and after.
     start: int
     end: int
+    size: int
     turns: list[Entry]
     earlier: list[Entry]
     known: list[Entry]
@@ -58,37 +60,52 @@ class _Batch:
 
 
 def learn(store: Store, chore: chores.Chore, ask: Ask) -> None:
-    with store.reading() as reader:
-        batch = _next_batch(reader, int(chore.subject))
-    claims = _parse(ask(_INSTRUCTIONS, _material(batch))) if batch.turns else []
+    batch, claims = _claims(store, int(chore.subject), ask)
     with store.writing() as writer:
         moved = threads.update().filter_by(id=batch.thread, learned=batch.start).values(learned=batch.end)
         length = writer.connection.scalar(moved.returning(threads.c.length))
         chores.finish(writer.connection, chore)
         if length is None:
             return
-        if length > batch.end and batch.end - batch.start == _BATCH:
+        if length > batch.end and batch.end - batch.start == batch.size:
             chores.add(writer.connection, chore.job, chore.space, chore.subject)
         for claim in claims:
             _keep(writer, claim, batch)
 
 
-def _next_batch(reader: Reader, thread_id: int) -> _Batch:
+def _claims(store: Store, thread_id: int, ask: Ask, size: int = _BATCH) -> tuple[_Batch, list[dict[str, Any]]]:
+    """A model with a short context gets fewer turns at a time, and less with them."""
+    with store.reading() as reader:
+        batch = _next_batch(reader, thread_id, size)
+    try:
+        return batch, _parse(ask(_INSTRUCTIONS, _material(batch))) if batch.turns else []
+    except Unfit:
+        if size == 1:
+            raise
+        return _claims(store, thread_id, ask, size // 3)
+
+
+def _next_batch(reader: Reader, thread_id: int, size: int) -> _Batch:
     from ..ranking import rank
 
     thread = reader.connection.execute(sa.select(threads).where(threads.c.id == thread_id)).one()
-    start, end, base = thread.learned, min(thread.learned + _BATCH, thread.length), thread_id << POSITION_BITS
-    around = reader.select(entries.c.slot.between(base + start - _EARLIER, base + end - 1))
+    start, end, base = thread.learned, min(thread.learned + size, thread.length), thread_id << POSITION_BITS
+    around = reader.select(entries.c.slot.between(base + start - _EARLIER * size // _BATCH, base + end - 1))
     # System prompts and tool output are not what anyone said.
     spoken = [turn for turn in around if turn.role in ("user", "assistant")]
     turns = [turn for turn in spoken if turn.slot >= base + start]
     if not turns:
-        return _Batch(thread_id, start, end, [], [], [], [])
+        return _Batch(thread_id, start, end, size, [], [], [], [])
     spaces = reader.spaces(Viewer(turns[0].author, (turns[0].project,)), turns=False)
     own = [space for space in spaces if space.owner]
-    known = {e.id: e for turn in turns for e in rank(reader, own, turn.content[:_TURN_CHARS], _KNOWN // 4)}
+    known = {
+        entry.id: entry
+        for turn in turns
+        for entry in rank(reader, own, turn.content[:_TURN_CHARS], _KNOWN // 4, lambda each: each.source != OBSERVED)
+    }
     topics = [scenario.topic for scenario in reader.live([space.id for space in own], [SCENARIO], limit=_TOPICS)]
-    return _Batch(thread_id, start, end, turns, spoken[: -len(turns)], list(known.values())[: 2 * _KNOWN], topics)
+    shown = list(known.values())[: 2 * _KNOWN * size // _BATCH]
+    return _Batch(thread_id, start, end, size, turns, spoken[: -len(turns)], shown, topics)
 
 
 def _material(batch: _Batch) -> str:

@@ -31,6 +31,7 @@ class Learner:
         # Why the last chore failed, if it did.
         self.problem = ""
         self._failures_in_a_row = 0
+        self._changed = store.listener()
         metrics.watch("backstay_learning_backlog", "Chores that wait for the model.", self._backlog)
         threading.Thread(target=self._run, daemon=True).start()
 
@@ -55,7 +56,7 @@ class Learner:
                 time.sleep(_LOOK_AGAIN_SECONDS)
 
     def _step(self) -> None:
-        self._store.changed.clear()
+        self._changed.clear()
         # Two replicas would otherwise both pay the model for the same chore.
         with self._store.alone_at("learning") as alone:
             with self._store.reading() as reader:
@@ -65,7 +66,7 @@ class Learner:
                 self._attempt(chore, endpoint)
                 return
         if wait > 0:
-            self._store.changed.wait(min(wait, _LOOK_AGAIN_SECONDS))
+            self._changed.wait(min(wait, _LOOK_AGAIN_SECONDS))
         else:
             time.sleep(_LOOK_AGAIN_SECONDS)
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from ..entry import Entry
-from ..terms import query_terms, terms
+from ..terms import EMPTY_TERMS, query_terms, terms
 
 # A fact is told in the third person, so it may have these although its turns do not.
 _FRAMING = set(terms("user assistant agent project team prefers wants likes uses decided said asked should now"))
@@ -19,6 +19,12 @@ def is_supported(fact: str, turns: Sequence[Entry]) -> bool:
     claimed = set(query_terms(fact)) - _FRAMING
     particulars = set(query_terms(" ".join(_PARTICULARS.findall(fact)))) & claimed
     return particulars <= said and 2 * len(claimed & said) > len(claimed)
+
+
+def draws_on(digest: str, facts: Sequence[Entry]) -> bool:
+    """Whether it has some word of theirs, which a refusal in prose does not."""
+    said = {term for fact in facts for term in terms(fact.content)} - _FRAMING - EMPTY_TERMS
+    return not said or not said.isdisjoint(terms(digest))
 
 
 def says_nothing_new(fact: str, known: Sequence[Entry]) -> bool:

@@ -51,7 +51,9 @@ class Index:
         return self.notes[path].title or posixpath.basename(_stem(path))
 
     def named(self, name: str) -> list[str]:
-        keys = [folded(_stem(given)).lstrip("/") for given in (name.strip(), link_target(name))]
+        # The name as it stands comes last, for a note such as `x.md.md`, whose own name ends like a file's.
+        given = name.strip(), link_target(name)
+        keys = [folded(each).lstrip("/") for each in (*map(_stem, given), *given)]
         return next((known[key] for key in keys for known in self._names if key in known), [])
 
     def find(self, name: str) -> str:

@@ -14,7 +14,13 @@ _FRONT_MATTER = re.compile(r"\A\s{0,10}---[ \t]*\n(.*?)^(?:---|\.\.\.)[ \t]*(?:\
 _LONGEST_FRONT_MATTER = 20_000
 _FENCE = re.compile(r"^[ \t]*(?:```|~~~).*$", re.MULTILINE)
 _WIKI_LINK = re.compile(r"\[\[([^\[\]\n]{1,500})\]\]")
-_MARKDOWN_LINK = re.compile(r"\]\(<?([^():\n]{1,500}?\.md)>?(?:#[^()\n]{0,200})?\)")
+# A target may hold pairs of brackets, or anything between `<` and `>`; a heading and a title may follow it.
+_MARKDOWN_LINK = re.compile(
+    r"""\]\((?:<([^<>:\n]{1,500}?\.(?:md|markdown))(?:#[^<>\n]{0,200})?>"""
+    r"""|((?:[^():\n]|\([^():\n]{0,100}\)){1,500}?\.(?:md|markdown))(?:#[^()\n]{0,200})?)"""
+    r"""(?: +["'][^\n]{0,200}?["'])?\)""",
+    re.IGNORECASE,
+)
 _TAG = re.compile(r"(?<!\S)#([\w/-]*[^\W\d][\w/-]*)")
 _HEADING = re.compile(r"^# +(.+)", re.MULTILINE)
 _TASK = re.compile(r"^[ \t>]*(?:[-*+]|\d+[.)]) \[ \] +(\S.*)", re.MULTILINE)
@@ -63,7 +69,10 @@ def parse(data: bytes) -> Parsed:
     aliases = _listed(fields.pop("aliases", None) or fields.pop("alias", None), ",")
     tags = [tag.lstrip("#") for tag in _listed(fields.pop("tags", None) or fields.pop("tag", None), r"[,\s]")]
     properties = {name: ", ".join(_listed(value)) for name, value in fields.items()}
-    links = [*_WIKI_LINK.findall(text[:start] + prose), *map(unquote, _MARKDOWN_LINK.findall(prose))]
+    links = [
+        *_WIKI_LINK.findall(text[:start] + prose),
+        *(unquote("".join(each)) for each in _MARKDOWN_LINK.findall(prose)),
+    ]
     heading = _HEADING.search(prose)
     found = terms(" ".join([body, *properties.values()]))
     return Parsed(
