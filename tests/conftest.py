@@ -39,6 +39,7 @@ def isolated(tmp_path_factory):
         patch.setenv("BACKSTAY_LSP_AUTO_INSTALL", "0")
         patch.setenv("BACKSTAY_MEMORY_EMBEDDER", "off")
         patch.setenv("SEMBLE_MODEL_NAME", str(make_model(tmp_path_factory.mktemp("model"))))
+        patch.setenv("BACKSTAY_SEARCH_RERANKER", "off")
         empty_environment = tmp_path_factory.mktemp("environment")
         (empty_environment / "lib/python3.11/site-packages").mkdir(parents=True)
         patch.setenv("VIRTUAL_ENV", str(empty_environment))

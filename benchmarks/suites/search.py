@@ -7,6 +7,7 @@ import statistics
 import subprocess
 import sys
 
+from benchmarks import bm25
 from benchmarks.harness import median_time, timed
 
 EDITED = "django/db/models/query.py"
@@ -83,12 +84,18 @@ def quality(bench, stack):
     for repository in json.loads((data / "repos.json").read_text()):
         root, folder = bench.checkout(repository["name"]), repository["benchmark_root"]
         client, peer, scores = stack.client(root), SembleIndex.from_path(root / folder), []
+        plain = bm25.of_chunks(peer.chunks)
         for case in json.loads((data / "annotations" / f"{repository['name']}.json").read_text()):
             targets = [t if isinstance(t, str) else t["path"] for t in case["relevant"] + case.get("secondary", [])]
             hits = client.call("semble_search", {"query": case["query"], "top_k": 10, "repo": folder})["results"]
-            theirs = [f"{folder}/{hit.chunk.file_path}" for hit in peer.search(case["query"], top_k=10)]
-            scores.append((ndcg([hit["file_path"] for hit in hits], targets), ndcg(theirs, targets)))
+            peers = [hit.chunk for hit in peer.search(case["query"], top_k=10)], plain.ranked(case["query"])
+            theirs = ([f"{folder}/{chunk.file_path}" for chunk in chunks] for chunks in peers)
+            scores.append([ndcg(files, targets) for files in ([hit["file_path"] for hit in hits], *theirs)])
         means.append([statistics.mean(side) for side in zip(*scores, strict=True)])
-        bench.report(f"NDCG@10, {repository['name']}", f"{means[-1][0]:.3f}", f"semble {means[-1][1]:.3f}")
-    ours, theirs = (round(statistics.mean(side), 3) for side in zip(*means, strict=True))
-    bench.report("NDCG@10, mean", f"{ours:.3f}", f"semble {theirs:.3f}", "no lower", ours >= theirs)
+        report_ndcg(bench, repository["name"], *means[-1], lead=0)
+    report_ndcg(bench, "mean", *(statistics.mean(side) for side in zip(*means, strict=True)), lead=0.03)
+
+
+def report_ndcg(bench, name, ours, semble, plain, lead):
+    peers, target = f"semble {semble:.3f}, BM25 {plain:.3f}", f"{lead} above semble" if lead else "no lower"
+    bench.report(f"NDCG@10, {name}", f"{ours:.3f}", peers, target, round(ours - semble, 3) >= lead)

@@ -31,3 +31,15 @@ def test_an_excluded_tool_is_not_found_and_no_match_lists_the_toolsets(monkeypat
 def test_a_request_that_no_tool_serves_gets_a_short_no(query):
     reply = Client().call("dev_tool_search", {"query": query})
     assert (reply["results"], reply["note"].startswith("No tool fits"), len(str(reply)) < 300) == ([], True, True)
+
+
+@pytest.mark.parametrize(
+    ("query", "tool"),
+    [
+        ("replace the body of a symbol", "edit_symbol"),
+        ("delete a symbol safely", "edit_symbol"),
+        ("run tests", "run_tests"),
+    ],
+)
+def test_a_coding_request_finds_its_tool_and_few_others(query, tool):
+    assert (found(query)[0], len(found(query)) <= 3) == (tool, True)

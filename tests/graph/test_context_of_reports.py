@@ -1,5 +1,7 @@
 """`code_context` on bug reports, and on tasks that name many things."""
 
+import itertools
+
 import pytest
 
 STEPS = "".join(f"    step_{n} = prepare(stream, {n})\n" for n in range(120))
@@ -72,3 +74,65 @@ def test_a_long_definition_shows_the_lines_that_match(shop):
     text = shop.call("code_context", task="notify when the stream is aborted", token_budget=400)["text"]
     assert "def pump(stream)" in text
     assert "stream.on_abort(notify)" in text
+
+
+def twins(*names):
+    """Files that a report's words cannot tell apart."""
+    return {f"shop/{name}.py": "def settle(basket):\n    return basket.rounded()\n" for name in names}
+
+
+ROUNDING = f"Refunds for vouchers are off by a cent\n{CHATTER}\nThe basket is rounded twice."
+
+
+@pytest.mark.parametrize("fixed", ["north", "south"])
+def test_like_commits_lead_to_their_file(repo, fixed):
+    repo.commit(files := twins("north", "south"))
+    for fix, name in enumerate(["north", "south"] * 3, 1):
+        subject = "Allow refunds of vouchers \x01 é" if name == fixed else "Speed up the start"
+        repo.commit({f"shop/{name}.py": files[f"shop/{name}.py"] + "\n" * fix}).git("commit", "--amend", "-qm", subject)
+    # The second answer has the history from its cache.
+    assert [repo.call("code_context", task=ROUNDING)["files"][0] for _ in range(2)] == [f"shop/{fixed}.py"] * 2
+
+
+@pytest.mark.parametrize("task", [ROUNDING, "basket refunds for vouchers"])
+@pytest.mark.parametrize("fixed", ["north", "south"])
+def test_like_tests_lead_to_what_they_test(repo, task, fixed):
+    files = twins("north", "south")
+    for name, folder in itertools.product(["north", "south"], ["unit", "system"]):
+        case = "refunds_for_vouchers" if name == fixed else "quick_start"
+        files[f"tests/{folder}/test_{name}.py"] = (
+            f"from shop.{name} import settle\n\ndef test_{case}():\n    settle(None)\n"
+        )
+    assert first(repo.commit(files).call("code_context", task=task)) == (f"shop/{fixed}.py", "settle")
+
+
+def test_a_quoted_line_leads_to_its_function(repo):
+    line = "return ledger.total - ledger.refunds"
+    other = "return ledger.refunds - ledger.total"
+    repo.commit({"books.py": f"def due(ledger):\n    {other}\n\ndef owed(ledger):\n    {line}\n"})
+    assert first(repo.call("code_context", task=f"Wrong sum\r\n{CHATTER}\r\n>     {line}\r\n")) == ("books.py", "owed")
+
+
+def test_a_word_finds_its_abbreviation(repo):
+    repo.commit({"a.py": "def load_cache(): ...\n", "b.py": "def load_config(): ...\n"})
+    assert first(repo.call("code_context", task="load the configuration")) == ("b.py", "load_config")
+
+
+def test_weak_hits_get_no_source(shop):
+    shop.write({f"misc/m{n}.py": f"def other_{n}(stock):\n    return stock\n" for n in range(20)})
+    text = shop.call("code_context", task="reserve pieces of an order from the shelf's stock", token_budget=8000)[
+        "text"
+    ]
+    assert ("def reserve" in text, "## misc/" in text) == (True, False)
+
+
+@pytest.mark.parametrize(
+    "task", ["sign_in doesn't work", "signing in doesn\u2019t work", "the user's signing won't do"]
+)
+def test_the_end_of_a_contraction_is_no_name(repo, task):
+    repo.commit({"a.py": "def t(): ...\ndef s(): ...\ndef sign_in(name):\n    print(name)\n"})
+    assert first(repo.call("code_context", task=task)) == ("a.py", "sign_in")
+
+
+def test_an_endless_identifier_is_not_said_back_whole(shop):
+    assert len(shop.call("code_context", task="a" * 150_000)["note"]) < 300

@@ -28,19 +28,39 @@ async def code_context(dispatcher: Dispatcher, request: pb.CodeContextRequest) -
     chars, gist = request.token_budget * CHARS_PER_TOKEN, _gist(request.task)
     preparing = asyncio.ensure_future(_prepare_graph(dispatcher, request))
     try:
-        hits, note = await _search(dispatcher, request) if request.task.strip() else ([], "")
+        found = await _search(dispatcher, request) if request.task.strip() else search_pb2.PlacesResponse()
     finally:
         preparing.cancel()
-    reply = await _code(dispatcher, request, hits, chars)
+    asked = graph_pb2.ContextRequest(
+        tree=request.tree,
+        task=request.task.strip(),
+        hits=_places(found.results),
+        keyword_hits=_places(found.keyword_hits),
+        history=request.history,
+        chars=chars,
+    )
+    # The graph is waited for once, however often it is asked.
+    with calls.at_most(_GRAPH_WAIT_SECONDS if found.results else calls.current().remaining()):
+        reranker = await _rerank(dispatcher, asked) if found.reranker == "on" else found.reranker
+        reply = await _code(dispatcher, asked, found.results)
     # Memories depend on the files that were chosen. They come first, and the code makes room for them.
     memories, lack = await bearing_on(dispatcher, request.tree, request.projects, gist, reply.files, chars // 4)
     preface = f"{memories}\n\n".lstrip()
     if len(preface + reply.text) > chars:
-        reply = await _code(dispatcher, request, hits, chars - len(preface))
+        asked.chars -= len(preface)
+        with calls.at_most(_GRAPH_WAIT_SECONDS if found.results else calls.current().remaining()):
+            reply = await _code(dispatcher, asked, found.results)
     reply.text = (preface + reply.text).strip()
-    if note or lack:
-        reply.note = " ".join(filter(None, [note, reply.note, lack]))
+    if found.note or lack:
+        reply.note = " ".join(filter(None, [found.note, reply.note, lack]))
+    if reranker:
+        reply.reranker = reranker
     return reply
+
+
+def _places(hits: Sequence[search_pb2.SearchHit]) -> list[graph_pb2.ContextRequest.Hit]:
+    place = graph_pb2.ContextRequest.Hit
+    return [place(file_path=hit.file_path, start_line=hit.start_line, end_line=hit.end_line) for hit in hits]
 
 
 def _gist(task: str) -> str:
@@ -55,47 +75,57 @@ async def _prepare_graph(dispatcher: Dispatcher, request: pb.CodeContextRequest)
         await dispatcher.backends.call("graph", "Prepare", graph_pb2.GraphRequest(tree=request.tree))
 
 
-async def _code(
-    dispatcher: Dispatcher, request: pb.CodeContextRequest, hits: Sequence[search_pb2.SearchHit], chars: int
-) -> graph_pb2.ContextResponse:
-    places = [
-        graph_pb2.ContextRequest.Hit(file_path=hit.file_path, start_line=hit.start_line, end_line=hit.end_line)
-        for hit in hits
-    ]
-    asked = graph_pb2.ContextRequest(tree=request.tree, task=request.task.strip(), hits=places, chars=chars)
+async def _rerank(dispatcher: Dispatcher, asked: graph_pb2.ContextRequest) -> str:
+    """Adds the reranker's opinion to `asked`, and returns its state. Only search may download, so it has the model."""
     try:
-        with calls.at_most(_GRAPH_WAIT_SECONDS if hits else calls.current().remaining()):
-            reply: graph_pb2.ContextResponse = await dispatcher.backends.call("graph", "Context", asked)
+        with calls.at_most(calls.current().remaining() / 2):
+            shortlist = (await dispatcher.backends.call("graph", "Shortlist", asked)).definitions
+            request = search_pb2.RerankRequest(query=asked.task, passages=[each.passage for each in shortlist])
+            leads = (await dispatcher.backends.call("search", "Rerank", request)).leads
+    except BackstayError as error:
+        if not (error.is_outage or error.code == Code.CONFLICT):
+            raise
+        return f"off: {error.message}"
+    for each, lead in zip(shortlist, leads, strict=True):
+        asked.reranked.add(file_path=each.file_path, name=each.name, lead=lead)
+    return "on" if shortlist else ""
+
+
+async def _code(
+    dispatcher: Dispatcher, asked: graph_pb2.ContextRequest, hits: Sequence[search_pb2.SearchHit]
+) -> graph_pb2.ContextResponse:
+    try:
+        reply: graph_pb2.ContextResponse = await dispatcher.backends.call("graph", "Context", asked)
     except BackstayError as error:
         if not (hits and (error.is_outage or error.code == Code.CONFLICT)):
             raise
-        return _from_search(request, hits, chars, f"From search alone, without callers or tests. {error.message}")
+        return _from_search(asked, hits, f"From search alone, without callers or tests. {error.message}")
     if hits and not reply.text:
-        return _from_search(request, hits, chars, "From search alone: the graph has no definitions for this.")
+        return _from_search(asked, hits, "From search alone: the graph has no definitions for this.")
     return reply
 
 
-async def _search(dispatcher: Dispatcher, request: pb.CodeContextRequest) -> tuple[Sequence[search_pb2.SearchHit], str]:
+async def _search(dispatcher: Dispatcher, request: pb.CodeContextRequest) -> search_pb2.PlacesResponse:
     asked = search_pb2.SearchRequest(
-        tree=request.tree, query=_gist(request.task), top_k=_HITS, max_snippet_lines=_SNIPPET_LINES, content="code"
+        tree=request.tree, query=_gist(request.task), top_k=_HITS, max_snippet_lines=_SNIPPET_LINES
     )
     try:
         # The graph needs some of the time, should it have to answer alone.
         with calls.at_most(calls.current().remaining() * 0.7):
-            found = await dispatcher.backends.call("search", "Search", asked)
-        return found.results, found.note
+            found: search_pb2.PlacesResponse = await dispatcher.backends.call("search", "Places", asked)
+        return found
     except BackstayError as error:
         if error.code == Code.INVALID_ARGUMENT:
             raise BackstayError(error.code, error.message.replace("`query`", "`task`")) from None
         if not error.is_outage:
             raise
-        return [], f"Matched by names alone, without search. {error.message}"
+        return search_pb2.PlacesResponse(note=f"Matched by names alone, without search. {error.message}")
 
 
 def _from_search(
-    request: pb.CodeContextRequest, hits: Sequence[search_pb2.SearchHit], chars: int, note: str
+    asked: graph_pb2.ContextRequest, hits: Sequence[search_pb2.SearchHit], note: str
 ) -> graph_pb2.ContextResponse:
-    text, files = "", []
+    text, files, chars = "", [], asked.chars
     for hit in hits:
         piece = f"## {hit.file_path}:{hit.start_line}\n{hit.snippet}\n\n"
         if text and len(text + piece) > chars:
@@ -103,4 +133,4 @@ def _from_search(
         text += piece[:chars]
         if hit.file_path not in files:
             files.append(hit.file_path)
-    return graph_pb2.ContextResponse(text=text.strip(), files=files, note=note, snapshot=request.tree.snapshot)
+    return graph_pb2.ContextResponse(text=text.strip(), files=files, note=note, snapshot=asked.tree.snapshot)

@@ -519,6 +519,7 @@ SyncedFields = dict
 TabState = dict
 TabTextRequest = dict
 TaskEvent = dict
+TaskHistory = dict
 TaskList = dict
 TaskReceipt = dict
 TaskReport = dict

@@ -273,6 +273,7 @@ class CodeContextRequest(TypedDict, total=False):
     token_budget: int
     repo: str
     projects: list[str]
+    history: TaskHistory
 
 class CodeHistoryRequest(TypedDict, total=False):
     symbol: str
@@ -353,6 +354,7 @@ class ContextResponse(TypedDict, total=False):
     note: str
     snapshot: str
     symbols: list[ContextResponseDefinition]
+    reranker: str
 
 class ContextResponseDefinition(TypedDict, total=False):
     name: str
@@ -1989,6 +1991,10 @@ class TaskEvent(TypedDict, total=False):
     kind: str
     actor: str
     detail: str
+
+class TaskHistory(TypedDict, total=False):
+    similar: dict[str, float]
+    changes: dict[str, int]
 
 class TaskList(TypedDict, total=False):
     tasks: list[TaskRow]

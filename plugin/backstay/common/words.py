@@ -38,12 +38,17 @@ def _runs(text: str) -> list[tuple[str, str]]:
     return re.findall(_ASCII_RUN if text.isascii() else _RUN, text)
 
 
+def without_contractions(text: str) -> str:
+    """Or the `t` of "doesn't" would be a word, and a rare one."""
+    return _CONTRACTION.sub("", text)
+
+
 def words(text: str) -> list[str]:
     """In order and in lower case. `getUser` gives `getuser`, `get` and `user`; unspaced scripts give each pair."""
     found: list[str] = []
     if not text.isascii():
         text = unicodedata.normalize("NFC", _ACCENT.sub("", unicodedata.normalize("NFKD", text)))
-    for unspaced, word in _runs(_CONTRACTION.sub("", text)):
+    for unspaced, word in _runs(without_contractions(text)):
         if unspaced:
             found += [*unspaced, *map("".join, pairwise(unspaced))]
         elif word.isalpha() and (word.islower() or word.istitle()):

@@ -10,6 +10,9 @@ from ..common.catalog import Json, Tool
 from ..common.errors import BackstayError, Code
 from ..common.version import VERSION
 
+# The client adds these by itself, and they only make an answer better.
+_HINTS = ("history",)
+
 
 def send_as_understood(tool: Tool, arguments: Json, send: Callable[[Json], Json]) -> Json:
     """Leave out a new argument that only has its default. For anything else that is new, say what to upgrade."""
@@ -23,7 +26,7 @@ def send_as_understood(tool: Tool, arguments: Json, send: Callable[[Json], Json]
             raise
     name = unknown[1]
     field = tool.input_schema["properties"].get(name, {})
-    if arguments[name] and arguments[name] != field.get("default"):
+    if name not in _HINTS and arguments[name] and arguments[name] != field.get("default"):
         raise too_old(f"the argument `{name}` of {tool.name}")
     return send_as_understood(tool, {key: value for key, value in arguments.items() if key != name}, send)
 

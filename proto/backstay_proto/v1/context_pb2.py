@@ -27,7 +27,7 @@ from backstay_proto.v1 import options_pb2 as backstay__proto_dot_v1_dot_options_
 from backstay_proto.v1 import workspace_pb2 as backstay__proto_dot_v1_dot_workspace__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1f\x62\x61\x63kstay_proto/v1/context.proto\x12\x11\x62\x61\x63kstay_proto.v1\x1a\x1d\x62\x61\x63kstay_proto/v1/graph.proto\x1a\x1f\x62\x61\x63kstay_proto/v1/options.proto\x1a!backstay_proto/v1/workspace.proto\"\xb7\x01\n\x12\x43odeContextRequest\x12%\n\x04tree\x18\x01 \x01(\x0b\x32\x17.backstay_proto.v1.Tree\x12\x19\n\x04task\x18\x02 \x01(\tB\x0b\xc2\xf3\x18\x07\x32\x05query\x12&\n\x0ctoken_budget\x18\x03 \x01(\x05\x42\x10\xc2\xf3\x18\x0c\x12\x04\x32\x30\x30\x30 2(\x80\xfa\x01\x12\x1d\n\x04repo\x18\x04 \x01(\tB\x0f\xc2\xf3\x18\x0b\x32\x07project8\x01\x12\x18\n\x08projects\x18\x05 \x03(\tB\x06\xc2\xf3\x18\x02@\x01\x32\xae\x01\n\x0e\x43ontextService\x12\x9b\x01\n\x0b\x43odeContext\x12%.backstay_proto.v1.CodeContextRequest\x1a\".backstay_proto.v1.ContextResponse\"A\xc2\xf3\x18=\n\x0c\x63ode_context\x12\x11\x63odegraph_explore\x1a\tcodegraph\"\x04\x63ode(\x01\x30\x01\x38\x01\x42\x01\x01X\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1f\x62\x61\x63kstay_proto/v1/context.proto\x12\x11\x62\x61\x63kstay_proto.v1\x1a\x1d\x62\x61\x63kstay_proto/v1/graph.proto\x1a\x1f\x62\x61\x63kstay_proto/v1/options.proto\x1a!backstay_proto/v1/workspace.proto\"\xf0\x01\n\x12\x43odeContextRequest\x12%\n\x04tree\x18\x01 \x01(\x0b\x32\x17.backstay_proto.v1.Tree\x12\x19\n\x04task\x18\x02 \x01(\tB\x0b\xc2\xf3\x18\x07\x32\x05query\x12&\n\x0ctoken_budget\x18\x03 \x01(\x05\x42\x10\xc2\xf3\x18\x0c\x12\x04\x32\x30\x30\x30 2(\x80\xfa\x01\x12\x1d\n\x04repo\x18\x04 \x01(\tB\x0f\xc2\xf3\x18\x0b\x32\x07project8\x01\x12\x18\n\x08projects\x18\x05 \x03(\tB\x06\xc2\xf3\x18\x02@\x01\x12\x37\n\x07history\x18\x06 \x01(\x0b\x32\x1e.backstay_proto.v1.TaskHistoryB\x06\xc2\xf3\x18\x02@\x01\x32\xae\x01\n\x0e\x43ontextService\x12\x9b\x01\n\x0b\x43odeContext\x12%.backstay_proto.v1.CodeContextRequest\x1a\".backstay_proto.v1.ContextResponse\"A\xc2\xf3\x18=\n\x0c\x63ode_context\x12\x11\x63odegraph_explore\x1a\tcodegraph\"\x04\x63ode(\x01\x30\x01\x38\x01\x42\x01\x01X\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -42,10 +42,12 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_CODECONTEXTREQUEST'].fields_by_name['repo']._serialized_options = b'\302\363\030\0132\007project8\001'
   _globals['_CODECONTEXTREQUEST'].fields_by_name['projects']._loaded_options = None
   _globals['_CODECONTEXTREQUEST'].fields_by_name['projects']._serialized_options = b'\302\363\030\002@\001'
+  _globals['_CODECONTEXTREQUEST'].fields_by_name['history']._loaded_options = None
+  _globals['_CODECONTEXTREQUEST'].fields_by_name['history']._serialized_options = b'\302\363\030\002@\001'
   _globals['_CONTEXTSERVICE'].methods_by_name['CodeContext']._loaded_options = None
   _globals['_CONTEXTSERVICE'].methods_by_name['CodeContext']._serialized_options = b'\302\363\030=\n\014code_context\022\021codegraph_explore\032\tcodegraph\"\004code(\0010\0018\001B\001\001X\001'
   _globals['_CODECONTEXTREQUEST']._serialized_start=154
-  _globals['_CODECONTEXTREQUEST']._serialized_end=337
-  _globals['_CONTEXTSERVICE']._serialized_start=340
-  _globals['_CONTEXTSERVICE']._serialized_end=514
+  _globals['_CODECONTEXTREQUEST']._serialized_end=394
+  _globals['_CONTEXTSERVICE']._serialized_start=397
+  _globals['_CONTEXTSERVICE']._serialized_end=571
 # @@protoc_insertion_point(module_scope)

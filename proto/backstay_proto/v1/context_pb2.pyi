@@ -10,15 +10,17 @@ from typing import ClassVar as _ClassVar, Optional as _Optional, Union as _Union
 DESCRIPTOR: _descriptor.FileDescriptor
 
 class CodeContextRequest(_message.Message):
-    __slots__ = ("tree", "task", "token_budget", "repo", "projects")
+    __slots__ = ("tree", "task", "token_budget", "repo", "projects", "history")
     TREE_FIELD_NUMBER: _ClassVar[int]
     TASK_FIELD_NUMBER: _ClassVar[int]
     TOKEN_BUDGET_FIELD_NUMBER: _ClassVar[int]
     REPO_FIELD_NUMBER: _ClassVar[int]
     PROJECTS_FIELD_NUMBER: _ClassVar[int]
+    HISTORY_FIELD_NUMBER: _ClassVar[int]
     tree: _workspace_pb2.Tree
     task: str
     token_budget: int
     repo: str
     projects: _containers.RepeatedScalarFieldContainer[str]
-    def __init__(self, tree: _Optional[_Union[_workspace_pb2.Tree, _Mapping]] = ..., task: _Optional[str] = ..., token_budget: _Optional[int] = ..., repo: _Optional[str] = ..., projects: _Optional[_Iterable[str]] = ...) -> None: ...
+    history: _graph_pb2.TaskHistory
+    def __init__(self, tree: _Optional[_Union[_workspace_pb2.Tree, _Mapping]] = ..., task: _Optional[str] = ..., token_budget: _Optional[int] = ..., repo: _Optional[str] = ..., projects: _Optional[_Iterable[str]] = ..., history: _Optional[_Union[_graph_pb2.TaskHistory, _Mapping]] = ...) -> None: ...

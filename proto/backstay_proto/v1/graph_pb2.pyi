@@ -540,7 +540,7 @@ class ChangesResponse(_message.Message):
     def __init__(self, changed: _Optional[_Iterable[str]] = ..., removed: _Optional[_Iterable[str]] = ..., to_check: _Optional[_Iterable[str]] = ..., symbols: _Optional[_Iterable[_Union[Row, _Mapping]]] = ..., callers: _Optional[_Iterable[_Union[Row, _Mapping]]] = ...) -> None: ...
 
 class ContextRequest(_message.Message):
-    __slots__ = ("tree", "task", "hits", "chars")
+    __slots__ = ("tree", "task", "hits", "chars", "keyword_hits", "history", "reranked")
     class Hit(_message.Message):
         __slots__ = ("file_path", "start_line", "end_line")
         FILE_PATH_FIELD_NUMBER: _ClassVar[int]
@@ -554,14 +554,60 @@ class ContextRequest(_message.Message):
     TASK_FIELD_NUMBER: _ClassVar[int]
     HITS_FIELD_NUMBER: _ClassVar[int]
     CHARS_FIELD_NUMBER: _ClassVar[int]
+    KEYWORD_HITS_FIELD_NUMBER: _ClassVar[int]
+    HISTORY_FIELD_NUMBER: _ClassVar[int]
+    RERANKED_FIELD_NUMBER: _ClassVar[int]
     tree: _workspace_pb2.Tree
     task: str
     hits: _containers.RepeatedCompositeFieldContainer[ContextRequest.Hit]
     chars: int
-    def __init__(self, tree: _Optional[_Union[_workspace_pb2.Tree, _Mapping]] = ..., task: _Optional[str] = ..., hits: _Optional[_Iterable[_Union[ContextRequest.Hit, _Mapping]]] = ..., chars: _Optional[int] = ...) -> None: ...
+    keyword_hits: _containers.RepeatedCompositeFieldContainer[ContextRequest.Hit]
+    history: TaskHistory
+    reranked: _containers.RepeatedCompositeFieldContainer[Shortlisted]
+    def __init__(self, tree: _Optional[_Union[_workspace_pb2.Tree, _Mapping]] = ..., task: _Optional[str] = ..., hits: _Optional[_Iterable[_Union[ContextRequest.Hit, _Mapping]]] = ..., chars: _Optional[int] = ..., keyword_hits: _Optional[_Iterable[_Union[ContextRequest.Hit, _Mapping]]] = ..., history: _Optional[_Union[TaskHistory, _Mapping]] = ..., reranked: _Optional[_Iterable[_Union[Shortlisted, _Mapping]]] = ...) -> None: ...
+
+class TaskHistory(_message.Message):
+    __slots__ = ("similar", "changes")
+    class SimilarEntry(_message.Message):
+        __slots__ = ("key", "value")
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: str
+        value: float
+        def __init__(self, key: _Optional[str] = ..., value: _Optional[float] = ...) -> None: ...
+    class ChangesEntry(_message.Message):
+        __slots__ = ("key", "value")
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: str
+        value: int
+        def __init__(self, key: _Optional[str] = ..., value: _Optional[int] = ...) -> None: ...
+    SIMILAR_FIELD_NUMBER: _ClassVar[int]
+    CHANGES_FIELD_NUMBER: _ClassVar[int]
+    similar: _containers.ScalarMap[str, float]
+    changes: _containers.ScalarMap[str, int]
+    def __init__(self, similar: _Optional[_Mapping[str, float]] = ..., changes: _Optional[_Mapping[str, int]] = ...) -> None: ...
+
+class Shortlisted(_message.Message):
+    __slots__ = ("file_path", "name", "passage", "lead")
+    FILE_PATH_FIELD_NUMBER: _ClassVar[int]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    PASSAGE_FIELD_NUMBER: _ClassVar[int]
+    LEAD_FIELD_NUMBER: _ClassVar[int]
+    file_path: str
+    name: str
+    passage: str
+    lead: float
+    def __init__(self, file_path: _Optional[str] = ..., name: _Optional[str] = ..., passage: _Optional[str] = ..., lead: _Optional[float] = ...) -> None: ...
+
+class ShortlistResponse(_message.Message):
+    __slots__ = ("definitions",)
+    DEFINITIONS_FIELD_NUMBER: _ClassVar[int]
+    definitions: _containers.RepeatedCompositeFieldContainer[Shortlisted]
+    def __init__(self, definitions: _Optional[_Iterable[_Union[Shortlisted, _Mapping]]] = ...) -> None: ...
 
 class ContextResponse(_message.Message):
-    __slots__ = ("text", "files", "note", "snapshot", "symbols")
+    __slots__ = ("text", "files", "note", "snapshot", "symbols", "reranker")
     class Definition(_message.Message):
         __slots__ = ("name", "file_path", "start_line", "end_line")
         NAME_FIELD_NUMBER: _ClassVar[int]
@@ -578,9 +624,11 @@ class ContextResponse(_message.Message):
     NOTE_FIELD_NUMBER: _ClassVar[int]
     SNAPSHOT_FIELD_NUMBER: _ClassVar[int]
     SYMBOLS_FIELD_NUMBER: _ClassVar[int]
+    RERANKER_FIELD_NUMBER: _ClassVar[int]
     text: str
     files: _containers.RepeatedScalarFieldContainer[str]
     note: str
     snapshot: str
     symbols: _containers.RepeatedCompositeFieldContainer[ContextResponse.Definition]
-    def __init__(self, text: _Optional[str] = ..., files: _Optional[_Iterable[str]] = ..., note: _Optional[str] = ..., snapshot: _Optional[str] = ..., symbols: _Optional[_Iterable[_Union[ContextResponse.Definition, _Mapping]]] = ...) -> None: ...
+    reranker: str
+    def __init__(self, text: _Optional[str] = ..., files: _Optional[_Iterable[str]] = ..., note: _Optional[str] = ..., snapshot: _Optional[str] = ..., symbols: _Optional[_Iterable[_Union[ContextResponse.Definition, _Mapping]]] = ..., reranker: _Optional[str] = ...) -> None: ...

@@ -62,6 +62,32 @@ class SearchResponse(_message.Message):
     snapshot: str
     def __init__(self, results: _Optional[_Iterable[_Union[SearchHit, _Mapping]]] = ..., mode: _Optional[str] = ..., note: _Optional[str] = ..., snapshot: _Optional[str] = ...) -> None: ...
 
+class PlacesResponse(_message.Message):
+    __slots__ = ("results", "keyword_hits", "note", "reranker")
+    RESULTS_FIELD_NUMBER: _ClassVar[int]
+    KEYWORD_HITS_FIELD_NUMBER: _ClassVar[int]
+    NOTE_FIELD_NUMBER: _ClassVar[int]
+    RERANKER_FIELD_NUMBER: _ClassVar[int]
+    results: _containers.RepeatedCompositeFieldContainer[SearchHit]
+    keyword_hits: _containers.RepeatedCompositeFieldContainer[SearchHit]
+    note: str
+    reranker: str
+    def __init__(self, results: _Optional[_Iterable[_Union[SearchHit, _Mapping]]] = ..., keyword_hits: _Optional[_Iterable[_Union[SearchHit, _Mapping]]] = ..., note: _Optional[str] = ..., reranker: _Optional[str] = ...) -> None: ...
+
+class RerankRequest(_message.Message):
+    __slots__ = ("query", "passages")
+    QUERY_FIELD_NUMBER: _ClassVar[int]
+    PASSAGES_FIELD_NUMBER: _ClassVar[int]
+    query: str
+    passages: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, query: _Optional[str] = ..., passages: _Optional[_Iterable[str]] = ...) -> None: ...
+
+class RerankResponse(_message.Message):
+    __slots__ = ("leads",)
+    LEADS_FIELD_NUMBER: _ClassVar[int]
+    leads: _containers.RepeatedScalarFieldContainer[float]
+    def __init__(self, leads: _Optional[_Iterable[float]] = ...) -> None: ...
+
 class SearchHit(_message.Message):
     __slots__ = ("file_path", "start_line", "end_line", "language", "score", "snippet")
     FILE_PATH_FIELD_NUMBER: _ClassVar[int]

@@ -23,11 +23,14 @@ from .answers import Answer
 from .choosing.choice import Change, choose
 from .choosing.data import is_prose
 from .choosing.past import Past
-from .context import outlines
+from .context import outlines, ranking
+from .context.clues import clues_in
+from .context.evidence import Evidence
 from .context.task import TaskContext
 from .engine import GraphEngine
 from .graph import Graph
 from .source import sources
+from .values import Symbol
 
 _DEFAULT_LIMIT = 100
 _MOST_COMPLEX = 100
@@ -44,6 +47,11 @@ def _cut(request: Any, answer: Answer, limit: int) -> Answer:
 def _reply(request: Any, answer: Answer, limit: int = _DEFAULT_LIMIT) -> pb.Answer:
     shown = _cut(request, answer, limit)
     return message_from(pb.Answer, shown, total=len(answer.results), snapshot=request.tree.snapshot)
+
+
+def _evidence(request: pb.ContextRequest) -> Evidence:
+    leads = {Symbol(each.file_path, each.name): each.lead for each in request.reranked}
+    return Evidence(request.hits, request.keyword_hits, request.history.similar, request.history.changes, leads)
 
 
 class GraphServicer:
@@ -198,10 +206,20 @@ class GraphServicer:
         graph, paths = self._paths(request)
         if request.task:
             writer = TaskContext(graph, functools.partial(self._engine.lines, graph), request.chars)
-            page = writer.write(request.task, request.hits, paths)
+            page = writer.write(clues_in(request.task), _evidence(request), paths)
         else:
             page = outlines.repository_map(graph, paths, request.chars)
         return message_from(pb.ContextResponse, page, snapshot=request.tree.snapshot)
+
+    def shortlist(self, request: pb.ContextRequest) -> pb.ShortlistResponse:
+        graph, paths = self._paths(request)
+        lines_of = functools.partial(self._engine.lines, graph)
+        clues = clues_in(request.task)
+        # A reranker does not help with a report.
+        best = {} if clues.is_report else ranking.ranked(graph, clues, _evidence(request), paths, lines_of)
+        passages = ranking.shortlist(graph, best, lines_of)
+        listed = [pb.Shortlisted(file_path=s.path, name=s.name, passage=text) for s, text in passages.items()]
+        return pb.ShortlistResponse(definitions=listed)
 
     def _both_manifests(self, tree: Tree) -> list[Manifest]:
         return [self._engine.snapshots.manifest(each, near=tree.snapshot) for each in (tree.baseline, tree.snapshot)]

@@ -3,7 +3,7 @@
 import functools
 import threading
 from collections import defaultdict
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from semble.index.files import get_extensions
@@ -24,11 +24,13 @@ from .index import Index, Mask
 from .kinds import NOTEBOOK, SCRIPT
 from .model import ModelLoader
 from .query import Query
+from .reranker import Reranker
 from .settings import SearchSettings
 
 _CONTENT_OF_LANGUAGE = {NOTEBOOK: "code", SCRIPT: "code", "text": "docs", "json": "config", "json5": "config"} | {
     language_of(f"file{extension}"): content.value for content in ContentType for extension in get_extensions([content])
 }
+_KEYWORD_HITS = 100
 _SHORT_LANGUAGE_NAMES = {"c++": "cpp", "c#": "csharp", "golang": "go", "shell": "bash"}
 
 
@@ -47,6 +49,8 @@ class Found:
     results: list[Hit]
     mode: str
     note: str | None
+    reranker: str | None = None
+    keyword_hits: list[Hit] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -71,6 +75,7 @@ class SearchEngine:
     def __init__(self, folder: Path, snapshots: Snapshots) -> None:
         self._settings = SearchSettings.load()
         self.models = ModelLoader(self._settings.model, self._settings.search_model_wait)
+        self.reranker = Reranker(self._settings.search_reranker, self._settings.search_model_wait)
         self._snapshots = snapshots
         self._facts = FactStore(folder, snapshots)
         # By workspace, kind of content and folder.
@@ -79,13 +84,27 @@ class SearchEngine:
         self._writers: defaultdict[tuple[str, str, str], threading.Lock] = defaultdict(threading.Lock)
 
     def search(self, tree: Tree, text: str, content: str, query: Query) -> Found:
+        index, allowed, search = self._start(tree, text, content, query)
+        ranked = search.of_code() if content in ("code", "all") else search.of_prose()
+        return self._found(tree, index, ranked, allowed, text, query)
+
+    def places(self, tree: Tree, text: str, query: Query) -> Found:
+        """For `code_context`, which has whole definitions reranked later."""
+        index, allowed, search = self._start(tree, text, "code", query)
+        found = self._found(tree, index, search.of_code(), allowed, text, query)
+        keyword_hits = [
+            Hit(_folder(tree) + chunk.file_path, chunk.start_line, chunk.end_line, "", score, "")
+            for chunk, score in search.by_keyword(_KEYWORD_HITS)
+        ]
+        return replace(found, keyword_hits=keyword_hits, reranker=self.reranker.state_for(text))
+
+    def _start(self, tree: Tree, text: str, content: str, query: Query) -> tuple[Index, Mask, ranking.Search]:
         if not text.strip() or len(text) > self._settings.search_max_query_chars:
             limit = f"{self._settings.search_max_query_chars:,}"
             raise BackstayError(Code.INVALID_ARGUMENT, f"`query` must be a phrase or name of 1 to {limit} characters.")
         index = self.index(tree, content)
         allowed = _allowed(tree, index, query)
-        ranked = ranking.search(index, text, allowed, query.count, is_code=content in ("code", "all"))
-        return self._found(tree, index, ranked, allowed, text, query)
+        return index, allowed, ranking.Search(index, text, allowed, query.count)
 
     def related(self, tree: Tree, path: str, line: int, query: Query) -> Found:
         index = self.index(tree, _content_of(path) or "code")

@@ -63,7 +63,7 @@ def language_of(path: str) -> str:
     return NOTEBOOK if name.lower().endswith(".ipynb") else _language_of_suffix(name.rpartition(".")[2])
 
 
-def _extract(model: Model | None, kind: str, data: bytes) -> bytes:
+def extract(model: Model | None, kind: str, data: bytes) -> bytes:
     text, language = code_in(kind, shown(data))
     chunks = chunk_source(text, "", language)
     lines = text.split("\n")
@@ -91,6 +91,6 @@ class FactStore:
 
     def load(self, files: Hashes, model: Model | None, progress: Progress, *, afresh: bool) -> dict[str, Facts]:
         """By path, less the files that could not be read."""
-        work = Work(functools.partial(_extract, model), f"{_FORMAT}:{model.fingerprint if model else ''}")
+        work = Work(functools.partial(extract, model), f"{_FORMAT}:{model.fingerprint if model else ''}")
         packed = self._files.load(work, files, progress, afresh=afresh)
         return {path: Facts.unpack(packed.pop(path)) for path in list(packed)}

@@ -1,10 +1,12 @@
 """An immutable index. An edit makes a new one that shares the bulk of the old, so readers never wait."""
 
+import bisect
 import functools
 import itertools
 from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from operator import attrgetter
 from pathlib import PurePosixPath
 
 import numpy as np
@@ -29,6 +31,11 @@ _LENGTH_WEIGHT = 0.75
 # Past this many changed files, and a tenth of the tree, the two segments become one again.
 _MOST_RECENT_FILES = 200
 _BUCKETS = 2**16
+
+
+def saturated(counts: Scores, lengths: Scores) -> Scores:
+    """BM25's share for a word that stands so often in texts of so many times the usual length."""
+    return counts / (counts + _SATURATION * (1 - _LENGTH_WEIGHT + _LENGTH_WEIGHT * lengths))
 
 
 class Segment:
@@ -60,6 +67,8 @@ class Segment:
         order = np.argsort(buckets, kind="stable")
         self._terms, self._rows = all_terms[order], np.concatenate(rows)[order]
         self._counts = np.concatenate(counts, dtype=np.int32)[order]
+        sizes = [self.rows[path].stop - self.rows[path].start for path in sorted(facts)]
+        self.file_numbers: Rows = np.arange(len(facts)).repeat(sizes)
         self.lengths = np.bincount(self._rows, self._counts, len(self.chunks))
         self._vectors = np.concatenate([facts[path].vectors for path in sorted(facts)]) if facts else None
 
@@ -67,6 +76,8 @@ class Segment:
         """The rows that hold a term, and how often each does."""
         start, end = self._bucket_starts[term % _BUCKETS :][:2]
         postings = start + np.flatnonzero(self._terms[start:end] == term)
+        if not len(postings):
+            return postings, np.empty(0)
         rows, places = np.unique(self._rows[postings], return_inverse=True)
         return rows, np.bincount(places, self._counts[postings]).astype(np.float64)
 
@@ -133,6 +144,11 @@ class Index:
             return slice(rows.start + len(self.bulk.chunks), rows.stop + len(self.bulk.chunks))
         return self.bulk.rows[path]
 
+    def row_of(self, chunk: Chunk) -> int:
+        rows = self.rows_of(chunk.file_path)
+        first = bisect.bisect_left(self.chunks, chunk.start_line, rows.start, rows.stop, key=attrgetter("start_line"))
+        return self.chunks.index(chunk, first)
+
     def select(self, wanted: Callable[[str], bool]) -> Mask:
         mask = np.zeros(len(self.chunks), np.bool_)
         for path in filter(wanted, self.files):
@@ -146,18 +162,33 @@ class Index:
         spans = (self.rows_of(path) for path in sorted(paths))
         return [chunk for rows in spans for chunk in itertools.compress(self.chunks[rows], allowed[rows])]
 
+    @functools.cached_property
+    def lengths(self) -> Scores:
+        """By row, in words. A dead row has none."""
+        return np.concatenate([self.bulk.lengths, self.recent.lengths]) * self.live
+
+    @functools.cached_property
+    def file_numbers(self) -> Rows:
+        """By row, a number that only the rows of its file have."""
+        return np.concatenate([self.bulk.file_numbers, self.recent.file_numbers + len(self.bulk.files)])
+
+    def occurrences(self, word: str) -> tuple[Rows, Scores]:
+        """The live rows that hold a word, and how often each does."""
+        term = term_id(word)
+        (old_rows, old_counts), (new_rows, new_counts) = self.bulk.occurrences(term), self.recent.occurrences(term)
+        rows = np.concatenate([old_rows, new_rows + len(self.bulk.chunks)])
+        return rows[self.live[rows]], np.concatenate([old_counts, new_counts])[self.live[rows]]
+
     def keyword_scores(self, text: str) -> Scores:
         """BM25 over the live chunks."""
         scores, total = np.zeros(len(self.chunks)), int(self.live.sum())
-        lengths = np.concatenate([self.bulk.lengths, self.recent.lengths])
-        if not (total_length := lengths[self.live].sum()):
+        if not (total_length := self.lengths.sum()):
             return scores
-        for term, repeats in Counter(map(term_id, terms_in(text))).items():
-            (old_rows, old_counts), (new_rows, new_counts) = self.bulk.occurrences(term), self.recent.occurrences(term)
-            rows = np.concatenate([old_rows, new_rows + len(self.bulk.chunks)])
-            rows, counts = rows[self.live[rows]], np.concatenate([old_counts, new_counts])[self.live[rows]]
-            damping = _SATURATION * (1 - _LENGTH_WEIGHT + _LENGTH_WEIGHT * lengths[rows] * total / total_length)
-            scores[rows] += repeats * rarity(len(rows), total) * counts / (counts + damping)
+        for word, repeats in Counter(terms_in(text)).items():
+            rows, counts = self.occurrences(word)
+            scores[rows] += (
+                repeats * rarity(len(rows), total) * saturated(counts, self.lengths[rows] * total / total_length)
+            )
         return scores
 
     def similarities(self, vector: Vectors) -> Scores:

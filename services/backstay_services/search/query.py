@@ -1,4 +1,4 @@
-"""What narrows a search, besides its text."""
+"""What kind of text a search has, and what else narrows it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -6,6 +6,12 @@ from dataclasses import dataclass
 from ..runtime.paths import is_under
 
 _MOST_RESULTS = 50
+_MOST_WORDS_OF_PHRASE = 40
+
+
+def is_phrase(text: str) -> bool:
+    """Neither a name, nor a pasted text."""
+    return 1 < len(text.split()) <= _MOST_WORDS_OF_PHRASE
 
 
 @dataclass(frozen=True)

@@ -1,16 +1,38 @@
-"""Fuses keyword and embedding ranks, then lets semble rerank. Ties break by place, so answers are repeatable."""
+"""Fuses keyword and embedding ranks, and weighs more signs for a phrase. Ties break by place."""
+
+import functools
+from collections import Counter
 
 import numpy as np
 from semble.ranking import apply_query_boost, boost_multi_chunk_files, rerank_topk, resolve_alpha
 from semble.types import Chunk
 
+from backstay.common.words import without_contractions
+
+from ..runtime.signs import Signs, odds, scaled, weighed
 from .index import Index, Mask, Scores
 from .kinds import terms_in
+from .phrases import Phrase
+from .query import is_phrase
 
 Ranked = list[tuple[Chunk, float]]
 _CANDIDATES_PER_RESULT = 5
 _FEWEST_CANDIDATES = 50
 _RANK_OFFSET = 60
+_FURTHER_CHUNK = 0.5
+# Fitted by `python -m benchmarks.weights search`, and then the first was doubled: semble's ranking is made for broad
+# questions, which commits do not ask, and it alone has the embedding model's opinion.
+WEIGHTS = {
+    "semble": 6.6,
+    "words": 2.4,
+    "covered": 1.8,
+    "file words": 2.0,
+    "file name": 1.6,
+    "path": 1.3,
+    "defines": 3.1,
+}
+# Scores are spread about as widely as semble's, for which its penalties are made.
+_EVENNESS = 5.0
 
 
 def _place(chunk: Chunk) -> tuple[str, int, str]:
@@ -25,22 +47,68 @@ def _best(index: Index, scores: Scores, allowed: Mask, count: int) -> Ranked:
     return sorted(ranked, key=lambda hit: (-hit[1], _place(hit[0])))[:count]
 
 
-def search(index: Index, query: str, allowed: Mask, top_k: int, *, is_code: bool) -> Ranked:
+def _fused(index: Index, query: str, keywords: Scores, allowed: Mask, count: int) -> dict[Chunk, float]:
     meaning = resolve_alpha(query, None) if index.model else 0.0
-    signals = [(1 - meaning, index.keyword_scores(query))]
+    signals = [(1 - meaning, keywords)]
     if index.model:
         signals.append((meaning, index.similarities(index.model.embed([query])[0])))
     fused: dict[Chunk, float] = {}
     for weight, scores in signals:
-        candidates = _best(index, scores, allowed, max(top_k * _CANDIDATES_PER_RESULT, _FEWEST_CANDIDATES))
-        for rank, (chunk, _) in enumerate(candidates, 1):
+        for rank, (chunk, _) in enumerate(_best(index, scores, allowed, count), 1):
             fused[chunk] = fused.get(chunk, 0.0) + weight / (_RANK_OFFSET + rank)
-    if not is_code:
-        return sorted(fused.items(), key=lambda hit: -hit[1])[:top_k]
-    boost_multi_chunk_files(fused)
-    # semble also promotes definitions that neither signal found, in files that are named like the query.
-    boosted = apply_query_boost(fused, query, index.named_in(query, allowed))
-    return rerank_topk(dict(sorted(boosted.items(), key=lambda hit: _place(hit[0]))), top_k, penalise_paths=True)
+    return fused
+
+
+class Search:
+    def __init__(self, index: Index, query: str, allowed: Mask, top_k: int) -> None:
+        query = without_contractions(query)
+        self._index, self._query, self._allowed, self._top_k = index, query, allowed, top_k
+        self._candidates = max(top_k * _CANDIDATES_PER_RESULT, _FEWEST_CANDIDATES)
+        self._keywords = index.keyword_scores(query)
+        self._fused = _fused(index, query, self._keywords, allowed, self._candidates)
+
+    def by_keyword(self, count: int) -> Ranked:
+        """Here tests count as much as any code."""
+        return _best(self._index, self._keywords, self._allowed, count)
+
+    def of_prose(self) -> Ranked:
+        return sorted(self._fused.items(), key=lambda hit: -hit[1])[: self._top_k]
+
+    def of_code(self) -> Ranked:
+        if not is_phrase(self._query):
+            return _chosen(self._boosted(), self._top_k)
+        signs = self.signs()
+        return _chosen(odds(weighed(signs["words"], signs, WEIGHTS), _EVENNESS), self._top_k)
+
+    def _boosted(self) -> dict[Chunk, float]:
+        fused = dict(self._fused)
+        boost_multi_chunk_files(fused)
+        # semble also promotes definitions that neither signal found, in files that are named like the query.
+        return apply_query_boost(fused, self._query, self._index.named_in(self._query, self._allowed))
+
+    def signs(self) -> Signs[Chunk]:
+        """Each candidate has an entry under `words`."""
+        index, boosted, phrase = self._index, self._boosted(), Phrase(self._index, self._query)
+        more = [chunk for chunk, _ in _best(index, phrase.scores, self._allowed, _FEWEST_CANDIDATES)]
+        return {"semble": scaled(boosted), **phrase.signs({chunk: index.row_of(chunk) for chunk in [*boosted, *more]})}
+
+
+def _chosen(scores: dict[Chunk, float], count: int) -> Ranked:
+    """As semble's `rerank_topk` would choose, which takes the square of the time."""
+    standing = [(chunk, score * _standing(chunk.file_path)) for chunk, score in scores.items()]
+    seen: Counter[str] = Counter()
+    faded = []
+    for chunk, score in sorted(standing, key=lambda hit: (-hit[1], _place(hit[0]))):
+        faded.append((chunk, score * _FURTHER_CHUNK ** seen[chunk.file_path]))
+        seen[chunk.file_path] += 1
+    return sorted(faded, key=lambda hit: -hit[1])[:count]
+
+
+@functools.lru_cache(maxsize=2**14)
+def _standing(path: str) -> float:
+    """semble marks down tests, examples and the like."""
+    [(_, score)] = rerank_topk({Chunk("", path, 0, 0): 1.0}, 1, penalise_paths=True)
+    return score
 
 
 def related(index: Index, chunk: Chunk, allowed: Mask, top_k: int) -> Ranked:
@@ -53,7 +121,7 @@ def excerpt(chunk: Chunk, query: str, most_lines: int) -> tuple[int, str]:
     """The first line's number and the text to show: the chunk's start, unless the match lies beyond it."""
     lines = chunk.content.rstrip("\n").split("\n")
     words = set(terms_in(query))
-    matches = [len(words.intersection(terms_in(line))) for line in lines]
+    matches = [len(words.intersection(terms_in(line))) for line in lines] if len(lines) > most_lines else [0]
     best = matches.index(max(matches))
     start = best if best >= most_lines > 0 else next((n for n, line in enumerate(lines) if line.strip()), 0)
     return chunk.start_line + start, "\n".join(lines[start : start + most_lines])

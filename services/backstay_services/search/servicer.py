@@ -39,6 +39,13 @@ class SearchServicer:
         found = self._engine().search(tree_from(request.tree), request.query, request.content, _query(request))
         return message_from(pb.SearchResponse, found, snapshot=request.tree.snapshot)
 
+    def places(self, request: pb.SearchRequest) -> pb.PlacesResponse:
+        found = self._engine().places(tree_from(request.tree), request.query, _query(request))
+        return message_from(pb.PlacesResponse, found)
+
+    def rerank(self, request: pb.RerankRequest) -> pb.RerankResponse:
+        return pb.RerankResponse(leads=self._engine().reranker.leads(request.query, request.passages))
+
     def find_related(self, request: pb.FindRelatedRequest) -> pb.SearchResponse:
         found = self._engine().related(tree_from(request.tree), request.file_path, request.line, _query(request))
         return message_from(pb.SearchResponse, found, snapshot=request.tree.snapshot)

@@ -11,6 +11,10 @@ class SearchSettings(Settings):
         "A model2vec model: a Hugging Face name or a folder.",
         variable="SEMBLE_MODEL_NAME",
     )
-    search_model_wait: float = setting(8.0, "Seconds to wait for the model before searching by keyword alone.")
+    search_reranker: str = setting(
+        "cross-encoder/ms-marco-MiniLM-L6-v2",
+        "A cross-encoder that orders `code_context`'s best definitions: a Hugging Face name, a folder, or `off`.",
+    )
+    search_model_wait: float = setting(8.0, "Seconds to wait for a model before searching without it.")
     search_indexes: int = setting(8, "Indexes kept in memory. Others are put together again from the disk cache.")
     search_max_query_chars: int = setting(10_000, "Length of a query.")

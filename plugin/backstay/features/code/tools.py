@@ -9,6 +9,7 @@ from ...sync.pins import PREFIX
 from ...sync.project import folder_at, project_at
 from ...sync.roots import workspace_root
 from ...sync.workspace import workspace_at
+from .commits import history_for, latest
 from .hints import hints_for
 
 
@@ -50,9 +51,10 @@ def _root(client: Caller, repo: str) -> Path:
 
 
 def code_context(client: Caller, arguments: api.CodeContextRequest) -> api.ContextResponse:
-    """Only the client knows which project's rules and memories apply."""
-    project = project_at(folder_at(client.cwd, arguments.get("repo", "")))
-    return api.CODE_CONTEXT.send(client, arguments | {"projects": project.keys})
+    """Only the client knows git's history, and which project's rules and memories apply."""
+    folder, task = folder_at(client.cwd, arguments.get("repo", "")), arguments.get("task", "")
+    history = history_for(task, latest(client.home, workspace_root(folder)) if task else [])
+    return api.CODE_CONTEXT.send(client, arguments | {"projects": project_at(folder).keys, "history": history})
 
 
 TOOLS = dict(

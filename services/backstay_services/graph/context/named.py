@@ -12,6 +12,7 @@ from .clues import Clues
 from .places import defined_as
 
 _MOST_IDENTIFIERS = 30
+_LONGEST_ECHO = 100
 
 
 @dataclass
@@ -36,5 +37,5 @@ def named_in(graph: Graph, clues: Clues, paths: Sequence[str], likeliest: Sequen
         elif path := next((path for path in in_order if graph.facts[path].mentions(last_name(word))), ""):
             found.used[word] = path
         else:
-            found.absent.append(word)
+            found.absent.append(word if len(word) <= _LONGEST_ECHO else f"{word[:_LONGEST_ECHO]}…")
     return found

@@ -5,6 +5,7 @@ from collections import Counter
 
 from backstay.common.units import counted
 
+from ...runtime.signs import odds
 from .. import walks
 from ..analysis.overview import users
 from ..answers import label
@@ -13,6 +14,8 @@ from ..graph import Graph
 from ..linker import GUESSED
 from ..values import Symbol
 from . import relevance
+from .clues import clues_in
+from .evidence import Evidence
 from .page import Page, one_line
 
 _SEEDS = 4
@@ -20,7 +23,10 @@ _MOST_REACHED = 2000
 
 
 def around_question(graph: Graph, question: str, paths: list[str], depth: int, chars: int) -> Page:
-    page, scores = Page(chars), relevance.ranked(graph, question, (), paths)
+    page = Page(chars)
+    scores = odds(
+        relevance.best_first(relevance.Task(graph, clues_in(question), Evidence(), paths, lambda _: []).ranked())
+    )
     if not (seeds := list(scores)[:_SEEDS]):
         return Page(chars, note="No definition's name matches the question. code_context searches by meaning.")
     for seed in seeds:

@@ -1,12 +1,18 @@
 """From a search hit or a name to the definitions that it bears on."""
 
+import functools
 import math
+import re
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from typing import Protocol
 
 from ..facts import FUNCTIONS, IMPLEMENTATION, container, last_name, plain_name
 from ..files import is_test_code
 from ..graph import Graph
 from ..values import Symbol
+
+_ASIDE = re.compile(r"(^|/)(_?vendor(ed)?|third_?party|node_modules|docs?|examples?|benchmarks?|dist)/|[.-]min\.js$")
 
 
 class Hit(Protocol):
@@ -40,3 +46,21 @@ def defined_as(graph: Graph, word: str, *, loosely: bool = False) -> list[Symbol
         owner = last_name(container(word))
         same = [s for s in every if last_name(container(s.name)) == owner or f"/{owner}" in f"/{s.path}"] or [*every]
     return sorted(same, key=lambda s: (is_test_code(s.path), graph[s].kind == "field", -len(graph.incoming[s])))
+
+
+def by_hits(spans: Mapping[Symbol, tuple[int, int]], hits: Sequence[Hit]) -> dict[Symbol, float]:
+    """By the rank of the best hit on each, and how much of it that covers."""
+    by_file = defaultdict(list)
+    for rank, hit in enumerate(hits):
+        by_file[hit.file_path].append((1 / (1 + rank / 4), hit))
+    return {
+        symbol: max(weight * overlap(hit, *lines) for weight, hit in by_file[symbol.path])
+        for symbol, lines in spans.items()
+        if symbol.path in by_file
+    }
+
+
+@functools.lru_cache(maxsize=2**16)
+def is_aside(path: str) -> bool:
+    """Whether it is no part of the product, so that a task seldom lies there."""
+    return bool(_ASIDE.search(path))

@@ -1,112 +1,124 @@
-"""Ranks definitions for a task: by what search found, and by the words of their names, comments and code."""
+"""Ranks definitions for a short task: by what search found, and by the words of their names, comments and code."""
 
+import functools
 import heapq
 import itertools
 import math
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
+from backstay.common.words import without_contractions
+
+from ...runtime.signs import Signs, scaled, weighed
 from .. import walks
 from ..facts import DECLARED, FUNCTIONS, TYPES, VALUES, container, last_name
 from ..files import is_test_code
 from ..graph import Graph
 from ..values import Symbol
-from .clues import clues_in
-from .places import Hit, defined_as, extents_in, overlap
-from .terms import Wanted, terms_in
+from .clues import Clues
+from .evidence import Evidence
+from .places import by_hits, defined_as, extents_in, is_aside
+from .terms import Wanted, counts_in, saturated
+from .weights import FOR_TASK
 
-# What each sign counts for, beside how much of the task a definition's name and summary cover.
-_HIT, _FILE, _NAME, _BODY = 0.6, 0.2, 0.4, 0.5
-# An identifier in a task is what it asks about; a word with a capital, such as `URL`, may be just a word.
-_SPELLED_OUT, _CAPITALISED = 2.0, 0.3
-_VALUE, _TEST = 0.7, 0.3
 _MOST_BY_NAME = 600
 _MOST_RANKED = 600
-_MOST_BODIES = 20
+_MOST_BODIES = 30
 _BODY_LINES = 80
+_USUAL_BODY_TERMS = 120
 _MOST_NAMESAKES = 3
 
 
-def ranked(
-    graph: Graph,
-    task: str,
-    hits: Sequence[Hit],
-    paths: Sequence[str],
-    lines_of: Callable[[str], list[str]] | None = None,
-) -> dict[Symbol, float]:
-    """Best first. A file stands for itself when search found it and it defines nothing."""
-    wanted, allowed = Wanted(task, graph.named), set(paths)
-    found = _found(graph, [hit for hit in hits if hit.file_path in allowed])
-    names = sorted(wanted.names, key=lambda name: (-wanted.fit(name), name))
-    alike = (s for name in names for s in graph.named[name] if s.path in allowed and graph[s].kind not in VALUES)
-    spelled = dict(_spelled_out(graph, task))
-    candidates = (*found, *itertools.islice(alike, _MOST_BY_NAME), *spelled)
-    worded = {symbol: _by_words(graph, wanted, symbol) for symbol in candidates if symbol.path in allowed}
-    # Like search's ranks, words count against the best that there is: most of a task's may be nowhere in the code.
-    best = max(worded.values(), default=0) or 1
-    scores, wants_tests = {}, "test" in wanted.terms
-    for symbol, words in worded.items():
-        score = (found.get(symbol, 0) + words / best) * _standing(graph, symbol) + spelled.get(symbol, 0)
-        scores[symbol] = score * (1 if wants_tests or not is_test_code(symbol.path) else _TEST)
-    # A header has the comment that matches, and the body is what has to change.
-    for declaration in [symbol for symbol in scores if DECLARED in graph[symbol].flags]:
-        for definition in (each for each in walks.targets(graph, declaration, "declares") if each.path in allowed):
-            scores[definition] = max(scores.get(definition, 0), scores.pop(declaration, 0))
-    scores = _best_first(scores)
-    # Reading code is slow, so it only decides among the best.
-    for symbol in list(scores)[:_MOST_BODIES]:
-        if wants_tests or not is_test_code(symbol.path):
-            known = graph[symbol]
-            lines = lines_of(symbol.path) if lines_of and not _has_methods(graph, symbol) else []
-            body = " ".join([symbol.name, known.summary, *lines[known.line - 1 : known.end_line][:_BODY_LINES]])
-            scores[symbol] += _BODY * wanted.share(wanted.terms & terms_in(body)) * _standing(graph, symbol)
-    return _best_first(scores)
+class Task:
+    """A file stands for itself when search found it and it defines nothing."""
+
+    def __init__(
+        self, graph: Graph, clues: Clues, evidence: Evidence, paths: Sequence[str], lines_of: Callable[[str], list[str]]
+    ) -> None:
+        self._graph, self._clues, self._evidence, self._lines_of = graph, clues, evidence, lines_of
+        self._wanted, self._allowed = Wanted(without_contractions(clues.text), graph.named), set(paths)
+
+    def ranked(self) -> dict[Symbol, float]:
+        """The log of each definition's odds."""
+        signs = self.signs()
+        sums = weighed(signs["name"], signs, FOR_TASK)
+        # A header has the comment that matches, and the body is what has to change.
+        for declaration in [symbol for symbol in sums if DECLARED in self._graph[symbol].flags]:
+            definitions = [s for s in walks.targets(self._graph, declaration, "declares") if s.path in self._allowed]
+            for definition in definitions:
+                sums[definition] = max(sums.get(definition, -math.inf), sums[declaration])
+            if definitions:
+                del sums[declaration]
+        # Reading code is slow, so it only decides among the best.
+        best = list(best_first(sums))[:_MOST_BODIES]
+        for symbol, gain in weighed(best, self.signs_of_bodies(best), FOR_TASK).items():
+            sums[symbol] += gain
+        return sums
+
+    def signs(self) -> Signs[Symbol]:
+        """Each candidate has an entry under `name`."""
+        graph, wanted, allowed = self._graph, self._wanted, self._allowed
+        hits = [hit for hit in self._evidence.hits if hit.file_path in allowed]
+        files = {hit.file_path: 1 / (1 + rank / 3) for rank, hit in reversed(list(enumerate(hits)))}
+        spans = {s: lines for p in files for s, lines in (extents_in(graph, p) or {Symbol(p): (0, 0)}).items()}
+        names = sorted(wanted.names, key=lambda name: (-wanted.fit(name), name))
+        alike = (s for name in names for s in graph.named[name] if s.path in allowed and graph[s].kind not in VALUES)
+        spelled, capitalised = self._defined(self._clues.identifiers), self._defined(self._clues.capitalised)
+        found = {s: graph[s] for s in (*spans, *itertools.islice(alike, _MOST_BY_NAME), *spelled, *capitalised)}
+        own = {s: wanted.shared(last_name(s.name)) | wanted.shared(known.summary) for s, known in found.items()}
+        shared = functools.cache(wanted.shared)
+        around = {s: shared(container(s.name)) | shared(s.path) | shared(known.signature) for s, known in found.items()}
+        covered = {symbol: wanted.share(terms) for symbol, terms in own.items()}
+        # Like search's ranks, words count against the best that there is: most of a task's may be nowhere in the code.
+        best = max(covered.values(), default=0) or 1
+        return {
+            "hit": by_hits(spans, hits),
+            "file hit": {symbol: files[symbol.path] for symbol in spans},
+            "name and summary": scaled(covered),
+            "name": {symbol: wanted.fit(last_name(symbol.name)) / best for symbol in found},
+            "surroundings": {symbol: wanted.share(around[symbol] - own[symbol]) / best for symbol in found},
+            "much used": {symbol: math.log1p(len(graph.incoming[symbol])) / 3 for symbol in found},
+            "value": {symbol: known.kind in VALUES for symbol, known in found.items()},
+            "type": {symbol: known.kind in TYPES for symbol, known in found.items()},
+            "tested": scaled(self._evidence.tested(graph), 1),
+            "spelled out": spelled,
+            "capitalised": capitalised,
+            "test": {} if "test" in wanted.terms else {symbol: is_test_code(symbol.path) for symbol in found},
+            "aside": {symbol: is_aside(symbol.path) for symbol in found},
+        }
+
+    def signs_of_bodies(self, symbols: Iterable[Symbol]) -> Signs[Symbol]:
+        wanted, covered, worded = self._wanted, {}, {}
+        for symbol in symbols:
+            known = self._graph[symbol]
+            lines = [] if self._has_methods(symbol) else self._lines_of(symbol.path)[known.line - 1 : known.end_line]
+            counts = counts_in(" ".join([symbol.name, known.summary, *lines[:_BODY_LINES]]))
+            shared: Counter[str] = Counter()
+            for form in counts.keys() & wanted.forms.keys():
+                shared[wanted.forms[form]] += counts[form]
+            length = counts.total() / _USUAL_BODY_TERMS
+            covered[symbol] = wanted.share(shared)
+            worded[symbol] = math.fsum(wanted.weights[t] * saturated(count, length) for t, count in shared.items())
+        return {"body": covered, "body words": scaled(worded)}
+
+    def _has_methods(self, symbol: Symbol) -> bool:
+        graph = self._graph
+        return graph[symbol].kind in TYPES and any(graph[each].kind in FUNCTIONS for each in graph.members(symbol))
+
+    def _defined(self, words: Iterable[str]) -> dict[Symbol, float]:
+        found = (symbol for word in words for symbol in defined_as(self._graph, word)[:_MOST_NAMESAKES])
+        return {symbol: 1 for symbol in found if symbol.path in self._allowed}
 
 
-def _best_first(scores: dict[Symbol, float]) -> dict[Symbol, float]:
+def best_first(scores: Mapping[Symbol, float]) -> dict[Symbol, float]:
     return dict(heapq.nsmallest(_MOST_RANKED, scores.items(), key=lambda item: (-item[1], item[0])))
 
 
 def varied(scores: dict[Symbol, float], fading: float = 0.8) -> list[Symbol]:
     """Each further definition of a file counts for less, so that one file does not take the whole budget."""
     seen: Counter[str] = Counter()
-    weighed = {}
+    faded = {}
     for symbol, score in sorted(scores.items(), key=lambda item: -item[1]):
-        weighed[symbol] = score * fading ** seen[symbol.path]
+        faded[symbol] = score * fading ** seen[symbol.path]
         seen[symbol.path] += 1
-    return sorted(weighed, key=lambda symbol: -weighed[symbol])
-
-
-def _found(graph: Graph, hits: Sequence[Hit]) -> dict[Symbol, float]:
-    """Each definition in a file that search found, by the rank of that file and of the best hit on the definition."""
-    by_file: defaultdict[str, list[tuple[float, Hit]]] = defaultdict(list)
-    for rank, hit in enumerate(hits):
-        by_file[hit.file_path].append((1 / (1 + rank / 3), hit))
-    return {
-        symbol: _FILE * own[0][0] + _HIT * max(weight * overlap(hit, *lines) for weight, hit in own)
-        for path, own in by_file.items()
-        for symbol, lines in (extents_in(graph, path) or {Symbol(path): (0, 0)}).items()
-    }
-
-
-def _has_methods(graph: Graph, symbol: Symbol) -> bool:
-    return graph[symbol].kind in TYPES and any(graph[each].kind in FUNCTIONS for each in graph.members(symbol))
-
-
-def _by_words(graph: Graph, wanted: Wanted, symbol: Symbol) -> float:
-    known, name = graph[symbol], last_name(symbol.name)
-    own = wanted.shared(name) | wanted.shared(known.summary)
-    around = wanted.shared(container(symbol.name)) | wanted.shared(symbol.path) | wanted.shared(known.signature)
-    return wanted.share(own) + wanted.share(around - own) / 2 + _NAME * wanted.fit(name)
-
-
-def _standing(graph: Graph, symbol: Symbol) -> float:
-    """Whatever the task, code that is much used is likelier to be meant, and a constant less so."""
-    return (_VALUE if graph[symbol].kind in VALUES else 1) + math.log(1 + len(graph.incoming[symbol])) / 20
-
-
-def _spelled_out(graph: Graph, task: str) -> Iterator[tuple[Symbol, float]]:
-    """The definitions that the task names as identifiers, rather than in words."""
-    clues = clues_in(task)
-    for words, weight in ((clues.capitalised, _CAPITALISED), (clues.identifiers, _SPELLED_OUT)):
-        yield from ((symbol, weight) for word in words for symbol in defined_as(graph, word)[:_MOST_NAMESAKES])
+    return sorted(faded, key=lambda symbol: -faded[symbol])

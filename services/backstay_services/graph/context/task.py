@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 
+from ...runtime.signs import odds
 from .. import walks
 from ..answers import label
 from ..facts import TYPES, last_name
@@ -11,8 +12,9 @@ from ..files import is_test_code, is_test_file
 from ..graph import Graph
 from ..linker import GUESSED
 from ..values import Symbol
-from . import excerpts, relevance, reports
-from .clues import clues_in
+from . import excerpts, ranking, relevance
+from .clues import Clues
+from .evidence import Evidence
 from .named import Named, named_in
 from .page import Page, Shown, one_line
 from .places import Hit
@@ -23,10 +25,12 @@ _KEPT_AFTER_NEIGHBOURS = 0.12
 _DEFINITION_SHARE = 0.11
 _NAMED_SHARE = 0.4
 # Source is shown only for a definition that scores this share of the best one.
-_LEAST_SCORE, _LEAST_SCORE_FOR_REPORT = 0.12, 0.5
+_LEAST_SCORE, _LEAST_SCORE_FOR_REPORT = 0.2, 0.35
 _LEAST_FOR_A_LINE = 0.08
-# A report's scores lie closer together, so a file's further definitions lose less.
-_REPORTS_FADING = 0.93
+# Scores are a root of the odds. The weights were fitted where an answer is known, and so are too sure.
+_EVENNESS = 4
+# For a short task, each further definition of a file counts for so much of the one before.
+_FADING = 0.7
 _MOST_TRIED = 6
 _MOST_SYMBOLS = 10
 _LEAST_DEFINITION_CHARS = 300
@@ -46,20 +50,18 @@ class TaskContext:
         self._reserved = 0
         self._shown_lines: defaultdict[str, set[int]] = defaultdict(set)
 
-    def write(self, task: str, hits: Sequence[Hit], paths: list[str]) -> Page:
-        graph, page, clues = self._graph, self._page, clues_in(task)
-        if clues.is_report:
-            scores = reports.ranked(graph, clues, hits, paths, self._lines_of)
-            order, least = relevance.varied(scores, _REPORTS_FADING), _LEAST_SCORE_FOR_REPORT
-        else:
-            scores = relevance.ranked(graph, task, hits, paths, self._lines_of)
-            order, least = relevance.varied(scores), _LEAST_SCORE
+    def write(self, clues: Clues, evidence: Evidence, paths: list[str]) -> Page:
+        graph, page = self._graph, self._page
+        sums = ranking.ranked(graph, clues, evidence, paths, self._lines_of)
+        scores = odds(sums, _EVENNESS)
+        order = list(scores) if clues.is_report else relevance.varied(scores, _FADING)
+        least = _LEAST_SCORE_FOR_REPORT if clues.is_report else _LEAST_SCORE
         named = named_in(graph, clues, paths, order)
         self._reserved = min(
             sum(len(line) + 1 for _, line, _ in self._lines_for(named)), int(self._chars * _NAMED_SHARE)
         )
         strong = [symbol for symbol in order if symbol.name and scores[symbol] >= least * scores[order[0]]]
-        for place, symbol in enumerate(self._add_sources(strong, hits, task)):
+        for place, symbol in enumerate(self._add_sources(strong, evidence.hits, clues.text)):
             self._add_neighbours(place, symbol, scores)
         unshown = self._add_named(named)
         self._add_rest([s for s in order if self._is_new(s) and scores[s] >= _LEAST_FOR_A_LINE * scores[order[0]]])
@@ -68,7 +70,7 @@ class TaskContext:
         page.symbols = [Shown(label(s), s.path, graph[s].line, graph[s].end_line) for s in shown if s.name][
             :_MOST_SYMBOLS
         ]
-        page.named = dict.fromkeys([*(symbol.path for symbol in shown), *page.named])
+        page.named = dict.fromkeys([*(path for path in ranking.files(sums) if path in page.named), *page.named])
         notes = (
             [] if page.pieces else ["Nothing fits in this budget." if order else "Nothing matches. Try other words."]
         )
