@@ -12,6 +12,8 @@ from . import resident
 from .caller import Caller
 from .endpoint import Locator
 
+# Otherwise glibc keeps the buffers of a first upload for good, in an arena for each thread.
+_FRUGAL_MALLOC = {"MALLOC_ARENA_MAX": "1", "MALLOC_MMAP_THRESHOLD_": "131072"}
 # A resident that cannot start is not tried again by every hook.
 _SECONDS_BETWEEN_STARTS = 30
 # Its own account of a timeout says more than ours.
@@ -76,7 +78,7 @@ def start(locator: Locator) -> None:
             command = ["/bin/sh", "-c", '"$0" resident serve &', executable]
             subprocess.run(
                 command,
-                env=resident.variables(),
+                env=resident.variables() | _FRUGAL_MALLOC,
                 cwd="/",
                 stdin=quiet,
                 stdout=quiet,

@@ -44,21 +44,30 @@ def is_outside(view: View, problem: Problem, removed: Iterable[str]) -> bool:
 
 def used_in(changed: set[int], text: Text, problem: Problem) -> bool:
     """Whether one of the changed lines makes this import, or uses something that came from it."""
+    if not changed:
+        return False
     lines = _statement(text, problem.line - 1)
     statement = " ".join(_COMMENT.sub("", text.line(number)) for number in lines)
-    if changed.intersection(lines) or ("*" in statement and " as " not in statement and changed):
+    if changed.intersection(lines) or ("*" in statement and " as " not in statement):
         return True
     bound = re.sub(r"\bfrom\s+[\w.]+(?=\s+import)", "", _QUOTED.sub("", statement))
     names = set(_WORD.findall(bound)) - _KEYWORDS or set(_WORD.findall(problem.unresolved)[-2:])
-    code = [_COMMENT.sub("", line) for line in text.lines]
-    for line in code:
-        if not names.isdisjoint(_WORD.findall(line)):
+    for whole in text.lines:
+        if line := _code_that_names(whole, names):
             for groups in _TAKES_TYPE.findall(line):
                 name, source = "".join(groups[0::2]), "".join(groups[1::2])
                 if not names.isdisjoint(_WORD.findall(source)):
                     names.add(name)
             names.update(re.findall(r"\b(?:as|for)\s+(\w+)", line))
-    return any(not names.isdisjoint(_WORD.findall(code[number])) for number in changed if number < len(code))
+    return any(_code_that_names(text.lines[number], names) for number in changed if number < len(text.lines))
+
+
+def _code_that_names(line: str, names: set[str]) -> str:
+    """The line without its comment, if it has one of the names. Most lines fail the first test, which is quick."""
+    if not any(map(line.__contains__, names)):
+        return ""
+    code = _COMMENT.sub("", line)
+    return "" if names.isdisjoint(_WORD.findall(code)) else code
 
 
 def _statement(text: Text, line: int) -> range:

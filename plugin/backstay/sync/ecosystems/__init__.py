@@ -1,5 +1,7 @@
 """One module for each kind of installed package."""
 
+import sys
+
 from . import c, go, java, node, python, rust
 from .base import Ecosystem
 
@@ -12,4 +14,6 @@ def ecosystem_of(path: str) -> Ecosystem | None:
 
 def imported_packages(path: str, data: bytes) -> tuple[str, ...]:
     ecosystem = ecosystem_of(path)
-    return tuple(sorted(name.decode() for name in ecosystem.imports(path, data) if name)) if ecosystem else ()
+    names = ecosystem.imports(path, data) if ecosystem else set()
+    # Thousands of files import the same few names, and a resident client keeps them all.
+    return tuple(sorted(sys.intern(name.decode()) for name in names if name))

@@ -37,7 +37,7 @@ class Files:
     """Settings that are missing or cannot be parsed read as empty."""
 
     def __init__(self, snapshots: Snapshots, snapshot: str, dependencies: str, near: str = "") -> None:
-        self.id = snapshot
+        self.id, self.dependencies_id = snapshot, dependencies
         self.manifest = snapshots.manifest(snapshot, near=near)
         self.dependencies = snapshots.manifest(dependencies)
         # Why each of the settings that were asked for could not be parsed.

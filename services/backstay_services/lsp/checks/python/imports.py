@@ -1,5 +1,6 @@
 """A failed import is a fault of the change, unless it only shows that a package is not installed here."""
 
+import functools
 import json
 import posixpath
 import re
@@ -7,6 +8,7 @@ import sys
 
 from backstay.common.snapshots import LEFT_OUT
 
+from ....runtime.caches import Recent
 from ... import unresolved
 from ...environments.python import site_of
 from ...problems import Problem
@@ -42,6 +44,7 @@ _DISTRIBUTIONS = {
 }
 # In the standard library of some other Python than the stack's.
 _OF_OTHER_PYTHONS = ("annotationlib", "compression", "distutils", "imp", "cgi", "_typeshed", "setuptools")
+_installed: Recent[tuple[str, str], set[str]] = Recent(16)
 
 
 def is_unseen(view: View, change: Change, problem: Problem) -> bool:
@@ -59,9 +62,9 @@ def _lies_elsewhere(view: View, change: Change, top: str, site: str) -> bool:
     files = change.new
     if top in json.loads(files.installed_text(LEFT_OUT) or "[]"):
         return True
-    if top in _installed_packages(change, site) or top in sys.stdlib_module_names:
+    if top in _installed_packages(files, site) or top in sys.stdlib_module_names:
         return False
-    if _is_declared(top, change.once("declared", lambda: _declared(files))):
+    if _is_declared(top, _declared(files)):
         return True
     return top in _OF_OTHER_PYTHONS or _was_imported(view, change, top) or _is_on_some_path(change, top)
 
@@ -70,23 +73,28 @@ def is_optional(view: View, change: Change, problem: Problem) -> bool:
     """The code expects that the package may be missing, and no manifest has it. So the project's checks lack it too."""
     is_expected = is_guarded(view, problem) or is_waived(view, problem)
     top = problem.unresolved.partition(".")[0]
-    return is_expected and not _is_declared(top, change.once("declared", lambda: _declared(change.new)))
+    return is_expected and not _is_declared(top, _declared(change.new))
 
 
-def _installed_packages(change: Change, site: str) -> set[str]:
+def _installed_packages(files: Files, site: str) -> set[str]:
     """Not namespaces, such as `google`, of which any part may be missing."""
+    key = (files.dependencies_id, site)
+    if (known := _installed.get(key)) is not None:
+        return known
+    inner = (path[len(site) :].split("/") for path in files.dependencies if path.startswith(site))
+    return _installed.put(key, {parts[0] for parts in inner if len(parts) == 2 and parts[1].startswith("__init__.")})
 
-    def find() -> set[str]:
-        inner = (path[len(site) :].split("/") for path in change.new.dependencies if path.startswith(site))
-        return {parts[0] for parts in inner if len(parts) == 2 and parts[1].startswith("__init__.")}
 
-    return change.once(("installed packages", site), find)
-
-
+@functools.lru_cache(8)
 def _declared(files: Files) -> set[str]:
-    """Every word of the manifests that could be a distribution's name, and each part of it."""
-    paths = [*files.named(*_MANIFESTS), *filter(_REQUIREMENTS.search, files.paths)]
-    names = {name.replace("-", "_") for path in paths for name in re.findall(r"[\w-]+", files.text(path).lower())}
+    requirements = [path for path in files.paths if path.endswith((".txt", ".in")) and _REQUIREMENTS.search(path)]
+    return _names_in(tuple(map(files.text, [*files.named(*_MANIFESTS), *requirements])))
+
+
+@functools.lru_cache(8)
+def _names_in(manifests: tuple[str, ...]) -> set[str]:
+    """Every word that could be a distribution's name, and each part of it."""
+    names = {name.replace("-", "_") for text in manifests for name in re.findall(r"[\w-]+", text.lower())}
     parts = {part for name in names for part in name.split("_")}
     return names | parts | {re.sub(r"^(python|py|django)_?|_?(python|py)$", "", name) for name in names | parts}
 
