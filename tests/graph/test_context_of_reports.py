@@ -74,6 +74,11 @@ def test_a_long_definition_shows_the_lines_that_match(shop):
     text = shop.call("code_context", task="notify when the stream is aborted", token_budget=400)["text"]
     assert "def pump(stream)" in text
     assert "stream.on_abort(notify)" in text
+    assert "\n… to line " in text.partition("stream.on_abort(notify)")[0]
+
+
+def test_the_kind_of_a_commit_is_no_identifier(shop):
+    assert "fix" not in shop.call("code_context", task="fix(pump): notify on abort").get("note", "")
 
 
 def twins(*names):

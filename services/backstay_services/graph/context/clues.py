@@ -9,6 +9,8 @@ from ..facts import last_name
 _WORD = re.compile(r"(?P<quote>`)?(?P<word>[^\W\d][\w$]*(?:(?:\.|::)[^\W\d][\w$]*)*)(?P<call>\()?")
 _LIKE_CODE = re.compile(r"[a-z][A-Z]|_|\w\w\.\w|\.\w\w")
 _URL = re.compile(r"\w{2,10}://\S+")
+# As in `fix(parser): …`, which calls no function.
+_KIND_OF_COMMIT = re.compile(r"\A(fix|feat|perf|refactor|docs|test|chore)(?=\([^()\n]*\)!?:)")
 _PATH = r"(?P<path>[\w.@+\\/-]{1,300}\.[a-z]{1,4})"
 _FRAMES = [
     re.compile(pattern, re.MULTILINE)
@@ -55,7 +57,7 @@ class Clues:
 
 
 def clues_in(task: str) -> Clues:
-    found = list(_WORD.finditer(_URL.sub(" ", task)))
+    found = list(_WORD.finditer(_URL.sub(" ", _KIND_OF_COMMIT.sub("", task))))
     identifiers: dict[str, None] = {}
     capitalised: dict[str, None] = {}
     for position, match in enumerate(found):

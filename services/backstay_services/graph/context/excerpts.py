@@ -55,13 +55,14 @@ def _terms(text: str) -> frozenset[str]:
 
 
 def render(lines: list[str], numbers: list[int], last: int) -> str:
-    """The line after each gap says where it stands."""
+    """Each gap has a line of its own, so that nobody reads across it."""
     shown = []
-    for previous, number in zip([numbers[0], *numbers], numbers, strict=False):
-        follows_gap = any(skipped.strip() for skipped in lines[previous : number - 1])
-        line = lines[number - 1][:_LONGEST_LINE]
-        shown.append(f"{line}  … line {number}" if follows_gap else line)
-    text = textwrap.dedent("\n".join(shown))
+    code = textwrap.dedent("\n".join(lines[number - 1][:_LONGEST_LINE] for number in numbers)).split("\n")
+    for previous, number, line in zip([numbers[0], *numbers], numbers, code, strict=False):
+        if any(skipped.strip() for skipped in lines[previous : number - 1]):
+            shown.append(f"… to line {number - 1}")
+        shown.append(line)
+    text = "\n".join(shown)
     return f"{text}\n… to line {last}" if numbers[-1] < last else text
 
 
