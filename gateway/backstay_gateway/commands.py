@@ -36,7 +36,8 @@ def serve(port: int | None, background: bool) -> int:
         token = "BACKSTAY_TOKEN" if os.environ.get("BACKSTAY_TOKEN") else home() / "token"
         print(
             f"Backstay is serving at {url} (API: {url}/docs, token: {token}).\n"
-            f"Connect an agent from another terminal:\n  {sys.argv[0]} connect hermes    # or claude, or codex",
+            f"Connect an agent from another terminal:\n  {sys.argv[0]} connect hermes    # or claude, or codex\n"
+            f"Or open the console:\n  {sys.argv[0]} open",
             flush=True,
         )
 

@@ -132,3 +132,22 @@ def test_the_board_shows_others_text_safely(alice, stack):
     alice.track("Second", depends_on=[first])
     shown = stack.cli("board", cwd=alice.root).stdout
     assert "ready (1)" in shown and "Ünïcode" in shown and f"after {first}" in shown and "\x1b" not in shown
+
+
+def test_the_board_pages_a_column_with_each_tasks_latest_event(alice):
+    tasks = [alice.track(f"Task {number}") for number in range(4)]
+    alice.call("orchestra_claim", issue_id=tasks[0])
+    alice.call("orchestra_update", issue_id=tasks[2], note="Half done.")
+    board = alice.call("agency_board", column="ready", limit=1, offset=1, details=True)
+    [row] = board["tasks"]
+    assert (row["task_id"], row["latest"]["detail"]) == (tasks[2], "Half done.")
+    assert board["counts"] == {"ready": 3, "running": 1}
+    assert row["project"] == f"path:{alice.root}" and row["project"] in board["projects"]
+
+
+def test_the_registry_comes_in_pages(alice, hire):
+    for _ in range(3):
+        hire(alice)
+    everyone = alice.call("agency_registry", include_stale=True)["agents"]
+    page = alice.call("agency_registry", include_stale=True, limit=1, offset=1)
+    assert (page["agents"], page["total"]) == (everyone[1:2], len(everyone))

@@ -165,22 +165,20 @@ def test_a_user_sees_only_what_their_token_allows(stack, me, person, new_console
     assert [console.page.evaluate(ask, path) for path in ("v1/tools", "v1/tokens", "v1/backup")] == [200, 403, 403]
 
 
-def test_a_service_that_is_down_shows_on_its_own_page_and_the_others_work(new_stack, new_console, person):
-    stack = new_stack()
-    me = person(on=stack)
-    me.track("Still here")
+def test_a_service_that_is_down_shows_on_its_own_page_and_the_others_work(stack, me, console):
+    task = me.track("Still here")
     me.call("remember", content="Back again.")
-    console, supervisor = new_console(stack.url).sign_in(me.token), psutil.Process(stack.process.pid)
+    supervisor = psutil.Process(stack.process.pid)
     supervisor.suspend()
     try:
         stack.service("memory").kill()
         eventually(lambda: stack.http("/readyz")[0] == 503)
         console.visit("overview").shows("memory is down", "docker compose logs memory", "No verdicts yet")
-        console.go("team").shows("Still here")
+        console.go(f"team/task?id={task}").shows("Still here")
         console.go("memory")
         expect(console.page.get_by_role("alert")).to_contain_text("memory is down")
         console.check_accessible()
     finally:
         supervisor.resume()
-    stack.wait_until_ready()
+        stack.wait_until_ready()
     console.shows("Back again.")

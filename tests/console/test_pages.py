@@ -69,6 +69,19 @@ def test_code_is_searched_read_and_walked_as_it_was_last_synced(me, console):
     expect(console.card("Subsystem")).to_contain_text("shop/prices.py")
 
 
+def test_a_graph_that_is_being_built_shows_its_progress_and_then_its_answer(stack, me, console):
+    # A tree that no other test has had, so that the graph must ask for its files.
+    me.commit(FILES | {"own.py": f"owner = {me.name!r}\n"}).call("semble_stats")
+    files = stack.service("workspace")
+    files.suspend()
+    try:
+        console.page.evaluate("location.hash = '#/code/symbol?name=gross'")
+        console.page.get_by_role("progressbar", name="Building the code graph").wait_for()
+    finally:
+        files.resume()
+    expect(console.card("Callers")).to_contain_text("checkout")
+
+
 def test_many_callers_come_in_pages(me, console):
     callers = "".join(f"def user_{number:02}():\n    used()\n" for number in range(30))
     me.commit({"a.py": f"def used(): ...\n{callers}"}).call("codegraph_status")

@@ -159,17 +159,3 @@ def test_savings_are_counted_by_day(me, stack):
     day = datetime.fromtimestamp(evening, UTC).date().isoformat()
     assert first == {"day": day, "commands_processed": 1, "estimated_tokens_saved": earlier}
     assert (second["estimated_tokens_saved"], me.call("omni_stats")["days"]) == (0, [])
-
-
-def test_the_board_pages_a_column_with_each_tasks_latest_event(me):
-    tasks = [me.call("orchestra_track", title=f"Task {number}")["issue_id"] for number in range(4)]
-    me.call("orchestra_claim", issue_id=tasks[0])
-    me.call("orchestra_update", issue_id=tasks[2], note="Half done.")
-    board = me.call("agency_board", column="ready", limit=1, offset=1, details=True)
-    [row] = board["tasks"]
-    assert (row["task_id"], row["latest"]["detail"], board["counts"]) == (
-        tasks[2],
-        "Half done.",
-        {"ready": 3, "running": 1},
-    )
-    assert row["project"] == f"path:{me.root}" and row["project"] in board["projects"]

@@ -67,9 +67,10 @@ class Recorder:
             self._judgements.clear()
             try:
                 await asyncio.to_thread(lambda: self._store.write(checkouts, judgements))
-            except BackstayError:
-                self._checkouts = {(each.user, each.workspace): each for each in checkouts} | self._checkouts
-                self._judgements = collections.deque([*judgements, *self._judgements], _MOST_WAITING)
+            except BackstayError as error:
+                if error.is_outage:
+                    self._checkouts = {(each.user, each.workspace): each for each in checkouts} | self._checkouts
+                    self._judgements = collections.deque([*judgements, *self._judgements], _MOST_WAITING)
                 raise
         return self._store
 
@@ -84,4 +85,6 @@ class Recorder:
             if self._checkouts or self._judgements:
                 await self.current()
         except Exception as error:  # The history is not worth the gateway, nor the next batch.
-            log.warning("the history could not be written", exc_info=error)
+            # Not its traceback, in which SQLAlchemy quotes the rows.
+            cause = error.message if isinstance(error, BackstayError) else type(error).__name__
+            log.warning("the history could not be written", extra={"fields": {"cause": cause}})

@@ -68,11 +68,19 @@ function menu() {
       svg({ viewBox: "0 0 24 24", "aria-hidden": "true" }, path({ d: icon })),
       span(title),
     );
-  return nav({ "aria-label": "Console" }, Object.entries(SECTIONS).filter(([, { scope }]) => may(scope)).map(link));
+  return nav(
+    { "aria-label": "Console" },
+    Object.entries(SECTIONS)
+      .filter(([, { scope }]) => may(scope))
+      .map(link),
+  );
 }
 
 const theme = Vue.ref(localStorage.getItem(THEME) ?? "auto");
-Vue.watchEffect(() => localStorage.setItem(THEME, (document.documentElement.dataset.theme = theme.value)));
+Vue.watchEffect(() => {
+  document.documentElement.dataset.theme = theme.value;
+  localStorage.setItem(THEME, theme.value);
+});
 
 function account() {
   const next = { auto: "light", light: "dark" }[theme.value] ?? "auto";
@@ -88,11 +96,18 @@ const focusPage = () => document.querySelector("main")?.focus({ preventScroll: t
 
 const Console = {
   setup() {
-    const status = load(() => call("backstay_status"));
-    Vue.watchEffect(() => (session.status = status.data));
+    // Asked again now and then, so that even a page that lies still closes when its token is revoked.
+    const status = load(() => call("backstay_status"), { every: 30 });
+    Vue.watchEffect(() => {
+      if (status.data) session.status = status.data;
+    });
     load(() => session.status && may("code") && learnCheckouts());
     return () => {
-      if (!session.status) return main({ class: "alone" }, loaded(status, () => null));
+      if (!session.status)
+        return main(
+          { class: "alone" },
+          loaded(status, () => null),
+        );
       return div(
         { class: "frame" },
         header(

@@ -2,7 +2,10 @@
 
 function read() {
   const [path, ...rest] = location.hash.replace(/^#\/?/, "").split("?");
-  return { path: path.replace(/\/$/, "") || "overview", query: Object.fromEntries(new URLSearchParams(rest.join("?"))) };
+  return {
+    path: path.replace(/\/$/, "") || "overview",
+    query: Object.fromEntries(new URLSearchParams(rest.join("?"))),
+  };
 }
 
 export const address = Vue.reactive(read());

@@ -8,4 +8,12 @@ function element(name, given) {
   return Vue.h(name, attributes, given);
 }
 
-export const tags = new Proxy({}, { get: (_, name) => (...given) => element(name, given) });
+export const tags = new Proxy(
+  {},
+  {
+    get:
+      (_, name) =>
+      (...given) =>
+        element(name, given),
+  },
+);

@@ -79,7 +79,14 @@ export const Admin = {
         : empty("No tokens yet", "The stack's own admin token is not listed. Make one for each person, and each node.");
 
     const box = (scope) =>
-      label(input({ type: "checkbox", checked: isChosen(scope), onChange: (event) => (clicked[scope] = event.target.checked) }), scope);
+      label(
+        input({
+          type: "checkbox",
+          checked: isChosen(scope),
+          onChange: (event) => (clicked[scope] = event.target.checked),
+        }),
+        scope,
+      );
 
     const newToken = () =>
       form(
@@ -99,7 +106,9 @@ export const Admin = {
           card("New token", listed.data && newToken(), made.value && secret(made.value)),
           card(
             "Backup",
-            note("Everyone's tokens, memory, rewinds, tasks and verdicts, not encrypted. `backstay restore FILE` loads it."),
+            note(
+              "Everyone's tokens, memory, rewinds, tasks and verdicts, not encrypted. `backstay restore FILE` loads it.",
+            ),
             div(button({ onClick: backUp }, "Download a backup")),
           ),
         ),

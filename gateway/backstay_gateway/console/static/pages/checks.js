@@ -4,14 +4,31 @@ import { address, offset, to } from "../core/address.js";
 import { get, may } from "../core/api.js";
 import { load, loaded } from "../core/loading.js";
 import { tags } from "../core/tags.js";
-import { back, badge, card, choice, details, empty, facts, heading, note, pager, problemList } from "../parts/layout.js";
+import {
+  back,
+  badge,
+  card,
+  choice,
+  details,
+  empty,
+  facts,
+  heading,
+  note,
+  pager,
+  problemList,
+} from "../parts/layout.js";
 import { projectName } from "../parts/projects.js";
 import { ago, lastPart, number } from "../parts/text.js";
 
 const { a, div, li, p, section, ul } = tags;
 const PAGE = 25;
 const KINDS = { check_change: "A change", new_problems: "An edit", lsp_verify: "A file", run_tests: "A test run" };
-const LISTS = { problems: "New problems", unchecked: "Not checked", advisories: "Advisories", tests: "Tests that reach the change" };
+const LISTS = {
+  problems: "New problems",
+  unchecked: "Not checked",
+  advisories: "Advisories",
+  tests: "Tests that reach the change",
+};
 const TEST_LISTS = { problems: "Regressions", advisories: "Flaky, or failing before" };
 
 const options = (all, values, name = String) => [["", all], ...values.map((value) => [value, name(value)])];
@@ -36,9 +53,13 @@ function row({ id, verdict, reason, label, user, tool, time }) {
 }
 
 function list({ verdicts, total, kept, projects }) {
-  if (!kept) return empty("The history is off", "To keep verdicts, set `BACKSTAY_VERDICT_HISTORY` above 0 on the stack.");
+  if (!kept)
+    return empty("The history is off", "To keep verdicts, set `BACKSTAY_VERDICT_HISTORY` above 0 on the stack.");
   if (!projects.length) {
-    return empty("No verdicts yet", "They come as a connected agent edits, or when you run `backstay check` on a change.");
+    return empty(
+      "No verdicts yet",
+      "They come as a connected agent edits, or when you run `backstay check` on a change.",
+    );
   }
   if (!total) return empty("No verdict matches", "Choose other filters.");
   return section({ class: "card" }, ul({ class: "list" }, verdicts.map(row)), pager(verdicts.length, total, PAGE));

@@ -5,14 +5,19 @@ import { loaded } from "../core/loading.js";
 import { tags } from "../core/tags.js";
 import { card, choice, details, empty, note, paged, pager, searchBox } from "../parts/layout.js";
 import { number, place, source } from "../parts/text.js";
-import { symbolOf, useWorkspace } from "./workspace.js";
+import { caveat, symbolOf, useWorkspace } from "./workspace.js";
 
 const { a, code, div, h2, li, section, ul } = tags;
 const HITS = 10;
 // The most that a search gives.
 const MOST_HITS = 50;
 const ROWS = 25;
-const CONTENT = [["", "Code"], ["docs", "Docs"], ["config", "Settings"], ["all", "Everything"]];
+const CONTENT = [
+  ["", "Code"],
+  ["docs", "Docs"],
+  ["config", "Settings"],
+  ["all", "Everything"],
+];
 
 export const Search = {
   setup() {
@@ -29,7 +34,9 @@ export const Search = {
     function hit({ file_path, start_line, snippet }) {
       const name = `${file_path}:${start_line}`;
       // Only code has definitions to go to.
-      const title = address.query.content ? code(name) : a({ href: workspace.href("code/symbol", { name }) }, code(name));
+      const title = address.query.content
+        ? code(name)
+        : a({ href: workspace.href("code/symbol", { name }) }, code(name));
       return li(title, source(snippet, start_line));
     }
 
@@ -51,12 +58,12 @@ export const Search = {
       workspace.render(() => [
         div(
           { class: "row" },
-          searchBox("Search by meaning or by name", (query) => workspace.href("code", { content: address.query.content, ...query })),
+          searchBox("Search by meaning or by name", (query) =>
+            workspace.href("code", { content: address.query.content, ...query }),
+          ),
           choice("Search in", "content", CONTENT),
         ),
-        address.query.q
-          ? results()
-          : card("Start with the best-connected definitions", loaded(named, names)),
+        address.query.q ? results() : card("Start with the best-connected definitions", loaded(named, names)),
       ]);
   },
 };
@@ -75,13 +82,17 @@ export const Definition = {
         div(
           { class: "row apart" },
           div(h2(code(name)), details(`${file_path}:${start_line}`, kind, is_outline && "an outline, as it is long")),
-          a({ class: "button", href: workspace.href("code/graph", { name: symbolOf({ name, kind, file_path }) }) }, "Show in the graph"),
+          a(
+            { class: "button", href: workspace.href("code/graph", { name: symbolOf({ name, kind, file_path }) }) },
+            "Show in the graph",
+          ),
         ),
         source(text, is_outline ? undefined : start_line),
       );
 
     function body(reply) {
-      if (!reply.results.length) return card("Which one do you mean?", workspace.rows(reply.candidates, place), note(reply.note));
+      if (!reply.results.length)
+        return card("Which one do you mean?", workspace.rows(reply.candidates, place), note(reply.note));
       const { members = [], outgoing = [] } = explained.data ?? {};
       return div(
         { class: "split" },
@@ -91,16 +102,18 @@ export const Definition = {
           card(callers.data ? `Callers (${number(callers.data.total)})` : "Callers", loaded(callers, callerList)),
           members.length ? card("Members", workspace.rows(members)) : null,
           outgoing.length ? card("Uses", workspace.rows(outgoing)) : null,
-          explained.failure ? loaded(explained) : note(explained.data?.note),
+          explained.failure ? loaded(explained) : caveat(explained.data?.note),
         ),
       );
     }
 
-    function callerList({ results, total, indirect }) {
+    function callerList({ results, total, indirect, note: remarks = "" }) {
       return [
         total ? workspace.rows(results) : note("Nothing in this workspace calls it by name."),
         pager(results.length, total, ROWS),
         indirect.length ? [note("Through a method that it overrides:"), workspace.rows(indirect)] : null,
+        // The pager has the counts.
+        caveat(remarks.replace(/Showing \d+ of [^.]*\./, "").trim()),
       ];
     }
 

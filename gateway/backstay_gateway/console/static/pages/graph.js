@@ -5,7 +5,7 @@ import { load, loaded } from "../core/loading.js";
 import { tags } from "../core/tags.js";
 import { card, choice, empty, note, paged } from "../parts/layout.js";
 import { counted, lastPart, place } from "../parts/text.js";
-import { symbolOf, useWorkspace } from "./workspace.js";
+import { caveat, symbolOf, useWorkspace } from "./workspace.js";
 
 const { a, circle, code, div, g, h2, path, rect, section, svg, text, title } = tags;
 const BOX = { width: 196, height: 40, column: 232, row: 48, letters: 25 };
@@ -13,7 +13,11 @@ const RING = { radius: 170, label: 290, row: 42, letters: 38 };
 const MARGIN = 12;
 const SMALLEST = 0.82;
 const MOST_MEMBERS = 200;
-const DEPTHS = [["", "1 step"], ["2", "2 steps"], ["3", "3 steps"]];
+const DEPTHS = [
+  ["", "1 step"],
+  ["2", "2 steps"],
+  ["3", "3 steps"],
+];
 
 /** D3 is no module, so it needs a script element. The page's policy allows that only through a named rule. */
 function loadD3() {
@@ -42,33 +46,44 @@ function picture(name, [left, top, right, bottom], content) {
 /** Two trees with one root: to its left what uses it, and to its right what it uses. */
 function surroundings({ title: name, nodes, links }, hrefOf) {
   const points = new Map();
-  for (const [side, parent, child] of [[-1, "target", "source"], [1, "source", "target"]]) {
+  for (const [side, parent, child] of [
+    [-1, "target", "source"],
+    [1, "source", "target"],
+  ]) {
     const branch = (index) => ({
       index,
       children: links
         .filter((link) => link[parent] === index && Math.sign(nodes[link[child]].depth) === side)
         .map((link) => branch(link[child])),
     });
-    const layout = d3.layout.tree().nodeSize([BOX.row, BOX.column]).separation(() => 1);
+    const layout = d3.layout
+      .tree()
+      .nodeSize([BOX.row, BOX.column])
+      .separation(() => 1);
     for (const { index, x, y } of layout.nodes(branch(0))) points.set(index, { x: side * y, y: x });
   }
   const sideways = d3.svg.diagonal().projection(({ x, y }) => [y, x]);
   const edge = (index, side) => ({ x: points.get(index).y, y: points.get(index).x + (side * BOX.width) / 2 });
-  const line = ({ source, target }) => path({ class: "link", d: sideways({ source: edge(source, 1), target: edge(target, -1) }) });
+  const line = ({ source, target }) =>
+    path({ class: "link", d: sideways({ source: edge(source, 1), target: edge(target, -1) }) });
   const box = ([index, { x, y }]) => {
     const node = nodes[index];
+    // A member's class goes on the second line, which would otherwise have its file.
+    const [, owner, own = node.name] = /^([^(]*)\.([^.(]+.*)$/.exec(node.kind === "file" ? "" : node.name) ?? [];
     return a(
       { class: ["node", { centre: !index }], href: hrefOf(node, !index) },
       title(`${node.name}\n${place(node)}`),
       g(
         { transform: `translate(${x - BOX.width / 2} ${y - BOX.height / 2})` },
         rect({ width: BOX.width, height: BOX.height, rx: 7 }),
-        text({ x: 10, y: 17 }, endOf(node.name, BOX.letters)),
-        text({ x: 10, y: 32, class: "where" }, endOf(lastPart(place(node)), BOX.letters + 5)),
+        text({ x: 10, y: 17 }, startOf(own, BOX.letters)),
+        text({ x: 10, y: 32, class: "where" }, endOf(owner ?? lastPart(place(node)), BOX.letters + 5)),
       ),
     );
   };
-  const [[left, right], [top, bottom]] = ["x", "y"].map((axis) => d3.extent([...points.values()], (point) => point[axis]));
+  const [[left, right], [top, bottom]] = ["x", "y"].map((axis) =>
+    d3.extent([...points.values()], (point) => point[axis]),
+  );
   const bounds = [left - BOX.width / 2, top - BOX.height / 2, right + BOX.width / 2, bottom + BOX.height / 2];
   return picture(name, bounds, [links.map(line), [...points].map(box)]);
 }
@@ -77,8 +92,14 @@ function surroundings({ title: name, nodes, links }, hrefOf) {
 function subsystems({ nodes, links }, hrefOf, lit) {
   const rows = Math.ceil(nodes.length / 2);
   const half = Math.max((rows * RING.row) / 2, RING.radius);
-  const size = d3.scale.sqrt().domain([0, d3.max(nodes, (node) => node.files)]).range([3, 15]);
-  const weight = d3.scale.sqrt().domain([0, d3.max(links, (link) => link.weight) ?? 1]).range([0.4, 7]);
+  const size = d3.scale
+    .sqrt()
+    .domain([0, d3.max(nodes, (node) => node.files)])
+    .range([3, 15]);
+  const weight = d3.scale
+    .sqrt()
+    .domain([0, d3.max(links, (link) => link.weight) ?? 1])
+    .range([0.4, 7]);
   const points = nodes.map((_, index) => {
     const y = half * ((2 * Math.floor(index / 2) + 1) / rows - 1);
     return { x: (index % 2 ? 1 : -1) * RING.radius * Math.sqrt(1 - 0.8 * (y / half) ** 2), y };
@@ -100,7 +121,10 @@ function subsystems({ nodes, links }, hrefOf, lit) {
         { transform: `translate(${points[index].x} ${points[index].y})` },
         circle({ r: size(node.files) }),
         text({ ...label, y: -2 }, startOf(leaders, RING.letters)),
-        text({ ...label, y: 13, class: "where" }, startOf(`${counted(node.files, "file")} ${folder && `in ${folder}`}`, RING.letters + 6)),
+        text(
+          { ...label, y: 13, class: "where" },
+          startOf(`${counted(node.files, "file")} ${folder && `in ${folder}`}`, RING.letters + 6),
+        ),
       ),
     );
   };
@@ -123,12 +147,16 @@ export const Graph = {
     });
 
     const walkTo = (node, isCentre) =>
-      workspace.href(isCentre ? "code/symbol" : "code/graph", { name: symbolOf(node), depth: !isCentre && address.query.depth });
+      workspace.href(isCentre ? "code/symbol" : "code/graph", {
+        name: symbolOf(node),
+        depth: !isCentre && address.query.depth,
+      });
     const allSubsystems = () => a({ class: "button", href: workspace.href("code/graph") }, "All subsystems");
 
     function drawn(reply) {
       const [first] = reply.nodes;
-      if (!first) return empty("The graph is empty", "This workspace has no source file in a language that the graph reads.");
+      if (!first)
+        return empty("The graph is empty", "This workspace has no source file in a language that the graph reads.");
       if (first.depth === undefined) {
         const hrefOf = (node) => workspace.href("code/graph", { id: String(node.community_id) });
         const legend = "Files that use each other, grouped. Choose one to see what is in it.";
@@ -139,9 +167,16 @@ export const Graph = {
         div(
           { class: "row apart" },
           h2(code(first.name)),
-          div({ class: "row" }, choice("Depth", "depth", DEPTHS), a({ class: "button", href: walkTo(first, true) }, "Read it"), allSubsystems()),
+          div(
+            { class: "row" },
+            choice("Depth", "depth", DEPTHS),
+            a({ class: "button", href: walkTo(first, true) }, "Read it"),
+            allSubsystems(),
+          ),
         ),
-        note(`What uses it is on the left, and what it uses on the right. Choose a box to walk on. ${reply.note ?? ""}`),
+        note(
+          `What uses it is on the left, and what it uses on the right. Choose a box to walk on. ${reply.note ?? ""}`,
+        ),
         surroundings(reply, walkTo),
       );
     }
@@ -150,11 +185,13 @@ export const Graph = {
       section(
         { class: "card" },
         div({ class: "row apart" }, h2("Subsystem"), allSubsystems()),
-        note(about),
+        caveat(about),
         paged(results, 25, (shown) => workspace.rows(shown, symbolOf, "code/graph")),
       );
 
     return () =>
-      workspace.render(() => (address.query.id ? loaded(members, subsystem) : loaded(library, () => loaded(diagram, drawn))));
+      workspace.render(() =>
+        address.query.id ? loaded(members, subsystem) : loaded(library, () => loaded(diagram, drawn)),
+      );
   },
 };

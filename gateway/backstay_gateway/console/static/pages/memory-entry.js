@@ -46,7 +46,10 @@ export const Entry = {
     // The text and the scope while they are being edited.
     const text = Vue.ref(null);
     const scope = Vue.ref("");
-    Vue.watch(() => address.query.id, () => (text.value = null));
+    Vue.watch(
+      () => address.query.id,
+      () => (text.value = null),
+    );
 
     const edit = (changes, words) =>
       act("memory", async () => {
@@ -63,7 +66,10 @@ export const Entry = {
 
     const forget = ({ id }) =>
       act("memory", async () => {
-        if (!(await ask("Forget this memory?", "It is deleted for good, with all that was learned from it.", "Forget it"))) return;
+        if (
+          !(await ask("Forget this memory?", "It is deleted for good, with all that was learned from it.", "Forget it"))
+        )
+          return;
         const { derived, note: remains = "" } = await call("hermes_codex_forget", { id });
         replace(to("memory"));
         return `Forgotten${derived.length ? `, with ${counted(derived.length, "other entry", "other entries")}` : ""}. ${remains}`;
@@ -78,7 +84,11 @@ export const Entry = {
         { class: "stack", onSubmit },
         field("Text", textarea({ rows: 6, required: true, onVnodeMounted: ({ el }) => el.focus(), ...bound(text) })),
         field("Who sees it", select({ onChange: (event) => (scope.value = event.target.value) }, options)),
-        div({ class: "row" }, button({ class: "solid" }, "Save"), button({ type: "button", onClick: () => (text.value = null) }, "Discard")),
+        div(
+          { class: "row" },
+          button({ class: "solid" }, "Save"),
+          button({ type: "button", onClick: () => (text.value = null) }, "Discard"),
+        ),
       );
     }
 
@@ -87,7 +97,10 @@ export const Entry = {
       const share = () => edit({ scope: entry.scope === "project" ? "team_project" : "team" }, "Shared with the team.");
       return [
         isEditable(entry) && text.value === null && button({ onClick: startEditing }, "Edit"),
-        isEditable(entry) && !isShared(entry) && text.value === null && button({ onClick: share }, "Share with the team"),
+        isEditable(entry) &&
+          !isShared(entry) &&
+          text.value === null &&
+          button({ onClick: share }, "Share with the team"),
         isOwn(entry) && button({ class: "danger", onClick: () => forget(entry) }, "Forget"),
       ];
     }

@@ -18,10 +18,42 @@ const REVIEWED = 200;
 
 // Each list's name, its arguments for memory_list, and what it says when it is empty.
 const LISTS = new Map([
-  ["", ["Entries", {}, "Nothing is remembered yet", "Tell a connected agent to remember something, or run `backstay memory remember TEXT`."]],
-  ["rules", ["Rules", { kind: "rule" }, "No rules yet", "A rule is shown in every conversation. Add one with `backstay memory remember TEXT --kind rule`."]],
-  ["messages", ["Messages", { kind: "turn" }, "No messages yet", "They are captured once you connect an agent with `backstay connect`."]],
-  ["stale", ["Stale", { stale: true, limit: REVIEWED }, "Nothing needs a review", "An entry comes here when its files change, it expires, or a newer one may correct it."]],
+  [
+    "",
+    [
+      "Entries",
+      {},
+      "Nothing is remembered yet",
+      "Tell a connected agent to remember something, or run `backstay memory remember TEXT`.",
+    ],
+  ],
+  [
+    "rules",
+    [
+      "Rules",
+      { kind: "rule" },
+      "No rules yet",
+      "A rule is shown in every conversation. Add one with `backstay memory remember TEXT --kind rule`.",
+    ],
+  ],
+  [
+    "messages",
+    [
+      "Messages",
+      { kind: "turn" },
+      "No messages yet",
+      "They are captured once you connect an agent with `backstay connect`.",
+    ],
+  ],
+  [
+    "stale",
+    [
+      "Stale",
+      { stale: true, limit: REVIEWED },
+      "Nothing needs a review",
+      "An entry comes here when its files change, it expires, or a newer one may correct it.",
+    ],
+  ],
 ]);
 
 const listName = () => (LISTS.has(address.query.list) ? address.query.list : "");
@@ -30,7 +62,11 @@ const inProject = () => (address.query.project ? { projects: [address.query.proj
 function top(status, firstOption) {
   const { project, q } = address.query;
   const isList = address.path === "memory" && !q;
-  const lists = [...LISTS].map(([list, [name]]) => [name, to("memory", { project, list }), isList && list === listName()]);
+  const lists = [...LISTS].map(([list, [name]]) => [
+    name,
+    to("memory", { project, list }),
+    isList && list === listName(),
+  ]);
   const projects = new Set([...Object.keys(status.data?.by_project ?? {}), ...checkouts.value.keys()]);
   return [
     heading("Memory", choice("Project", "project", [["", firstOption], ...projectOptions([...projects].sort())])),
@@ -47,7 +83,7 @@ async function readEntries() {
   const reply = await call(tool, { ...inProject(), ...body });
   const synced = await syncedFiles(project, reply.results);
   const entries = reply.results.map((entry) => checked(entry, synced));
-  if (query) return { query, entries, note: reply.note };
+  if (query) return { query, entries, note: reply.note, hindrance: reply.mode_note };
   const wanted = list === "stale" ? entries.filter((entry) => entry.stale) : entries;
   // The last entry that this page has dealt with, if there may be more.
   let last = reply.cut || entries.length === listing.limit ? entries.at(-1) : null;
@@ -56,9 +92,9 @@ async function readEntries() {
   return { list, entries: wanted.slice(0, PAGE), next: last?.id, unchecked };
 }
 
-function matches({ entries, note: advice }) {
-  if (!entries.length) return empty("Nothing matches", advice ?? "Try other words, or another project.");
-  return section({ class: "card" }, paged(entries, PAGE, entryList));
+function matches({ entries, note: advice, hindrance }) {
+  if (!entries.length) return empty("Nothing matches", advice ?? hindrance ?? "Try other words, or another project.");
+  return section({ class: "card" }, paged(entries, PAGE, entryList), note(hindrance));
 }
 
 function reviewNote(unchecked) {
@@ -82,7 +118,11 @@ function listed({ list, entries, next, unchecked }) {
   return [
     list === "stale" ? reviewNote(unchecked) : null,
     entries.length || after || next
-      ? section({ class: "card" }, entries.length ? entryList(entries) : note("None on this page."), after || next ? pages : null)
+      ? section(
+          { class: "card" },
+          entries.length ? entryList(entries) : note("None on this page."),
+          after || next ? pages : null,
+        )
       : empty(...whenEmpty),
   ];
 }
@@ -100,12 +140,19 @@ export const Memories = {
 };
 
 function draft({ name, rules, text, note: advice }) {
-  if (!text) return empty("No rules to draft from", advice ?? "Add some with `backstay memory remember TEXT --kind rule`.");
+  if (!text)
+    return empty("No rules to draft from", advice ?? "Add some with `backstay memory remember TEXT --kind rule`.");
   return section(
     { class: "card" },
-    div({ class: "row apart" }, h2(`A skill from ${counted(rules.length, "rule")}`), button({ onClick: () => save("SKILL.md", text) }, "Download")),
+    div(
+      { class: "row apart" },
+      h2(`A skill from ${counted(rules.length, "rule")}`),
+      button({ onClick: () => save("SKILL.md", text) }, "Download"),
+    ),
     plainBlock(text),
-    note(`Read it, then save it as \`~/.agents/skills/${name}/SKILL.md\`. To change a rule for good, edit it under Rules.`),
+    note(
+      `Read it, then save it as \`~/.agents/skills/${name}/SKILL.md\`. To change a rule for good, edit it under Rules.`,
+    ),
   );
 }
 

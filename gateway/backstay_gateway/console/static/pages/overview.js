@@ -12,10 +12,13 @@ const DAYS = 30;
 const WORKSPACES = 10;
 const STATES = { ready: "ready", building: "building", behind: "updates on use", idle: "builds on use", down: "down" };
 
+const memoryFault = ({ learning, note, mode_note }) =>
+  [learning === "failing" && note, mode_note].filter(Boolean).join(" ");
+
 // What a service that is up can still lack. Each `fault` gives the tool's own advice, or nothing if all is well.
 const CHECKUPS = [
   { name: "Search by meaning", scope: "code", tool: "semble_status", fault: (reply) => reply.note },
-  { name: "Learning", scope: "memory", tool: "tdai_status", fault: (reply) => reply.learning === "failing" && reply.note },
+  { name: "Memory", scope: "memory", tool: "tdai_status", fault: memoryFault },
   { name: "Web search", scope: "web", tool: "searxng_status", fault: (reply) => reply.note },
 ];
 
@@ -46,7 +49,13 @@ function trend(days, smallPrint) {
     p({ class: "figure" }, number(total(days))),
     note(smallPrint),
     svg(
-      { class: "chart", viewBox: `0 0 ${DAYS * 10 - 2} 60`, preserveAspectRatio: "none", role: "img", "aria-label": summary },
+      {
+        class: "chart",
+        viewBox: `0 0 ${DAYS * 10 - 2} 60`,
+        preserveAspectRatio: "none",
+        role: "img",
+        "aria-label": summary,
+      },
       days.map(bar),
     ),
     div({ class: "row apart soft small" }, span(`The last ${DAYS} days`), span("Today")),
@@ -54,7 +63,8 @@ function trend(days, smallPrint) {
 }
 
 function breaks({ days }) {
-  if (!days.length) return empty("No verdicts yet", "Connect an agent with `backstay connect`, or run `backstay check`.");
+  if (!days.length)
+    return empty("No verdicts yet", "Connect an agent with `backstay connect`, or run `backstay check`.");
   const [passed, failed, unsure] = ["passed", "failed", "inconclusive"].map((key) => number(total(series(days, key))));
   const whose = may("admin") ? "Everyone's" : "Your";
   return trend(series(days, "breaks"), `${whose} verdicts: ${passed} passed, ${failed} failed, ${unsure} inconclusive`);
@@ -78,7 +88,10 @@ function health({ services, version }, checkups) {
   const summary = down.length ? `${counted(down.length, "service")} down` : "Every service is up";
   return [
     note(`${summary}. Version ${version}.`),
-    div({ class: "row" }, Object.entries(services).map(([name, state]) => badge(state, `${name} ${state}`))),
+    div(
+      { class: "row" },
+      Object.entries(services).map(([name, state]) => badge(state, `${name} ${state}`)),
+    ),
     faults.length ? ul({ class: "list" }, faults.map(row)) : null,
   ];
 }
@@ -87,17 +100,25 @@ function workspaceRow({ workspace, label, synced, indexes }) {
   const index = ([name, progress]) => {
     const { state, step, done, total } = progress;
     if (state !== "building") return badge(state, `${name} ${STATES[state]}`);
-    return span({ class: "row" }, badge(state, total ? `${step}: ${number(done)} of ${number(total)}` : step), meter(progress));
+    return span(
+      { class: "row" },
+      badge(state, total ? `${step}: ${number(done)} of ${number(total)}` : step),
+      meter(progress),
+    );
   };
   return li(
     { class: "row apart" },
-    div(a({ href: to("code", { workspace }) }, strong(lastPart(label) || workspace)), details(label, ["synced ", ago(synced)])),
+    div(
+      a({ href: to("code", { workspace }) }, strong(lastPart(label) || workspace)),
+      details(label, ["synced ", ago(synced)]),
+    ),
     div({ class: "row" }, Object.entries(indexes).map(index)),
   );
 }
 
 function workspaceList({ workspaces, total }) {
-  if (!total) return empty("No workspace yet", "Run `backstay search WORD` in a checkout, or start a connected agent there.");
+  if (!total)
+    return empty("No workspace yet", "Run `backstay search WORD` in a checkout, or start a connected agent there.");
   return [ul({ class: "list" }, workspaces.map(workspaceRow)), pager(workspaces.length, total, WORKSPACES)];
 }
 
@@ -122,7 +143,10 @@ export const Overview = {
         verdicts && card("Breaks caught", loaded(verdicts, breaks)),
         saved && card("Tokens saved", loaded(saved, savings)),
       ),
-      card("Health", loaded(status, (reply) => health(reply, checkups))),
+      card(
+        "Health",
+        loaded(status, (reply) => health(reply, checkups)),
+      ),
       workspaces && card("Your workspaces", loaded(workspaces, workspaceList)),
     ];
   },

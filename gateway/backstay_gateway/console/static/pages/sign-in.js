@@ -21,7 +21,10 @@ export const SignIn = {
           h1("Sign in to Backstay"),
           session.ended ? p({ class: "notice", role: "alert" }, session.ended) : null,
           note("Run `backstay open` in a terminal, or paste a token."),
-          field("Token", input({ type: "password", required: true, autocomplete: "current-password", ...bound(token) })),
+          field(
+            "Token",
+            input({ type: "password", required: true, autocomplete: "current-password", ...bound(token) }),
+          ),
           button({ class: "solid" }, "Sign in"),
         ),
       );

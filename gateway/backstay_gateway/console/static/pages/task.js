@@ -5,7 +5,19 @@ import { address, to } from "../core/address.js";
 import { call, session } from "../core/api.js";
 import { load, loaded } from "../core/loading.js";
 import { tags } from "../core/tags.js";
-import { back, badge, bound, card, details, facts, field, heading, note, problemList, submitting } from "../parts/layout.js";
+import {
+  back,
+  badge,
+  bound,
+  card,
+  details,
+  facts,
+  field,
+  heading,
+  note,
+  problemList,
+  submitting,
+} from "../parts/layout.js";
 import { ago, counted, patch } from "../parts/text.js";
 
 const { button, code, div, form, li, p, section, strong, textarea, ul } = tags;
@@ -87,7 +99,10 @@ export const Task = {
       return Promise.all(names.map(async (name) => [name, await call("agency_artifact", { task_id, name })]));
     });
     const answer = Vue.ref("");
-    Vue.watch(() => address.query.id, () => (answer.value = ""));
+    Vue.watch(
+      () => address.query.id,
+      () => (answer.value = ""),
+    );
 
     async function update(task, changes, words) {
       await call("orchestra_update", { issue_id: task.task_id, ...changes });
@@ -98,7 +113,11 @@ export const Task = {
     const retry = (task) => act("task", () => update(task, { status: "open" }, `${task.task_id} starts again.`));
     const cancel = (task) =>
       act("task", async () => {
-        const isSure = await ask(`Cancel ${task.task_id}?`, `“${task.title}” ends, and a node that is doing it stops.`, "Cancel the task");
+        const isSure = await ask(
+          `Cancel ${task.task_id}?`,
+          `“${task.title}” ends, and a node that is doing it stops.`,
+          "Cancel the task",
+        );
         return isSure && update(task, { status: "cancelled" }, `${task.task_id} is cancelled.`);
       });
 
@@ -125,7 +144,8 @@ export const Task = {
       );
 
     function actions(task) {
-      if (["failed", "cancelled"].includes(task.column)) return button({ class: "solid", onClick: () => retry(task) }, "Retry");
+      if (["failed", "cancelled"].includes(task.column))
+        return button({ class: "solid", onClick: () => retry(task) }, "Retry");
       return ENDED.includes(task.column) ? null : button({ class: "danger", onClick: () => cancel(task) }, "Cancel");
     }
 
@@ -134,7 +154,12 @@ export const Task = {
       entries.map(([name, reply]) => (name === PATCH ? patchCard(task.task_id, reply) : report(name, reply)));
 
     const whole = (task) => [
-      heading(task.title, badge(task.column), task.verdict ? badge(task.verdict, `verdict: ${task.verdict}`) : null, actions(task)),
+      heading(
+        task.title,
+        badge(task.column),
+        task.verdict ? badge(task.verdict, `verdict: ${task.verdict}`) : null,
+        actions(task),
+      ),
       section(
         { class: "card" },
         facts({
@@ -155,7 +180,7 @@ export const Task = {
           task.column === "escalated" ? question(task) : written("Reason", task.reason),
           written("Result", task.result),
           loaded(returned, shown(task)),
-          written("The task", task.description),
+          written("The task", task.description !== task.title && task.description),
         ),
         div({ class: "stack" }, files(task), timeline(task)),
       ),

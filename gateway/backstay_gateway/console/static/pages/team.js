@@ -25,7 +25,10 @@ const COLUMNS = {
 
 function top(...beside) {
   const tab = (name, path) => [name, to(path, { project: address.query.project }), address.path === path];
-  return [heading("Team", beside), tabs("Team", [tab("Board", "team"), tab("Nodes", "team/nodes"), tab("Specs", "team/specs")])];
+  return [
+    heading("Team", beside),
+    tabs("Team", [tab("Board", "team"), tab("Nodes", "team/nodes"), tab("Specs", "team/specs")]),
+  ];
 }
 
 /** What a person most wants to know of a task, in its present state. */
@@ -49,7 +52,10 @@ function task(row) {
 
 function columns({ counts, tasks }) {
   if (!Object.keys(counts).length) {
-    return empty("No tasks yet", "Open one with `backstay orchestra track TITLE`, or delegate with `backstay agency send`.");
+    return empty(
+      "No tasks yet",
+      "Open one with `backstay orchestra track TITLE`, or delegate with `backstay agency send`.",
+    );
   }
   const column = ([name, title]) => {
     const shown = tasks.filter((row) => row.column === name);
@@ -57,10 +63,17 @@ function columns({ counts, tasks }) {
       { class: ["column", name], key: name, "aria-label": title },
       h2(title, " ", span({ class: "soft" }, number(counts[name]))),
       ul({ class: "tasks" }, shown.map(task)),
-      counts[name] > shown.length ? a({ class: "small", href: here({ column: name }) }, `Show all ${number(counts[name])}`) : null,
+      counts[name] > shown.length
+        ? a({ class: "small", href: here({ column: name }) }, `Show all ${number(counts[name])}`)
+        : null,
     );
   };
-  return div({ class: "board" }, Object.entries(COLUMNS).filter(([name]) => counts[name]).map(column));
+  return div(
+    { class: "board" },
+    Object.entries(COLUMNS)
+      .filter(([name]) => counts[name])
+      .map(column),
+  );
 }
 
 function oneColumn({ counts, tasks }) {
@@ -96,7 +109,11 @@ function node({ peer_id, description, online, disabled, queued, running, skills 
   return li(
     { class: "tagged" },
     badge(state),
-    div(strong(peer_id), p(description), details(`${number(running)} running`, `${number(queued)} queued`, skills.join(", "))),
+    div(
+      strong(peer_id),
+      p(description),
+      details(`${number(running)} running`, `${number(queued)} queued`, skills.join(", ")),
+    ),
   );
 }
 
@@ -133,7 +150,8 @@ export const Specs = {
       if (!name || project.value === undefined) return undefined;
       return Promise.all(["orchestra_validate", "orchestra_export"].map((tool) => inProject(tool, { spec: name })));
     });
-    const none = () => empty("No specs yet", "Write one with `backstay orchestra propose NAME` in the project's folder.");
+    const none = () =>
+      empty("No specs yet", "Write one with `backstay orchestra propose NAME` in the project's folder.");
     const link = (name) => li(a({ href: here({ name, project: project.value, offset: offset() }) }, name));
 
     function list({ specs, changes }) {
@@ -149,7 +167,8 @@ export const Specs = {
       );
     }
 
-    const picker = ({ projects }) => choice("Project", "project", projectOptions(projects), project.value, (query) => to("team/specs", query));
+    const picker = ({ projects }) =>
+      choice("Project", "project", projectOptions(projects), project.value, (query) => to("team/specs", query));
     return () => [
       top(board.data?.projects.length ? picker(board.data) : null),
       loaded(board, ({ projects }) => (projects.length ? loaded(status, list) : none())),

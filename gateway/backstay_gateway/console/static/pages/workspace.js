@@ -4,7 +4,7 @@ import { address, to } from "../core/address.js";
 import { call, get } from "../core/api.js";
 import { load, loaded } from "../core/loading.js";
 import { tags } from "../core/tags.js";
-import { choice, details, empty, heading, tabs } from "../parts/layout.js";
+import { choice, details, empty, heading, note, tabs } from "../parts/layout.js";
 import { ago, lastPart, place } from "../parts/text.js";
 
 const { a, code, li, ul } = tags;
@@ -15,6 +15,9 @@ const CALL_SECONDS = 2;
 export function symbolOf({ name, kind, file_path }) {
   return kind === "file" || name === "<module>" || name === file_path ? file_path : `${file_path}:${name}`;
 }
+
+/** A tool's note, less its advice to raise `limit`, which is for programs. */
+export const caveat = (text = "") => note(text.replace(/; raise `limit` for \w+/g, ""));
 
 export function useWorkspace() {
   const listed = load(() => get("v1/workspaces"), { every: 5 });
@@ -36,13 +39,19 @@ export function useWorkspace() {
     }
     const options = workspaces.map(({ workspace, label }) => [workspace, lastPart(label) || workspace]);
     const current = chosen.value?.workspace ?? address.query.workspace;
-    const title = heading("Code", choice("Workspace", "workspace", options, current, (query) => to("code", query)));
+    const title = heading(
+      "Code",
+      choice("Workspace", "workspace", options, current, (query) => to("code", query)),
+    );
     if (!chosen.value) return [title, empty("You have no such workspace", "Each user sees their own. Choose another.")];
     const isGraph = address.path === "code/graph";
     return [
       title,
       details(chosen.value.label, ["as last synced ", ago(chosen.value.synced)]),
-      tabs("Code", [["Search", href("code"), !isGraph], ["Graph", href("code/graph"), isGraph]]),
+      tabs("Code", [
+        ["Search", href("code"), !isGraph],
+        ["Graph", href("code/graph"), isGraph],
+      ]),
       content(),
     ];
   }
@@ -64,10 +73,7 @@ export function useWorkspace() {
     rows(rows, nameOf = symbolOf, view = "code/symbol") {
       const doubt = (row) => row.confidence === "guessed" && "guessed by name";
       const item = (row) =>
-        li(
-          a({ href: href(view, { name: nameOf(row) }) }, code(row.name)),
-          details(place(row), row.kind, doubt(row)),
-        );
+        li(a({ href: href(view, { name: nameOf(row) }) }, code(row.name)), details(place(row), row.kind, doubt(row)));
       return ul({ class: "list tight" }, rows.map(item));
     },
   };

@@ -24,11 +24,18 @@ export const empty = (title, advice) => div({ class: "empty" }, strong(title), p
 export const note = (text) => (text ? p({ class: "soft" }, prose(text)) : null);
 
 /** Small print: the parts that are there, with dots between them. */
-export const details = (...parts) => p({ class: "details" }, parts.filter(Boolean).map((part) => span(part)));
+export const details = (...parts) =>
+  p(
+    { class: "details" },
+    parts.filter(Boolean).map((part) => span(part)),
+  );
 
 export function facts(values) {
   const given = Object.entries(values).filter(([, value]) => value);
-  return dl({ class: "facts" }, given.map(([name, value]) => div(dt(name), dd(value))));
+  return dl(
+    { class: "facts" },
+    given.map(([name, value]) => div(dt(name), dd(value))),
+  );
 }
 
 /** Each tab is `[name, href, isCurrent]`. */
@@ -50,7 +57,11 @@ const SearchBox = {
   props: ["name", "hrefFor"],
   setup(props) {
     const typed = Vue.ref("");
-    Vue.watch(() => address.query.q, (query) => (typed.value = query ?? ""), { immediate: true });
+    Vue.watch(
+      () => address.query.q,
+      (query) => (typed.value = query ?? ""),
+      { immediate: true },
+    );
     const onSubmit = submitting(() => go(props.hrefFor({ q: typed.value.trim() })));
     return () =>
       form(
@@ -80,7 +91,9 @@ export function pager(shown, total, size) {
   return nav(
     { class: "pager", "aria-label": "Pages" },
     span({ class: "soft" }, range),
-    first ? a({ class: "button", href: here({ offset: Math.max(0, Math.min(first, total) - size) }) }, "Previous") : null,
+    first
+      ? a({ class: "button", href: here({ offset: Math.max(0, Math.min(first, total) - size) }) }, "Previous")
+      : null,
     first + shown < total ? a({ class: "button", href: here({ offset: first + shown }) }, "Next") : null,
   );
 }

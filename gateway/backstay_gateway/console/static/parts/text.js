@@ -4,8 +4,21 @@ import { tags } from "../core/tags.js";
 
 const { code, pre, span, time } = tags;
 const RELATIVE = new Intl.RelativeTimeFormat("en", { numeric: "auto" });
-const UNITS = [["year", 31_536_000], ["month", 2_592_000], ["day", 86_400], ["hour", 3600], ["minute", 60]];
-const PATCH_LINES = [["+++ ", "head"], ["--- ", "head"], ["diff ", "head"], ["@@", "hunk"], ["+", "added"], ["-", "removed"]];
+const UNITS = [
+  ["year", 31_536_000],
+  ["month", 2_592_000],
+  ["day", 86_400],
+  ["hour", 3600],
+  ["minute", 60],
+];
+const PATCH_LINES = [
+  ["+++ ", "head"],
+  ["--- ", "head"],
+  ["diff ", "head"],
+  ["@@", "hunk"],
+  ["+", "added"],
+  ["-", "removed"],
+];
 
 export const number = (value) => value.toLocaleString("en");
 export const counted = (count, noun, plural = `${noun}s`) => `${number(count)} ${count === 1 ? noun : plural}`;
@@ -27,8 +40,9 @@ const linesOf = (text) => text.replace(/\r?\n$/, "").split(/\r?\n/);
 // It scrolls sideways, so the keyboard must be able to reach it.
 const block = (children) => pre({ class: "source", tabindex: 0 }, code(children));
 
-export const plainBlock = (text) => block(linesOf(text).map((line) => span(line, "\n")));
-export const source = (text, first) => block(linesOf(text).map((line, n) => span({ "data-line": first && first + n }, line, "\n")));
+export const plainBlock = (text) => pre({ class: "source prose" }, code(text.trimEnd()));
+export const source = (text, first) =>
+  block(linesOf(text).map((line, n) => span({ "data-line": first && first + n }, line, "\n")));
 
 export function patch(text) {
   const kindOf = (line) => PATCH_LINES.find(([start]) => line.startsWith(start))?.[1];
