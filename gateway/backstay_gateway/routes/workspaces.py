@@ -21,7 +21,7 @@ _INDEX_SECONDS = 1
 
 
 class IndexState(BaseModel):
-    state: Literal["ready", "building", "behind", "idle", "down"]
+    state: Literal["ready", "building", "behind", "idle", "busy", "down"]
     step: str = ""
     done: int = 0
     total: int = 0
@@ -71,8 +71,8 @@ async def _add_state(dispatcher: Dispatcher, workspace: Workspace, service: str)
     try:
         reply = await dispatcher.backends.call(service, "Peek", workspace_pb2.PeekRequest(tree=tree))
         workspace.indexes[service] = IndexState(**messages.to_json(reply))
-    except BackstayError:
-        workspace.indexes[service] = IndexState(state="down")
+    except BackstayError as error:
+        workspace.indexes[service] = IndexState(state="busy" if error.code == Code.DEADLINE_EXCEEDED else "down")
 
 
 @router.post("/hashes", openapi_extra=taking(FilesWanted))

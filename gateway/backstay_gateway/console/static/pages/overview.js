@@ -10,7 +10,7 @@ import { ago, counted, lastPart, number, prose } from "../parts/text.js";
 const { a, div, li, p, rect, span, strong, svg, title, ul } = tags;
 const DAYS = 30;
 const WORKSPACES = 10;
-const STATES = { ready: "ready", building: "building", behind: "updates on use", idle: "builds on use", down: "down" };
+const STATES = { behind: "updates on use", idle: "builds on use" };
 
 const memoryFault = ({ learning, note, mode_note }) =>
   [learning === "failing" && note, mode_note].filter(Boolean).join(" ");
@@ -99,7 +99,7 @@ function health({ services, version }, checkups) {
 function workspaceRow({ workspace, label, synced, indexes }) {
   const index = ([name, progress]) => {
     const { state, step, done, total } = progress;
-    if (state !== "building") return badge(state, `${name} ${STATES[state]}`);
+    if (state !== "building") return badge(state, `${name} ${STATES[state] ?? state}`);
     return span(
       { class: "row" },
       badge(state, total ? `${step}: ${number(done)} of ${number(total)}` : step),
