@@ -169,7 +169,7 @@ def test_recalling_and_capturing_the_reply_twenty_times_adds_no_fact(me):
 
 
 def test_a_failed_batch_is_retried_and_status_tells_of_it(me, model):
-    failures, seen = [429, 500, "not JSON", '{"facts": 3}'], []
+    failures, seen = [429, 500, "not JSON", '{"facts": 3}', '{"facts": ["Tokens expire"]}'], []
 
     def flaky(material):
         seen.append(me.call("tdai_status").get("note"))
@@ -199,6 +199,7 @@ def test_reasoning_and_parts_are_told_from_the_answer(me, model):
         ({"content": "The user likes Vim and", "finish_reason": "length"}, "cut off"),
         ({"content": None, "refusal": "No."}, "refused"),
         ("<think>The user likes Vim, so", "empty"),
+        ("That is a clear summary of tea, although its paragraphs could be condensed for flow.", "not about its facts"),
         ("Sorry, but I cannot help with that.", "not about its facts"),
     ],
 )

@@ -128,11 +128,13 @@ def _parse(reply: str) -> list[dict[str, Any]]:
     """Models wrap JSON in fences and remarks, so it is read from its first brace."""
     try:
         claims = json.JSONDecoder().raw_decode(reply, reply.index("{"))[0]["facts"]
-        if not isinstance(claims, list):
+        usable = [claim for claim in claims if isinstance(claim, dict) and isinstance(claim.get("text"), str)]
+        # Facts in another form must not pass for "nothing to learn", which would end these turns' chance.
+        if not isinstance(claims, list) or (claims and not usable):
             raise TypeError
     except (ValueError, KeyError, TypeError, RecursionError):
         raise BackstayError(Code.UNAVAILABLE, "The model did not reply with the JSON that was asked for.") from None
-    return [claim for claim in claims[:_MOST_FACTS] if isinstance(claim, dict) and isinstance(claim.get("text"), str)]
+    return usable[:_MOST_FACTS]
 
 
 def _named(writer: Writer, ids: object, among: list[Entry]) -> list[Entry]:

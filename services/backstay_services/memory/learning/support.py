@@ -10,6 +10,7 @@ from ..terms import EMPTY_TERMS, query_terms, terms
 _FRAMING = set(terms("user assistant agent project team prefers wants likes uses decided said asked should now"))
 # Numbers, and words with a capital that do not start a sentence.
 _PARTICULARS = re.compile(r"\w*\d\w*|(?<=[^.!?:] )[A-Z]\w+")
+_DIGEST_SHARE = 0.2
 _NEGATION = re.compile(r"(?i)\b(?:not|no|never|without)\b|n['\u2019]t\b")
 
 
@@ -22,9 +23,10 @@ def is_supported(fact: str, turns: Sequence[Entry]) -> bool:
 
 
 def draws_on(digest: str, facts: Sequence[Entry]) -> bool:
-    """Whether it has some word of theirs, which a refusal in prose does not."""
-    said = {term for fact in facts for term in terms(fact.content)} - _FRAMING - EMPTY_TERMS
-    return not said or not said.isdisjoint(terms(digest))
+    """Whether a fair share of its words are theirs. A refusal in prose, or a small model's chatter, has hardly any."""
+    said = {term for fact in facts for term in terms(fact.content)}
+    written = set(terms(digest)) - _FRAMING - EMPTY_TERMS
+    return len(written & said) >= _DIGEST_SHARE * len(written)
 
 
 def says_nothing_new(fact: str, known: Sequence[Entry]) -> bool:
