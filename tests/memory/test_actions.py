@@ -99,10 +99,11 @@ def test_the_next_conversation_knows_where_the_work_stood_and_how_to_test(me):
     assert "shipping free" not in me.hook("SessionStart", source="resume")
 
 
-def test_a_compaction_in_the_middle_of_a_turn_keeps_its_work(me):
+@pytest.mark.parametrize(("session_id", "source"), [("now", "compact"), ("next", "startup")])
+def test_a_turn_that_is_compacted_or_broken_off_keeps_its_work(me, session_id, source):
     me.write({"cart.py": ""})
     used(me, "Write", "cart.py")
-    assert "Changed: cart.py" in me.hook("SessionStart", source="compact")
+    assert "Changed: cart.py" in me.hook("SessionStart", session_id, source=source)
 
 
 def test_a_note_comes_when_its_file_or_definition_is_first_opened(me, tmp_path):

@@ -12,7 +12,6 @@ from tests.support.chat_model import ChatModel, tool_call
 from tests.support.host_tools import HOOK_HOSTS, read, shell
 from tests.support.hosts import User
 from tests.support.needs import program
-from tests.support.stack import eventually
 
 pytestmark = pytest.mark.hosts
 
@@ -130,4 +129,6 @@ def test_every_host_learns_a_fix_and_is_reminded(host, me, account, tmp_path):
     user = User(tmp_path / "machine", BACKSTAY_HOOK_TIMEOUT="15", BACKSTAY_CHECK_TURNS="0")
     seen = json.dumps(getattr(user, host)(account, me.root, steps).requests[-1])
     assert (seen.count("became `print(json.loads('1'))`"), seen.count("vat_rate is audited")) == (1, 1)
-    assert "Ran `python3 again.py`: failed" in eventually(lambda: [w for w in me.all("work") if "again.py" in w])[0]
+    # OpenCode's `run` ends without its last hook, so this also shows that a turn that was broken off is not lost.
+    next_host = {"BACKSTAY_HOME": str(next(user.home.rglob("work/conversations")).parents[1])}
+    assert "Ran `python3 again.py`: failed" in me.hook("SessionStart", "next", environment=next_host)

@@ -35,6 +35,15 @@ class Notes:
             with contextlib.suppress(OSError):
                 write_atomically(self._file, json.dumps(notes).encode())
 
+    def latest(self, most: int) -> list[Json]:
+        """The owner's notes on the conversations that were active last, this one among them."""
+        found = []
+        with contextlib.suppress(OSError):
+            for file in sorted(self._file.parent.iterdir(), key=os.path.getmtime)[-most:]:
+                with contextlib.suppress(ValueError, TypeError):
+                    found.append(dict(json.loads(file.read_bytes())))
+        return found
+
     def forget_old(self) -> None:
         """Delete the owner's notes on conversations that have long been silent."""
         with contextlib.suppress(OSError), os.scandir(self._file.parent) as files:

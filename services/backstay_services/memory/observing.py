@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field, replace
 from datetime import timedelta
 
+from backstay.common.redaction import redact
+
 from . import intake, terms
 from .entry import COMMAND, FIX, OBSERVED, PROJECT, TEAM_PROJECT, USER, WORK, Entry, Viewer, now, utc
 from .store import Store
@@ -79,9 +81,14 @@ def _prompt(writer: Writer, viewer: Viewer, record: Entry, began: str) -> list[i
     return [said.id] if said else []
 
 
+def _cut(text: str) -> str:
+    """It is redacted first, as half a secret would not be found."""
+    return redact(text[:_MOST_CHARS])[:_ITEM_CHARS]
+
+
 def _listed(items: list[str]) -> str:
     rest = f" and {len(items) - _LISTED} more" if len(items) > _LISTED else ""
-    return ", ".join(item[:_ITEM_CHARS] for item in items[:_LISTED]) + rest
+    return ", ".join(_cut(item) for item in items[:_LISTED]) + rest
 
 
 def _account(turn: Turn) -> str:
@@ -91,20 +98,20 @@ def _account(turn: Turn) -> str:
     if turn.definitions:
         lines.append(f"Definitions: {_listed(turn.definitions)}.")
     if turn.verdict:
-        lines.append(f"Verdict: {turn.verdict[:_ITEM_CHARS]}")
+        lines.append(f"Verdict: {_cut(turn.verdict)}")
     for run in turn.runs[-_LISTED:]:
         ending = "" if run.outcome == "unknown" else f": {run.outcome}"
-        error = f" ({run.error[:_ITEM_CHARS]})" if run.error else ""
-        lines.append(f"Ran `{run.command[:_ITEM_CHARS]}`{ending}{error}.")
+        error = f" ({_cut(run.error)})" if run.error else ""
+        lines.append(f"Ran `{_cut(run.command)}`{ending}{error}.")
     return "\n".join(lines)
 
 
 def _keep_fix(writer: Writer, derived: Entry, fix: Fix) -> int:
-    lines = [f"`{fix.command[:_ITEM_CHARS]}` failed with: {fix.error[:_ITEM_CHARS]}", "It passed after:"]
-    lines += [f"- `{command[:_ITEM_CHARS]}`" for command in fix.between[-_LISTED:]]
-    lines += [f"- {change[:_ITEM_CHARS]}" for change in fix.changes[: 2 * _LISTED]]
+    lines = [f"`{_cut(fix.command)}` failed with: {_cut(fix.error)}", "It passed after:"]
+    lines += [f"- `{_cut(command)}`" for command in fix.between[-_LISTED:]]
+    lines += [f"- {_cut(change)}" for change in fix.changes[: 2 * _LISTED]]
     if fix.passed_as:
-        lines.append(f"- running it as `{fix.passed_as[:_ITEM_CHARS]}`")
+        lines.append(f"- running it as `{_cut(fix.passed_as)}`")
     # A fix that changed no file mended the machine, which is the same in the user's other projects.
     scope = USER if derived.scope == PROJECT and not fix.changes else derived.scope
     entry = intake.admit(replace(derived, content="\n".join(lines), kind=FIX, scope=scope, cues=fix.cues), _MOST_CHARS)
@@ -114,7 +121,7 @@ def _keep_fix(writer: Writer, derived: Entry, fix: Fix) -> int:
 
 def _keep_command(writer: Writer, derived: Entry, run: Run) -> int:
     """One for each purpose: the latest of those with the fewest operands, which is likeliest to cover the project."""
-    text = f"{_PURPOSES[run.purpose]} in this project ran with `{run.command[:_ITEM_CHARS]}`"
+    text = f"{_PURPOSES[run.purpose]} in this project ran with `{_cut(run.command)}`"
     cues = [f"purpose {run.purpose}", f"operands {run.operands:03}"]
     entry = intake.admit(replace(derived, content=text, kind=COMMAND, cues=cues), _MOST_CHARS)
     for old in _own(writer, entry):

@@ -72,11 +72,11 @@ class Reader:
             return bool(self.connection.execute(_FORGOTTEN, {"fingerprint": entry.identity()}).first())
         return bool(self.same_as(replace(entry, superseded=True)))
 
-    def holding(self, among: Sequence[int], terms: Sequence[str], most: int) -> list[Entry]:
+    def holding(self, among: Sequence[int], terms: Sequence[str], most: int, *conditions: Any) -> list[Entry]:
         """The newest live entries that are indexed under any of some terms."""
         listed = postings.slots(self.connection, among, *terms)
         slots = sorted({int(slot) for slot in listed.split(",") if slot}, key=abs)[-most:]
-        return self.live(among, (), entries.c.slot.in_(slots)) if slots else []
+        return self.live(among, (), entries.c.slot.in_(slots), *conditions) if slots else []
 
     def last_said(self, viewer: Viewer, session_id: str, role: str, *conditions: Any) -> Entry | None:
         among = [space.id for space in self.spaces(viewer, turns=True)]

@@ -44,17 +44,17 @@ def notes_on(reader: Reader, viewer: Viewer, files: Sequence[str], names: Sequen
     wanted += [term for name in names for term in terms.terms(name)[:1]]
 
     def fits(note: Entry) -> bool:
-        if note.source == OBSERVED or note.kind in (SUMMARY, *DIGESTS) or note.project not in ("", *viewer.projects):
+        if note.kind in (SUMMARY, *DIGESTS) or note.project not in ("", *viewer.projects):
             return False
         return not note.hashes.keys().isdisjoint(files) or not _code_names(note.content).isdisjoint(names)
 
-    found = filter(fits, reader.holding(_lasting(reader, viewer), wanted, 10 * _CANDIDATES))
+    found = filter(fits, reader.holding(_lasting(reader, viewer), wanted, 10 * _CANDIDATES, ~_OBSERVED))
     return sorted(found, key=lambda note: not note.is_rule)
 
 
 def _code_names(text: str) -> set[str]:
     """The words that are written as code. `save` is a method only as `save()`, `Cart.save` or between backticks."""
-    marked = re.findall(r"`[^`\n]{1,200}`|\w+\(|\w+(?:(?:\.|::)\w+)+", text)
+    marked = re.findall(r"`[^`\n]{1,200}`|\b\w+\(|\b\w+(?:(?:\.|::)\w+)+", text)
     names = {name for each in marked if not _is_file_name(each) for name in re.findall(r"\w+", each)}
     return names | {word for word in re.findall(r"\w+", text) if re.search(r"[a-z\d][A-Z]|[^_]_[^_]", word)}
 

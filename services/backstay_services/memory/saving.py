@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from backstay.common.errors import BackstayError, Code
 
 from . import wording
-from .entry import FACT, IN_ONE_PROJECT, LEARNED, OBSERVED, RULES, SHARED, SUMMARY, TURN, Entry, Viewer
+from .entry import FACT, IN_ONE_PROJECT, LEARNED, OBSERVED, RULES, SHARED, SUMMARY, TURN, Entry, Viewer, now
 from .reader import OUTDATES, Space
 from .writer import Writer
 
@@ -57,7 +57,8 @@ def save(writer: Writer, entry: Entry, viewer: Viewer) -> Saved:
     if known := writer.same_as(entry):
         # Saying something again means that it holds: for its files as they are now, and whatever came between.
         hashes = known.hashes | entry.hashes if known.project == entry.project else known.hashes
-        writer.revise(known, replace(known, hashes=hashes, expires=entry.expires))
+        expires = entry.expires or (known.expires if known.expires > now() else "")
+        writer.revise(known, replace(known, hashes=hashes, expires=expires))
         writer.unlink(OUTDATES, target=known.id)
     near = [old for old in _near(writer, entry, viewer) if old.id not in entry.replaces]
     merged = [old for old in near if _is_same_place(old, entry) and wording.is_reworded(old.content, entry.content)]

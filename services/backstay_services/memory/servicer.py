@@ -12,8 +12,9 @@ from backstay_proto.v1 import vault_pb2
 from ..runtime import calls
 from ..runtime.snapshots import Snapshots
 from ..runtime.wire import message_from, tree_from
-from . import intake, observing, rules, views
+from . import intake, modes, observing, rules, views
 from .archive import StoreArchive
+from .briefing import Briefer
 from .entry import PROJECT, SUMMARY, TURN, USER, Entry, Viewer, utc
 from .finding import Finder, scenario_path
 from .keeping import RULES_HEADING, Keeper, scope_for, summary_text
@@ -59,9 +60,10 @@ def _saved(saved: Saved, viewer: Viewer) -> pb.MemorySaved:
 class MemoryServicer:
     def __init__(self) -> None:
         settings, store, self._snapshots = MemorySettings.load(), Store(), Snapshots()
-        self._store = store
+        self._store, self._upkeep = store, Upkeep(store, settings)
         self._keeper = Keeper(store, settings)
-        self._finder = Finder(store, Upkeep(store, settings), settings.memory_max_chars)
+        self._finder = Finder(store, self._upkeep, settings.memory_max_chars)
+        self._briefer = Briefer(store, self._upkeep, settings.memory_max_chars)
         self._learner = Learner(store, settings)
         self._vaults = vault.Vaults(self._snapshots)
 
@@ -127,7 +129,7 @@ class MemoryServicer:
     def search(self, request: pb.MemoryQuery | pb.FactQuery, **among: Any) -> pb.MemoryResults:
         viewer = _viewer(request)
         reply = _results(self._finder.search(viewer, request.query, request.limit, **among), viewer, request.query)
-        if mode := self._finder.mode(viewer, request.query):
+        if mode := modes.of_search(self._upkeep, viewer, request.query):
             reply.MergeFrom(pb.MemoryResults(mode=mode.name, mode_note=mode.note))
         return reply
 
@@ -176,13 +178,13 @@ class MemoryServicer:
 
     def brief(self, request: pb.MemoryBriefRequest) -> pb.MemoryResults:
         viewer, compacted = _viewer(request), utc(request.compacted) if request.compacted else ""
-        found = self._finder.brief(viewer, request.prompt, request.session_id, compacted, set(request.shown))
+        found = self._briefer.brief(viewer, request.prompt, request.session_id, compacted, set(request.shown))
         return _results(found, viewer, request.prompt)
 
     def remind(self, request: pb.RemindRequest) -> pb.MemoryResults:
         viewer, asked = _viewer(request), (request.cues, request.files, request.definitions)
         cues, files, names = ([text[: intake.LABEL_CHARS] for text in texts] for texts in asked)
-        return _results(self._finder.reminders(viewer, cues, files, names, set(request.shown)), viewer)
+        return _results(self._briefer.reminders(viewer, cues, files, names, set(request.shown)), viewer)
 
     def observe(self, request: pb.ObserveRequest) -> pb.MemoryStored:
         turn = observing.Turn(
@@ -202,7 +204,7 @@ class MemoryServicer:
 
     def bearing_on(self, request: pb.MemoryTaskRequest) -> pb.MemoryResults:
         viewer = _viewer(request)
-        found = views.results(self._finder.bearing_on(viewer, request.task, request.files), viewer, request.task)
+        found = views.results(self._briefer.bearing_on(viewer, request.task, request.files), viewer, request.task)
         manifest = self._snapshots.manifest(request.tree.snapshot) if any("hashes" in each for each in found) else {}
         return pb.MemoryResults(results=[check_files(memory, manifest.get) for memory in found])
 
@@ -231,14 +233,14 @@ class MemoryServicer:
     def status(self, request: pb.MemoryPlace) -> pb.MemoryStatus:
         viewer, endpoint = _viewer(request), self._learner.endpoint()
         by_kind, by_project, pending = self._finder.counts(viewer)
-        mode, vectors_pending = self._finder.meaning_status(viewer)
+        mode = modes.of_store(self._store, self._upkeep, viewer)
         return pb.MemoryStatus(
             total_entries=sum(by_kind.values()),
             by_kind=by_kind,
             by_project=by_project,
             mode=mode.name,
             mode_note=mode.note,
-            vectors_pending=vectors_pending,
+            vectors_pending=mode.vectors_pending,
             project=viewer.project,
             learning="off" if not endpoint else "failing" if self._learner.problem else "on",
             model=str(endpoint) if endpoint else None,

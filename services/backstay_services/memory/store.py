@@ -19,6 +19,8 @@ class Store:
         self._usage = Usage("memories", "Forget some with `backstay memory forget`")
         self._listeners: list[threading.Event] = []
         self.lost_vectors = threading.Event()
+        # Since this process started.
+        self.has_grown = False
 
     def listener(self) -> threading.Event:
         """An event that is set after each write."""
@@ -40,6 +42,7 @@ class Store:
         if erases:
             with in_turn(self._database):
                 postings.empty_log(self._database)
+        self.has_grown |= writer.added_bytes > 0
         if writer.lost_vectors:
             self.lost_vectors.set()
         for event in self._listeners:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import sqlalchemy as sa
 
 from ..runtime import calls
-from .entry import DIGESTS, TURN, Entry, now
+from .entry import DIGESTS, TURN, Entry, Viewer, now
 from .reader import IS_WORK, Reader
 from .settings import MemorySettings
 from .store import Store
@@ -48,17 +48,27 @@ class Upkeep:
         self._next_sweep = self._next_full_look = 0.0
         threading.Thread(target=self._run, daemon=True).start()
 
-    def meaning(self, *, wait: bool) -> "Meaning":
-        """The first use loads numpy and the model, which an idle service does without."""
+    def meaning_for(self, viewer: Viewer, *, wait: bool) -> "Meaning | None":
+        """None if they have nothing stored. Ask before a transaction, so that it sees the vectors waited for."""
+        if self.is_empty_for(viewer):
+            return None
+        if (meaning := self._started()).loader.get(wait=wait):
+            self._catch_up()
+        return meaning
+
+    def is_empty_for(self, viewer: Viewer) -> bool:
+        with self._store.reading() as reader:
+            return not any(space.size for space in reader.spaces(viewer, all_projects=True))
+
+    def _started(self) -> "Meaning":
+        """The first search or new entry loads numpy and the model, which an idle service does without."""
         with self._lock:
             if self._meaning is None:
                 from .meaning import Meaning
 
                 self._meaning = Meaning(self._settings)
                 self._wake.set()
-        if self._meaning.loader.get(wait=wait):
-            self._catch_up()
-        return self._meaning
+            return self._meaning
 
     def pending(self, reader: Reader, spaces: list[int]) -> int:
         model = self._meaning.loader.get(wait=False) if self._meaning else None
@@ -126,6 +136,8 @@ class Upkeep:
 
     def _fill(self) -> float:
         """Returns the seconds until it should look again."""
+        if self._store.has_grown:
+            self._started()
         if self._meaning is None or self._meaning.loader.off:
             return _LOOK_AGAIN_SECONDS
         if not (model := self._meaning.loader.get()):

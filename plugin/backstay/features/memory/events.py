@@ -40,10 +40,9 @@ def _reminders_of(conversation: Conversation) -> "Reminders":
 
 def open_conversation(conversation: Conversation, event: ConversationStarted) -> Reply:
     memory = _memory_of(conversation)
+    if work := _work_of(conversation):
+        work.send_unfinished()
     if event.was_reset:
-        # Not every host tells of a compaction before it happens.
-        if work := _work_of(conversation):
-            work.send()
         memory.forget_what_was_shown()
     return Reply(context=memory.opening(event.prompt))
 

@@ -69,7 +69,7 @@ _UUID = re.compile(r"(?i)\b[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}\b")
 class Failure(NamedTuple):
     # One for each cause.
     cues: list[str]
-    # The line of the first cause, as it was printed.
+    # The line of the first cause, as it was printed. It is whole, so that a secret in it can be found.
     error: str
     # The output itself says that something failed, whatever the exit code.
     is_stated: bool
@@ -80,7 +80,8 @@ class Failure(NamedTuple):
 def failure_in(output: str, program: str) -> Failure:
     if len(output) > 2 * _END_CHARS:
         output = f"{output[:_END_CHARS]}\n{output[-_END_CHARS:]}"
-    lines = [line[:_LONGEST_LINE].rstrip() for line in _COLOUR.sub("", output).splitlines()]
+    printed = _COLOUR.sub("", output).splitlines()
+    lines = [line[:_LONGEST_LINE].rstrip() for line in printed]
     stated, placed, tests, complaints, last = {}, {}, {}, {}, {}
     for number, line in enumerate(lines):
         text = _MARGIN.sub("", _STAMP.sub("", line))
@@ -111,11 +112,11 @@ def failure_in(output: str, program: str) -> Failure:
     for found in (stated, tests | placed, complaints):
         if causes := {number: words for number, text in found.items() if set(words := _reduced(text)) - _ANY_FAILURE}:
             cues = [_cue(words) for words in causes.values()]
-            return Failure(list(dict.fromkeys(cues))[:_MOST_CUES], lines[min(causes)].strip(), *flags)
+            return Failure(list(dict.fromkeys(cues))[:_MOST_CUES], printed[min(causes)].strip(), *flags)
     # Any program may say this much, so it is the same failure only if it is the same program's.
     for number, message in (stated or complaints or last).items():
         if len(words := _reduced(message)) > 1 and not message.lower().startswith("exit"):
-            return Failure([_cue([*_reduced(program), *words])], lines[number].strip(), *flags)
+            return Failure([_cue([*_reduced(program), *words])], printed[number].strip(), *flags)
     return Failure([], "", *flags)
 
 
@@ -124,6 +125,8 @@ def _told_apart(message: str, lines: list[str], number: int) -> str:
         if heading in message:
             following = (re.search(detail, line) for line in lines[number + 1 : number + _DETAIL_LINES])
             return f"{message} {found[0]}" if (found := next(filter(None, following), None)) else message
+    if message.startswith("SyntaxError") and number > 1 and "^" in lines[number - 1]:
+        return f"{message} {lines[number - 2]}"  # The code that the marks point at.
     if not _ANY_CODE.match(message):
         return message
     before = (_FRAME_BEFORE.match(line) for line in reversed(lines[max(0, number - _FRAME_LINES) : number]))

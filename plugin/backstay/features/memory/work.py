@@ -31,6 +31,7 @@ _MOST_OPEN = 10
 _OPEN_SECONDS = 3 * 3600
 _MOST_BETWEEN = 5
 _PIN_SECONDS = 5
+_LATEST_CONVERSATIONS = 5
 # Listeners of one event run side by side, and so do a host's tools.
 _changing = threading.Lock()
 
@@ -79,7 +80,9 @@ class Work:
             if outcome.state == "passed" and not all(step.purpose in ("test", "lint") for step in command.steps):
                 for failure in notes["open"]:
                     failure["between"] = list(dict.fromkeys([*failure["between"], text]))[-_MOST_BETWEEN:]
-            opened = self._open(notes, run, outcome.failure.cues) if outcome.failure.cues else None
+            # The next script that is given in a here-document is another program, though its command is the same.
+            can_recur = outcome.failure.cues and "<<" not in command.text
+            opened = self._open(notes, run, outcome.failure.cues) if can_recur else None
         if opened and git_root(self._project.root):
             with contextlib.suppress(BackstayError, OSError):
                 api.PIN_BASELINE.call(self._client, {"name": opened["pin"]}, timeout=_PIN_SECONDS)
@@ -92,9 +95,17 @@ class Work:
             if not record or (record.get("is_sent") and not fixes):
                 return
             self._notes.save(notes | {"record": record | {"is_sent": True}})
+        self._deliver(record, fixes)
+
+    def send_unfinished(self) -> None:
+        """A host that was closed, or ran out of credit, never told of the end of its turn."""
+        for notes in self._notes.latest(_LATEST_CONVERSATIONS):
+            if notes.get("root") == self._root and (record := notes.get("record")) and not record.get("is_sent"):
+                self._deliver(record, ())
+
+    def _deliver(self, record: Json, fixes: Iterable[api.ObserveRequestFix]) -> None:
         request = {name: value for name, value in record.items() if name != "is_sent"}
-        request |= {"host": self._conversation.host, "session_id": self._conversation.session_id, "fixes": list(fixes)}
-        spool.deliver(self._client, cast(api.ObserveRequest, request))
+        spool.deliver(self._client, cast(api.ObserveRequest, request | {"fixes": list(fixes)}))
 
     @contextlib.contextmanager
     def _editing(self) -> Iterator[Json]:
@@ -105,7 +116,8 @@ class Work:
             notes = self._notes.load()
             if notes.get("root") != self._root:
                 notes = {"root": self._root, "record": {}, "open": []}
-            notes["record"] = notes["record"] or {"turn": os.urandom(8).hex(), "began": timestamp()}
+            where = {"host": self._conversation.host, "session_id": self._conversation.session_id}
+            notes["record"] = notes["record"] or where | {"turn": os.urandom(8).hex(), "began": timestamp()}
             yield notes
             facts = {"projects": self._project.keys, "share": switch.shares(self._project), "time": timestamp()}
             self._notes.save(notes | {"record": notes["record"] | facts | {"is_sent": False}})

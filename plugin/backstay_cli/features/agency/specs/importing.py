@@ -15,6 +15,7 @@ from backstay.common.hermes import hermes_home
 
 _AT_ONCE = 100
 _TITLE_CHARS = 500
+_LATEST_TIME = 10**11
 _TYPES = ("epic", "feature", "task", "bug", "chore", "decision")
 _ITEM = re.compile(r"\s*(?:[-*+]|\d+[.)]) +(.*)")
 
@@ -58,7 +59,7 @@ def _refuse(path: Path, cause: str) -> NoReturn:
 def _issue(path: Path) -> Json:
     try:
         given = json.loads(decode(path.read_bytes()))
-        old_id, title = str(given.get("id") or path.stem), str(given["title"]).strip() or "untitled"
+        old_id, title = str(given.get("id") or path.stem), str(given["title"] or "").strip() or "untitled"
         created, needs = float(given.get("created_at") or 0), given.get("dependencies") or []
         priority = min(max(int(2 if given.get("priority") is None else given["priority"]), 0), 4)
         extras = [
@@ -69,8 +70,11 @@ def _issue(path: Path) -> Json:
         needs = [str(each) for each in ([needs] if isinstance(needs, str) else needs)]
     except (ValueError, TypeError, AttributeError, KeyError, OverflowError, RecursionError) as error:
         _refuse(path, f"this is no issue of Orchestra's ({type(error).__name__}: {str(error)[:100]})")
+    if not 0 <= created < _LATEST_TIME:
+        _refuse(path, f"`created_at` is {created}, and must be seconds since 1970")
     whole_title = title if len(title) > _TITLE_CHARS else ""
-    kind = str(given.get("type")).strip().lower()
+    if (kind := str(given.get("type") or "task").strip().lower()) not in _TYPES:
+        extras.append(f"Type: {kind}")
     return {
         "id": old_id,
         # Each store counts from iss-001, so the id alone may be another store's too.
