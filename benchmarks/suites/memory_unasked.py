@@ -1,0 +1,11 @@
+"""What hooks add unasked: memories to a prompt, and the fix to a failure."""
+
+from ..memory import failures, prompts
+
+
+def run(bench):
+    with bench.stack() as stack:
+        prompts.measure(bench, stack, has_model=True)
+    with bench.stack("words", BACKSTAY_MEMORY_EMBEDDER="off") as stack:
+        prompts.measure(bench, stack, has_model=False)
+        failures.measure(bench, stack)
