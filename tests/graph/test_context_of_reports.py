@@ -141,3 +141,8 @@ def test_the_end_of_a_contraction_is_no_name(repo, task):
 
 def test_an_endless_identifier_is_not_said_back_whole(shop):
     assert len(shop.call("code_context", task="a" * 150_000)["note"]) < 300
+
+
+def test_an_identifier_leaves_room_for_what_the_other_words_ask(shop):
+    reply = shop.call("code_context", task="have as_row describe it")
+    assert (reply["symbols"][0]["name"], 'return "An order"' in reply["text"]) == ("as_row", True)

@@ -37,6 +37,14 @@ _LEAST_DEFINITION_CHARS = 300
 _NEIGHBOURS = 3
 
 
+def _best_by_merit(scores: dict[Symbol, float], clues: Clues) -> float:
+    """What a short task names comes first by right. That must not make all that its other words ask for look weak."""
+    if clues.is_report or len(clues.text.split()) <= len(clues.identifiers):
+        return 1
+    names = set(map(last_name, clues.identifiers))
+    return max((score for symbol, score in scores.items() if last_name(symbol.name) not in names), default=1)
+
+
 class TaskContext:
     def __init__(self, graph: Graph, lines_of: Callable[[str], list[str]], chars: int) -> None:
         self._graph = graph
@@ -60,11 +68,12 @@ class TaskContext:
         self._reserved = min(
             sum(len(line) + 1 for _, line, _ in self._lines_for(named)), int(self._chars * _NAMED_SHARE)
         )
-        strong = [symbol for symbol in order if symbol.name and scores[symbol] >= least * scores[order[0]]]
+        best = _best_by_merit(scores, clues)
+        strong = [symbol for symbol in order if symbol.name and scores[symbol] >= least * best]
         for place, symbol in enumerate(self._add_sources(strong, evidence.hits, clues.text)):
             self._add_neighbours(place, symbol, scores)
         unshown = self._add_named(named)
-        self._add_rest([s for s in order if self._is_new(s) and scores[s] >= _LEAST_FOR_A_LINE * scores[order[0]]])
+        self._add_rest([s for s in order if self._is_new(s) and scores[s] >= _LEAST_FOR_A_LINE * best])
 
         shown = [symbol for symbol in order if symbol in self._presented]
         page.symbols = [Shown(label(s), s.path, graph[s].line, graph[s].end_line) for s in shown if s.name][
