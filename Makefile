@@ -33,7 +33,7 @@ lint: .venv/.installed-dev ## Style, types, import rules and generated files
 generate: .venv/.installed-dev ## Derive code, catalog and references from the .proto files and settings
 	$(BIN)/python scripts/generate.py
 
-bench: .venv/.installed-dev ## Benchmarks; docs/benchmarks.md describes ARGS
+bench: .venv/.installed-dev ## Benchmarks; docs/reference/benchmarks.md describes ARGS
 	$(BIN)/python -m benchmarks $(ARGS)
 
 $(BIN)/pip:

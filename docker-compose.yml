@@ -37,7 +37,7 @@ x-after-keys: &after-keys
 x-service: &service
   <<: [*hardened, *image, *after-keys]
   networks: [backend]
-  # Any setting of docs/settings.md. Every service reads this file, so secrets belong in .env instead.
+  # Any setting of docs/reference/settings.md. Every service reads this file, so secrets belong in .env instead.
   # A few may be in either. An entry of `environment` would blank the file's value even if .env has none, so those are
   # written `${A:+A=}${A:-NO_A}`: that is `A=value` if .env has A, and otherwise names a variable that nobody sets.
   env_file: [deploy/compose/defaults.env, { path: settings.env, required: false }]
@@ -284,7 +284,7 @@ services:
       <<: *healthcheck
       test: [CMD, wget, -q, --spider, "http://127.0.0.1:3000/api/health"]
 
-  # Hermes with the starter staff, taking tasks from the relay: see docs/deploy.md.
+  # Hermes with the starter staff, taking tasks from the relay: see docs/reference/deploy.md.
   node:
     <<: *hardened
     profiles: [node]

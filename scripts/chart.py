@@ -1,4 +1,4 @@
-"""Draws the first table of docs/benchmarks.md, so that the chart cannot differ from the page."""
+"""Draws the first table of docs/reference/benchmarks.md, so that the chart cannot differ from the page."""
 
 import re
 from html import escape

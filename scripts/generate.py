@@ -225,9 +225,9 @@ def main() -> None:
     for tool in tools:
         wanted[CATALOG / f"{tool['name']}.json"] = json.dumps(tool, indent=2) + "\n"
     wanted[CATALOG.with_suffix(".json")] = catalog_index(tools)
-    wanted[ROOT / "docs/tools.md"] = tool_reference(tools)
-    wanted[ROOT / "docs/settings.md"] = settings_reference()
-    wanted[ROOT / "docs/benchmarks.svg"] = chart.draw((ROOT / "docs/benchmarks.md").read_text("utf-8"))
+    wanted[ROOT / "docs/reference/tools.md"] = tool_reference(tools)
+    wanted[ROOT / "docs/reference/settings.md"] = settings_reference()
+    wanted[ROOT / "docs/reference/benchmarks.svg"] = chart.draw((ROOT / "docs/reference/benchmarks.md").read_text("utf-8"))
     wanted[CODEX_SERVERS] = with_variables(CODEX_SERVERS)
     for name in dashboards.DASHBOARDS:
         wanted[ROOT / f"deploy/grafana/dashboards/{name}.json"] = dashboards.as_json(name)

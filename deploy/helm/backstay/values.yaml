@@ -21,7 +21,7 @@ redis: { url: "", existingSecret: "", key: url, image: "redis:8.2.1-alpine" }
 # Your own SearXNG. Without it, the chart runs one.
 searxng: { url: "", image: "searxng/searxng:2026.6.19-93f66bfb4" }
 
-# Any setting of docs/settings.md, for every service.
+# Any setting of docs/reference/settings.md, for every service.
 env: {}
 
 # Where the models are, if each pod is not to download them: any source of a pod's volume, such as

@@ -1,4 +1,4 @@
-"""Typed effects, tagged errors, services and structured concurrency, on threads. docs/effect.md is the manual."""
+"""Typed effects, tagged errors, services and structured concurrency, on threads. docs/reference/effect.md is the manual."""
 
 from .container import Container
 from .core import Effect

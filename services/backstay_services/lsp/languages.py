@@ -19,7 +19,7 @@ _CHOICES = {"kind": ("compiled", "script"), "status": ("first class", "tested", 
 
 @dataclass(frozen=True)
 class Server:
-    """One row of `[servers]`; docs/languages.md describes the keys."""
+    """One row of `[servers]`; docs/reference/languages.md describes the keys."""
 
     name: str
     command: list[str]

@@ -170,7 +170,7 @@ class Searxng:
 
     def _get(self, path: str, params: dict[str, str]) -> Json:
         if not self._url:
-            advice = "`docker compose up` includes one; or run one as docs/web.md shows, and set SEARXNG_URL."
+            advice = "`docker compose up` includes one; or run one as docs/reference/web.md shows, and set SEARXNG_URL."
             raise BackstayError(Code.FAILED_PRECONDITION, f"Web search needs a SearXNG instance. {advice}")
         try:
             response = self._http.get(

@@ -19,7 +19,7 @@ from .past import Past
 from .reach import KNOWN, NEARBY, Way
 
 Signs = dict[str, Mapping[str, float]]
-# Rounded from a fit to real regressions; see docs/benchmarks.md. Coverage and failures were not part of it.
+# Rounded from a fit to real regressions; see docs/reference/benchmarks.md. Coverage and failures were not part of it.
 _WEIGHTS = {
     "calls": 1.0,
     "imports": 0.25,

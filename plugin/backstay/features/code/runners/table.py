@@ -21,7 +21,7 @@ _NOTHING: Mapping[str, str] = MappingProxyType({})
 
 
 class Runner(NamedTuple):
-    """docs/runners.md explains each field."""
+    """docs/reference/runners.md explains each field."""
 
     name: str
     files: tuple[str, ...] = ()
