@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run install test test-slow test-programs test-compose test-thorough lint generate bench
+.PHONY: run install test test-slow test-programs test-compose test-thorough lint generate docs bench
 
 run: install ## Serve the embedded stack
 	$(BIN)/backstay serve
@@ -32,6 +32,9 @@ lint: .venv/.installed-dev ## Style, types, import rules and generated files
 
 generate: .venv/.installed-dev ## Derive code, catalog and references from the .proto files and settings
 	$(BIN)/python scripts/generate.py
+
+docs: .venv/.installed-dev ## Serve the manual as a site
+	$(BIN)/mkdocs serve
 
 bench: .venv/.installed-dev ## Benchmarks; docs/reference/benchmarks.md describes ARGS
 	$(BIN)/python -m benchmarks $(ARGS)

@@ -1,1 +1,1 @@
-"""Benchmarks, each a module of `suites` with `run(bench)`. docs/reference/benchmarks.md has the figures and the method."""
+"""Benchmarks, each a module of `suites` with `run(bench)`. docs/reference/benchmarks.md has the method."""

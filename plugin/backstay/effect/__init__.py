@@ -1,4 +1,4 @@
-"""Typed effects, tagged errors, services and structured concurrency, on threads. docs/reference/effect.md is the manual."""
+"""Typed effects, tagged errors, services and structured concurrency, on threads. See docs/reference/effect.md."""
 
 from .container import Container
 from .core import Effect
