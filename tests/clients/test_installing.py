@@ -13,7 +13,7 @@ from tests.support.needs import program
 from tests.support.repo import Repo
 from tests.support.stack import BACKSTAY
 
-INSTALLERS = {"uv": ["tool", "install", "--python", sys.executable], "pipx": ["install", "--python", sys.executable]}
+INSTALLERS = {"uv": ["tool", "install"], "pipx": ["install"]}
 # How this machine reaches its package index, and the tests' own models.
 KEPT = ("PIP_", "UV_", "SSL_", "REQUESTS_", "HF_", "SEMBLE_", "BACKSTAY_", "HTTP", "NO_PROXY")
 
@@ -25,28 +25,47 @@ def sources(tmp_path_factory):
     return {"wheel": next(folder.glob("*.whl")), "git": f"git+{CHECKOUT.as_uri()}"}
 
 
+@pytest.fixture
+def newcomer(tmp_path):
+    """Has Claude Code's folder, uv and pipx, and no Backstay."""
+    (programs := tmp_path / "bin").mkdir()
+    for installer in INSTALLERS:
+        (programs / installer).symlink_to(program(installer))
+    own = {name: value for name, value in os.environ.items() if name.startswith(KEPT)}
+    own |= dict.fromkeys(["UV_TOOL_DIR", "PIPX_HOME"], str(tmp_path / "tools"))
+    own |= dict.fromkeys(["UV_TOOL_BIN_DIR", "PIPX_BIN_DIR"], str(programs))
+    own |= dict.fromkeys(["UV_PYTHON", "PIPX_DEFAULT_PYTHON"], sys.executable)
+    user = User(tmp_path / "home", **own | {"BACKSTAY_HOME": str(tmp_path / "data")}, PATH=f"{programs}:/usr/bin:/bin")
+    (user.home / ".claude").mkdir()
+    yield user
+    if (programs / "backstay").exists():
+        user.run("backstay", "stop")
+    # A gigabyte, and as much again in the installer's cache.
+    shutil.rmtree(tmp_path)
+
+
+def check_that_it_works(user):
+    assert "backstay/bin/backstay-hook" in (user.home / ".claude/settings.json").read_text()
+    repo = Repo(user.home / "repo", None).commit(main_job.FILES).write({"shop/prices.py": main_job.BROKEN})
+    check = user.run("backstay", "check", cwd=repo.root, check=False)
+    assert (check.returncode, "rebate" in check.stdout) == (1, True), check.stderr
+    assert "shop/prices.py" in user.run("backstay", "search", "total price", cwd=repo.root).stdout
+
+
+@pytest.mark.slow
+def test_the_readmes_two_commands(newcomer):
+    commands = (CHECKOUT / "README.md").read_text().partition("```sh\n")[2].partition("```")[0]
+    newcomer.run("sh", "-ec", commands, cwd=CHECKOUT)
+    check_that_it_works(newcomer)
+
+
 @pytest.mark.thorough
-@pytest.mark.timeout(900)
 @pytest.mark.parametrize("source", ["wheel", "git"])
 @pytest.mark.parametrize("installer", INSTALLERS)
-def test_a_tool_installer_gives_a_working_command(installer, source, sources, tmp_path):
-    places = {"UV_TOOL_DIR": "tools", "UV_TOOL_BIN_DIR": "bin", "PIPX_HOME": "tools", "PIPX_BIN_DIR": "bin"}
-    own = os.environ | {name: str(tmp_path / place) for name, place in places.items()}
-    subprocess.run([program(installer), *INSTALLERS[installer], sources[source]], env=own, check=True)
-
-    kept = {name: value for name, value in os.environ.items() if name.startswith(KEPT)}
-    kept |= {"BACKSTAY_HOME": str(tmp_path / "data"), "BACKSTAY_AUTOSTART": "1", "BACKSTAY_RESIDENT": "0"}
-    user = User(tmp_path / "home", **kept, PATH=f"{tmp_path / 'bin'}:/usr/bin:/bin")
-    repo = Repo(tmp_path / "repo", None).commit(main_job.FILES).write({"shop/prices.py": main_job.BROKEN})
-    try:
-        check = user.run("backstay", "check", cwd=repo.root, check=False)
-        assert (check.returncode, "rebate" in check.stdout) == (1, True), check.stderr
-        assert "shop/prices.py" in user.run("backstay", "search", "total price", cwd=repo.root).stdout
-        user.run("backstay", "connect", "claude")
-        assert f"{tmp_path}/tools/backstay/bin/backstay-hook" in (user.home / ".claude/settings.json").read_text()
-    finally:
-        user.run("backstay", "stop")
-        shutil.rmtree(tmp_path / "tools")
+def test_each_installer_and_source(installer, source, sources, newcomer):
+    newcomer.run(installer, *INSTALLERS[installer], sources[source])
+    newcomer.run("backstay", "connect")
+    check_that_it_works(newcomer)
 
 
 @pytest.mark.parametrize(
