@@ -1,4 +1,4 @@
-"""What each sign counts for. `python -m benchmarks.weights` prints these tables; docs/benchmarks.md has the method."""
+"""What each sign counts for. `python -m benchmarks.weights` prints these tables; the benchmarks page has the method."""
 
 # For a bug report: its files first, and then the definitions of the best files.
 OF_FILE = {
