@@ -113,6 +113,8 @@ def _ranked(
             at = batch[entry.slot]
             entry.by_context = bool(not found.held[at] and found.by_words[at])
             entry.by_meaning = not found.by_words[at]
+            if entry.by_meaning and meaning and not meaning.understands(entry.content):
+                continue
             score = found.by_words[at] * weigh.words(entry) + found.by_meaning[at] * weigh.meaning(entry)
             score *= weigh.whole(entry)
             scored = score, entry, float(found.nearness[at])

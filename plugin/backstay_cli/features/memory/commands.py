@@ -184,7 +184,7 @@ def capture(state: str, everywhere: bool, as_json: bool) -> None:
 @click.option("--everywhere", is_flag=True, help="For all projects on this machine.")
 @json_option
 def share(state: str, everywhere: bool, as_json: bool) -> None:
-    """Let the team see the fixes and commands that are learned in this project from now on."""
+    """Let the team see this project's new fixes and commands, or stop that."""
     from backstay.features.memory import switch
     from backstay.sync.project import project_at
 
