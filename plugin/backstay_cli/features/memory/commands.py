@@ -151,7 +151,7 @@ def export(file: str, as_json: bool) -> None:
 @click.option("--dry-run", is_flag=True, help="Say how much would be stored, and store nothing.")
 @json_option
 def import_(source: str, learn: bool, dry_run: bool, as_json: bool) -> None:
-    """Read an export, or the store of Hermes, the Codex plugin or the four-layer memory.
+    """Read an export, or the store of Hermes, Codex or the four-layer memory.
 
     SOURCE is a file or folder, - for stdin, or `hermes`, `codex` or `tdai` for their usual place.
     """
