@@ -59,7 +59,7 @@ services:
   memory:
     replicas: 1
     disk: 10Gi
-    resources: { requests: { cpu: 100m, memory: 256Mi }, limits: { memory: 1Gi } }
+    resources: { requests: { cpu: 100m, memory: 384Mi }, limits: { memory: 1Gi } }
   omni:
     replicas: 1
     disk: 10Gi
