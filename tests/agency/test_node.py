@@ -101,7 +101,7 @@ def test_the_verbs_keep_the_owners_file_as_it_was_saved(bobs):
     assert "orchestrator: no" in bobs.agency("status", "boss")
     path.write_text('allow_remote_tasks = true\nrepositories = ["/nowhere"]')
     assert "warn  agency: /nowhere is not a git checkout" in bobs.agency("doctor", check=False)
-    assert "no Hermes profile" in bobs.run(BACKSTAY, "agency", "start", "../x", check=False).stderr
+    assert "no profile" in bobs.run(BACKSTAY, "agency", "start", "../x", check=False).stderr
 
 
 def test_slash_commands_have_the_verbs_of_the_command_line(alice, stack, tokens, monkeypatch):

@@ -59,6 +59,7 @@ def test_the_readmes_two_commands(newcomer):
     check_that_it_works(newcomer)
 
 
+@pytest.mark.slow
 @pytest.mark.thorough
 @pytest.mark.parametrize("source", ["wheel", "git"])
 @pytest.mark.parametrize("installer", INSTALLERS)
