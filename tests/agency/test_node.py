@@ -3,9 +3,13 @@
 import threading
 from unittest.mock import Mock
 
+import pytest
+
 from backstay.hermes import register
 from backstay_cli.features.agency.node.worker import Worker
 from tests.support.stack import BACKSTAY, eventually
+
+pytestmark = pytest.mark.slow
 
 
 def ended(sender, task_id):

@@ -10,6 +10,7 @@ from backstay import BackstayError
 from tests.support.repo import Repo
 from tests.support.stack import BACKSTAY, Stack, eventually, is_running
 
+pytestmark = pytest.mark.slow
 FILES = {"a.py": "def found(): ...\nx = y\n"}
 
 

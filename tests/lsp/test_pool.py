@@ -15,6 +15,7 @@ from backstay_services.lsp.languages import load_table
 from tests.support.repo import Repo
 from tests.support.stack import Stack, eventually, is_running
 
+pytestmark = pytest.mark.slow
 BAD = "value: int = 'text'\n"
 
 

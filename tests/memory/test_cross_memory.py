@@ -164,6 +164,7 @@ TEXTS = st.lists(st.text("aB §\n-#[]队😀", min_size=1, max_size=20).filter(s
 
 @settings(max_examples=30, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(TEXTS, TEXTS)
+@pytest.mark.slow
 def test_syncing_twice_changes_nothing_and_loses_nothing(tmp_path_factory, monkeypatch, entries, facts):
     folder = tmp_path_factory.mktemp("user")
     monkeypatch.setenv("HOME", str(folder))

@@ -22,6 +22,8 @@ import os, sys
 before, end = set(sys.modules), os._exit
 os._exit = lambda code: (print(*set(sys.modules) - before, file=sys.stderr, flush=True), end(code))
 from backstay.hooks.runner import main
+
+pytestmark = pytest.mark.slow
 main()
 """
 

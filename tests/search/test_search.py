@@ -85,6 +85,7 @@ def test_empty_trees_and_odd_queries(project, tmp_path):
         assert project.call("semble_search", query=query)["mode"] == "hybrid"
 
 
+@pytest.mark.slow
 def test_a_first_index_goes_on_past_the_deadline_and_survives_a_restart(new_stack, tmp_path):
     stack = new_stack()
     repo = Repo(tmp_path, stack.client()).commit(

@@ -22,6 +22,7 @@ from tests.support.checkouts import (
     verdict,
 )
 
+pytestmark = pytest.mark.slow
 FILES = {"lib/core.py": LIBRARY, "app/main.py": caller("lib.core")}
 BREAK = {"lib/core.py": BROKEN}
 CALLER = {"app/main.py"}

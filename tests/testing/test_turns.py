@@ -7,6 +7,8 @@ import pytest
 
 from tests.testing.shop import BROKEN, HARMLESS, SHOP, TEST
 
+pytestmark = pytest.mark.slow
+
 
 def backstay(*words):
     return subprocess.run([sys.executable, "-m", "backstay_cli", *words], capture_output=True, text=True)

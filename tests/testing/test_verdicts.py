@@ -8,6 +8,8 @@ import pytest
 
 from tests.testing.shop import BROKEN, HARMLESS, PRICES, SHOP, TEST, named
 
+pytestmark = pytest.mark.slow
+
 
 def test_a_regression_comes_with_its_assertion_its_frame_and_the_whole_output(repo):
     reply = repo.commit(SHOP).write({"shop/prices.py": BROKEN}).call("run_tests")
