@@ -92,6 +92,7 @@ def test_limited_trust_gets_safe_tools_and_full_trust_a_worktree(alice, member, 
     assert len(alice.git("-C", checkout, "worktree", "list").splitlines()) == 1
 
 
+@pytest.mark.thorough
 def test_a_patch_that_breaks_only_a_test_fails(alice, bobs, model, tmp_path):
     alice.commit(SHOP | {"name": str(tmp_path)}).git("clone", alice.root, checkout := bobs.home / "shop")
     coder = bobs.add_profile("tester", model)

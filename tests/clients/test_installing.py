@@ -7,6 +7,7 @@ import sys
 
 import pytest
 
+from backstay import Client
 from tests.support import main_job
 from tests.support.hosts import CHECKOUT, User
 from tests.support.needs import program
@@ -46,7 +47,7 @@ def newcomer(tmp_path):
 
 def check_that_it_works(user):
     assert "backstay/bin/backstay-hook" in (user.home / ".claude/settings.json").read_text()
-    repo = Repo(user.home / "repo", None).commit(main_job.FILES).write({"shop/prices.py": main_job.BROKEN})
+    repo = Repo(user.home / "repo", Client()).commit(main_job.FILES).write({"shop/prices.py": main_job.BROKEN})
     check = user.run("backstay", "check", cwd=repo.root, check=False)
     assert (check.returncode, "rebate" in check.stdout) == (1, True), check.stderr
     assert "shop/prices.py" in user.run("backstay", "search", "total price", cwd=repo.root).stdout

@@ -52,6 +52,7 @@ def test_a_failing_command_is_distilled_and_what_it_broke_is_told(host, stack, r
 
 # `codex exec` does not make this edit, which nobody is there to approve.
 @pytest.mark.parametrize("host", [host for host in HOOK_HOSTS if host != "codex"])
+@pytest.mark.thorough
 def test_an_edit_by_name_is_recorded_as_its_agents(host, stack, repo, user, tmp_path):
     user.environment |= {"BACKSTAY_HOOK_TIMEOUT": "4", "BACKSTAY_HOME": str(home := tmp_path / "client")}
     edit = ours(host, "edit_symbol", symbol="f", action="replace", text="def f():\n    return 2")

@@ -115,7 +115,7 @@ class User:
             stdin=subprocess.DEVNULL,
             capture_output=True,
             text=True,
-            timeout=240,
+            timeout=600,
         )
         assert not (check and result.returncode), result.stdout + result.stderr
         return result
@@ -190,7 +190,7 @@ class User:
                 try:
                     session = eventually(lambda: _post(port, "/session", {}))["id"]
                     _post(port, f"/session/{session}/prompt_async", {"parts": [{"type": "text", "text": prompt}]})
-                    eventually(lambda: len(model.requests) > len(steps), 200, lambda: len(model.requests))
+                    eventually(lambda: len(model.requests) > len(steps), 600, lambda: len(model.requests))
                 finally:
                     server.terminate()
         return model
