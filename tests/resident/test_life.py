@@ -15,6 +15,8 @@ from tests.support.hook_hosts import HookHost
 from tests.support.stack import eventually, is_running
 from tests.testing.shop import BROKEN, SHOP
 
+pytestmark = pytest.mark.slow
+
 BAD = {"a.py": "def f() -> int:\n    return missing\n"}
 # Prints the modules that a hook has imported by the time that it ends.
 HOOK = """
@@ -22,8 +24,6 @@ import os, sys
 before, end = set(sys.modules), os._exit
 os._exit = lambda code: (print(*set(sys.modules) - before, file=sys.stderr, flush=True), end(code))
 from backstay.hooks.runner import main
-
-pytestmark = pytest.mark.slow
 main()
 """
 
