@@ -53,3 +53,9 @@ def test_a_checker_that_is_not_run_is_named(repo):
     repo.commit({".pre-commit-config.yaml": HOOK.format("7.0.0", "flake8"), "Makefile": "lint:\n\txo\n"})
     reply = repo.write({"a.py": "x = 1\n"}).call("check_change")
     assert reply["notes"] == ["The project also runs flake8, which this verdict does not cover."]
+
+
+@pytest.mark.languages
+def test_a_change_does_not_pass_where_prettier_dies(repo):
+    with_prettier(repo, "prettier --check .").commit({"prettier.config.js": "process.exit(1);\n"})
+    assert judged(repo, {"a.js": UNTIDY}) == ("inconclusive", [])

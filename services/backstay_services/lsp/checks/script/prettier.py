@@ -80,7 +80,8 @@ class Prettier(Linter):
             return Report()
         done = run_program([*command, "--", *(f"./{name}" for name in names)], folder)
         # A file that does not parse is another checker's to report, and the rest were still looked at.
-        if done.returncode > 1 and not re.search(r"\[error\] .*: SyntaxError", done.stderr):
+        has_reported = done.returncode == 1 and done.stdout.strip()
+        if done.returncode and not has_reported and not re.search(r"\[error\] .*: SyntaxError", done.stderr):
             said = " ".join(done.stderr.replace(f"{view.mirror.root}/", "").split())
             raise Halted(f"it does not run on the stack: {said[:200]}")
         # On the first line, so that a file that was unformatted before is not blamed again.
