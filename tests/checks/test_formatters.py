@@ -38,6 +38,7 @@ def test_black_as_a_command_with_its_settings(repo):
     repo.commit({"Makefile": "lint:\n\tblack --check .\n", "pyproject.toml": settings, "old.py": "x=1\n"})
     assert judged(repo, {"old.py": "x=2\n", "made/a.py": "x=1\n", "tidy.py": "x = 1\n"}) == PASSED
     assert judged(repo, {"long.py": "x = [100, 200, 300, 400]\n"}) == ("failed", ["long.py"])
+    assert judged(repo, {"long.py": "def f(:\n"}) == ("failed", ["long.py"])
 
 
 def test_black_as_a_hook_only_advises_in_another_years_style(repo):

@@ -77,7 +77,8 @@ class Black(Check):
         done = run_program(command, root, {"PYTHONPATH": tool.folder} if tool.folder else {})
         said = done.stderr.replace(f"{root}/", "")
         # 123 is for a file that does not parse, which others report. The rest were still looked at.
-        if done.returncode not in (0, 123) and "would reformat" not in said:
+        has_crashed = re.search(r"(?mi)^error: cannot format (?!.*pars)", said)
+        if has_crashed or (done.returncode not in (0, 123) and "would reformat" not in said):
             raise Halted(f"it says: {' '.join(said.split())[-300:]}")
         # On the first line, so that a file that was unformatted before is not blamed again.
         found = re.findall(r"(?m)^would reformat (.+)$", said)
