@@ -107,6 +107,19 @@ def test_it_syncs_before_anyone_asks(running, stack, repo):
     eventually(lambda: list(stack.home.glob("cache/lsp/mirrors/*/*/tree/made-ahead.py")))
 
 
+def test_it_makes_no_whole_check_ahead_as_feedback_would_wait_behind_it(running, stack, repo):
+    def calls_of(tool):
+        counts = re.findall(rf'backstay_tool_seconds_count{{.*tool="{tool}"}} (\d+)', stack.http("/metrics")[1])
+        return sum(map(int, counts))
+
+    running.started_by(repo.commit({"a.py": ""}))
+    repo.call("check_change")
+    whole, warm_ups = calls_of("check_change"), calls_of("codegraph_warm_up")
+    repo.write({"a.py": "missing\n"})
+    eventually(lambda: calls_of("codegraph_warm_up") > warm_ups)
+    assert calls_of("check_change") == whole
+
+
 def test_it_has_every_variable_that_a_scan_reads(monkeypatch):
     sources = [file.read_text() for file in Path(backstay.__file__).parent.glob("sync/**/*.py")]
     names = {

@@ -37,6 +37,14 @@ def test_new_problems(tool, me):
     assert tool(since=reply["snapshot"])["verdict"] == "unchanged"
 
 
+def test_codegraph_warm_up(tool, me):
+    assert tool()["snapshot"] == me.call("codegraph_status")["snapshot"]
+
+
+def test_semble_warm_up(tool, me):
+    assert tool()["snapshot"] == me.call("semble_stats")["snapshot"]
+
+
 def test_choose_tests(tool, me):
     me.write({"tests/test_cart.py": "def test_new():\n    assert True\n"})
     assert each("file_path", tool()["tests"]) == ["tests/test_cart.py"]

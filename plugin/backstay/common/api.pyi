@@ -748,6 +748,9 @@ class GraphStats(TypedDict, total=False):
     note: str
     snapshot: str
 
+class GraphWarmUpResponse(TypedDict, total=False):
+    snapshot: str
+
 class HeartbeatRequest(TypedDict, total=False):
     origin: Origin
     agent_id: str
@@ -1663,6 +1666,9 @@ class SearchStatusIndex(TypedDict, total=False):
 class SearchStatusRequest(TypedDict, total=False):
     ...
 
+class SearchWarmUpResponse(TypedDict, total=False):
+    snapshot: str
+
 class SendRequest(TypedDict, total=False):
     origin: Origin
     peer_id: str
@@ -2285,6 +2291,7 @@ CODEGRAPH_IMPACT: Signature[ImpactRequest, Answer]
 CODEGRAPH_NODE: Signature[SymbolRequest, Explanation]
 CODEGRAPH_SEARCH: Signature[FindRequest, Answer]
 CODEGRAPH_STATUS: Signature[GraphRequest, GraphStats]
+CODEGRAPH_WARM_UP: Signature[GraphRequest, GraphWarmUpResponse]
 CROSS_MEMORY_CLAUDE_LIST: Signature[ClaudePlace, ClaudeFacts]
 CROSS_MEMORY_CLAUDE_READ: Signature[ClaudeReadRequest, ClaudeFact]
 CROSS_MEMORY_CLAUDE_WRITE: Signature[ClaudeWriteRequest, CrossChange]
@@ -2382,6 +2389,7 @@ SEMBLE_REINDEX: Signature[IndexRequest, IndexStats]
 SEMBLE_SEARCH: Signature[SearchRequest, SearchResponse]
 SEMBLE_STATS: Signature[IndexRequest, IndexStats]
 SEMBLE_STATUS: Signature[SearchStatusRequest, SearchStatus]
+SEMBLE_WARM_UP: Signature[IndexRequest, SearchWarmUpResponse]
 TDAI_CAPTURE: Signature[CaptureRequest, MemoryStored]
 TDAI_CONVERSATIONS: Signature[MemoryQuery, MemoryResults]
 TDAI_CORE: Signature[ReadPersonaRequest, Persona]

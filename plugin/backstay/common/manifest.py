@@ -22,7 +22,7 @@ class Manifest(Hashes):
         self._files: dict[str, str] = {}
         self._folders: dict[str, Manifest] = {}
         self._count = 0
-        self._id = ""
+        self._id = self._paths_id = ""
 
     @classmethod
     def of(cls, files: Hashes) -> "Manifest":
@@ -60,6 +60,14 @@ class Manifest(Hashes):
             entries += [f"{path}\0{folder.id}\0" for path, folder in self._folders.items()]
             self._id = content_hash("".join(entries).encode())
         return self._id
+
+    @property
+    def paths_id(self) -> str:
+        """The same for two manifests that list the same paths, whatever the files hold."""
+        if not self._paths_id:
+            entries = [*self._files, "", *(folder.paths_id for folder in self._folders.values())]
+            self._paths_id = content_hash("\0".join(entries).encode())
+        return self._paths_id
 
     def edited(self, changed: Hashes, removed: Iterable[str] = ()) -> "Manifest":
         edits: _Edits = defaultdict(dict)

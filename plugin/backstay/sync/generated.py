@@ -3,7 +3,7 @@
 import contextlib
 import os
 import posixpath
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 
 from ..common.manifest import Manifest, difference
 from . import fingerprints, names
@@ -14,6 +14,37 @@ from .tree import WorkingTree
 from .watching import Vigil
 
 _MOST_BYTES = 32_000_000
+
+
+class _Imports:
+    """Finds imports by a part of their dotted name. Hundreds of folders can share a name, such as `templates`."""
+
+    def __init__(self, modules: dict[str, str]) -> None:
+        self._modules = dict(modules)
+        self._names = _parts_of(" ".join(modules.values()))
+        self._through: dict[str, set[tuple[str, str]]] = {}
+
+    def add(self, importer: str, modules: str) -> None:
+        self._modules[importer] = modules
+        for name in _parts_of(modules):
+            self._names.add(name)
+            self._through.pop(name, None)
+
+    def through(self, name: str) -> set[tuple[str, str]]:
+        """The importer's folder and the module, cut off after the name, for each import that has the name."""
+        if name in self._names and name not in self._through:
+            self._through[name] = {
+                (posixpath.dirname(importer), module[: f".{module}.".rindex(f".{name}.") + len(name)])
+                for importer, modules in self._modules.items()
+                if name in modules
+                for module in modules.split()
+                if f".{name}." in f".{module}."
+            }
+        return self._through.get(name, set())
+
+
+def _parts_of(modules: str) -> set[str]:
+    return set(modules.replace(".", " ").split())
 
 
 class GeneratedModules:
@@ -62,10 +93,10 @@ class GeneratedModules:
                 folders.add(folder)
                 folder = folder.rpartition("/")[0]
         found: dict[str, bytes] = {}
-        importers, mentioned = dict(self._modules), _names_in(self._modules.values())
+        imports = _Imports(self._modules)
         waiting = {path for folder in folders for path in self._candidates(folder, folders)}
         room = _MOST_BYTES
-        while wanted := {path for path in waiting if self._is_imported(path, importers, mentioned)}:
+        while wanted := {path for path in waiting if self._is_imported(path, imports)}:
             waiting -= wanted
             for path in sorted(self._tree.rules.kept(wanted)):
                 if path.endswith("/"):
@@ -74,8 +105,7 @@ class GeneratedModules:
                     found.setdefault(*module)
                     room -= len(module[1])
                     # Generated modules import one another.
-                    importers[module[0]] = imported_modules(*module)
-                    mentioned |= _names_in([importers[module[0]]])
+                    imports.add(module[0], imported_modules(*module))
         return found
 
     def _candidates(self, folder: str, known_folders: set[str]) -> Iterator[str]:
@@ -92,24 +122,19 @@ class GeneratedModules:
             elif path not in self._tree.files or (path in self._tree.skipped and path.endswith(SUFFIXES)):
                 yield path
 
-    def _is_imported(self, path: str, importers: dict[str, str], mentioned: set[str]) -> bool:
+    def _is_imported(self, path: str, imports: _Imports) -> bool:
         folder, _, file = path.removesuffix("/").rpartition("/")
         name = file.partition(".")[0]
         if name == "__init__" and folder:
-            return self._is_imported(f"{folder}/", importers, mentioned)
+            return self._is_imported(f"{folder}/", imports)
         if (file, path[-1]) == ("src", "/"):
             return True
-        return name in mentioned and any(
-            self._leads_to(importer, module, posixpath.join(folder, name))
-            for importer, modules in importers.items()
-            if name in modules
-            for module in modules.split()
-            if name in module
-        )
+        stem = posixpath.join(folder, name)
+        return any(self._leads_to(home, module, stem) for home, module in imports.through(name))
 
-    def _leads_to(self, importer: str, module: str, stem: str) -> bool:
-        """Whether an import reaches, or passes through, the module or folder at `stem`."""
-        parts, home = module.lstrip(".").split("."), posixpath.dirname(importer)
+    def _leads_to(self, home: str, module: str, stem: str) -> bool:
+        """Whether an import in the folder `home` reaches, or passes through, the module or folder at `stem`."""
+        parts = module.lstrip(".").split(".")
         if dots := len(module) - len(module.lstrip(".")):
             target = posixpath.normpath(posixpath.join(home, *[".."] * (dots - 1), *parts))
             return f"{target}/".startswith(f"{stem}/")
@@ -138,10 +163,6 @@ class GeneratedModules:
             if (reason := reason_by_content(data)) != "secret":
                 return path, ANY_MODULE if reason or len(data) > limit else data
         return None
-
-
-def _names_in(modules: Iterable[str]) -> set[str]:
-    return set(" ".join(modules).replace(".", " ").split())
 
 
 def _list(location: str, prefix: str) -> tuple[Stamp | None, list[str]]:

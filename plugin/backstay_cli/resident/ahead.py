@@ -10,7 +10,6 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from backstay import BackstayError, Client
-from backstay.common import catalog
 from backstay.common.catalog import Json, Tool
 from backstay.common.manifest import Manifest, difference
 from backstay.sync.roots import workspace_root
@@ -26,6 +25,14 @@ _CALL_SECONDS = 20
 _MOST_VERIFIED = 3
 # A call with one of these is not about the tree around the caller's folder as it is on disk.
 _ELSEWHERE = ("repository", "patch", "unsaved_text")
+# By the service of a call, the cheapest tools that bring up to date what it reads.
+_WARM_UPS = {
+    "lsp": ("lsp_warm_up",),
+    "graph": ("codegraph_warm_up",),
+    "search": ("semble_warm_up",),
+    "context": ("codegraph_warm_up", "semble_warm_up"),
+    "change": ("codegraph_warm_up",),
+}
 
 
 @dataclass
@@ -110,8 +117,11 @@ class Ahead:
         with work.workspace.lock:
             now = work.workspace.tree.scan().manifest
         (changed, removed), work.seen = difference(work.seen, now), now
-        for tool, arguments in calls if changed or removed else ():
-            for name, given in _in_advance(tool, arguments, list(changed)):
+        if not changed and not removed:
+            return
+        wanted = [call for tool, arguments in calls for call in _in_advance(tool, arguments, list(changed))]
+        for number, (name, given) in enumerate(wanted):
+            if (name, given) not in wanted[:number]:
                 with self._changed:
                     self._changed.wait_for(lambda: not self._callers)
                 work.client.call(name, given, timeout=_CALL_SECONDS)
@@ -119,9 +129,11 @@ class Ahead:
 
 def _in_advance(tool: Tool, arguments: Json, changed: list[str]) -> list[tuple[str, Json]]:
     """The calls after which another like this one will be quick."""
-    if tool.name in ("check_change", "new_problems"):
-        return [(tool.name, {name: value for name, value in arguments.items() if name not in ("since", "hints")})]
+    if tool.name == "new_problems":
+        return [("new_problems", {"baseline": arguments["baseline"]})]
+    if tool.name == "check_change":
+        # A whole check can hold the checkers for many seconds, and the feedback on this very edit would wait behind it.
+        return [("new_problems", {"baseline": arguments["baseline"]}), ("codegraph_warm_up", {})]
     if tool.name == "lsp_verify" and 0 < len(sources := list(filter(is_source, changed))) <= _MOST_VERIFIED:
         return [(tool.name, arguments | {"filepath": path}) for path in sources]
-    warm_ups = (catalog.find(name) for name, entry in catalog.index().items() if entry["warms_up"])
-    return [(each.name, {}) for each in warm_ups if each.service == tool.service]
+    return [(name, {}) for name in _WARM_UPS.get(tool.service, ())]

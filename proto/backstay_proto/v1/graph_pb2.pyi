@@ -17,6 +17,12 @@ class GraphRequest(_message.Message):
     repo: str
     def __init__(self, tree: _Optional[_Union[_workspace_pb2.Tree, _Mapping]] = ..., repo: _Optional[str] = ...) -> None: ...
 
+class GraphWarmUpResponse(_message.Message):
+    __slots__ = ("snapshot",)
+    SNAPSHOT_FIELD_NUMBER: _ClassVar[int]
+    snapshot: str
+    def __init__(self, snapshot: _Optional[str] = ...) -> None: ...
+
 class SymbolRequest(_message.Message):
     __slots__ = ("tree", "symbol", "limit", "repo", "offset")
     TREE_FIELD_NUMBER: _ClassVar[int]

@@ -112,6 +112,12 @@ class IndexRequest(_message.Message):
     repo: str
     def __init__(self, tree: _Optional[_Union[_workspace_pb2.Tree, _Mapping]] = ..., repo: _Optional[str] = ...) -> None: ...
 
+class SearchWarmUpResponse(_message.Message):
+    __slots__ = ("snapshot",)
+    SNAPSHOT_FIELD_NUMBER: _ClassVar[int]
+    snapshot: str
+    def __init__(self, snapshot: _Optional[str] = ...) -> None: ...
+
 class IndexStats(_message.Message):
     __slots__ = ("files", "chunks", "languages", "mode", "snapshot")
     class LanguagesEntry(_message.Message):

@@ -129,6 +129,10 @@ class GraphServicer:
         number = len(partition.communities) if partition else None
         return message_from(pb.GraphStats, overview.stats(graph), communities=number, note=lag, snapshot=tree.snapshot)
 
+    def warm_up(self, request: pb.GraphRequest) -> pb.GraphWarmUpResponse:
+        tree, _ = self._open(request)
+        return pb.GraphWarmUpResponse(snapshot=tree.snapshot)
+
     def hubs(self, request: pb.HubsRequest) -> pb.Answer:
         return _reply(request, overview.hubs(*self._paths(request), request.top_n), request.top_n)
 

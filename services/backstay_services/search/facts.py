@@ -20,7 +20,7 @@ from ..runtime.per_file import PerFile, Work
 from ..runtime.snapshots import Snapshots
 from ..runtime.text import shown
 from .kinds import NOTEBOOK, SCRIPT, code_in, terms_in
-from .model import Model, Vectors
+from .model import RECENT_CHUNKS, Model, Vectors
 
 _FORMAT = f"3-{version('semble')}"
 
@@ -67,16 +67,17 @@ def extract(model: Model | None, kind: str, data: bytes) -> bytes:
     text, language = code_in(kind, shown(data))
     chunks = chunk_source(text, "", language)
     lines = text.split("\n")
-    postings = [
-        (number, term_id(term), count)
-        for number, chunk in enumerate(chunks)
-        for term, count in Counter(terms_in(chunk.content)).items()
-    ]
+    postings = [(number, *posting) for number, chunk in enumerate(chunks) for posting in _term_counts(chunk.content)]
     return Facts(
         [(c.start_line, c.end_line, _indented(c.content, lines[c.start_line - 1])) for c in chunks],
         np.array(postings, np.int64).reshape(-1, 3),
         model.embed([chunk.content for chunk in chunks]) if model else np.empty((len(chunks), 0), np.float32),
     ).pack()
+
+
+@functools.lru_cache(maxsize=RECENT_CHUNKS)
+def _term_counts(content: str) -> list[tuple[int, int]]:
+    return [(term_id(term), count) for term, count in Counter(terms_in(content)).items()]
 
 
 def _indented(content: str, first_line: str) -> str:

@@ -14,6 +14,7 @@ import numpy as np
 import numpy.typing as npt
 
 from ..runtime import calls
+from ..runtime.caches import Recent
 
 if TYPE_CHECKING:
     from model2vec import StaticModel
@@ -21,6 +22,9 @@ if TYPE_CHECKING:
 log = logging.getLogger(__name__)
 Vectors = npt.NDArray[np.float32]
 _RETRY_SECONDS = 300
+# An agent edits the same few files again and again, and each edit leaves most of their chunks as they were.
+RECENT_CHUNKS = 1024
+_recent: Recent[tuple["Model", str], Vectors] = Recent(RECENT_CHUNKS)
 
 
 @functools.cache
@@ -43,7 +47,11 @@ class Model:
         model = _load(self.name)
         if not texts:
             return np.empty((0, model.dim), np.float32)
-        vectors = np.asarray(model.encode(texts, use_multiprocessing=False, max_length=None), np.float32)
+        known = {text: _recent.get((self, text)) for text in texts}
+        if new := [text for text, vector in known.items() if vector is None]:
+            for text, vector in zip(new, model.encode(new, use_multiprocessing=False, max_length=None), strict=True):
+                known[text] = _recent.put((self, text), vector.copy())
+        vectors = np.asarray([known[text] for text in texts], np.float32)
         unit: Vectors = vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-12)
         return unit
 

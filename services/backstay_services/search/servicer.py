@@ -60,6 +60,10 @@ class SearchServicer:
             snapshot=request.tree.snapshot,
         )
 
+    def warm_up(self, request: pb.IndexRequest) -> pb.SearchWarmUpResponse:
+        self._engine().index(tree_from(request.tree), "code")
+        return pb.SearchWarmUpResponse(snapshot=request.tree.snapshot)
+
     def reindex(self, request: pb.IndexRequest) -> pb.IndexStats:
         return self.stats(request, afresh=True)
 

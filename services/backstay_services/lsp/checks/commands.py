@@ -121,10 +121,14 @@ def _tables(value: Any) -> list[dict[str, Any]]:
     return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
 
 
+def _is_central(path: str) -> bool:
+    return path.startswith((".", "script", "ci/")) and defines_commands(path)
+
+
 @functools.lru_cache(8)
 def lines_of(files: Files) -> list[tuple[str, str, tuple[str, ...]]]:
     """Each simple command, after the file that has it and the folder that it runs in."""
-    central = [path for path in files.paths if path.startswith((".", "script", "ci/")) and defines_commands(path)]
+    central = files.where(_is_central)
     paths = dict.fromkeys(
         [*central, *(p for p in _PIPELINES if p in files), *files.named(*_TASK_FILES, "package.json")]
     )

@@ -5,16 +5,14 @@ import json
 import posixpath
 import re
 import tomllib
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
-
-from backstay.common.manifest import Manifest
 
 from ...runtime.caches import Recent
 from ...runtime.snapshots import Snapshots
 from ...runtime.text import shown
 from ..mirror import Mirror
+from .paths import Paths
 
 _MOST_ALIASES = 100
 _texts: Recent[str, str] = Recent(512)
@@ -42,7 +40,7 @@ class Files:
         self.dependencies = snapshots.manifest(dependencies)
         # Why each of the settings that were asked for could not be parsed.
         self.unparsed: dict[str, str] = {}
-        self._snapshots = snapshots
+        self._snapshots, self._paths = snapshots, Paths.of(self.manifest)
 
     @staticmethod
     def of(mirror: Mirror) -> "Files":
@@ -52,24 +50,21 @@ class Files:
     def __contains__(self, path: object) -> bool:
         return path in self.manifest
 
-    @functools.cached_property
+    @property
     def paths(self) -> list[str]:
-        return sorted(self.manifest)
+        return self._paths.in_order
 
-    @functools.cached_property
+    @property
     def folders(self) -> set[str]:
-        return {"", *self.manifest.folders_since(Manifest())[0]}
+        return self._paths.folders
 
-    @functools.cached_property
-    def _by_name(self) -> dict[str, list[str]]:
-        index = defaultdict(list)
-        for path in self.paths:
-            index[path.rpartition("/")[2]].append(path)
-        return index
+    def where(self, is_wanted: Callable[[str], bool]) -> list[str]:
+        """The paths that pass a test, which must depend on the path alone: its answers are kept for later snapshots."""
+        return self._paths.where(is_wanted)
 
     def named(self, *names: str) -> list[str]:
         """The files with one of these names, in any folder."""
-        return [path for name in names for path in self._by_name.get(name, ())]
+        return [path for name in names for path in self._paths.by_name.get(name, ())]
 
     def text(self, path: str) -> str:
         return self._read(self.manifest.get(path))

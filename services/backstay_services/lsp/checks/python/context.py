@@ -39,13 +39,18 @@ def enclosing(view: View, problem: Problem) -> list[ast.stmt]:
     return found
 
 
+@functools.lru_cache(32)
+def _is_file_waived(source: str) -> bool:
+    return bool(_FILE_IGNORE.search(source))
+
+
 def is_waived(view: View, problem: Problem) -> bool:
     """The author has told some checker to leave it alone, on any line of the simple statement."""
     text, statements = view.mirror.text(problem.file_path), enclosing(view, problem)
     lines = range(problem.line, problem.line + 1)
     if statements and not hasattr(statements[-1], "body"):
         lines = range(statements[-1].lineno, (statements[-1].end_lineno or 0) + 1)
-    return bool(_FILE_IGNORE.search(text.content)) or any(_IGNORE.search(text.line(line - 1)) for line in lines)
+    return _is_file_waived(text.content) or any(_IGNORE.search(text.line(line - 1)) for line in lines)
 
 
 def is_guarded(view: View, problem: Problem) -> bool:

@@ -86,9 +86,12 @@ def _installed_packages(files: Files, site: str) -> set[str]:
 
 
 @functools.lru_cache(8)
+def _is_requirements(path: str) -> bool:
+    return path.endswith((".txt", ".in")) and bool(_REQUIREMENTS.search(path))
+
+
 def _declared(files: Files) -> set[str]:
-    requirements = [path for path in files.paths if path.endswith((".txt", ".in")) and _REQUIREMENTS.search(path)]
-    return _names_in(tuple(map(files.text, [*files.named(*_MANIFESTS), *requirements])))
+    return _names_in(tuple(map(files.text, [*files.named(*_MANIFESTS), *files.where(_is_requirements)])))
 
 
 @functools.lru_cache(8)

@@ -30,10 +30,14 @@ def sources(view: View, change: Change) -> list[str]:
     """All Python files, scripts with no suffix included."""
 
     def find() -> list[str]:
-        candidates = (p for p in change.new.paths if p.endswith((".py", ".pyi")) or "." not in p.rpartition("/")[2])
+        candidates = change.new.where(_may_be_python)
         return [path for path in candidates if (language := view.language_of(path)) and language.name == "python"]
 
     return change.once("python sources", find)
+
+
+def _may_be_python(path: str) -> bool:
+    return path.endswith((".py", ".pyi")) or "." not in path.rpartition("/")[2]
 
 
 def affected(view: View, change: Change) -> list[str]:

@@ -21,10 +21,7 @@ def version_of(files: Files, tool: str, hooks: Sequence[Hook]) -> str:
     """What is installed, else what is pinned; empty if nothing says."""
     if found := re.fullmatch(_VERSION, installed(files).get(tool, "")):
         return found[1]
-    requirements = [
-        path for path in files.paths if re.fullmatch(r"(requirements/)?[^/]*(requirements)?[^/]*\.txt", path)
-    ]
-    for path in ["uv.lock", "poetry.lock", "pdm.lock", "pyproject.toml", *(p for p in requirements if "require" in p)]:
+    for path in ["uv.lock", "poetry.lock", "pdm.lock", "pyproject.toml", *files.where(_is_requirements)]:
         if found := re.search(
             rf'(?m)(?:^name = "{tool}"\nversion = "|(?:^|["\'\s]){tool} ?== ?){_VERSION}', files.text(path)
         ):
@@ -37,6 +34,10 @@ def version_of(files: Files, tool: str, hooks: Sequence[Hook]) -> str:
         if found := re.fullmatch(f"v?{_VERSION}", hook.revision) or frozen:
             return found[1]
     return ""
+
+
+def _is_requirements(path: str) -> bool:
+    return "require" in path and bool(re.fullmatch(r"(requirements/)?[^/]*\.txt", path))
 
 
 def as_numbers(version: str) -> tuple[int, ...]:
