@@ -29,6 +29,8 @@ def test_an_edited_manifest_is_what_a_plain_table_would_be(seed):
         came, went = difference(old, new)
         assert (came.items(), set(went)) == (plain.items() - plain_old.items(), plain_old.keys() - plain.keys())
         assert (new.id == old.id) == (plain == plain_old)
+        assert (new.paths_id == old.paths_id) == (plain.keys() == plain_old.keys())
+        assert new.edited(dict.fromkeys(paths[:3] & plain.keys(), "z")).paths_id == new.paths_id
         assert old.moved_to(plain).id == new.id
         before, after = folders_in(plain_old), folders_in(plain)
         assert new.folders_since(old) == (sorted(after - before), sorted(before - after))

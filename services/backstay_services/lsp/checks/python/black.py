@@ -73,7 +73,8 @@ class Black(Check):
 
     def run(self, view: View, paths: list[str]) -> Report:
         tool, root = view.programs.python_tool("black", self.version), view.mirror.root
-        command = [sys.executable, "-P", "-B", "-m", "black", "--check", *self.options, "--", *paths]
+        # `--fast` leaves out the proof that its own rewrite is safe, which a check has no use for.
+        command = [sys.executable, "-P", "-B", "-m", "black", "--check", "--fast", *self.options, "--", *paths]
         done = run_program(command, root, {"PYTHONPATH": tool.folder} if tool.folder else {})
         said = done.stderr.replace(f"{root}/", "")
         # 123 is for a file that does not parse, which others report. The rest were still looked at.
