@@ -21,6 +21,7 @@ class Fingerprint(NamedTuple):
     # None when the file must be read again next time.
     stamp: Stamp | None
     hash: str = ""
+    # Empty for an installed package's file that is sent, as git never has one.
     git_id: str = ""
     size: int = 0
     # Why it is not sent; the hash is then empty.
@@ -87,12 +88,12 @@ def take(location: str, max_bytes: int, *, in_tree: bool = False) -> Fingerprint
 def of_content(path: str, data: bytes, stamp: Stamp | None, *, in_tree: bool) -> Fingerprint:
     if reason := reason_by_content(data):
         return Fingerprint(stamp, git_id=git_id(data), skipped=reason, has_crlf=b"\r\n" in data)
-    found = Fingerprint(stamp, content_hash(data), git_id(data), len(data), imports=imported_packages(path, data))
+    found = Fingerprint(stamp, content_hash(data), size=len(data), imports=imported_packages(path, data))
     if not in_tree:
         return found
     crlf = data.count(b"\r\n")
     lf_id = git_id(data.replace(b"\r\n", b"\n")) if crlf and crlf == data.count(b"\n") else ""
-    return found._replace(has_crlf=bool(crlf), lf_id=lf_id, modules=imported_modules(path, data))
+    return found._replace(git_id=git_id(data), has_crlf=bool(crlf), lf_id=lf_id, modules=imported_modules(path, data))
 
 
 def of_unsent_source(location: str, reason: str) -> Fingerprint:

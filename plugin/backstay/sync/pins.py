@@ -54,6 +54,8 @@ class Pins:
         self._loaded: tuple[tuple[object, ...], Baseline] | None = None
         # By commit and snapshot, the hashes that git lacks: most turns begin on the files that the last one did.
         self._own: tuple[tuple[str | None, str], list[str]] | None = None
+        # For the same reason, the stamp and the content of the pin that was written last.
+        self._written: tuple[str, tuple[object, ...]] | None = None
 
     def _file(self, name: str) -> Path:
         return self._folder / f"{content_hash(name.encode())}.pin"
@@ -90,8 +92,13 @@ class Pins:
                 write_atomically(self._folder / digest, data)
 
     def _write(self, name: str, pin: _Pin) -> None:
-        write_atomically(self._file(name), marshal.dumps((pin.manifest.flat(), *pin[1:])))
-        self._forget_old()
+        file, content = self._file(name), (pin.manifest.id, *pin[1:])
+        # Another process may have replaced the file, which its stamp would show.
+        is_as_written = self._written == (_stamp(str(file)), content)
+        if not is_as_written or not self._renewed(file):
+            write_atomically(file, marshal.dumps((pin.manifest.flat(), *pin[1:])))
+            self._forget_old()
+        self._written = _stamp(str(file)), content
 
     def _read(self, name: str, current: Snapshot) -> _Pin:
         try:

@@ -1,5 +1,6 @@
 """Which files a verdict is about. One of these that cannot be sent leaves a gap; an image or a data dump does not."""
 
+import functools
 import re
 
 from ..common.languages import program_in
@@ -16,6 +17,7 @@ def family_of(path: str) -> str:
     return program.family if program else ""
 
 
+@functools.lru_cache(4096)
 def is_source(path: str) -> bool:
     """A program's text, or the settings by which it is checked."""
     return bool(family_of(path) or _SETTINGS.fullmatch(path.rpartition("/")[2]))
