@@ -77,7 +77,7 @@ def _amount(text: str) -> int:
 
 @click.command()
 @click.argument("user")
-@click.option("--scopes", "--scope", default="", help="Comma-separated. Default: all but admin.")
+@click.option("--scopes", "--scope", default="", help="Comma-separated. Default: all but admin and metrics.")
 @click.option(
     "--rate-limit", type=_amount, metavar="NUMBER", help="Calls a minute; 0 means any. Default: BACKSTAY_RATE_LIMIT."
 )
