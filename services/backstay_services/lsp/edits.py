@@ -11,8 +11,7 @@ from . import leftovers, navigation, uses
 from .navigation import Location, Place
 from .patches import Edit, patch_for
 from .problems import Problem, find_problems
-from .protocol import CodeAction, Question, WorkspaceEdit
-from .session import path_of
+from .protocol import CodeAction, Question, WorkspaceEdit, path_of
 from .text import Position, utf16_length
 from .view import View
 

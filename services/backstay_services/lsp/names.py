@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from backstay.common.errors import BackstayError, Code
 
 from . import mentions
-from .session import path_of
+from .protocol import path_of
 from .symbols import Symbol, is_named, is_prototype, name_parts, outline, search_files, source_files
 from .text import Position, Text
 from .view import View

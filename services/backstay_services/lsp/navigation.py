@@ -14,8 +14,7 @@ from ..runtime.calls import Tree
 from ..runtime.text import decoded
 from . import names, symbols
 from .pool import Pool
-from .protocol import HoverContents, Question, Targets
-from .session import path_of
+from .protocol import HoverContents, Question, Targets, path_of
 from .text import Position, Text, utf16_length
 from .view import View
 

@@ -4,6 +4,11 @@ lsprotocol has them all, but takes 18 MB and a third of a second to import.
 """
 
 from typing import NotRequired, Required, TypedDict
+from urllib.parse import unquote, urlsplit
+
+
+def path_of(uri: str) -> str:
+    return unquote(urlsplit(uri).path)
 
 
 class Point(TypedDict):
