@@ -60,3 +60,11 @@ def test_a_checker_that_is_not_run_is_named(repo):
 def test_a_change_does_not_pass_where_prettier_dies(repo):
     with_prettier(repo, "prettier --check .").commit({"prettier.config.js": "process.exit(1);\n"})
     assert judged(repo, {"a.js": UNTIDY}) == ("inconclusive", [])
+
+
+@pytest.mark.slow
+def test_a_change_does_not_pass_where_black_has_an_internal_error(repo):
+    repo.commit({"Makefile": "lint:\n\tblack --check .\n"})
+    # Python takes it, but black runs out of stack as it compares the code before and after.
+    reply = repo.write({"deep.py": f"x={'1 if 0 else ' * 700}0\n"}).call("check_change")
+    assert (reply["verdict"], "black" in reply["reason"]) == ("inconclusive", True), reply
