@@ -1,5 +1,6 @@
 """Crates reach a stack that has no network and does not know the user's cargo home."""
 
+import gzip
 import os
 import re
 
@@ -118,6 +119,26 @@ def test_a_crate_that_is_not_downloaded_matters_only_where_it_is_built(repo, reg
     ]
     cargo(repo.root, "fetch")
     assert repo.call("check_change")["verdict"] == "failed"
+
+
+@pytest.mark.parametrize("damage", ["header", "checksum"])
+def test_a_damaged_archive_is_named_as_that(repo, registry, tmp_path, damage):
+    cargo(repo.write(project('scales = "1"')).root, "fetch")
+    archive = next((tmp_path / "cargo").rglob("scales-*.crate"))
+    whole = archive.read_bytes()
+    content = gzip.decompress(whole)
+    # The last 8 bytes hold the checksum of what was packed.
+    changed = content.replace(b"lib.rs", b"lob.rs") if damage == "header" else content.replace(b"weigh", b"weixh")
+    archive.write_bytes(gzip.compress(changed)[:-8] + whole[-8:])
+    reply = repo.commit().write({"src/lib.rs": USE.replace("(1)", "(2)")}).call("check_change")
+    assert (reply["verdict"], "archive of the crate scales is damaged" in reply["reason"]) == ("inconclusive", True)
+
+
+def test_an_error_with_no_words_fails(repo):
+    program("cargo")
+    repo.commit({"Cargo.toml": manifest("shop"), "src/lib.rs": "\n"})
+    reply = repo.write({"src/lib.rs": 'compile_error!("");\n'}).call("check_change")
+    assert (reply["verdict"], reply["new_problems"][0]["line"]) == ("failed", 1)
 
 
 def test_an_upgrade_that_breaks_a_caller_fails(repo, registry):

@@ -1,11 +1,14 @@
 """A home for cargo in which the crates that the client sent stand for every registry, so that it needs no network."""
 
+import gzip
+import io
 import json
 import os
 import re
 import shutil
 import tarfile
 import threading
+import zlib
 from collections import defaultdict
 from pathlib import Path
 from typing import Any
@@ -19,7 +22,9 @@ from .mirror import Mirror
 from .sharing import shared_folder
 
 # What the stand-in for a crate says when it is compiled, before the crate's name.
-NOT_DOWNLOADED, NOT_SENT = "backstay: not downloaded: ", "backstay: not sent: "
+NOT_DOWNLOADED = "backstay: not downloaded: "
+NOT_SENT = "backstay: not sent: "
+DAMAGED = "backstay: damaged: "
 _MOST_UNPACKED_BYTES = 1_000_000_000
 _FEATURE = re.compile(r"""["'/](\w[\w+.-]*)(?=["'])""")
 _locks: defaultdict[Path, threading.Lock] = defaultdict(threading.Lock)
@@ -56,10 +61,10 @@ class _Home:
         sources = {DEFAULT_REGISTRY, *(_key(crate) for crate in crates)}
         for source in sources:
             self._folder_of(source).mkdir(parents=True, exist_ok=True)
-        absent = [crate for crate in crates if not self._add(crate)]
+        absent = [(crate, lack) for crate in crates if (lack := self._add(crate))]
         manifests = self._manifests() if absent else []
-        for crate in absent:
-            self._add_stand_in(crate, manifests)
+        for crate, lack in absent:
+            self._add_stand_in(crate, lack, manifests)
         for entry in {*self._home.glob("sources/*/*"), *self._home.glob("checkouts/*")} - self._kept:
             if entry.is_dir() and not entry.is_symlink():
                 shutil.rmtree(entry)
@@ -84,11 +89,13 @@ class _Home:
     def _files_of(self, place: str) -> list[tuple[str, str]]:
         return [each for each in self._sent if each[0].startswith(place) and each[0][len(place) :][:1] in ("", "/")]
 
-    def _add(self, crate: Crate) -> bool:
-        """Tell whether it could be had."""
+    def _add(self, crate: Crate) -> str:
+        """Returns why it cannot be had, as its stand-in says that; empty if it was added."""
+        if not crate.place:
+            return NOT_DOWNLOADED
         is_archive, files = crate.place.endswith(".crate"), self._mirror.dependency_files
         if not is_safe_path(crate.place) or (crate.place if is_archive else f"{crate.place}/Cargo.toml") not in files:
-            return False
+            return NOT_SENT
         content = files[crate.place] if is_archive else self._files_of(crate.checkout or crate.place)
         folder, sent = self._name_for(crate, content), self._mirror.folder / crate.place
         if crate.checkout:
@@ -97,10 +104,10 @@ class _Home:
             shutil.rmtree(folder, ignore_errors=True)
             if not is_archive:
                 shutil.copytree(sent, folder, ignore=shutil.ignore_patterns(".cargo-checksum.json"))
-            elif not _unpack(sent, folder):
-                return False
+            elif lack := _unpack(sent, folder):
+                return lack
         self._keep(crate, folder)
-        return True
+        return ""
 
     def _add_from_git(self, crate: Crate, link: Path) -> None:
         sent = self._mirror.folder / crate.checkout
@@ -122,17 +129,15 @@ class _Home:
         files = [*own, *beside, *(folder / "Cargo.toml" for folder in self._kept)]
         return [file.read_text(errors="replace") for file in files if file.is_file()]
 
-    def _add_stand_in(self, crate: Crate, manifests: list[str]) -> None:
+    def _add_stand_in(self, crate: Crate, lack: str, manifests: list[str]) -> None:
         """cargo downloads only what a build uses, but to plan one it must see every crate of the lock file."""
         # A feature too many does no harm, so any word of a manifest that names the crate will do.
         features = sorted({word for text in manifests if crate.name in text for word in _FEATURE.findall(text)})
-        folder = self._name_for(crate, features)
+        folder = self._name_for(crate, (lack, features))
         folder.mkdir(exist_ok=True)
         package = f'[package]\nname = "{crate.name}"\nversion = "{crate.version}"\n[lib]\npath = "lib.rs"\n[features]\n'
         (folder / "Cargo.toml").write_text(package + "".join(f"{_quoted(feature)} = []\n" for feature in features))
-        (folder / "lib.rs").write_text(
-            f'compile_error!("{NOT_SENT if crate.place else NOT_DOWNLOADED}{crate.name}");\n'
-        )
+        (folder / "lib.rs").write_text(f'compile_error!("{lack}{crate.name}");\n')
         self._keep(crate, folder)
 
     def _keep(self, crate: Crate, folder: Path) -> None:
@@ -142,21 +147,24 @@ class _Home:
         self._kept.add(folder)
 
 
-def _unpack(archive: Path, folder: Path) -> bool:
+def _unpack(archive: Path, folder: Path) -> str:
+    """Returns why it cannot be used; empty if it can."""
     try:
-        with tarfile.open(archive) as opened:
+        with gzip.open(archive) as unzipped, tarfile.open(fileobj=unzipped, mode="r:") as opened:
             room = _MOST_UNPACKED_BYTES
             for member in opened:
                 path, room = member.name.partition("/")[2], room - member.size
                 if room < 0:
-                    return False
+                    return NOT_SENT
                 if is_safe_path(path) and member.isfile() and (content := opened.extractfile(member)):
                     (folder / path).parent.mkdir(parents=True, exist_ok=True)
                     (folder / path).write_bytes(content.read())
                     os.chmod(folder / path, member.mode & 0o111 | 0o644)
-    except (tarfile.TarError, EOFError):
-        return False
-    return (folder / "Cargo.toml").is_file()
+            # tarfile takes a damaged header for the end, and gzip compares its checksum only at its own.
+            unzipped.seek(room, io.SEEK_CUR)
+    except (tarfile.TarError, EOFError, gzip.BadGzipFile, zlib.error):
+        return DAMAGED
+    return "" if (folder / "Cargo.toml").is_file() else DAMAGED
 
 
 def _key(crate: Crate) -> str:

@@ -32,6 +32,11 @@ class Problem:
     # As the server sent it, for asking the server about it.
     original: Diagnostic | None = field(default=None, compare=False)
 
+    def __post_init__(self) -> None:
+        # As from Rust's `compile_error!("")`. Whoever shows a problem takes the first line of its message.
+        if not self.message:
+            object.__setattr__(self, "message", "(no message)")
+
     def is_at_least(self, severity: str) -> bool:
         return SEVERITIES.index(self.severity) <= SEVERITIES.index(severity)
 

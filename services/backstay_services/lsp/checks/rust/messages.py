@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from ...cargo_home import NOT_DOWNLOADED, NOT_SENT
+from ...cargo_home import DAMAGED, NOT_DOWNLOADED, NOT_SENT
 from ...mirror import Mirror
 from ...problems import Problem
 from ..files import joined
@@ -116,8 +116,12 @@ class Result:
         if said.startswith(NOT_DOWNLOADED):
             self.lack = f"The crate {said.removeprefix(NOT_DOWNLOADED)} is not downloaded. {self._fetch}"
         elif said.startswith(NOT_SENT):
-            cure = "If it is too large, raise BACKSTAY_MAX_PACKAGE_FILE_BYTES or BACKSTAY_MAX_DEPENDENCY_BYTES."
+            limits = "BACKSTAY_MAX_PACKAGE_FILE_BYTES, BACKSTAY_MAX_JAR_BYTES or BACKSTAY_MAX_DEPENDENCY_BYTES"
+            cure = f"If it is too large, raise {limits}."
             self.lack = f"The crate {said.removeprefix(NOT_SENT)} could not be sent or unpacked. {cure}"
+        elif said.startswith(DAMAGED):
+            cure = f"Delete it from ~/.cargo/registry/cache. {self._fetch}"
+            self.lack = f"The archive of the crate {said.removeprefix(DAMAGED)} is damaged. {cure}"
         elif said.startswith("linker `"):
             self.lack = f"Build scripts and macros need a C compiler ({said}). Install one where the stack runs."
         elif not is_local:
