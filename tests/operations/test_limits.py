@@ -26,6 +26,7 @@ def test_a_token_has_its_own_rate_limit(stack):
     assert stack.http("/v1/tools/backstay_status", {})[0] == 200
     assert "rate_limit 3" in stack.cli("token", "list").stdout
     assert "500MB" in stack.cli("token", "create", "slow", "--quota", "lots").stderr
+    assert "0 means no limit" in stack.cli("token", "create", "slow", "--rate-limit", "0.5").stderr
 
 
 def test_old_files_make_room_and_a_tree_over_the_quota_is_refused(frugal):

@@ -72,7 +72,10 @@ def _store() -> Store:
 def _amount(text: str) -> int:
     if not (found := re.fullmatch(r"(\d{1,12}(?:\.\d+)?) ?([KMG]?)B?", text.strip().upper())):
         raise ValueError(f"{text!r} is not an amount; write one such as 600, 500MB or 2GB")
-    return min(round(float(found[1]) * _UNITS[found[2]]), 2**62)
+    amount = float(found[1]) * _UNITS[found[2]]
+    if 0 < amount < 1:
+        raise ValueError(f"{text!r} is less than 1, and 0 means no limit; write 1 or more")
+    return min(round(amount), 2**62)
 
 
 @click.command()
