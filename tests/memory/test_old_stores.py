@@ -69,6 +69,8 @@ def test_orchestras_issues_and_specs_are_imported_once(me, tmp_path):
     files = {f"issues/iss-00{n}.json": json.dumps(issue | {"id": f"iss-00{n}"}) for n, issue in enumerate(issues, 1)}
     folder = save(tmp_path / "machine/.hermes/orchestra", files | {"specs/Cart.md": SPEC, "issues/iss-004.json": "{"})
     assert "iss-004.json: this is no issue" in me.cli("orchestra", "import").stderr
+    save(folder, {"issues/iss-004.json": json.dumps({"id": "iss-003", "title": "Another"})})
+    assert "iss-004.json: iss-003.json has the id iss-003 too" in me.cli("orchestra", "import").stderr
     (folder / "issues/iss-004.json").unlink()
     assert "Would import 3 issues and 1 spec" in me.cli("orchestra", "import", "--dry-run").stdout
     assert me.call("orchestra_status")["specs"] == []

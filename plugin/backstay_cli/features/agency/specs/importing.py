@@ -30,7 +30,7 @@ def import_store(client: Client, folder: Path, *, dry_run: bool) -> Json:
         message = f"{folder} has no folder `issues` or `specs`. Give Orchestra's folder, usually ~/.hermes/orchestra."
         raise BackstayError(Code.NOT_FOUND, message)
     notes = [f"The change {path.name} was not imported." for path in sorted(folder.glob("changes/*")) if path.is_dir()]
-    issues = _in_order([_issue(path) for path in _files(folder / "issues", ".json")], notes)
+    issues = _in_order(_issues(folder / "issues"), notes)
     epics = {_slug(issue["title"]): issue["key"] for issue in reversed(issues) if issue["type"] == "epic"}
     specs = [_spec(path) | {"epic": epics.get(_slug(path.stem), "")} for path in _files(folder / "specs", ".md")]
     total: Json = {"issues": 0, "specs": 0, "skipped": 0, "ids": {}, "notes": notes}
@@ -54,6 +54,16 @@ def _slug(name: str) -> str:
 
 def _refuse(path: Path, cause: str) -> NoReturn:
     raise BackstayError(Code.INVALID_ARGUMENT, f"{path}: {cause}. Mend or move that file; nothing was imported.")
+
+
+def _issues(folder: Path) -> list[Json]:
+    issues, file_of = [], dict[str, Path]()
+    for path in _files(folder, ".json"):
+        issue = _issue(path)
+        if (first := file_of.setdefault(issue["id"], path)) != path:
+            _refuse(path, f"{first.name} has the id {issue['id'][:80]} too")
+        issues.append(issue)
+    return issues
 
 
 def _issue(path: Path) -> Json:
@@ -118,9 +128,11 @@ def _spec(path: Path) -> Json:
         if line.startswith("## "):
             heading = line[3:].strip(" :\t").lower()
             items = lists.get(heading)
-            overview += [line] if items is None and heading != "overview" else []
+            if items is None and heading != "overview":
+                overview.append(line)
         elif items is None:
-            overview += [] if line.startswith("# ") else [line]
+            if not line.startswith("# "):
+                overview.append(line)
         elif (item := _ITEM.match(line)) or (line.strip() and not items):
             items.append((item[1] if item else line).strip())
         elif line.strip():
