@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from backstay_cli.client import Client
 from backstay_cli.features.agency.node import control
 from tests.support.memory import SECRET, new_token, unused_url
 from tests.support.needs import program
@@ -53,6 +54,23 @@ def test_create_wake_sleep_disable_enable_and_prune(owner):
     kept = Path(owner.call("agency_prune_agent", **which, force=True)["path"])
     assert (states(owner), (kept / "memories/MEMORY.md").read_text()) == ({}, "A lesson.")
     assert owner.call("agency_status", task_id=task["task_id"])["status"] == "rejected"
+
+
+def test_work_that_a_node_takes_at_once_counts_as_delivered(owner, monkeypatch):
+    owner.call("agency_create_agent", name="quick")
+    send = Client.send
+
+    def beaten_by_a_node(client, name, arguments, **options):
+        """The relay reports on a task after it has stored it, and a node may claim it in between."""
+        reply = send(client, name, arguments, **options)
+        if name != "agency_send":
+            return reply
+        owner.call("agency_next_task", agent="agency-quick")
+        return send(client, "agency_status", {"task_id": reply["task_id"]})
+
+    monkeypatch.setattr(Client, "send", beaten_by_a_node)
+    task = owner.call("agency_pool_send", name="quick", message="Work.")
+    assert (task["status"], task["delivery"]) == ("claimed", "delivered")
 
 
 def test_a_department_wakes_and_sleeps_but_for_its_disabled(owner):

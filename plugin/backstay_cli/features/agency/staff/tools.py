@@ -40,7 +40,9 @@ def pool_send(client: Caller, arguments: api.StaffWorkRequest) -> api.StaffWork:
         if error.code == Code.NOT_FOUND and role_named(name):
             profiles.find(name)  # It says how to install it.
         raise
-    work: api.StaffWork = {"task_id": reply["task_id"], "status": reply["status"], "delivery": reply["delivery"]}
+    # The report has no `delivery` if a node has claimed the task already.
+    delivery = reply.get("delivery", "delivered")
+    work: api.StaffWork = {"task_id": reply["task_id"], "status": reply["status"], "delivery": delivery}
     if "note" in reply:
         work["note"] = reply["note"]
     return work
