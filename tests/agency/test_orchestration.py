@@ -3,6 +3,7 @@
 import pytest
 
 from backstay.features.agency import policy
+from tests.support.stack import BACKSTAY
 
 pytestmark = pytest.mark.storage
 
@@ -41,6 +42,15 @@ def test_what_needs_a_person_is_held_until_they_approve(alice, hire):
     assert asked["reason"] == "Which region?" and f"approve {task['task_id']}" in asked["note"]
     assert alice.error("agency_finish", task_id=task["task_id"], fence=task["fence"]).code == "conflict"
     assert route(alice, "Deploy the blog", agent, approved=True)["status"] == "open"
+
+
+def test_approving_again_does_not_repeat_the_work(bob, bobs, hire):
+    agent = hire(bob)
+    task_id = route(bob, "Deploy the shop", agent)["task_id"]
+    bobs.agency("approve", task_id)
+    bob.finish(bob.take(agent), result="Deployed.")
+    assert "is done" in bobs.run(BACKSTAY, "agency", "approve", task_id, check=False).stderr
+    assert (bob.status(task_id)["result"], bob.take(agent)) == ("Deployed.", None)
 
 
 @pytest.mark.parametrize(

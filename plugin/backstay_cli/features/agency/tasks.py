@@ -8,6 +8,7 @@ from itertools import groupby
 import click
 
 from backstay.common import api
+from backstay.common.errors import BackstayError, Code
 from backstay.common.render import for_person, harmless
 from backstay.core.verbs import Verb
 
@@ -23,18 +24,34 @@ TASK = Verb("agency_status", "task_id", summary="Show a task's status and result
 INBOX = Verb("agency_inbox", summary="List the tasks that were sent to you.")
 
 
-def _mover(status: str, summary: str) -> click.Command:
-    @click.command(help=summary)
-    @click.argument("task_id")
-    def move(task_id: str) -> None:
-        print(for_person(api.ORCHESTRA_UPDATE.call(open_client(), {"issue_id": task_id, "status": status})))
-
-    return move
+def _move(task_id: str, status: str) -> None:
+    print(for_person(api.ORCHESTRA_UPDATE.call(open_client(), {"issue_id": task_id, "status": status})))
 
 
-cancel = _mover("cancelled", "Cancel a task; a node that is doing it stops.")
-retry = _mover("open", "Give a task that failed or was rejected a new start.")
-approve = _mover("open", "Let a task that waits for a person go on.")
+@click.command()
+@click.argument("task_id")
+def cancel(task_id: str) -> None:
+    """Cancel a task; a node that is doing it stops."""
+    _move(task_id, "cancelled")
+
+
+@click.command()
+@click.argument("task_id")
+def retry(task_id: str) -> None:
+    """Give a task that failed or was rejected a new start."""
+    _move(task_id, "open")
+
+
+@click.command()
+@click.argument("task_id")
+def approve(task_id: str) -> None:
+    """Let a task that waits for a person go on."""
+    task = api.AGENCY_STATUS.call(open_client(), {"task_id": task_id})
+    # Opening such a task would drop its result, and have the work done a second time.
+    if task["column"] in ("running", "done"):
+        advice = f"`backstay agency retry {task['task_id']}` starts it again."
+        raise BackstayError(Code.CONFLICT, f"{task['task_id']} is {task['column']}, and needs no approval. {advice}")
+    _move(task_id, "open")
 
 
 @click.command()
