@@ -149,5 +149,11 @@ def test_the_orchestrator_knows_its_team_plans_with_its_model_and_keeps_the_kanb
         alices.run("hermes", "kanban", "archive", last)
         alices.run("hermes", "-z", "And now?", "-t", "backstay", cwd=alice.root)
         cards = [kanban.execute(query, [f"{task_id}:%"]).fetchone()[1:] for task_id in ids]
-    assert cards == [("done", "It stands."), ("blocked", None), ("archived", None)]
-    assert alice.status(ids[2])["status"] == "cancelled"
+        assert cards == [("done", "It stands."), ("blocked", None), ("archived", None)]
+        assert alice.status(ids[2])["status"] == "cancelled"
+
+        alices.agency("retry", ids[2])
+        for _ in range(2):
+            alices.run("hermes", "-z", "And now?", "-t", "backstay", cwd=alice.root)
+        assert alice.status(ids[2])["status"] == "open"
+        assert sorted(status for _, status, _ in kanban.execute(query, [f"{ids[2]}:%"])) == ["archived", "ready"]

@@ -19,6 +19,8 @@ _ALL_SECONDS = 15
 # No profile has this name, so Hermes's dispatcher starts no worker of its own.
 _ASSIGNEE = "backstay:relay"
 _STUCK = ("escalated", "failed")
+_ENDED_TASKS = ("done", "failed", "cancelled")
+_ENDED_CARDS = ("done", "archived")
 
 
 def reconcile(client: "Client") -> None:
@@ -34,18 +36,38 @@ def reconcile(client: "Client") -> None:
         for task in tasks:
             if time.monotonic() > deadline:
                 return
-            key = f"backstay:{task['task_id']}:{task['title']}"
-            if not (card := by_key.get(key)):
-                title, body = f"{task['task_id']}: {task['title']}", f"Sent to {task.get('assignee')} through Backstay."
-                card_id = internals.CREATE_CARD(board, title=title, body=body, assignee=_ASSIGNEE, idempotency_key=key)
-                card = internals.GET_CARD(board, card_id)
-            _agree(client, board, task, card)
+            _agree(client, board, task, _card_for(client, board, task, by_key))
+
+
+def _card_for(client: "Client", board: Any, task: api.TaskRow, by_key: dict[str, Any]) -> Any:
+    """A task that has ended and starts again gets a new card, as its old one would cancel it."""
+    run = 1
+    while _key(task, run + 1) in by_key:
+        run += 1
+    if card := by_key.get(_key(task, run)):
+        is_at_odds = card.status in _ENDED_CARDS and task["column"] not in _ENDED_TASKS
+        if not is_at_odds or _times_ended(client, task) < run:
+            return card
+        run += 1
+    title, body = f"{task['task_id']}: {task['title']}", f"Sent to {task.get('assignee')} through Backstay."
+    card_id = internals.CREATE_CARD(board, title=title, body=body, assignee=_ASSIGNEE, idempotency_key=_key(task, run))
+    return internals.GET_CARD(board, card_id)
+
+
+def _key(task: api.TaskRow, run: int) -> str:
+    name = task["task_id"] if run == 1 else f"{task['task_id']}#{run}"
+    return f"backstay:{name}:{task['title']}"
+
+
+def _times_ended(client: "Client", task: api.TaskRow) -> int:
+    report = api.AGENCY_STATUS.call(client, {"task_id": task["task_id"], "history": True}, timeout=_SECONDS)
+    return sum(event["kind"] in ("done", "closed", "cancelled") for event in report["events"])
 
 
 def _agree(client: "Client", board: Any, task: api.TaskRow, card: Any) -> None:
     column, task_id = task["column"], task["task_id"]
-    if card.status in ("done", "archived"):
-        if column not in ("done", "failed", "cancelled"):
+    if card.status in _ENDED_CARDS:
+        if column not in _ENDED_TASKS:
             note = f"Its card on Hermes's Kanban is {card.status}."
             api.ORCHESTRA_UPDATE.call(
                 client, {"issue_id": task_id, "status": "cancelled", "note": note}, timeout=_SECONDS
