@@ -31,7 +31,7 @@ def owners() -> dict[str, str]:
 
 
 @functools.cache
-def _tokens() -> "Data":
+def _own_data() -> "Data":
     # It brings SQLAlchemy, which an idle gateway does without.
     from backstay_services.runtime.transfer import Data
 
@@ -46,7 +46,7 @@ def _require_known(owner: str) -> None:
 async def describe(backends: Backends) -> Json:
     async def state(owner: str) -> Json:
         if owner == GATEWAY:
-            return await asyncio.to_thread(lambda: _tokens().state())
+            return await asyncio.to_thread(lambda: _own_data().state())
         return messages.to_json(await backends.call(owner, "DescribeData", pb.DescribeDataRequest(), repeatable=True))
 
     return dict(zip(owners(), await asyncio.gather(*map(state, owners())), strict=True))
@@ -56,7 +56,7 @@ async def export(backends: Backends, owner: str) -> AsyncIterator[bytes]:
     """The copy is made before this returns, so that a failure is an error and not a short file."""
     _require_known(owner)
     if owner == GATEWAY:
-        pieces = iterate_in_threadpool(_tokens().export())
+        pieces = iterate_in_threadpool(_own_data().export())
     else:
         pieces = (piece.data async for piece in backends.stream(owner, "ExportData", pb.ExportDataRequest()))
     first = await anext(pieces)
@@ -95,6 +95,6 @@ async def restore(backends: Backends, owner: str, pieces: AsyncIterator[bytes], 
             while (piece := asyncio.run_coroutine_threadsafe(next_piece(), loop).result()) is not None:
                 yield piece
 
-        return {"rows": await asyncio.to_thread(lambda: _tokens().restore(received(), replace))}
+        return {"rows": await asyncio.to_thread(lambda: _own_data().restore(received(), replace))}
     requests = (pb.DataPiece(data=piece, replace=replace) async for piece in pieces)
     return messages.to_json(await backends.call_at(await backends.serving(owner), owner, "ImportData", requests))

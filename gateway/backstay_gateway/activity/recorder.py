@@ -75,7 +75,8 @@ class Recorder:
         return self._store
 
     async def keep_writing(self) -> None:
-        while await self._has_news.wait():
+        while True:
+            await self._has_news.wait()
             await asyncio.sleep(_BATCH_SECONDS)
             await self.write_the_rest()
 

@@ -56,22 +56,33 @@ def fill(
     reply.unresolved_imports.extend(found.unresolved_imports)
     if candidates.tests or candidates.untested or (changes.symbols and candidates.chosen_by):
         reply.tests_chosen = _tests_chosen(candidates)
-    is_short = reply.verdict == "failed" and not full
+    if full:
+        for each in lists:
+            each.into.extend(each.rows)
+        return
+    if reply.verdict == "failed":
+        _fill_sparingly(reply, lists)
+    else:
+        for each in lists:
+            each.into.extend(each.rows[: each.most])
+    # What was cut is counted from all the problems, not from the chosen ones.
+    lists[0].rows = found.problems
+    cuts = [_more(len(each.rows) - len(each.into), each.noun) for each in lists if len(each.rows) > len(each.into)]
+    if found.knock_ons:
+        cuts.insert(0, counted(len(found.knock_ons), "knock-on error"))
+    if cuts:
+        reply.left_out = f"{', '.join(cuts)}; `full` lists them."
+
+
+def _fill_sparingly(reply: pb.CheckChangeResponse, lists: list[_List]) -> None:
+    """Each list gets its least, and then further rows while the reply has room."""
     for each in lists:
-        each.into.extend(each.rows if full else each.rows[: each.least if is_short else each.most])
-    for each in lists if is_short else ():
+        each.into.extend(each.rows[: each.least])
+    for each in lists:
         for row in each.rows[each.least : each.most]:
-            if _size(reply) + _size(row) <= _FAILING_CHARS:
-                each.into.append(row)
-            else:
+            if _size(reply) + _size(row) > _FAILING_CHARS:
                 break
-    if not full:
-        lists[0].rows = found.problems
-        cuts = [_more(len(each.rows) - len(each.into), each.noun) for each in lists if len(each.rows) > len(each.into)]
-        if found.knock_ons:
-            cuts.insert(0, counted(len(found.knock_ons), "knock-on error"))
-        if cuts:
-            reply.left_out = f"{', '.join(cuts)}; `full` lists them."
+            each.into.append(row)
 
 
 def _tests_chosen(candidates: graph_pb2.CandidatesResponse) -> str:

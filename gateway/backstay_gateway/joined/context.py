@@ -44,15 +44,15 @@ async def code_context(dispatcher: Dispatcher, request: pb.CodeContextRequest) -
         reranker = await _rerank(dispatcher, asked) if found.reranker == "on" else found.reranker
         reply = await _code(dispatcher, asked, found.results)
     # Memories depend on the files that were chosen. They come first, and the code makes room for them.
-    memories, lack = await bearing_on(dispatcher, request.tree, request.projects, gist, reply.files, chars // 4)
+    memories, memory_note = await bearing_on(dispatcher, request.tree, request.projects, gist, reply.files, chars // 4)
     preface = f"{memories}\n\n".lstrip()
     if len(preface + reply.text) > chars:
         asked.chars -= len(preface)
         with calls.at_most(_GRAPH_WAIT_SECONDS if found.results else calls.current().remaining()):
             reply = await _code(dispatcher, asked, found.results)
     reply.text = (preface + reply.text).strip()
-    if found.note or lack:
-        reply.note = " ".join(filter(None, [found.note, reply.note, lack]))
+    if found.note or memory_note:
+        reply.note = " ".join(filter(None, [found.note, reply.note, memory_note]))
     if reranker:
         reply.reranker = reranker
     return reply

@@ -22,7 +22,7 @@ async def bearing_on(
     files: Sequence[str],
     chars: int,
 ) -> tuple[str, str]:
-    """The rules and memories for a task, in at most `chars`, and why if they could not be had."""
+    """The rules and memories for a task, in at most `chars`, and a note if they could not be had."""
     if not dispatcher.caller.may(catalog.find("recall").scope):
         return "", ""
     request = memory_pb2.MemoryTaskRequest(tree=tree, projects=projects, task=task, files=files)

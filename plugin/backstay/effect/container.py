@@ -48,7 +48,9 @@ class Container:
 
     def resolve(self, name: str) -> Any:
         with self._lock:
-            for needed in () if name in self._built else self.order(name):
+            if name in self._built:
+                return self._built[name]
+            for needed in self.order(name):
                 if needed not in self._built:
                     self._built[needed] = self._factories[needed](*(self._built[d] for d in self.dependencies[needed]))
             return self._built[name]

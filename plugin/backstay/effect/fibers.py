@@ -96,7 +96,9 @@ class Fiber(Generic[T]):
     def status(self) -> str:
         if not self._done.is_set():
             return "running"
-        return "succeeded" if not self.error else "cancelled" if isinstance(self.error, Interrupted) else "failed"
+        if not self.error:
+            return "succeeded"
+        return "cancelled" if isinstance(self.error, Interrupted) else "failed"
 
     def wait(self, seconds: float = math.inf) -> bool:
         """Tell whether it has ended in that time."""

@@ -33,9 +33,8 @@ def check(client: Client) -> Iterator[Finding]:
         if not (folder.is_dir() and git_root(folder)):
             yield Finding("warn", "agency", f"{folder} is not a git checkout. Remove it from {policy.path()}.")
     user = api.BACKSTAY_STATUS.call(client, timeout=TIMEOUT_SECONDS)["user"]
-    for agent in api.AGENCY_REGISTRY.call(client, {"tenant": user, "include_stale": True}, timeout=TIMEOUT_SECONDS)[
-        "agents"
-    ]:
+    registry = api.AGENCY_REGISTRY.call(client, {"tenant": user, "include_stale": True}, timeout=TIMEOUT_SECONDS)
+    for agent in registry["agents"]:
         if agent["queued"] and not agent["online"] and (name := agent["name"]) in rules:
             yield Finding("warn", "agency", f"Tasks wait for {name}. Run `backstay agency start {name}`.")
 

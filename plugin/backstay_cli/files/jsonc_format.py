@@ -98,8 +98,11 @@ def _with_member(text: str, opening: int, key: str, value: object) -> str:
     outer = line[: len(line) - len(line.lstrip())]
     member = f"\n{json.dumps(key)}: {json.dumps(value, indent=step)}".replace("\n", f"\n{outer}{step}")
     place = comment.end() if (comment := _REST_OF_LINE.match(text, opening + 1)) else opening + 1
-    ending = "," if _items(text, opening) else f"\n{outer}" if text[place] == "}" else ""
-    return text[:place] + member + ending + text[place:]
+    if _items(text, opening):
+        member += ","
+    elif text[place] == "}":
+        member += f"\n{outer}"
+    return text[:place] + member + text[place:]
 
 
 def _appended(text: str, opening: int, element: str) -> str:

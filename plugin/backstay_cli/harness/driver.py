@@ -41,7 +41,10 @@ class Run:
 
     def _take(self, method: str, payload: dict[str, Any]) -> None:
         if method == "session.status":
-            (self._busy.discard if payload["status"] == "idle" else self._busy.add)(payload["sessionId"])
+            if payload["status"] == "idle":
+                self._busy.discard(payload["sessionId"])
+            else:
+                self._busy.add(payload["sessionId"])
         elif method == "subagent.started":
             self._subagents.add(payload["childSessionId"])
             request = {"parent_session": payload["parentSessionId"], "cwd": self.request["cwd"], "time": time.time()}

@@ -24,10 +24,11 @@ def timestamp(seconds: float) -> str:
 def text_of(event: Json) -> str:
     """What a message says; empty for other events."""
     data = event.get("data") or {}
-    blocks = (data.get("message") or data).get("content") if isinstance(data.get("message", data), dict) else None
-    return (
-        "\n".join(block["text"] for block in blocks if block.get("type") == "text") if isinstance(blocks, list) else ""
-    )
+    if not isinstance(message := data.get("message", data), dict):
+        return ""
+    if not isinstance(blocks := (message or data).get("content"), list):
+        return ""
+    return "\n".join(block["text"] for block in blocks if block.get("type") == "text")
 
 
 @dataclass(frozen=True)

@@ -55,6 +55,9 @@ def checked(given: Json) -> Json:
 def _texts(key: str, value: object) -> Iterator[tuple[str, str]]:
     if isinstance(value, str):
         yield key, value
-    elif isinstance(value, dict | list):
-        for inner, item in value.items() if isinstance(value, dict) else ((key, item) for item in value):
+    elif isinstance(value, dict):
+        for inner, item in value.items():
             yield from _texts(inner, item)
+    elif isinstance(value, list):
+        for item in value:
+            yield from _texts(key, item)

@@ -30,11 +30,13 @@ def take_in(ledger: Ledger, issues: list[Json], written: list[Json], *, dry_run:
     """Issues must come after those that they depend on."""
     done = Imported()
     for issue in issues:
-        task = _imported(ledger, issue["key"])
-        done.issues += task is None
-        done.skipped += task is not None
-        if task := task or (None if dry_run else _create(ledger, issue)):
+        if task := _imported(ledger, issue["key"]):
+            done.skipped += 1
             done.ids[issue["id"]] = task.id
+        else:
+            done.issues += 1
+            if not dry_run:
+                done.ids[issue["id"]] = _create(ledger, issue).id
     known = specs.all_specs(ledger)
     for spec in written:
         if there := known.get(specs.slug_of(spec["name"])):

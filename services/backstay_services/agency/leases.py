@@ -76,7 +76,8 @@ def end_attempt(ledger: Ledger, task: Task, outcome: str, text: str = "", verdic
     status = _STATUS_AFTER.get(outcome, outcome)
     if outcome in ("failed", "expired"):
         changes["attempts"] = task.attempts + 1
-        status = "dead_letter" if task.attempts + 1 >= task.max_attempts else status
+        if changes["attempts"] >= task.max_attempts:
+            status = "dead_letter"
     if outcome == "failed":
         pause = min(ledger.settings.agency_retry_seconds * 2**task.attempts, _LONGEST_RETRY_SECONDS)
         changes["not_before"] = ledger.now + pause

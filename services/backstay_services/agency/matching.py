@@ -33,7 +33,11 @@ def closeness(agent: Agent, skill: str) -> int:
     if comparable(skill) in map(comparable, labels := _labels(agent)):
         return 3
     wanted, labelled = _stems(skill), _stems(" ".join([agent.name, *labels]))
-    return 0 if not wanted else 2 if wanted <= labelled else int(wanted <= labelled | _stems(_prose(agent)))
+    if not wanted:
+        return 0
+    if wanted <= labelled:
+        return 2
+    return 1 if wanted <= labelled | _stems(_prose(agent)) else 0
 
 
 def with_skill(among: Sequence[Agent], skill: str) -> list[tuple[int, Agent]]:

@@ -59,8 +59,7 @@ def plan(ledger: Ledger, goal: str, steps: Sequence[Step], *, dispatch: bool) ->
             raise BackstayError(Code.INVALID_ARGUMENT, message)
         draft = Task(headline(step.title), step.description, assignee=step.skill)
         task = tracker.create(ledger, draft, [made[earlier - 1].id for earlier in step.after])
-        named = registry.named(ledger, step.skill) if dispatch else None
-        if dispatch and (to := [named] if named else matching.candidates(ledger, step.skill, step.title)):
+        if dispatch and (to := _agents_for(ledger, step)):
             task = mail.dispatch(ledger, task, to, coding=step.coding, hold=step.hold)
         made.append(task)
     epic = tracker.create(ledger, Task(headline(goal), goal, "epic", closes_itself=True))
@@ -68,20 +67,29 @@ def plan(ledger: Ledger, goal: str, steps: Sequence[Step], *, dispatch: bool) ->
     return epic, made
 
 
+def _agents_for(ledger: Ledger, step: Step) -> list[Agent]:
+    """Its `skill` may be the name of an agent."""
+    if named := registry.named(ledger, step.skill):
+        return [named]
+    return matching.candidates(ledger, step.skill, step.title)
+
+
 def propose(ledger: Ledger, draft: Task, agent: str, skills: Sequence[str], hold: str) -> Task:
     """A task that an agent thought of. With no one to send it to, it goes to the ready queue."""
-    able = [found for skill in skills for found in matching.candidates(ledger, skill, draft.title)]
-    if to := [registry.require(ledger, agent)] if agent else list({each.id: each for each in able}.values()):
-        return mail.send(ledger, draft, to, hold=hold)
+    if agent:
+        return mail.send(ledger, draft, [registry.require(ledger, agent)], hold=hold)
+    if able := {each.id: each for skill in skills for each in matching.candidates(ledger, skill, draft.title)}:
+        return mail.send(ledger, draft, list(able.values()), hold=hold)
     task = tracker.create(ledger, draft)
     return tracker.set_status(ledger, task, "escalated", hold) if hold else task
 
 
 def escalate(ledger: Ledger, task_id: str, description: str, reason: str) -> Task:
-    draft = Task(headline(description or reason), description, "decision", priority=1)
-    return tracker.set_status(
-        ledger, ledger.task(task_id) if task_id else tracker.create(ledger, draft), "escalated", reason
-    )
+    if task_id:
+        task = ledger.task(task_id)
+    else:
+        task = tracker.create(ledger, Task(headline(description or reason), description, "decision", priority=1))
+    return tracker.set_status(ledger, task, "escalated", reason)
 
 
 def auction(ledger: Ledger, task: Task, skills: Sequence[str], bids: Sequence[Json], assign: bool) -> Json:

@@ -98,7 +98,7 @@ def set_status(ledger: Ledger, task: Task, status: str, note: str = "", agent: s
             task = take(ledger, task, agent, 0)
         leases.require_holder(ledger, task, agent, fence)
         return ledger.change(task, status=status, lease_until=ledger.now + task.lease_seconds)
-    if status == task.status != "closed":
+    if status == task.status and status != "closed":
         return ledger.change(task, reason=note or task.reason)
     if task.status in ENDED and status != "open":
         raise BackstayError(Code.CONFLICT, f"{task.id} is already {task.status}. Set it to `open` to do it again.")

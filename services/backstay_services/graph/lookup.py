@@ -237,6 +237,12 @@ def only(graph: Graph, text: str) -> Symbol:
     return chosen[0]
 
 
+def _rank_of_match(name: str, part: str) -> int:
+    if name == part:
+        return 1
+    return 2 if name.startswith(part) else 3
+
+
 def find(graph: Graph, query: str) -> Answer:
     """Whole names first, then beginnings, then parts; case and underscores count only among equals."""
     query = _checked(query).removesuffix("()") or query
@@ -245,7 +251,7 @@ def find(graph: Graph, query: str) -> Answer:
     for name, symbols in graph.named.items() if not (ranks and "." in query) else ():
         if wanted in (plain := name.replace("_", "").lower()):
             for symbol in symbols:
-                ranks.setdefault(symbol, 1 if plain == wanted else 2 if plain.startswith(wanted) else 3)
+                ranks.setdefault(symbol, _rank_of_match(plain, wanted))
     ranks = {symbol: rank for symbol, rank in ranks.items() if graph[symbol].kind != IMPLEMENTATION}
     files = {Symbol(path): 2 for path in graph.facts if query.lower() in posixpath.basename(path).lower()}
     ranks |= files | {Symbol(path): 1 for path in files_named(graph, query)}

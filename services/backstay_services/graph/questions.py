@@ -36,9 +36,8 @@ class Callers(Answer):
 
 
 def callers(graph: Graph, symbol: Symbol) -> Callers:
-    edges, is_value = walks.uses_of(graph, symbol), graph[symbol].kind in (*VALUES, "property")
+    edges, wanted = walks.uses_of(graph, symbol), _what_counts_as_a_call(graph, symbol)
     own = {symbol, *walks.targets(graph, symbol, "declares")}
-    wanted = ("imports",) if not symbol.name else ("calls", "references") if is_value else ("calls",)
     calls = walks.surest(
         (edge for edge in edges if edge.relation in wanted), lambda edge: (*edge[:2], edge.target in own)
     )
@@ -59,6 +58,13 @@ def callers(graph: Graph, symbol: Symbol) -> Callers:
             f"Not listed: {counted(len(unsure), 'call')} of some `{name}` on an unknown type, as at {shown}."
         )
     return answer
+
+
+def _what_counts_as_a_call(graph: Graph, symbol: Symbol) -> tuple[str, ...]:
+    """Files and values are not called, so their callers are those that import or read them."""
+    if not symbol.name:
+        return ("imports",)
+    return ("calls", "references") if graph[symbol].kind in (*VALUES, "property") else ("calls",)
 
 
 def _may_mean_another(graph: Graph, call: Edge) -> bool:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from backstay.common.errors import BackstayError, Code
 
 from . import mentions
-from .protocol import path_of
+from .protocol import path_of, targets_in
 from .symbols import Symbol, is_named, is_prototype, name_parts, outline, search_files, source_files
 from .text import Position, Text
 from .view import View
@@ -31,7 +31,7 @@ class Ambiguous(BackstayError):
 
 def locate(view: View, name: str, path: str, line: int | None) -> tuple[str, Position]:
     """Where a name is defined or, failing that, where the given file or the repository first uses it."""
-    file, _, rest = re.sub("::", ":", name).partition(":")
+    file, _, rest = name.replace("::", ":").partition(":")
     if rest and file.removeprefix("./") in view.mirror.files:  # The form in which the graph's tools name a symbol.
         path, name = file.removeprefix("./"), rest
         if rest.isdecimal():
@@ -102,8 +102,8 @@ def _where_used(view: View, parts: list[str]) -> tuple[str, Position] | None:
 
 
 def _leads_away(view: View, path: str, position: Position) -> bool:
-    answer = view.using(path, lambda session: session.ask("definition", path, {"position": position.as_point()})) or []
-    uris = (item.get("targetUri") or item["uri"] for item in (answer if isinstance(answer, list) else [answer]))
+    answer = view.using(path, lambda session: session.ask("definition", path, {"position": position.as_point()}))
+    uris = (item.get("targetUri") or item["uri"] for item in targets_in(answer))
     return any(path_of(uri) != str(view.mirror.root / path) for uri in uris)
 
 

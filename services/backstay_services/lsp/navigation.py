@@ -14,7 +14,7 @@ from ..runtime.calls import Tree
 from ..runtime.text import decoded
 from . import names, symbols
 from .pool import Pool
-from .protocol import HoverContents, Question, Targets, path_of
+from .protocol import HoverContents, Question, Targets, path_of, targets_in
 from .text import Position, Text, utf16_length
 from .view import View
 
@@ -69,7 +69,7 @@ def _at(position: Position) -> Question:
 def locations(view: View, answer: Targets) -> list[Location]:
     texts: dict[str, Text] = {}
     found = []
-    for item in answer if isinstance(answer, list) else [answer] if answer else []:
+    for item in targets_in(answer):
         file = Path(path_of(uri := item.get("targetUri") or item["uri"]))
         start = Position.start_of(item.get("targetSelectionRange") or item["range"])
         path, origin = _in_a_jar(file) if uri.startswith("jdt:") else _describe(view, file)

@@ -74,8 +74,10 @@ def _convert(view: View, server: Server, path: str, text: Text, item: Diagnostic
         raise BackstayError(Code.FAILED_PRECONDITION, f"{server.name} cannot check {path}: {message}")
     severity = SEVERITIES[min(item.get("severity") or 1, len(SEVERITIES)) - 1]
     is_syntax = severity == "error" and bool(says(server.syntax))
-    if not is_syntax:
-        severity = "error" if says(server.errors) else "warning" if says(server.warnings) else severity
+    if is_syntax or says(server.errors):
+        severity = "error"
+    elif says(server.warnings):
+        severity = "warning"
     start, unresolved = Position.start_of(item["range"]), says(server.unresolved, message.partition("\n")[0])
     line, column = start.line + 1, text.column(start) + 1
     module = unresolved.group(1) if unresolved else ""

@@ -40,6 +40,12 @@ class Target(TypedDict, total=False):
 Targets = Target | list[Target] | None
 
 
+def targets_in(answer: Targets) -> list[Target]:
+    if isinstance(answer, list):
+        return answer
+    return [answer] if answer else []
+
+
 class Diagnostic(TypedDict, total=False):
     range: Required[Range]
     message: Required[str]

@@ -28,7 +28,7 @@ class PythonTools:
     def __init__(self, folder: Path, auto_install: bool) -> None:
         self._folder = folder
         self._auto_install = auto_install
-        self._failed: dict[str, float] = {}
+        self._retry_at: dict[str, float] = {}
         self._locks = {name: threading.Lock() for name in ("black", "mypy", "ruff")}
         self._own: dict[str, Tool] = {}
 
@@ -40,10 +40,10 @@ class PythonTools:
             return self._own[name]
         folder = self._folder / f"{name}-{version}-{sys.implementation.cache_tag}"
         with self._locks[name]:
-            is_due = time.monotonic() > self._failed.get(folder.name, 0)
+            is_due = time.monotonic() > self._retry_at.get(folder.name, 0)
             if not folder.is_dir() and self._auto_install and is_due:
                 self._install(f"{name}=={version}", folder)
-                self._failed[folder.name] = time.monotonic() + _RETRY_SECONDS
+                self._retry_at[folder.name] = time.monotonic() + _RETRY_SECONDS
         return Tool(version, str(folder), str(folder / "bin" / name)) if folder.is_dir() else self._own[name]
 
     def _install(self, requirement: str, folder: Path) -> None:

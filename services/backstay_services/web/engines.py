@@ -29,7 +29,9 @@ class Record:
     def state(self) -> str:
         if time.monotonic() < self.rests_until:
             return "resting"
-        return "failing" if self.failures_in_a_row else "ok" if self.queries else "untried"
+        if self.failures_in_a_row:
+            return "failing"
+        return "ok" if self.queries else "untried"
 
 
 class EngineHealth:

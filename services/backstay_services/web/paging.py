@@ -18,8 +18,10 @@ def _blocks(text: str) -> Iterator[str]:
     fence = ""
     for line in text.splitlines(keepends=True):
         lines.append(line)
-        if marks := _FENCE.match(line):
-            fence = marks.group(1) if not fence else "" if line.strip() == fence else fence
+        if not fence and (marks := _FENCE.match(line)):
+            fence = marks.group(1)
+        elif line.strip() == fence:
+            fence = ""
         if not fence and not line.strip():
             yield "".join(lines)
             lines = []

@@ -92,5 +92,8 @@ def _checked(client: Caller, step: api.RunStepsRequestStep, earlier: list[Step],
 
 
 def _is_deeper(value: Any, depth: int) -> bool:
-    items = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
-    return depth < 0 or any(_is_deeper(item, depth - 1) for item in items)
+    if depth < 0:
+        return True
+    if isinstance(value, dict):
+        value = list(value.values())
+    return isinstance(value, list) and any(_is_deeper(item, depth - 1) for item in value)

@@ -53,7 +53,7 @@ def recall(client: Caller, query: str) -> api.RecallAnswer:
     archive, model = _Archive(client), client.host.recall_model
     reply = None if model else _on_the_stack(client, archive, query)
     reply = reply or cast(api.RecallAnswer, recalling.recall(query, archive, model, client.seconds_left(_SECONDS)))
-    if archive.problems and not reply["sources"] and "The store" in archive.problems:
+    if not reply["sources"] and "The store" in archive.problems:
         raise archive.problems["The store"]
     notes = [f"{place} was not searched: {error.message}" for place, error in archive.problems.items()]
     if notes:

@@ -84,7 +84,9 @@ class _Log:
     def __init__(self, client: Caller, root: Path) -> None:
         self._client, self._root = client, root
         self.notes: list[str] = []
-        self.has_failed = self.was_late = False
+        self.was_late = False
+        # Of the latest command.
+        self._has_failed = False
 
     def output(self, *arguments: str) -> bytes:
         """As far as git gets in time."""
@@ -98,13 +100,13 @@ class _Log:
             output, _ = process.communicate()
             self.was_late = True
             self.notes.append("git ran out of time, so older commits may be missing.")
-        self.has_failed = process.returncode > 0 and "log" in arguments
+        self._has_failed = process.returncode > 0
         return output
 
     def commits(self, path: str, lines: tuple[int, int], limit: int) -> list[api.HistoryCommit]:
         options = (*_LOG, _COMMIT, "--no-patch", f"--max-count={limit + 1}")
         output = self.output(*options, "--find-renames", f"-L{lines[0]},{lines[1]}:{path}", "HEAD")
-        if self.has_failed:
+        if self._has_failed:
             self.notes.append("git lacks the file's old versions, so these are the commits of the whole file.")
             output = self.output(*options, "--no-renames", "HEAD", "--", path)
         records = [record.split("\1") for record in output.decode(errors="replace").split("\0")]

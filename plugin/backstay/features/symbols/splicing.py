@@ -27,7 +27,7 @@ def lines_of(text: str) -> list[str]:
 def spliced(text: str, span: Span, action: str, new: str, gap: int) -> str:
     """`gap` is the number of blank lines that set an insertion apart."""
     lines = lines_of(text)
-    ending = next((own for line in (lines[span.code], lines[0]) if (own := line[len(line.rstrip("\r\n")) :])), "\n")
+    ending = _ending(lines[span.code]) or _ending(lines[0]) or "\n"
     lacks_last_ending = not text.endswith(("\r", "\n"))
     if lacks_last_ending:
         lines[-1] += ending
@@ -66,6 +66,10 @@ def _with_its_blank_lines(lines: Sequence[str], span: Span) -> slice:
         return slice(span.start - above, span.end)
     is_first = span.start == above or len(_indent(lines[span.start - above - 1])) < len(_indent(lines[span.code]))
     return slice(span.start, span.end + below) if is_first or above >= below else slice(span.start - above, span.end)
+
+
+def _ending(line: str) -> str:
+    return line[len(line.rstrip("\r\n")) :]
 
 
 def _indent(line: str) -> str:

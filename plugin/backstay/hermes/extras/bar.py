@@ -57,7 +57,7 @@ def _forms(readings: Readings, width: int) -> Iterator[list[Fragment]]:
     """From the fullest to the shortest. A fault is the last thing to go."""
     uses, down = readings.uses, readings.down
     icons = {name: _ICONS.get(name, _OTHER) for name in (*_ALWAYS_NAMED, *uses)}
-    role = "💭 REF" if readings.references else "🎯 AGG" if readings.is_moa else ""
+    role = _role(readings)
     speed = (_DIM, f"{readings.tokens_per_second:.1f} t/s" if readings.tokens_per_second else "")
     saved = _compact(readings.tokens_saved) if readings.tokens_saved > 0 else ""
     mark = (_BAD, "✗") if down else (_GOOD, "" if down is None else "●")
@@ -79,5 +79,13 @@ def _forms(readings: Readings, width: int) -> Iterator[list[Fragment]]:
     yield [mark]
 
 
+def _role(readings: Readings) -> str:
+    if readings.references:
+        return "💭 REF"
+    return "🎯 AGG" if readings.is_moa else ""
+
+
 def _compact(number: int) -> str:
-    return f"{number / 1e6:.1f}M" if number >= 999_950 else f"{number / 1e3:.1f}K" if number >= 1000 else str(number)
+    if number >= 999_950:
+        return f"{number / 1e6:.1f}M"
+    return f"{number / 1e3:.1f}K" if number >= 1000 else str(number)

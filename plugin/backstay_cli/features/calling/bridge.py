@@ -38,10 +38,10 @@ def serve(client: Client) -> None:
 
     async def call_tool(context: Any, params: types.CallToolRequestParams) -> types.CallToolResult:
         try:
-            # Through backstay_call, a tool that is not listed meets the same refusals as it would there.
-            listed = params.name in {tool.name for tool in client.tools()}
-            call = (params.name, params.arguments)
-            name, arguments = call if listed else ("backstay_call", dict(zip(("name", "arguments"), call, strict=True)))
+            name, arguments = params.name, params.arguments
+            if name not in {tool.name for tool in client.tools()}:
+                # Through backstay_call, it meets the same refusals as it would there.
+                name, arguments = "backstay_call", {"name": name, "arguments": arguments}
             reply, failed = await anyio.to_thread.run_sync(client.call, name, arguments, abandon_on_cancel=True), False
         except BackstayError as error:
             reply, failed = error.to_json(), True

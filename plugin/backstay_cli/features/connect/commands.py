@@ -95,14 +95,15 @@ def _connection(url: str | None, token: str | None, allow_http: bool) -> dict[st
         return {"executable": executable()}
     if not url.startswith(("http://", "https://")):
         raise BackstayError(
-            "invalid_argument", f"{url!r} is not a gateway's URL; it must start with http:// or https://."
+            Code.INVALID_ARGUMENT, f"{url!r} is not a gateway's URL; it must start with http:// or https://."
         )
     earlier = saved if url == saved.get("url") else {}
     token = token or os.environ.get("BACKSTAY_TOKEN") or earlier.get("token", "")
     allows_http = allow_http or ClientSettings.load().allow_http or earlier.get("allow_http")
-    return {"executable": executable(), "url": url, "token": token.strip()} | (
-        {"allow_http": "1"} if allows_http else {}
-    )
+    connection = {"executable": executable(), "url": url, "token": token.strip()}
+    if allows_http:
+        connection["allow_http"] = "1"
+    return connection
 
 
 def _apply(changes: list[Change], dry_run: bool) -> None:

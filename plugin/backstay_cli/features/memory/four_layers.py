@@ -69,7 +69,9 @@ def _lines(path: Path) -> Iterator[Json]:
         try:
             if line.strip():
                 record = json.loads(line)
-                yield record | {"content": record["content"] + ""}
+                if not isinstance(record["content"], str):
+                    raise TypeError("`content` is not text")
+                yield record
         except (ValueError, TypeError, KeyError, RecursionError):
             message = f"Line {number} of {path} is not a JSON object with `content`. Mend or delete it."
             raise BackstayError(Code.INVALID_ARGUMENT, f"{message} Nothing was imported.") from None

@@ -61,8 +61,10 @@ def _parsed(name: str, data: bytes) -> list[Json]:
     entries: list[Json] = []
     tool = catalog.find("memory_restore")
     for number, line in enumerate(re.split(r"\r\n?|\n", decode(data)), 1):
+        if not line.strip():
+            continue
         try:
-            entries += validate(tool, {"entries": [json.loads(line)]})["entries"] if line.strip() else []
+            entries += validate(tool, {"entries": [json.loads(line)]})["entries"]
         except (ValueError, RecursionError, BackstayError) as error:
             advice = "Nothing was imported. Each line must be a JSON object, as `backstay memory export` writes them."
             raise BackstayError(

@@ -5,6 +5,7 @@ from backstay.common.catalog import Json
 from backstay.common.redaction import redact
 from backstay.common.units import counted
 
+from .process import OUT_OF_TIME
 from .results import Failure
 from .trial import Trial
 
@@ -61,11 +62,11 @@ def _verdict(
     so_far = f"{counted(passes, 'test')} passed in {counted(ran, 'file')}."
     if troubles or left:
         causes = [f"{trouble.rstrip('.')}." for trouble in troubles[:_MOST_TROUBLES]]
-        if not troubles or any("time was up" in trouble for trouble in troubles):
+        if not troubles or any(OUT_OF_TIME in trouble for trouble in troubles):
             causes.append("Call again to go on, or raise `budget_seconds`.")
-        return "inconclusive", " ".join(
-            [so_far, *([f"{counted(left, 'test file')} did not run."] if left else []), *causes]
-        )
+        if left:
+            so_far += f" {counted(left, 'test file')} did not run."
+        return "inconclusive", " ".join([so_far, *causes])
     if passes:
         return "passed", f"{so_far} No other can reach the change."
     if ran:

@@ -28,7 +28,6 @@ _COLOUR = re.compile(r"\x1b\[[\d;]*m")
 # Windows allows 32,767 characters for a whole command.
 _LONGEST_WORD = 20_000
 _MOST_OF_ERROR, _LINES_OF_ERROR = 4000, 6
-_COLOUR = re.compile(r"\x1b\[[\d;]*m")
 _NOT_THE_PROJECTS = {"node_modules", "site-packages", "vendor"}
 
 

@@ -6,10 +6,7 @@ from typing import Any
 
 from backstay_proto.v1 import tasks_pb2 as pb
 
-from .. import (
-    leases,
-    views,
-)
+from .. import leases, views
 from ..settings import AgencySettings
 from ..store import Ledger, Store
 from ..task import ENDED, Origin

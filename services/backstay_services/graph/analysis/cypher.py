@@ -30,7 +30,11 @@ _FORBIDDEN = re.compile(r"(?<![.\w])(LOAD\s+(FROM|WITH)|CALL\s+\w+\s*\(|(CREATE|
 
 def _table(graph: Graph, symbol: Symbol) -> str:
     kind = graph[symbol].kind
-    return "File" if kind == "file" else "Function" if kind in FUNCTIONS else "Variable" if kind in VALUES else "Class"
+    if kind == "file":
+        return "File"
+    if kind in FUNCTIONS:
+        return "Function"
+    return "Variable" if kind in VALUES else "Class"
 
 
 def _tables(graph: Graph) -> dict[str, list[tuple[object, ...]]]:

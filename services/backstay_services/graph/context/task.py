@@ -75,17 +75,18 @@ class TaskContext:
         unshown = self._add_named(named)
         self._add_rest([s for s in order if self._is_new(s) and scores[s] >= _LEAST_FOR_A_LINE * best])
 
-        shown = [symbol for symbol in order if symbol in self._presented]
-        page.symbols = [Shown(label(s), s.path, graph[s].line, graph[s].end_line) for s in shown if s.name][
-            :_MOST_SYMBOLS
-        ]
+        shown = [symbol for symbol in order if symbol.name and symbol in self._presented][:_MOST_SYMBOLS]
+        page.symbols = [Shown(label(s), s.path, graph[s].line, graph[s].end_line) for s in shown]
         page.named = dict.fromkeys([*(path for path in ranking.files(sums) if path in page.named), *page.named])
-        notes = (
-            [] if page.pieces else ["Nothing fits in this budget." if order else "Nothing matches. Try other words."]
-        )
-        notes += [f"Not found in this repository: {', '.join(named.absent)}."] if named.absent else []
-        notes += [f"No room for {', '.join(unshown)}; read_symbol has them."] if unshown else []
-        notes += [f"{named.passed_over} later identifiers were not looked up one by one."] if named.passed_over else []
+        notes = []
+        if not page.pieces:
+            notes.append("Nothing fits in this budget." if order else "Nothing matches. Try other words.")
+        if named.absent:
+            notes.append(f"Not found in this repository: {', '.join(named.absent)}.")
+        if unshown:
+            notes.append(f"No room for {', '.join(unshown)}; read_symbol has them.")
+        if named.passed_over:
+            notes.append(f"{named.passed_over} later identifiers were not looked up one by one.")
         page.note = " ".join(notes) or None
         return page
 

@@ -131,8 +131,9 @@ class Project:
         settings = re.sub(r"#.*", "", self.settings_above(path))
         # The years 89 to 99 come first.
         years = sorted(_STANDARDS[language].findall(settings), key=lambda year: (year < "80", year))
-        year = years[-1] if years else _USUAL_CPP_STANDARD if language == "c++" else ""
-        standard = [f"-std=gnu{language[1:]}{year}"] if year else []
+        if not years and language == "c++":
+            years = [_USUAL_CPP_STANDARD]
+        standard = [f"-std=gnu{language[1:]}{years[-1]}"] if years else []
         warnings = re.findall(r"(?<![\w-])(?:-W(?!error)[a-z][\w+=-]+|-pedantic)(?![\w,-])", settings)
         chosen = flags.safe([*standard, *(dict.fromkeys(warnings) if "-Werror" in settings else ())])
         all_flags = (*chosen, *self._own_folders(path), *self._usual_folders)
@@ -151,9 +152,15 @@ class Project:
                 if fitting and not (name[0] == '"' and beside in fitting):
                     nearest = max(fitting, key=lambda each: _shared_depth(each, path))
                     folder = f"{TREE}{nearest}".removesuffix(ending)
-                    # A project's own `string.h` must not hide the system's.
-                    found["-iquote" if name[0] == '"' else "-I" if "/" in name else "-idirafter", folder] = None
+                    found[_flag_to_find(name), folder] = None
         return [word for pair in found for word in pair]
+
+
+def _flag_to_find(include: str) -> str:
+    if include.startswith('"'):
+        return "-iquote"
+    # A project's own `string.h` must not hide the system's.
+    return "-I" if "/" in include else "-idirafter"
 
 
 def _is_for_another_language(flag: str, language: str) -> bool:

@@ -131,7 +131,9 @@ def inspect(skill: Skill, task_id: str) -> api.SkillInspection:
     skill.text()  # Refuses one that would be too large to activate.
     files = read_files(skill.folder)
     findings = scan(files)
-    verdict = "blocked" if any(finding["blocks"] for finding in findings) else "caution" if findings else "clean"
+    verdict = "caution" if findings else "clean"
+    if any(finding["blocks"] for finding in findings):
+        verdict = "blocked"
     reply: api.SkillInspection = {"verdict": verdict, "identifier": skill.identifier, "hash": _hash(files)}
     if verdict != "blocked":
         token, expires = secrets.token_hex(16), time.time() + _TOKEN_SECONDS

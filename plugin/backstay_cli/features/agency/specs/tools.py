@@ -61,9 +61,10 @@ class _Sync:
 
     def _links(self) -> Iterator[Json]:
         after = ""
-        while page := origin.send(self._client, api.ORCHESTRA_LINKS, api.LinksRequest(repo=self._repo, after=after))[
-            "links"
-        ]:
+        while True:
+            asked = api.LinksRequest(repo=self._repo, after=after)
+            if not (page := origin.send(self._client, api.ORCHESTRA_LINKS, asked)["links"]):
+                return
             yield from map(dict, page)
             after = page[-1]["issue_id"]
 

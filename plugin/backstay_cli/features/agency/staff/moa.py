@@ -57,6 +57,16 @@ class Presets:
     def enabled(self) -> bool:
         return bool(self.policy.get("enabled", True))
 
+    def why_not(self, name: str) -> str:
+        """Empty if that preset can be used."""
+        if self.unavailable:
+            return self.unavailable
+        if not self.enabled:
+            return "`agency.moa.enabled` is off in config.yaml."
+        if not self.by_name.get(name, {}).get("enabled"):
+            return f"The preset {name} is missing or disabled."
+        return ""
+
     def triggers(self) -> dict[str, str]:
         usual = str(self.policy.get("default_preset") or self.default)
         return dict.fromkeys(TRIGGERS, usual) | {str(k): str(v) for k, v in section(self.policy, "triggers").items()}
@@ -148,12 +158,7 @@ def recommend(task: str, trigger: str) -> api.MoaAdvice:
     if not named:
         return {"recommended": False, "reason": f"One model should do; no trigger matches ({', '.join(triggers)})."}
     preset = triggers[named]
-    obstacle = (
-        presets.unavailable
-        or ("`agency.moa.enabled` is off in config.yaml." if not presets.enabled else "")
-        or ("" if presets.by_name.get(preset, {}).get("enabled") else f"The preset {preset} is missing or disabled.")
-    )
-    if obstacle:
+    if obstacle := presets.why_not(preset):
         return {"recommended": False, "reason": f"{reason} {obstacle}", "trigger": named}
     start = "`/moa PROMPT`" if preset == presets.default else f"`/model {preset} --provider moa`"
     calls = len(presets.by_name[preset]["reference_models"]) + 1

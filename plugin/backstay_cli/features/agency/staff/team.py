@@ -33,7 +33,9 @@ def _relay(client: Caller) -> tuple[dict[str, api.Peer], list[api.Peer]]:
 
 
 def _state(peer: api.Peer, running: bool = False) -> str:
-    return "disabled" if peer.get("disabled") else "awake" if running or peer.get("online") else "asleep"
+    if peer.get("disabled"):
+        return "disabled"
+    return "awake" if running or peer.get("online") else "asleep"
 
 
 def _local_member(profile: Profile, peer: api.Peer) -> _Member:

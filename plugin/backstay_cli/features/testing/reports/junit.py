@@ -37,7 +37,8 @@ def _failure(remains: Remains, path: str, test: str, case: ElementTree.Element, 
     if not trace:
         # CTest says only that it failed, and keeps what the program printed.
         trace = (case.findtext("system-out") or "").strip()[-_MOST_PRINTED:]
-        message = message if not trace else trace if message == "Failed" else f"{message}\n{trace}"
+        if trace:
+            message = trace if message == "Failed" else f"{message}\n{trace}"
     frames = list(_java_frames(remains, path, trace)) or frames_in(trace)
     return Failure(path, test, message or before_frames(trace) or "It failed with no message.", frames)
 
