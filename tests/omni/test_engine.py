@@ -224,6 +224,11 @@ def test_a_failing_run_that_quotes_much_code_is_not_taken_for_source(compress, k
         " create mode 100644 src/{}.py",
         "Would reformat: src/{}.py",
         "deployment.apps/{} configured",
+        "INFO  [db.migration] Running upgrade r1 -> r2, {}",
+        "[sync] deleting old/{}.txt",
+        "Plugin: {} was removed.",
+        " src/{}.py | 12 ++--",
+        "├─ {}@1.2.0",
     ],
 )
 def test_each_thing_that_was_installed_removed_or_changed_is_named(compress, line):
@@ -249,3 +254,36 @@ def test_a_call_that_bypasses_the_client_is_redacted_too(stack):
     _, reply = stack.http("/v1/tools/omni_compress", {"text": noisy() + "password=hunter2hunter2\n"})
     _, stored = stack.http("/v1/tools/omni_rewind", {"hash": reply["hash"], "full": True})
     assert ("hunter2" in reply["text"] + stored["text"], FAULT in stored["text"]) == (False, True)
+
+
+def test_a_service_that_logs_its_deletions_is_still_folded():
+    log = "".join(f"10:04:{n % 60:02} INFO deleted session {name}\n" for n, name in enumerate(NAMES))
+    assert distil(log, "./serve").text.count("deleted") == 2
+
+
+def test_a_recursion_keeps_its_ends_and_the_frames_around_it():
+    frames = "".join(f"#{n}  0x00005555 in walk (n={n}) at a.c:5\n" for n in range(1, 60))
+    text = distil(f"#0  0x00005551 in leaf () at a.c:4\n{frames}#60 0x00005559 in main () at a.c:6\n", "gdb").text
+    assert [line.split()[0] for line in text.splitlines() if line[0] == "#"] == ["#0", "#1", "#2", "#59", "#60"]
+
+
+def test_an_error_in_a_short_paragraph_keeps_the_line_that_names_its_item():
+    def item(name, verdict):
+        return f"at 10:00 page {name}\nhost is up\nrequest is out\n{verdict}\n\n"
+
+    output = "".join(item(name, "ERROR 404" if name == "saves_k" else "page is here") for name in NAMES)
+    text = distil(output, "./fetch", 8).text
+    assert ("page saves_k" in text, "page saves_j" in text) == (True, False)
+
+
+def test_each_finding_stays_without_its_source_or_advice_that_was_given_twice():
+    advice = "  Describe what the method does, so that its callers need not read it.\n"
+    findings = [f"src/{name}.java:4: warning: no comment\n" for name in NAMES[:10]]
+    source = "  public int run{}(int first, int second) {{\n             ^\n"
+    text = distil(PASSES + "".join(each + source.format(n) + advice for n, each in enumerate(findings)) + "Bye\n").text
+    assert (all(each in text for each in findings), text.count(advice), "public" in text) == (True, 2, False)
+
+
+def test_a_small_time_among_equal_ones_is_no_odd_code():
+    lines = [f"job {name} held 0.0{int(n % 17 > 0)}s\n" for n, name in enumerate(NAMES)]
+    assert distil("".join(lines), "./jobs").text.count("job") == 2

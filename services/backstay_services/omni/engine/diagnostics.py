@@ -15,8 +15,11 @@ _MOST_OF_LIBRARIES = 5
 _COPIES = 2
 # A line this long is not worth seeing twice, as when a build shows a command and then shows it again as failed.
 _LONG_LINE = 500
+# A shorter line may be a value or a status, and costs little more than the mark of its cut.
+_SENTENCE = 50
 _EXAMPLES = 3
 _GRAVE = re.compile(r"(?i)err(?:or|!)|fail|fatal|exception")
+_ADDRESS = re.compile(r"0x[0-9a-f]{8,}")
 _QUOTED = re.compile(r""""[^"]*"|'[^']*'|`[^`]*`|‘[^’]*’""")  # noqa: RUF001
 
 
@@ -30,6 +33,16 @@ def copies(lines: Lines, kinds: Sequence[Kind]) -> Iterator[int]:
             if seen[lines.texts[index]] > _COPIES:
                 # Code with no place above it would read as part of the frame before.
                 yield from extent_of(lines.shapes, kinds, index) if kinds[index] is Kind.FRAME else [index]
+
+
+def boilerplate(lines: Lines, kinds: Sequence[Kind]) -> Iterator[int]:
+    """A sentence that has been shown twice already, such as the advice under each finding of a rule."""
+    seen: defaultdict[str, int] = defaultdict(int)
+    for index in positions(kinds, Kind.PLAIN):
+        if len(sentence := (lines.texts[index] or "").strip()) >= _SENTENCE:
+            seen[sentence] += 1
+            if seen[sentence] > _COPIES:
+                yield index
 
 
 def echoes(lines: Lines) -> Iterator[int]:
@@ -82,7 +95,7 @@ def about_libraries(lines: Lines, kinds: Sequence[Kind]) -> Iterator[int]:
     alike: defaultdict[tuple[str, ...], list[int]] = defaultdict(list)
     for index in positions(kinds, Kind.ERROR, Kind.WARNING):
         if LIBRARY.search(shape := lines.shapes[index]) and not _GRAVE.search(shape):
-            words = (lines.texts[index] or "").split()
+            words = _ADDRESS.sub("", lines.texts[index] or "").split()
             alike[tuple(word for word in words if not LIBRARY.search(word))].append(index)
     for indexes in alike.values():
         if len(indexes) > _MOST_OF_LIBRARIES:

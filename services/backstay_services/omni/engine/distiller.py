@@ -77,7 +77,8 @@ def _select(output: str, intent: Intent, exit_code: int | None, budget: int) -> 
     kept = selection.kept
     text, cuts = _render(lines, kept)
     saves_little = len(text) > (1 - _LEAST_SAVING_IN_DOUBT) * len(output)
-    if not cuts or (saves_little and not (failed or intent is Intent.LOG or shows_work(lines, kinds))):
+    is_work = failed or intent is Intent.LOG or selection.narrates or shows_work(lines, kinds)
+    if not cuts or (saves_little and not is_work):
         return None
     for dispensable in _DISPENSABLE:
         if len(text) > budget:

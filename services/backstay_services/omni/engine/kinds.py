@@ -49,7 +49,7 @@ def _word_of(words: list[str]) -> re.Pattern[str]:
 _PREFIX = re.compile("|".join(FORMATS["prefixes"]))
 _CERTAIN, _LIKELY = _one_of(FORMATS["certain"]), _one_of(FORMATS["likely"])
 _ERROR, _WARNING = _word_of(FORMATS["words"]["error"]), _word_of(FORMATS["words"]["warning"])
-_DEBUGGING = re.compile(r"(?:[0:.,TZ -]+ )?(?:[\w.]+ )?\[?(?:DEBUG|TRACE|LOG|debug0?|trace|verbose)[\]: ]")
+DEBUGGING = re.compile(r"(?:[0:.,TZ -]+ )?(?:[\w.]+ )?\[?(?:DEBUG|TRACE|LOG|debug0?|trace|verbose)[\]: ]")
 _EXCEPTION = re.compile(r"(?:Error|Exception|Warning)(?::| \[|$)")
 _NONE_FAILED = re.compile(r"(?i)(?<![\w.:])0 (?:errors?|fail\w*)|(?:errors?|fail\w*)[:=] ?0(?![\w.])")
 # Lines that differ only by a hash or a UUID need classifying only once.
@@ -57,6 +57,8 @@ _HEX_ID = re.compile(r"(?<=[ =/\"\[])(?=[a-f-]{0,9}0)(?![0-]{7})[a-f0-]{8,}+(?![
 LIBRARY = re.compile("|".join(FORMATS["words"]["library"]))
 # `src/a.c:3:1`, `a.ts(3,1)`, `A.java:[3,1]`, or `3:1` under a file's name.
 PLACE = re.compile(r"(?:\[\w+\] |--> |\w: )?(?P<file>[^\s:]+\.[A-Za-z]\w*)(?::0|\(0,0\)|:\[0,0\])(?::0)?(?!\S*/)|0:0 ")
+# What a program puts before its own words: times, counters, bullets, a level, `[tag]` or `name:`.
+LEAD = r"\s*+(?:(?:[^\sA-Za-z]++|0-0-0T\S++|\[[^\]]*+\]:?|(?i:info|debug|trace|notice):?|\S++(?<=:)|\w++ >) ++){0,6}"
 # `rustc` and `ruff` give the place on the line after the message.
 ARROW = "--> "
 
@@ -68,7 +70,7 @@ def kind_of(shape: str) -> Kind:
     if match := _CERTAIN.match(line):
         return Kind(str(match.lastgroup))
     # A program that really fails says so at a higher level.
-    if _DEBUGGING.match(line):
+    if DEBUGGING.match(line):
         return Kind.PLAIN
     lowered = f" {line.lower()}"
     error, warning = _ERROR.search(lowered), _WARNING.search(lowered)

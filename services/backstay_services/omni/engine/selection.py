@@ -3,7 +3,7 @@
 import itertools
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from . import diagnostics, traces
 from .changes import unnamed_changes
@@ -11,6 +11,7 @@ from .chatter import chatter, gist_of
 from .data import patch_lines, table_lines
 from .kinds import ARROW, LIBRARY, PLACE, ROUTINE, Kind, positions
 from .lines import Lines, indentation
+from .narration import headings, narration
 from .templates import MANY, repetitions
 
 _DECORATION = (Kind.FILLER, Kind.EXCERPT, Kind.UNDERLINE)
@@ -22,6 +23,8 @@ _LEAST_IN_BACKGROUND = 8
 _WORDS_OF_A_LEVEL = 3
 _MOST_DETAILS = 12
 _MOST_LISTED = 100
+_LAST_STEPS = 3
+_SHORT_PARAGRAPH = 6
 _PYTEST_PLACE = re.compile(r"\S+\.py:0: [\w.]+")
 _TEST_NAME = re.compile(r"::(.+?)(?: - |$| FAILED| ERROR)")
 
@@ -31,6 +34,8 @@ class Selection:
         self._failed = failed
         self._lines, self._shapes, self._kinds = lines, lines.shapes, list(kinds)
         self.kept = [text is not None for text in lines.texts]
+        # Whether it tells of the steps of some work, which a document does not.
+        self.narrates = False
 
     def cut_routine(self) -> None:
         """Cut passing tests and progress, which no file or listing is mistaken for."""
@@ -46,11 +51,13 @@ class Selection:
         self._set(self._indexes(*_DECORATION), False)
         self._cut_routine()
         self._set(traces.library_frames(shapes, kinds), False)
+        self._set(traces.recursion(lines, kinds), False)
         self._set(diagnostics.copies(lines, kinds), False)
         self._set(traces.flagged_source(kinds), True)
         self._set(diagnostics.floods(lines, kinds), False)
         self._set(diagnostics.about_libraries(lines, kinds), False)
         self._cut_repetition()
+        self._set(diagnostics.boilerplate(lines, kinds), False)
         self._cut_spare_titles()
         self._keep_ends_of_traces()
         self._keep_context()
@@ -75,18 +82,30 @@ class Selection:
         candidates = [index for index in self._indexes(Kind.PLAIN) if self.kept[index]]
         groups = list(repetitions(self._lines, candidates, failed=self._failed))
         groups += self._chatter(set(itertools.chain.from_iterable(groups)))
+        repeated = set(itertools.chain.from_iterable(groups))
+        told = narration(self._lines, [index for index in candidates if index not in repeated], groups)
+        self.narrates = told.shows_work
         quiet = [not kept for kept in self.kept]
-        for index in itertools.chain.from_iterable(groups):
+        for index in repeated | told.steps:
             quiet[index] = True
+        stretches = list(self._long_stretches(quiet))
+        for stretch in stretches:
+            self.kept[stretch.start : stretch.stop] = [False] * len(stretch)
+        self._set(headings(self._shapes, stretches, told.steps - repeated), True)
+        self._set((members[0] for members in groups if members[0] not in told.steps), True)
+        self._set(told.examples, True)
+        # The last steps say where the result is.
+        self._set((index for index in told.steps if index >= len(quiet) - _LAST_STEPS), True)
+        # The last of a long run says how far the work got.
+        self._set((members[-1] for members in groups if 4 * len(members) >= len(candidates)), True)
+
+    def _long_stretches(self, quiet: list[bool]) -> Iterator[range]:
         start = 0
         for is_quiet, stretch in itertools.groupby(quiet):
             end = start + len(list(stretch))
             if is_quiet and sum(map(bool, self._shapes[start:end])) >= _LEAST_STRETCH:
-                self.kept[start:end] = [False] * (end - start)
+                yield range(start, end)
             start = end
-        self._set((members[0] for members in groups), True)
-        # The last of a long run says how far the work got.
-        self._set((members[-1] for members in groups if 4 * len(members) >= len(candidates)), True)
 
     def _chatter(self, known: set[int]) -> list[list[int]]:
         """Beside a failure that is named, the rest is background. Otherwise a rare line may be the only news."""
@@ -136,10 +155,20 @@ class Selection:
             if index and (shapes[index].lstrip().startswith(ARROW) or (is_trouble and kinds[index - 1] is Kind.PLAIN)):
                 kept[index - 1] = True
             if is_trouble:
+                self._keep_start_of_paragraph(index)
                 self._keep_indented_under(index, _MOST_LISTED if shapes[index].endswith(":") else _MOST_DETAILS)
         for index in self._indexes(Kind.PLAIN) if self._failed else ():
             if kept[index] and shapes[index].endswith(":"):
                 self._keep_indented_under(index, _MOST_LISTED)
+
+    def _keep_start_of_paragraph(self, index: int) -> None:
+        """Where each item has a short paragraph, its first line says which item the error is about."""
+        for start in range(index - 1, max(0, index - _SHORT_PARAGRAPH), -1):
+            if not self._shapes[start]:
+                return
+            if not self._shapes[start - 1]:
+                self.kept[start] |= self._kinds[start] is Kind.PLAIN
+                return
 
     def _keep_indented_under(self, index: int, most: int) -> None:
         shapes, kinds, depth = self._shapes, self._kinds, indentation(self._shapes[index])
@@ -165,4 +194,4 @@ class Selection:
         self._set(patch_lines(self._shapes), True)
         self._set(table_lines(self._shapes, self._kinds), True)
         self._set(itertools.islice((i for i in reversed(range(len(self.kept))) if self._shapes[i]), 1), True)
-        self._set(list(unnamed_changes(self._lines, self.kept)), True)
+        self._set(list(unnamed_changes(self._lines, self._kinds, self.kept)), True)

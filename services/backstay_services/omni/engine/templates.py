@@ -118,7 +118,8 @@ def _with_odd_numbers(indexes: list[int], words_of: Rows, shapes_of: Rows) -> se
         values: Sequence[str | int] = column
         counts = Counter(values)
         commonest = max(counts.values())
-        if len(counts) <= _MOST_CODES:
+        # A fraction is a measurement, however few values it takes.
+        if len(counts) <= _MOST_CODES and "0.0" not in shape:
             rare = {value for value, count in counts.items() if _stands_out(count, commonest)}
         else:
             values = list(map(len, column))

@@ -4,7 +4,7 @@ import itertools
 import re
 from collections.abc import Iterator, Sequence
 
-from .kinds import LIBRARY, Kind, positions
+from .kinds import LIBRARY, PLACE, Kind, positions
 from .lines import Lines, indentation
 
 # Go and Rust name the function on the line before its place.
@@ -12,6 +12,7 @@ _AFTER_ITS_FUNCTION = re.compile(r"\s*(?:at \S+\.rs:|\S+\.(?:go|s):0)")
 # Python shows the code after its place, and lists the innermost frame last.
 _BEFORE_ITS_CODE = re.compile(r'\s*File "|.*:0: in ')
 _SHOWN_SOURCE_LINES = 3
+_FINDINGS = (Kind.ERROR, Kind.WARNING)
 
 
 def library_frames(shapes: Sequence[str], kinds: Sequence[Kind]) -> Iterator[int]:
@@ -24,6 +25,17 @@ def library_frames(shapes: Sequence[str], kinds: Sequence[Kind]) -> Iterator[int
             trace = []
         trace.append((index, extent))
     yield from _outside_the_project(shapes, trace)
+
+
+def recursion(lines: Lines, kinds: Sequence[Kind]) -> Iterator[int]:
+    """Of frames in a row at one place, all but the ends. A debugger numbers them, so they are not copies."""
+
+    def place(index: int) -> str:
+        text = lines.texts[index] or ""
+        return text.split()[-1] if text.lstrip().startswith("#") else text
+
+    for _, run in itertools.groupby(positions(kinds, Kind.FRAME), place):
+        yield from list(run)[2:-1]
 
 
 def extent_of(shapes: Sequence[str], kinds: Sequence[Kind], index: int) -> range:
@@ -52,7 +64,8 @@ def _outside_the_project(shapes: Sequence[str], trace: list[tuple[int, range]]) 
 def quoted_source(shapes: Sequence[str], kinds: Sequence[Kind]) -> Iterator[int]:
     """Code that is quoted with no gutter: above an underline, and what pytest shows above the failing line."""
     for index in positions(kinds, Kind.UNDERLINE):
-        if index and shapes[index - 1].startswith("0 "):
+        is_under_a_finding = index > 1 and kinds[index - 2] in _FINDINGS and PLACE.match(shapes[index - 2])
+        if index and (shapes[index - 1].startswith("0 ") or (is_under_a_finding and kinds[index - 1] is Kind.PLAIN)):
             yield index - 1
     for index in positions(kinds, Kind.ERROR):
         if shapes[index].startswith(">   "):
