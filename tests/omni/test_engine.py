@@ -267,11 +267,12 @@ def test_a_recursion_keeps_its_ends_and_the_frames_around_it():
     assert [line.split()[0] for line in text.splitlines() if line[0] == "#"] == ["#0", "#1", "#2", "#59", "#60"]
 
 
-def test_an_error_in_a_short_paragraph_keeps_the_line_that_names_its_item():
+@pytest.mark.parametrize("news", ["ERROR 404", "it has moved elsewhere for good"])
+def test_news_in_a_short_paragraph_keeps_the_line_that_names_its_item(news):
     def item(name, verdict):
         return f"at 10:00 page {name}\nhost is up\nrequest is out\n{verdict}\n\n"
 
-    output = "".join(item(name, "ERROR 404" if name == "saves_k" else "page is here") for name in NAMES)
+    output = "".join(item(name, news if name == "saves_k" else "page is here") for name in NAMES)
     text = distil(output, "./fetch", 8).text
     assert ("page saves_k" in text, "page saves_j" in text) == (True, False)
 
@@ -287,3 +288,32 @@ def test_each_finding_stays_without_its_source_or_advice_that_was_given_twice():
 def test_a_small_time_among_equal_ones_is_no_odd_code():
     lines = [f"job {name} held 0.0{int(n % 17 > 0)}s\n" for n, name in enumerate(NAMES)]
     assert distil("".join(lines), "./jobs").text.count("job") == 2
+
+
+@pytest.mark.parametrize("line", ["{} works      | PASS |", "3/9 shop:{}    OK     0.01s", ".   ✓ {} works"])
+def test_a_pass_is_known_by_its_verdict_wherever_that_stands(line):
+    passes = [line.format(" ".join(NAMES[n : n + 1 + n % 9])) for n in range(30)]
+    assert distil("\n".join([*passes, "Bye"]), "./check").text.splitlines()[1:] == [
+        passes[0],
+        "[omni: cut lines 2-30]",
+        "Bye",
+    ]
+
+
+def test_a_transfer_keeps_each_name_without_its_meter():
+    text = distil("".join(f"{name}.js\n   6,480 100%   1.63MB/s   0:00:00 (file 7)\n" for name in NAMES) + "Bye\n").text
+    assert ([name for name in NAMES if name not in text], text.count("MB/s")) == ([], 1)
+
+
+def test_numbered_source_goes_after_the_third_place_but_numbered_rows_stay():
+    def finding(name):
+        return f"Issue with {name}\nLocation: {name}.py:8:4\n7\tfirst = load({name})\n8\tsecond = save({name})\n"
+
+    rows = "".join(f"{n}\t{' '.join(NAMES[n : 2 * n])}\n" for n in range(1, 5))
+    text = distil(PASSES + "".join(map(finding, NAMES[:12])) + "See a.py:70\n" + rows + "Bye\n", "./scan", 1).text
+    assert (text.count("Location"), text.count("second = save"), rows in text) == (12, 3, True)
+
+
+def test_addresses_do_not_make_lines_differ():
+    lines = [f"mapped 0x{0x48FB550 + n * 0xABCDE:x} to 0x{0xFEDCBA9 * n + 0xABCDEF:x} as planned\n" for n in range(30)]
+    assert distil("".join(lines), "./map").text.count("mapped") == 2

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from .kinds import ARROW, LIBRARY, PLACE, Kind, positions
-from .lines import Lines
+from .lines import ADDRESS, Lines
 from .templates import repetitions
 from .traces import extent_of
 
@@ -16,10 +16,9 @@ _COPIES = 2
 # A line this long is not worth seeing twice, as when a build shows a command and then shows it again as failed.
 _LONG_LINE = 500
 # A shorter line may be a value or a status, and costs little more than the mark of its cut.
-_SENTENCE = 50
+_SENTENCE = 40
 _EXAMPLES = 3
 _GRAVE = re.compile(r"(?i)err(?:or|!)|fail|fatal|exception")
-_ADDRESS = re.compile(r"0x[0-9a-f]{8,}")
 _QUOTED = re.compile(r""""[^"]*"|'[^']*'|`[^`]*`|‘[^’]*’""")  # noqa: RUF001
 
 
@@ -36,10 +35,10 @@ def copies(lines: Lines, kinds: Sequence[Kind]) -> Iterator[int]:
 
 
 def boilerplate(lines: Lines, kinds: Sequence[Kind]) -> Iterator[int]:
-    """A sentence that has been shown twice already, such as the advice under each finding of a rule."""
+    """Indented advice that has been shown twice already. A line at the margin may be what a finding says."""
     seen: defaultdict[str, int] = defaultdict(int)
     for index in positions(kinds, Kind.PLAIN):
-        if len(sentence := (lines.texts[index] or "").strip()) >= _SENTENCE:
+        if lines.shapes[index][:1].isspace() and len(sentence := (lines.texts[index] or "").strip()) >= _SENTENCE:
             seen[sentence] += 1
             if seen[sentence] > _COPIES:
                 yield index
@@ -95,7 +94,7 @@ def about_libraries(lines: Lines, kinds: Sequence[Kind]) -> Iterator[int]:
     alike: defaultdict[tuple[str, ...], list[int]] = defaultdict(list)
     for index in positions(kinds, Kind.ERROR, Kind.WARNING):
         if LIBRARY.search(shape := lines.shapes[index]) and not _GRAVE.search(shape):
-            words = _ADDRESS.sub("", lines.texts[index] or "").split()
+            words = ADDRESS.sub("", lines.texts[index] or "").split()
             alike[tuple(word for word in words if not LIBRARY.search(word))].append(index)
     for indexes in alike.values():
         if len(indexes) > _MOST_OF_LIBRARIES:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 _ESCAPE = re.compile(r"\x1b(?:\[[0-?]*+[ -/]*+[@-~]|\][^\x07\x1b\n]*+(?:\x07|\x1b\\)|[()][0-9A-Z]|[=>78M])")
 _TO_FIRST_COLUMN = re.compile(r"\x1b\[[01]?G")
 _NUMBER = re.compile("[0-9]+")
+ADDRESS = re.compile("0x[0-9a-fA-F]{6,}")
 _METER = re.compile(r"0 ?%|0 ?/ ?0|[\u2800-\u28ff]|^\s*[-\\|/]?\s*$")
 # Both ends of a longer line stand for it, which bounds the time that any pattern can take.
 _SHAPE_CHARS = 400
@@ -33,12 +34,16 @@ def read_lines(output: str) -> Lines:
     if "\r" in plain:
         shown = [(number, frame) for number, text in enumerate(texts, 1) for frame in _frames(text or "")]
         numbers, texts = [number for number, _ in shown], [frame for _, frame in shown]
-    shapes = _NUMBER.sub("0", "\n".join([text or "" for text in texts])).split("\n")
+    shapes = _zeroed("\n".join([text or "" for text in texts])).split("\n")
     return Lines(texts, numbers, list(map(_trimmed, shapes)))
 
 
 def shape_of(line: str) -> str:
-    return _trimmed(_NUMBER.sub("0", line))
+    return _trimmed(_zeroed(line))
+
+
+def _zeroed(text: str) -> str:
+    return _NUMBER.sub("0", ADDRESS.sub("0x0", text))
 
 
 def _trimmed(shape: str) -> str:

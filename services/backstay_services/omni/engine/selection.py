@@ -36,6 +36,7 @@ class Selection:
         self.kept = [text is not None for text in lines.texts]
         # Whether it tells of the steps of some work, which a document does not.
         self.narrates = False
+        self._steps: set[int] = set()
 
     def cut_routine(self) -> None:
         """Cut passing tests and progress, which no file or listing is mistaken for."""
@@ -44,7 +45,7 @@ class Selection:
 
     def cut_noise(self) -> None:
         lines, shapes, kinds = self._lines, self._shapes, self._kinds
-        for index in list(traces.quoted_source(shapes, kinds)):
+        for index in [*traces.quoted_source(shapes, kinds), *traces.numbered_source(lines)]:
             kinds[index] = Kind.EXCERPT
         for index in [*traces.logs_of_passed_tests(lines, kinds), *traces.announcements(lines, kinds)]:
             kinds[index] = Kind.PASSED
@@ -58,6 +59,7 @@ class Selection:
         self._set(diagnostics.about_libraries(lines, kinds), False)
         self._cut_repetition()
         self._set(diagnostics.boilerplate(lines, kinds), False)
+        self._cut_stranded_signs()
         self._cut_spare_titles()
         self._keep_ends_of_traces()
         self._keep_context()
@@ -84,7 +86,7 @@ class Selection:
         groups += self._chatter(set(itertools.chain.from_iterable(groups)))
         repeated = set(itertools.chain.from_iterable(groups))
         told = narration(self._lines, [index for index in candidates if index not in repeated], groups)
-        self.narrates = told.shows_work
+        self.narrates, self._steps = told.shows_work, told.steps
         quiet = [not kept for kept in self.kept]
         for index in repeated | told.steps:
             quiet[index] = True
@@ -96,6 +98,8 @@ class Selection:
         self._set(told.examples, True)
         # The last steps say where the result is.
         self._set((index for index in told.steps if index >= len(quiet) - _LAST_STEPS), True)
+        for index in [index for index in self._indexes(Kind.PLAIN, Kind.ROW) if not quiet[index]]:
+            self._keep_start_of_paragraph(index)
         # The last of a long run says how far the work got.
         self._set((members[-1] for members in groups if 4 * len(members) >= len(candidates)), True)
 
@@ -136,6 +140,13 @@ class Selection:
             or (copies[self._lines.texts[index]] >= _LEAST_IN_BACKGROUND and shapes[index][0].isalpha())
         ]
 
+    def _cut_stranded_signs(self) -> None:
+        """A line of mere signs, such as `!!`, says nothing between two cuts."""
+        for index in self._indexes(Kind.ROW):
+            is_stranded = 0 < index < len(self.kept) - 1 and not self.kept[index - 1] and not self.kept[index + 1]
+            if is_stranded and not any(map(str.isalnum, self._shapes[index])):
+                self.kept[index] = False
+
     def _cut_spare_titles(self) -> None:
         """A title with nothing left under it goes, if another line names its test."""
         if not (titles := self._indexes(Kind.TITLE)):
@@ -162,7 +173,7 @@ class Selection:
                 self._keep_indented_under(index, _MOST_LISTED)
 
     def _keep_start_of_paragraph(self, index: int) -> None:
-        """Where each item has a short paragraph, its first line says which item the error is about."""
+        """Where each item has a short paragraph, its first line says which item a rare line is about."""
         for start in range(index - 1, max(0, index - _SHORT_PARAGRAPH), -1):
             if not self._shapes[start]:
                 return
@@ -176,7 +187,7 @@ class Selection:
             names_a_frame = kinds[below + 1 : below + 2] == [Kind.FRAME]
             if indentation(shapes[below]) <= depth or kinds[below] not in _DETAILS or names_a_frame:
                 return
-            self.kept[below] = self.kept[below] or kinds[below] is Kind.PLAIN
+            self.kept[below] = self.kept[below] or (kinds[below] is Kind.PLAIN and below not in self._steps)
 
     def _keep_ends_of_traces(self) -> None:
         """Python names the error under the last frame's code. A new place needs it, even if it was seen before."""

@@ -11,6 +11,8 @@ from .lines import Lines, indentation
 _AFTER_ITS_FUNCTION = re.compile(r"\s*(?:at \S+\.rs:|\S+\.(?:go|s):0)")
 # Python shows the code after its place, and lists the innermost frame last.
 _BEFORE_ITS_CODE = re.compile(r'\s*File "|.*:0: in ')
+_NUMBERED = re.compile(r" *0:?(?:\s|$)")
+_LINE_OF_PLACE = re.compile(r"\.[A-Za-z]{1,9}:(\d+)")
 _SHOWN_SOURCE_LINES = 3
 _FINDINGS = (Kind.ERROR, Kind.WARNING)
 
@@ -73,6 +75,18 @@ def quoted_source(shapes: Sequence[str], kinds: Sequence[Kind]) -> Iterator[int]
             while above >= 0 and (shapes[above].startswith("    ") or not shapes[above]):
                 yield above
                 above -= 1
+
+
+def numbered_source(lines: Lines) -> Iterator[int]:
+    """Numbered lines around the place that was just named, from the fourth such excerpt on."""
+    shown = 0
+    for is_numbered, run in itertools.groupby(enumerate(lines.shapes), lambda line: bool(_NUMBERED.match(line[1]))):
+        if not is_numbered or (indexes := [index for index, _ in run])[0] == 0:
+            continue
+        place = _LINE_OF_PLACE.search(lines.texts[indexes[0] - 1] or "")
+        numbers = [(lines.texts[index] or "").split()[0].rstrip(":") for index in indexes]
+        if place and place[1] in numbers and (shown := shown + 1) > _SHOWN_SOURCE_LINES:
+            yield from indexes
 
 
 def flagged_source(kinds: Sequence[Kind]) -> Iterator[int]:
