@@ -317,3 +317,22 @@ def test_numbered_source_goes_after_the_third_place_but_numbered_rows_stay():
 def test_addresses_do_not_make_lines_differ():
     lines = [f"mapped 0x{0x48FB550 + n * 0xABCDE:x} to 0x{0xFEDCBA9 * n + 0xABCDEF:x} as planned\n" for n in range(30)]
     assert distil("".join(lines), "./map").text.count("mapped") == 2
+
+
+@pytest.mark.parametrize(("message", "exit_code"), [("MD013 Line is long", 0), ("Line is long", 1)])
+def test_a_linters_findings_are_not_taken_for_search_hits(message, exit_code):
+    findings = "".join(f"{name}.md:{n}:81 {message}\n" for name in NAMES[:2] for n in range(60))
+    text = distil(findings, "./lint", exit_code).text
+    assert (f"{NAMES[1]}.md:0:81" in text, text.count(message)) == (True, 5)
+
+
+def test_a_word_that_only_begins_as_a_keyword_is_not_code():
+    assert distil("".join(f"from-type import of {name} is sorted\n" for name in NAMES), "./tidy").hash
+
+
+def test_tap_names_only_the_tests_with_a_failed_check():
+    def checks(n, name):
+        return f"# {name}\nok {2 * n} first\n{'not ok' if name == 'saves_k' else 'ok'} {2 * n + 1} second\n"
+
+    text = distil("".join(checks(n, name) for n, name in enumerate(NAMES)) + "1..200\n", "./tap", 1).text
+    assert [line for line in text.splitlines() if line.startswith("#")] == ["# adds_a", "# saves_k"]

@@ -87,3 +87,15 @@ def test_a_rising_percentage_is_progress(percents, left):
 def test_a_document_that_opens_a_few_lines_with_such_verbs_is_whole():
     prose = [" ".join(NAMES[n : 2 * n + 3]) for n in range(20)]
     assert "[omni" not in distilled(*prose[:10], *STEPS[:5], *prose[10:])
+
+
+def test_any_verb_is_a_step_before_three_dots():
+    text = distilled(*STEPS, "Frobnicating the links...", *STEPS, "Waiting for the lock...", *STEPS, *ENDING)
+    assert ("Frobnicating" in text, "Waiting" in text) == (False, True)
+
+
+@pytest.mark.parametrize(("count", "left"), [(10, 10), (60, 0)])
+def test_a_long_dump_under_a_debugging_record_goes(count, left):
+    settings = [f"  {name}: None" for name in NAMES[:count]]
+    text = distilled(*STEPS, *STEPS, "[2024-05-01 10:00:00] [7] [DEBUG] Settings:", *settings, *ENDING)
+    assert ("Settings:" in text, text.count("None")) == (True, left)

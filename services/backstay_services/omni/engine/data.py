@@ -16,9 +16,9 @@ _LOG = re.compile(
 _LOG_RECORD = re.compile(r'"(?:level|levelname|severity|lvl)":')
 _JSON = re.compile(r'\s*(?:\{.*\},?|\[(?![a-zA-Z]+ ).*\],?|"[^"]*": .*|[\[\]{}],?|".*",?)$')
 _YAML = re.compile(r"""\s*(?:#(?!0)|---$|- |["']?[\w./-]+["']?:(?: |$))""")
-_HIT = re.compile(r"[^\s:]*[A-Za-z][^\s:]*[:-]0[:-](?!(?:0:)? (?:fatal|error|warning|note|[A-Z]+0))|0[:-](?!0)|--$")
+_HIT = re.compile(r"[^\s:]*[A-Za-z][^\s:]*[:-]0[:-](?!(?:0:?)? (?:fatal|error|warning|note|[A-Z]+0))|0[:-](?!0)|--$")
 _CODE = re.compile(
-    r"\s*(?:(?:def|class|import|from|return|if|for|func|fn|let|const|var|pub|public|private|package|use|msgid|msgstr)\b|//|/?\*|#(?!0)|@"
+    r"\s*(?:(?:def|class|import|from|return|if|for|func|fn|let|const|var|pub|public|private|package|use|msgid|msgstr)(?![\w-])|//|/?\*|#(?!0)|@"
     r"|</?\w|[\w.\[\]]+ [-+:]?= )|.*[{}(\[;,]$"
 )
 _HUNK = re.compile(r"@@+ -0")
@@ -61,7 +61,8 @@ def is_data(lines: Lines, kinds: Sequence[Kind], intent: Intent, *, failed: bool
         return True
     if intent is Intent.LOG or share(_LOG) >= 0.4:
         return False
-    if intent is Intent.FILE or share(_HIT) >= 0.9:
+    # A search that finds something succeeds, so the places that a failing command lists are findings.
+    if intent is Intent.FILE or (share(_HIT) >= 0.9 and not failed):
         return True
     is_nested = any(shape.startswith((" ", "- ")) for shape in sample)
     is_report = failed or Kind.FRAME in kinds or Kind.UNDERLINE in kinds

@@ -49,7 +49,9 @@ def _word_of(words: list[str]) -> re.Pattern[str]:
 _PREFIX = re.compile("|".join(FORMATS["prefixes"]))
 _CERTAIN, _LIKELY = _one_of(FORMATS["certain"]), _one_of(FORMATS["likely"])
 _ERROR, _WARNING = _word_of(FORMATS["words"]["error"]), _word_of(FORMATS["words"]["warning"])
-DEBUGGING = re.compile(r"(?:[0:.,TZ -]+ )?(?:[\w.]+ )?\[?(?:DEBUG|TRACE|LOG|debug0?|trace|verbose)[\]: ]")
+DEBUGGING = re.compile(
+    r"(?:[0:.,TZ -]+ )?(?:\[[0:.,TZ +-]+\] )*(?:[\w.]+ )?\[?(?:DEBUG|TRACE|LOG|debug0?|trace|verbose)[\]: ]"
+)
 _EXCEPTION = re.compile(r"(?:Error|Exception|Warning)(?::| \[|$)")
 _NONE_FAILED = re.compile(r"(?i)(?<![\w.:])0 (?:errors?|fail\w*)|(?:errors?|fail\w*)[:=] ?0(?![\w.])")
 # Lines that differ only by a hash or a UUID need classifying only once.

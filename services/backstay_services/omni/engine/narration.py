@@ -10,11 +10,13 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from .kinds import DEBUGGING, FORMATS, LEAD
+from .kinds import DEBUGGING, FORMATS, LEAD, Kind
 from .lines import Lines, indentation
+from .templates import MANY
 
 _WORDS = FORMATS["narration"]
 _STEP = re.compile(rf"(?i){LEAD}({'|'.join(_WORDS['verbs'])})(?::? |\.\.\.|$)")
+_UNDER_WAY = re.compile(rf"(?i){LEAD}([a-z]+ing)(?= .*\.\.\.$)")
 _DEBUGGING_STEP = re.compile(rf"(?i){LEAD}([a-z]+(?:ing|ed)|found):? ")
 _FINISHED = re.compile(rf"(?i)(?:\.\.\.|:) *(?:{'|'.join(_WORDS['outcomes'])})\.?$")
 _OUTCOME = re.compile(r"(?:\.\.\.|:) +(?!\S*/\S*$)\S|:$")
@@ -22,6 +24,7 @@ _NEWS = re.compile(rf"(?i)\b(?:{'|'.join(_WORDS['news'])})\b")
 # A program with four flags or more.
 _COMMAND = re.compile(r"\s*([\w./+-]+):?(?: +[^\s-]\S*+)*+(?: +--?[A-Za-z]\S*+(?: +[^\s-]\S*+)*+){4}")
 _CHORE = re.compile(r"\s*(cat|cd|chmod|cp|echo|ln|mkdir|touch) +\S*[-/.$]")
+_LEVEL = re.compile(r"\s*(?:TRACE|DEBUG|INFO|WARN|WARNING|ERROR|CRITICAL)\b")
 _PERCENT = re.compile(r"(\D{0,40}?) *(\d{1,3})%")
 # Fewer steps than this are quickly read.
 _LEAST = 8
@@ -72,11 +75,24 @@ def headings(shapes: Sequence[str], cuts: Sequence[range], steps: set[int]) -> I
                 yield inside[-1]
 
 
+def debugging_details(shapes: Sequence[str], kinds: Sequence[Kind], quiet: Sequence[bool]) -> Iterator[int]:
+    """What is indented under a record at the level DEBUG, if that record is noise or the details are a dump."""
+    for head in range(len(shapes) - 1):
+        depth, end = indentation(shapes[head]), head + 1
+        if not (shapes[end].startswith(" ") and DEBUGGING.match(shapes[head].lstrip())):
+            continue
+        while end < len(shapes) and indentation(shapes[end]) > depth and not _LEVEL.match(shapes[end]):
+            end += 1
+        # A traceback is news at any level.
+        if (quiet[head] or end - head > MANY) and Kind.FRAME not in kinds[head:end]:
+            yield from range(head + 1, end)
+
+
 def _opening(shape: str) -> str:
     """Empty for a line that is no step, or that has something to report."""
-    if DEBUGGING.match(shape) and (step := _DEBUGGING_STEP.match(shape)):
+    if DEBUGGING.match(shape.lstrip()) and (step := _DEBUGGING_STEP.match(shape)):
         return step[1].lower()
-    if step := _STEP.match(shape):
+    if step := _STEP.match(shape) or _UNDER_WAY.match(shape):
         has_outcome = _OUTCOME.search(shape, step.end()) and not _FINISHED.search(shape)
         return "" if has_outcome or _NEWS.search(shape) else step[1].lower()
     if _FINISHED.search(shape) and "..." in shape:

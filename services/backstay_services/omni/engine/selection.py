@@ -11,7 +11,7 @@ from .chatter import chatter, gist_of
 from .data import patch_lines, table_lines
 from .kinds import ARROW, LIBRARY, PLACE, ROUTINE, Kind, positions
 from .lines import Lines, indentation
-from .narration import headings, narration
+from .narration import debugging_details, headings, narration
 from .templates import MANY, repetitions
 
 _DECORATION = (Kind.FILLER, Kind.EXCERPT, Kind.UNDERLINE)
@@ -47,7 +47,11 @@ class Selection:
         lines, shapes, kinds = self._lines, self._shapes, self._kinds
         for index in [*traces.quoted_source(shapes, kinds), *traces.numbered_source(lines)]:
             kinds[index] = Kind.EXCERPT
-        for index in [*traces.logs_of_passed_tests(lines, kinds), *traces.announcements(lines, kinds)]:
+        for index in [
+            *traces.logs_of_passed_tests(lines, kinds),
+            *traces.announcements(lines, kinds),
+            *traces.titles_of_passes(shapes, kinds),
+        ]:
             kinds[index] = Kind.PASSED
         self._set(self._indexes(*_DECORATION), False)
         self._cut_routine()
@@ -90,6 +94,8 @@ class Selection:
         quiet = [not kept for kept in self.kept]
         for index in repeated | told.steps:
             quiet[index] = True
+        for index in list(debugging_details(self._shapes, self._kinds, quiet)):
+            quiet[index] |= self._kinds[index] in (Kind.PLAIN, Kind.ROW)
         stretches = list(self._long_stretches(quiet))
         for stretch in stretches:
             self.kept[stretch.start : stretch.stop] = [False] * len(stretch)

@@ -110,6 +110,17 @@ def announcements(lines: Lines, kinds: Sequence[Kind]) -> Iterator[int]:
         yield from (index for index in rows if (lines.texts[index] or "").strip() in passed)
 
 
+def titles_of_passes(shapes: Sequence[str], kinds: Sequence[Kind]) -> Iterator[int]:
+    """TAP names a test in a comment above its checks. Where they all passed, the name is a pass too."""
+    for index in positions(kinds, Kind.PLAIN):
+        if shapes[index].startswith("# "):
+            end = index + 1
+            while end < len(shapes) and shapes[end].startswith("ok 0"):
+                end += 1
+            if index + 1 < end < len(shapes) and kinds[end] is not Kind.FAILURE:
+                yield index
+
+
 def logs_of_passed_tests(lines: Lines, kinds: Sequence[Kind]) -> Iterator[int]:
     """What is indented between the line that starts a test and the next, which says that the same test passed."""
     for start, end in itertools.pairwise(positions(kinds, Kind.PASSED)):
