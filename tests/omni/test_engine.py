@@ -229,6 +229,8 @@ def test_a_failing_run_that_quotes_much_code_is_not_taken_for_source(compress, k
         "Plugin: {} was removed.",
         " src/{}.py | 12 ++--",
         "├─ {}@1.2.0",
+        'INFO:db.logs:Migrate "001_{}"',
+        "src/{}.js 12ms",
     ],
 )
 def test_each_thing_that_was_installed_removed_or_changed_is_named(compress, line):
@@ -324,6 +326,12 @@ def test_a_linters_findings_are_not_taken_for_search_hits(message, exit_code):
     findings = "".join(f"{name}.md:{n}:81 {message}\n" for name in NAMES[:2] for n in range(60))
     text = distil(findings, "./lint", exit_code).text
     assert (f"{NAMES[1]}.md:0:81" in text, text.count(message)) == (True, 5)
+
+
+def test_a_line_of_progress_with_more_to_say_stays():
+    lines = [f" extracting: out/{name}.js{'  bad CRC f0552b29' if name == 'saves_k' else ''}\n" for name in NAMES]
+    text = distil("".join(lines), "unzip a.zip", 2).text
+    assert ("saves_k.js  bad CRC" in text, text.count("extracting")) == (True, 3)
 
 
 def test_a_word_that_only_begins_as_a_keyword_is_not_code():

@@ -60,7 +60,10 @@ LIBRARY = re.compile("|".join(FORMATS["words"]["library"]))
 # `src/a.c:3:1`, `a.ts(3,1)`, `A.java:[3,1]`, or `3:1` under a file's name.
 PLACE = re.compile(r"(?:\[\w+\] |--> |\w: )?(?P<file>[^\s:]+\.[A-Za-z]\w*)(?::0|\(0,0\)|:\[0,0\])(?::0)?(?!\S*/)|0:0 ")
 # What a program puts before its own words: times, counters, bullets, a level, `[tag]` or `name:`.
-LEAD = r"\s*+(?:(?:[^\sA-Za-z]++|0-0-0T\S++|\[[^\]]*+\]:?|(?i:info|debug|trace|notice):?|\S++(?<=:)|\w++ >) ++){0,6}"
+LEAD = (
+    r"\s*+(?:(?:INFO|DEBUG):[\w.]++:)?"
+    r"(?:(?:[^\sA-Za-z]++|0-0-0T\S++|\[[^\]]*+\]:?|(?i:info|debug|trace|notice):?|\S++(?<=:)|\w++ >) ++){0,6}"
+)
 # `rustc` and `ruff` give the place on the line after the message.
 ARROW = "--> "
 
