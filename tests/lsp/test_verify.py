@@ -5,6 +5,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from tests.support.repo import Repo
+
 GOOD = "def double(n: int) -> int:\n    return n * 2\n"
 BAD = "value: int = 'text'\n"
 SITE = ".venv/lib/python3.11/site-packages"
@@ -120,6 +122,20 @@ def test_installed_packages_are_checked_against_and_followed_when_they_change(re
         "passed",
         [],
     )
+
+
+def test_checkouts_share_a_package_on_the_stack_until_one_of_them_changes_it(stack, tmp_path):
+    files = {f"{SITE}/sums/__init__.py": GOOD, "a.py": "import sums\nsums.double('s')\n"}
+    first, second = (Repo(tmp_path / name, stack.client()).commit({".gitignore": ".venv\n"}) for name in "ab")
+    assert [outcome(each.write(files).verify("a.py")) for each in (first, second)] == [("failed", [2])] * 2
+    copies = list(stack.home.glob("cache/lsp/mirrors/*/*/**/sums/__init__.py"))
+    assert (len(copies) > 1, len({copy.stat().st_ino for copy in copies})) == (True, 1)
+
+    first.write({f"{SITE}/sums/__init__.py": GOOD.replace("int", "str")})
+    assert outcome(first.verify("a.py")) == ("passed", [])
+    # A new setting starts a new server, which reads the package from the disk again.
+    assert outcome(second.write({"ty.toml": ""}).verify("a.py")) == ("failed", [2])
+    assert {copy.read_text() for copy in copies} == {GOOD, GOOD.replace("int", "str")}
 
 
 def test_a_package_is_sent_for_as_long_as_any_file_imports_it(repo):

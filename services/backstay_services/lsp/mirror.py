@@ -15,11 +15,12 @@ from pathlib import Path
 from backstay.common.errors import BackstayError, Code
 from backstay.common.files import is_binary
 from backstay.common.manifest import Hashes, Manifest, difference
-from backstay.common.snapshots import LINKS, SITE_PACKAGES, TREE, is_safe_path
+from backstay.common.snapshots import LINKS, SITE_PACKAGES, TREE, content_hash, is_safe_path
 
 from ..runtime.caches import Recent
 from ..runtime.snapshots import Snapshots
 from ..runtime.text import decoded
+from .package_files import PackageFiles
 from .text import Text
 
 _KEPT_TEXTS = 256
@@ -56,6 +57,7 @@ class Mirror:
         # Where Python projects have environments of their own: by folder, its site-packages in the mirror.
         self.sites: dict[str, str] = {}
         self.snapshots = snapshots
+        self._packages = PackageFiles(folder.with_name(f"packages-{content_hash(user.encode())[:16]}"))
         self._links: list[Path] = []
         self._intact = False
         self._clock = 0
@@ -88,7 +90,9 @@ class Mirror:
         # No file may be written through a link.
         while self._links:
             self._links.pop().unlink(missing_ok=True)
-        if changes.everything or any(TREE + path in dependency_files for path in removed):
+        if lost:
+            self._fill(files, dependency_files)
+        elif changes.everything or any(TREE + path in dependency_files for path in removed):
             self._write(*difference(_laid_out(self.files, self.dependency_files), _laid_out(files, dependency_files)))
         else:
             self._write({TREE + path: digest for path, digest in changed.items()}, [TREE + path for path in removed])
@@ -103,6 +107,8 @@ class Mirror:
 
     def clear(self) -> None:
         shutil.rmtree(self.folder, ignore_errors=True)
+        if self.dependency_files:
+            self._packages.forget_unused()
         self.files = self.dependency_files = Manifest()
         self._words, self._intact = {}, False
         self._texts = Recent(_KEPT_TEXTS)
@@ -138,6 +144,21 @@ class Mirror:
         """The file as the user saved it."""
         return self.snapshots.blob(self.files[path])
 
+    def _fill(self, files: Manifest, dependency_files: Manifest) -> None:
+        """The first copy. The project's own files are never shared, as a build may write to them."""
+        own = {TREE + path: digest for path, digest in files.items()}
+        packages = {path: digest for path, digest in dependency_files.items() if path not in own}
+        self._make_folders([*own, *packages])
+        new = {
+            path: digest
+            for path, digest in packages.items()
+            if not self._packages.link(digest, f"{self.folder}/{path}")
+        }
+        for location, content in self._contents(own | new):
+            with open(location, "wb") as file:
+                file.write(content)
+        self._packages.offer({digest: f"{self.folder}/{path}" for path, digest in new.items()})
+
     def _write(self, changed: Hashes, removed: list[str]) -> None:
         for path in removed:
             (self.folder / path).unlink(missing_ok=True)
@@ -145,19 +166,30 @@ class Mirror:
             with contextlib.suppress(OSError):
                 for parent in Path(path).parents[:-2]:
                     (self.folder / parent).rmdir()
-        paths = defaultdict(list)
-        for path, digest in changed.items():
-            paths[digest].append(f"{self.folder}/{path}")
-        for folder in {os.path.dirname(path) for each in paths.values() for path in each}:
-            os.makedirs(folder, exist_ok=True)
+        self._make_folders(changed)
         # Servers notice a change by its mtime, which the system's clock is too coarse to guarantee.
         self._clock = max(self._clock + 1_000_000, time.time_ns())
-        for digest, data in self.snapshots.blobs(paths):
+        for location, content in self._contents(changed):
+            # The old file may be another mirror's too.
+            with contextlib.suppress(FileNotFoundError):
+                os.unlink(location)
+            with open(location, "wb") as file:
+                file.write(content)
+            os.utime(location, ns=(self._clock, self._clock))
+
+    def _make_folders(self, paths: Iterable[str]) -> None:
+        for folder in sorted({path.rpartition("/")[0] for path in paths}):
+            os.makedirs(f"{self.folder}/{folder}", exist_ok=True)
+
+    def _contents(self, files: Hashes) -> Iterator[tuple[str, bytes]]:
+        """Where each file belongs on disk, and what it must hold."""
+        locations = defaultdict(list)
+        for path, digest in files.items():
+            locations[digest].append(f"{self.folder}/{path}")
+        for digest, data in self.snapshots.blobs(locations):
             content = data if _is_plain_utf8(data) or is_binary(data) else decoded(data).encode()
-            for path in paths[digest]:
-                with open(path, "wb") as file:
-                    file.write(content)
-                os.utime(path, ns=(self._clock, self._clock))
+            for location in locations[digest]:
+                yield location, content
 
     def _link(self, links: dict[str, str]) -> None:
         for path, target in links.items():

@@ -70,13 +70,7 @@ class Pool:
         """Hold a mirror at the call's snapshot or baseline. Each has its own, so neither disturbs the other."""
         mirror, snapshot = self._mirror(tree, baseline=baseline), tree.baseline if baseline else tree.snapshot
         if not mirror.files:
-            if tree.baseline and not baseline:
-                # The first problem that is found will need the baseline's. Manifests that are read one after the
-                # other share their folders, which keeps every later comparison of them quick.
-                self.snapshots.manifest(snapshot)
-                self.snapshots.manifest(tree.baseline, near=snapshot)
-                self._copy(self._first_copies.start, self._mirror(tree, baseline=True), tree.baseline, tree)
-            self._copy(self._first_copies.run, mirror, snapshot, tree)
+            self._copy(self._first_copies.run, tree, baseline=baseline)
         with calls.holding(mirror.lock, "This workspace's language server"):
             self._move(mirror, snapshot, tree.dependencies)
             yield View(self, mirror)
@@ -88,11 +82,18 @@ class Pool:
                 self._mirrors[name] = Mirror(self._folder / name, self.snapshots, calls.current().user, tree.label)
             return self._mirrors[name]
 
-    def _copy(self, as_job: Callable[..., None], mirror: Mirror, snapshot: str, tree: Tree) -> None:
+    def _copy(self, as_job: Callable[..., None], tree: Tree, *, baseline: bool) -> None:
+        mirror, snapshot = self._mirror(tree, baseline=baseline), tree.baseline if baseline else tree.snapshot
+
         def first_copy(_: object) -> None:
             with mirror.lock:
                 if not mirror.files:
                     self._move(mirror, snapshot, tree.dependencies)
+            # The first problem will need the baseline's mirror, which can now link to this one's packages.
+            if tree.baseline and not baseline:
+                # Read this way, the manifests share their folders, which keeps every later comparison of them quick.
+                self.snapshots.manifest(tree.baseline, near=snapshot)
+                self._copy(self._first_copies.start, tree, baseline=True)
 
         as_job((mirror, snapshot), "Copying the repository for language servers", first_copy)
 
