@@ -37,6 +37,22 @@ def test_a_note_is_found_and_recalled_in_other_words(me, colleague):
     assert me.hook("UserPromptSubmit", "two", prompt="upgrade the database driver and its tests") == ""
 
 
+@pytest.mark.slow
+def test_among_many_entries_a_terse_one_is_found_but_not_recalled(me):
+    terse, telling = "release cents", "release cents in batches of nine, after Marta has signed the quarterly ledger"
+    prompt = "deploy the database"
+    me.remember(terse, scope="project")
+    settle(me)
+    assert terse in me.hook("UserPromptSubmit", "small", prompt=prompt)
+    place = {"scope": "project", "project": me.call("tdai_status")["project"]}
+    me.client.send("memory_restore", {"entries": [{"content": f"ticket {n}"} | place for n in range(1500)]})
+    settle(me)
+    assert (me.hook("UserPromptSubmit", "large", prompt=prompt), terse in me.find(prompt)) == ("", True)
+    me.remember(telling, scope="project")
+    settle(me)
+    assert telling in me.hook("UserPromptSubmit", "larger", prompt=prompt)
+
+
 def test_small_talk_recalls_nothing(me):
     me.say("commit it", "Done. I committed it, and the tests pass.")
     settle(me)

@@ -89,7 +89,8 @@ def bearing_on(
     if not (asked := relevance.substance(prompt)):
         return []
     ranked, crowding = _ranked(reader, spaces, prompt, _JUDGED, accept, meaning)
-    margins = [(relevance.margin(asked, entry, nearness, crowding), entry) for entry, nearness in ranked]
+    sizes = {space.id: space.size for space in spaces}
+    margins = [(relevance.margin(asked, entry, near, crowding, sizes[entry.space]), entry) for entry, near in ranked]
     least = max([0, *(margin - _BEHIND_BEST for margin, _ in margins)])
     fitting = [entry for margin, entry in sorted(margins, key=lambda pair: -pair[0]) if margin > least]
     return one_slot_each(reader.with_links(fitting))[:limit]
