@@ -26,9 +26,9 @@ if unknown := set(options.suites) - set(names):
 skipped = False
 for name in options.suites or names:
     print(f"\n## {name}\n\n| Measure | Backstay | Peer | Target | Met |\n|---|---|---|---|---|", flush=True)
-    with tempfile.TemporaryDirectory(prefix="bench-") as scratch:
+    with tempfile.TemporaryDirectory(prefix="bench-") as scratch, Bench(options, Path(scratch)) as bench:
         try:
-            importlib.import_module(f"{suites.__name__}.{name}").run(Bench(options, Path(scratch)))
+            importlib.import_module(f"{suites.__name__}.{name}").run(bench)
         except CannotRun as reason:
             print(f"Not run: {reason}")
             skipped = True

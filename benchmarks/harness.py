@@ -6,6 +6,7 @@ import subprocess
 import sys
 import time
 
+from backstay_cli.resident import server
 from tests.support.stack import OWN_SETTINGS, Stack
 
 
@@ -28,6 +29,11 @@ def duration(seconds):
     return f"{seconds:.1f} s" if seconds >= 1 else f"{seconds * 1000:.{int(seconds < 0.01)}f} ms"
 
 
+def end_residents():
+    for address in server.addresses():
+        server.end(address)
+
+
 class Bench:
     def __init__(self, options, scratch):
         self.options = options
@@ -35,8 +41,16 @@ class Bench:
         for name in [name for name in os.environ if name.startswith(OWN_SETTINGS)]:
             del os.environ[name]
         os.environ |= {"BACKSTAY_HOME": str(scratch / "client"), "HERMES_HOME": str(scratch / "hermes")}
+        # The suite's resident clients are its own, and end with it.
+        os.environ["XDG_RUNTIME_DIR"] = str(scratch)
         if options.model:
             os.environ["SEMBLE_MODEL_NAME"] = options.model
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        end_residents()
 
     def _input(self, option, name):
         folder = getattr(self.options, option)

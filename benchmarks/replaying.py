@@ -8,6 +8,7 @@ import subprocess
 import tempfile
 from pathlib import Path
 
+from benchmarks.harness import end_residents
 from tests.support.stack import OWN_SETTINGS, Stack
 
 
@@ -28,9 +29,12 @@ def client_for(options):
     for name in [name for name in os.environ if name.startswith(OWN_SETTINGS)]:
         del os.environ[name]
     with tempfile.TemporaryDirectory(prefix="replay-") as scratch:
-        os.environ["BACKSTAY_HOME"] = str(Path(scratch, "client"))
+        os.environ |= {"BACKSTAY_HOME": str(Path(scratch, "client")), "XDG_RUNTIME_DIR": scratch}
         with Stack(options.home or Path(scratch, "stack")) as stack, stack.client(options.clone) as client:
-            yield client
+            try:
+                yield client
+            finally:
+                end_residents()
 
 
 class Replayer:

@@ -50,7 +50,7 @@ def harmless(host, root, staged):
 
 def run(bench):
     environment = bench.peer("flask-needs", *NEEDS).parent
-    with bench.stack() as stack, resident_for(bench, stack):
+    with bench.stack() as stack, resident_for(stack):
         for host in os.environ.get("BENCH_HOSTS", " ".join(HOOK_HOSTS)).split():
             root = bench.checkout("flask", f"-{host}")
             (root / ".venv").symlink_to(environment)

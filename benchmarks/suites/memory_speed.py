@@ -83,7 +83,7 @@ def hooks(bench, stack, repo, prompts):
     def python():
         subprocess.run([sys.executable, "-c", "pass"], env=environment)
 
-    with resident_for(bench, stack) as resident:
+    with resident_for(stack) as resident:
         environment = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
         resident.started_by(repo)
         for name, work in cases.items():

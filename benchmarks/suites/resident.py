@@ -11,8 +11,7 @@ import sys
 import time
 from pathlib import Path
 
-from backstay_cli.resident import server
-from benchmarks.harness import duration, timed
+from benchmarks.harness import duration, end_residents, timed
 from benchmarks.suites.scale import CALLEE, EDITED, PATIENCE, QUESTIONS, multiplied
 from tests.support.churn import START, churn
 from tests.support.repo import Repo
@@ -37,13 +36,12 @@ edits = itertools.count()
 
 
 @contextlib.contextmanager
-def resident_for(bench, stack):
-    os.environ |= {"BACKSTAY_URL": stack.url, "BACKSTAY_TOKEN": stack.token, "XDG_RUNTIME_DIR": str(bench.scratch)}
+def resident_for(stack):
+    os.environ |= {"BACKSTAY_URL": stack.url, "BACKSTAY_TOKEN": stack.token}
     try:
         yield Resident(stack)
     finally:
-        for address in server.addresses():
-            server.end(address)
+        end_residents()
         del os.environ["BACKSTAY_URL"], os.environ["BACKSTAY_TOKEN"]
 
 
@@ -125,7 +123,7 @@ def races(bench, stack, resident):
 
 def run(bench):
     parts = os.environ.get("BENCH_PARTS", "django races large").split()
-    with bench.stack(BACKSTAY_RATE_LIMIT=0) as stack, resident_for(bench, stack) as resident:
+    with bench.stack(BACKSTAY_RATE_LIMIT=0) as stack, resident_for(stack) as resident:
         if "django" in parts:
             repo = Repo(bench.checkout("django-5.2.20"), stack.client())
             process = resident.started_by(repo)

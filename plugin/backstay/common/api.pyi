@@ -748,9 +748,6 @@ class GraphStats(TypedDict, total=False):
     note: str
     snapshot: str
 
-class GraphWarmUpResponse(TypedDict, total=False):
-    snapshot: str
-
 class HeartbeatRequest(TypedDict, total=False):
     origin: Origin
     agent_id: str
@@ -1296,6 +1293,9 @@ class PositionRequest(TypedDict, total=False):
     filepath: str
     line: int
     character: int
+
+class PrepareResponse(TypedDict, total=False):
+    snapshot: str
 
 class ProactiveTaskRequest(TypedDict, total=False):
     origin: Origin
@@ -2291,7 +2291,7 @@ CODEGRAPH_IMPACT: Signature[ImpactRequest, Answer]
 CODEGRAPH_NODE: Signature[SymbolRequest, Explanation]
 CODEGRAPH_SEARCH: Signature[FindRequest, Answer]
 CODEGRAPH_STATUS: Signature[GraphRequest, GraphStats]
-CODEGRAPH_WARM_UP: Signature[GraphRequest, GraphWarmUpResponse]
+CODEGRAPH_WARM_UP: Signature[GraphRequest, PrepareResponse]
 CROSS_MEMORY_CLAUDE_LIST: Signature[ClaudePlace, ClaudeFacts]
 CROSS_MEMORY_CLAUDE_READ: Signature[ClaudeReadRequest, ClaudeFact]
 CROSS_MEMORY_CLAUDE_WRITE: Signature[ClaudeWriteRequest, CrossChange]

@@ -1,6 +1,7 @@
 """Scans a working tree: git's view of it, or a plain walk outside git."""
 
-import errno
+import functools
+import itertools
 import os
 from collections.abc import Sequence
 from pathlib import Path
@@ -152,14 +153,16 @@ class WorkingTree:
     def _refresh(self, paths: list[str]) -> list[str]:
         """Read these files again, and return those that differ."""
         changed, size = [], 0
-        real_folders: dict[str, bool] = {"": True}
+        is_link = functools.cache(lambda folder: _is_link(self.locate(folder)))
+
+        # git still lists the files of a folder that has since become a link.
+        @functools.cache
+        def has_link(folder: str) -> bool:
+            return bool(folder) and any(map(is_link, itertools.accumulate(folder.split("/"), "{}/{}".format)))
+
         for path in paths:
-            folder = path.rpartition("/")[0]
-            if folder not in real_folders:
-                # git still lists the files of a folder that has since become a link.
-                real_folders[folder] = not _has_link(self.locate(folder))
             old = self.files.pop(path, None)
-            new = self._fingerprint(path) if real_folders[folder] else Fingerprint(None, skipped="symlink")
+            new = Fingerprint(None, skipped="symlink") if has_link(path.rpartition("/")[0]) else self._fingerprint(path)
             if new:
                 self.files[path] = new
                 if (size := size + new.size) > self._max_bytes:
@@ -223,9 +226,10 @@ class WorkingTree:
         return Snapshot(on_disk.manifest, read)
 
 
-def _has_link(location: str) -> bool:
-    """A link that leads back to itself has no real path, and counts too."""
+def _is_link(location: str) -> bool:
+    """Unlike `os.path.islink`, this also knows the junctions of Windows."""
     try:
-        return Path(os.path.realpath(location, strict=True)) != Path(location)
-    except OSError as error:
-        return error.errno == errno.ELOOP or Path(os.path.realpath(location)) != Path(location)
+        os.readlink(location)
+    except (OSError, ValueError):
+        return False
+    return True

@@ -17,7 +17,7 @@ class GraphRequest(_message.Message):
     repo: str
     def __init__(self, tree: _Optional[_Union[_workspace_pb2.Tree, _Mapping]] = ..., repo: _Optional[str] = ...) -> None: ...
 
-class GraphWarmUpResponse(_message.Message):
+class PrepareResponse(_message.Message):
     __slots__ = ("snapshot",)
     SNAPSHOT_FIELD_NUMBER: _ClassVar[int]
     snapshot: str
@@ -448,10 +448,6 @@ class GraphStats(_message.Message):
     note: str
     snapshot: str
     def __init__(self, files: _Optional[int] = ..., nodes: _Optional[int] = ..., edges: _Optional[int] = ..., languages: _Optional[_Mapping[str, int]] = ..., relations: _Optional[_Mapping[str, int]] = ..., confidence: _Optional[_Mapping[str, int]] = ..., communities: _Optional[int] = ..., problems: _Optional[_Iterable[_Union[Row, _Mapping]]] = ..., note: _Optional[str] = ..., snapshot: _Optional[str] = ...) -> None: ...
-
-class PrepareResponse(_message.Message):
-    __slots__ = ()
-    def __init__(self) -> None: ...
 
 class CancelResponse(_message.Message):
     __slots__ = ("cancelled",)

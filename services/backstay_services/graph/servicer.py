@@ -129,9 +129,9 @@ class GraphServicer:
         number = len(partition.communities) if partition else None
         return message_from(pb.GraphStats, overview.stats(graph), communities=number, note=lag, snapshot=tree.snapshot)
 
-    def warm_up(self, request: pb.GraphRequest) -> pb.GraphWarmUpResponse:
+    def prepare(self, request: pb.GraphRequest) -> pb.PrepareResponse:
         tree, _ = self._open(request)
-        return pb.GraphWarmUpResponse(snapshot=tree.snapshot)
+        return pb.PrepareResponse(snapshot=tree.snapshot)
 
     def hubs(self, request: pb.HubsRequest) -> pb.Answer:
         return _reply(request, overview.hubs(*self._paths(request), request.top_n), request.top_n)
@@ -149,10 +149,6 @@ class GraphServicer:
         else:
             diagram = pictures.subsystems(*self._communities.require(tree, graph))
         return message_from(pb.Diagram, diagram, snapshot=tree.snapshot)
-
-    def prepare(self, request: pb.GraphRequest) -> pb.PrepareResponse:
-        self._open(request)
-        return pb.PrepareResponse()
 
     def cancel(self, request: pb.GraphRequest) -> pb.CancelResponse:
         return pb.CancelResponse(cancelled=self._engine.cancel(tree_from(request.tree)))

@@ -27,7 +27,9 @@ _PART = "/"
 
 
 def reads(path: str) -> bool:
-    return path.endswith(_SUFFIXES) or bool(_SETTINGS.search(path))
+    # The pattern is slow, and a first scan asks about every file.
+    may_be_settings = path.endswith((".json", ".jsonc")) or ".eslintrc" in path
+    return path.endswith(_SUFFIXES) or (may_be_settings and bool(_SETTINGS.search(path)))
 
 
 def imports(path: str, data: bytes) -> set[bytes]:

@@ -39,7 +39,7 @@ _PROJECT_FILES = (
 _MYPY_SETTINGS = ("pyproject.toml", "mypy.ini", "setup.cfg")
 _PLUGINS = re.compile(rb"(?m)^[ \t]*plugins[ \t]*[=:][ \t]*(\[[^\]]*|.*(?:\n[ \t]+.*)*)")
 _IMPORTABLE = re.compile(r"(\w+)(-stubs|\.pyi?|(\.[\w-]+)?\.(so|pyd))?")
-_IMPORT = re.compile(rb"\n[ \t]*(?:from[ \t]+(\w+)[\w.]*[ \t]+import|import[ \t]+([\w., \t]+))")
+_IMPORT = re.compile(rb"\n[ \t]*+(?:from[ \t]+(\w+)[\w.]*[ \t]+import|import[ \t]+([\w., \t]+))")
 
 
 def reads(path: str) -> bool:

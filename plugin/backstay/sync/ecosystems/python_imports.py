@@ -7,7 +7,7 @@ SUFFIXES = (".py", ".pyi")
 # and a mypy plugin that loads it falls back as it would without it.
 ANY_MODULE = b"from typing import Any\n\n\ndef __getattr__(name: str) -> Any:\n    raise ImportError(name)\n"
 _STATEMENT = re.compile(
-    rb"[\n;:][ \t]*(?:from[ \t]+([\w.]+)[ \t]+import[ \t]*(\([^)]*|(?:[\w, \t]|\\\r?\n)*)|import[ \t]+([\w., \t]+))"
+    rb"[\n;:][ \t]*+(?:from[ \t]+([\w.]+)[ \t]+import[ \t]*(\([^)]*|(?:[\w, \t]|\\\r?\n)*)|import[ \t]+([\w., \t]+))"
 )
 _FIRST_WORDS = re.compile(rb"(?:^|,)[\s(\\]*([\w.]+)")
 _COMPILED = re.compile(r"(\w+)(\.[\w-]+)?\.(so|pyd)")
