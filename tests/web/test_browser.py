@@ -5,10 +5,15 @@ import re
 from pathlib import Path
 
 import anyio
+import psutil
 import pytest
 from mcp import Client as McpClient
 from mcp import StdioServerParameters
 
+from backstay import BackstayError
+from backstay_services.web.browser import Browsers
+from backstay_services.web.guard import Guard
+from backstay_services.web.settings import WebSettings
 from tests.support.needs import program
 from tests.support.repo import Repo
 from tests.support.stack import BACKSTAY, eventually, is_running
@@ -100,6 +105,24 @@ def test_a_page_that_hangs_loses_only_its_tab(web, site):
     hanging = site.serve("<script>while (true);</script>")
     assert web.error("cloakbrowser_navigate", url=hanging, timeout=1).code == "deadline_exceeded"
     assert web.call("cloakbrowser_navigate", url=site.serve("fine"))["text"] == "fine"
+
+
+def test_a_session_that_cannot_be_made_leaves_no_port_open(monkeypatch):
+    def listening():
+        return {each.laddr for each in psutil.Process().net_connections() if each.status == psutil.CONN_LISTEN}
+
+    async def start_and_die(fingerprint):
+        process = await start(fingerprint)
+        await process.close()
+        return process
+
+    browsers, before = Browsers(WebSettings(), Guard("")), listening()
+    start = browsers._process
+    monkeypatch.setattr(browsers, "_process", start_and_die)
+    with pytest.raises(BackstayError, match="The browser failed"):
+        browsers.run(browsers.open(("ann", "")))
+    browsers.run(browsers._stop_unused())
+    assert listening() <= before
 
 
 @pytest.mark.thorough

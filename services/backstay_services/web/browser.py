@@ -134,12 +134,16 @@ class Browsers:
                 raise BackstayError(Code.RATE_LIMITED, f"{len(self._sessions)} browser sessions are open. {advice}")
             process = await self._process(fingerprint)
             tunnel = Tunnel(self.guard, self.settings, proxy)
-            context = await process.new_context(
-                # Chromium would otherwise reach loopback directly.
-                proxy={"server": tunnel.url, "bypass": "<-loopback>"},
-                viewport={"width": 1280, "height": 800},
-                accept_downloads=False,
-            )
+            try:
+                context = await process.new_context(
+                    # Chromium would otherwise reach loopback directly.
+                    proxy={"server": tunnel.url, "bypass": "<-loopback>"},
+                    viewport={"width": 1280, "height": 800},
+                    accept_downloads=False,
+                )
+            except BaseException:  # At the deadline, this task is cancelled.
+                await asyncio.to_thread(tunnel.close)
+                raise
             session = self._sessions[owner] = Session(context, tunnel, self.settings.web_max_tabs)
             return session
 
