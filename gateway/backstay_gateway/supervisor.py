@@ -29,6 +29,8 @@ log = logging.getLogger(__name__)
 _TICK_SECONDS = 0.1
 _STOP_SECONDS = 5
 _LONGEST_BACKOFF_SECONDS = 30
+# Enough to reach that. A child that fails all day would otherwise overflow a float.
+_MOST_DOUBLINGS = 10
 # A child that lived this long was healthy, so it is restarted at once.
 _HEALTHY_SECONDS = 5
 # Past this, the stack is announced even though a service is down, as that fails only its own tools.
@@ -52,7 +54,7 @@ class Child:
             log.warning("restarting", extra={"fields": {"child": self.module, "exit": self.process.returncode}})
             self.kill()
             self.failures = self.failures + 1 if now - self.started < _HEALTHY_SECONDS else 0
-            self.not_before = now + min(0.1 * 2**self.failures, _LONGEST_BACKOFF_SECONDS)
+            self.not_before = now + min(0.1 * 2 ** min(self.failures, _MOST_DOUBLINGS), _LONGEST_BACKOFF_SECONDS)
         if self.process is None and now >= self.not_before:
             self.started = now
             self.process = subprocess.Popen(

@@ -2,11 +2,14 @@
 
 import json
 import subprocess
+import sys
+import time
 
 import psutil
 import pytest
 
 from backstay import BackstayError
+from backstay_gateway.supervisor import Child
 from tests.support.repo import Repo
 from tests.support.stack import BACKSTAY, Stack, eventually, is_running
 
@@ -60,3 +63,17 @@ def test_two_clients_that_start_the_stack_at_once_get_one(tmp_path):
 def test_a_port_that_is_taken(stack, tmp_path):
     result = Stack(tmp_path).cli("serve", "--port", stack.port)
     assert (result.returncode, "Choose another with --port" in result.stderr) == (1, True)
+
+
+def test_a_child_that_has_failed_for_a_day_is_still_restarted():
+    ended = subprocess.Popen([sys.executable, "-c", ""], start_new_session=True)
+    ended.wait()
+    child = Child("any", {}, (), ended, failures=3000, started=time.monotonic())
+    child.tend()
+    assert (child.process, round(child.not_before - child.started, -1)) == (None, 30)
+
+
+def test_an_unknown_log_level_is_named_with_the_choices(tmp_path):
+    result = Stack(tmp_path, BACKSTAY_LOG_LEVEL="verbose").cli("serve", "--port", "0")
+    assert result.returncode == 1
+    assert "BACKSTAY_LOG_LEVEL is 'verbose'; set it to DEBUG, INFO, WARNING or ERROR" in result.stderr

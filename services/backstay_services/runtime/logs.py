@@ -6,6 +6,8 @@ import sys
 import traceback
 from datetime import UTC, datetime
 
+from backstay.common.errors import BackstayError, Code
+
 from . import calls
 from .settings import RuntimeSettings
 
@@ -33,6 +35,10 @@ class _JsonFormatter(logging.Formatter):
 
 
 def configure(service: str) -> None:
+    level = RuntimeSettings.load().log_level
+    if level.upper() not in logging.getLevelNamesMapping():
+        message = f"BACKSTAY_LOG_LEVEL is {level!r}; set it to DEBUG, INFO, WARNING or ERROR, or unset it."
+        raise BackstayError(Code.INVALID_ARGUMENT, message)
     # Every call is logged, and no entry shows these. The logging HOWTO names the switches, under "Optimization".
     logging.logThreads = logging.logProcesses = logging.logMultiprocessing = False
     logging._srcfile = None
@@ -41,4 +47,4 @@ def configure(service: str) -> None:
     # Libraries log URLs and the like below this level.
     logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
     for package in ("backstay_services", "backstay_gateway"):
-        logging.getLogger(package).setLevel(RuntimeSettings.load().log_level.upper())
+        logging.getLogger(package).setLevel(level.upper())
