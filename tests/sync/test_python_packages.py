@@ -149,3 +149,13 @@ def test_an_ignored_module_that_may_be_private_travels_without_its_text(repo):
     repo.commit({".gitignore": "local_settings.py\n"}).write({"local_settings.py": "PASSWORD = 'hunter2'\n"})
     assert verdict(repo.write({"main.py": "from local_settings import PASSWORD\n\nprint(PASSWORD)\n"})) == "passed"
     assert b"hunter2" not in b"".join(sent(repo).values())
+
+
+def test_path_files_are_read_as_python_reads_them(repo):
+    # macOS leaves such a file beside each other one on a disk of another system.
+    resource_fork = b"\0\5\26\7\0\2\0\0Mac OS X        \0\2\0\0\0\t\0"
+    files = {"._shop.pth": resource_fork, "shop.pth": "import sys\nimported\n", "imported/shop.py": LIBRARY}
+    site = install(repo.commit({"a.py": "import shop\n", ".gitignore": ".venv\n"}), repo.root / ".venv", {}) / SITE
+    Repo(site, repo.client).write(files)
+    (site / "gone.pth").symlink_to("nowhere")
+    assert f"../tree/.venv/{SITE}/imported\n" in sent(repo)[f"env/{SITE}/project.pth"].decode()

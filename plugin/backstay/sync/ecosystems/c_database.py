@@ -19,7 +19,7 @@ from .c_compilers import Compiler, identify
 NAME = "compile_commands.json"
 _BUILD_FOLDER = re.compile(r"(?i).*build.*|out|debug|release|obj|bld")
 # Written whenever the build is configured, though the database may then be left as it was.
-_STAMPS = (NAME, "CMakeFiles/cmake.check_cache", "build.ninja")
+_STAMPS = ("CMakeFiles/cmake.check_cache", "build.ninja")
 _LAUNCHERS = ("ccache", "sccache", "distcc", "icecc")
 _WITH_A_VALUE = ("-D", "-U", "-x", "-target")
 _NOT_SENT = (
@@ -76,8 +76,10 @@ def read(root: Path, paths: set[str], watch: Watch, probe: Probe) -> Database:
         if not units:
             found.faults.append(f"{os.path.relpath(file, root)} names no file of this checkout. Run `{cure}`.")
         found.units |= units
-        written = max(_written(each) for name in _STAMPS if watch(each := file.parent / name))
-        own = (path for path in build_files if path.startswith(top) and watch(root / names.native(path)))
+        stamps = [file.parent / name for name in _STAMPS]
+        written = max(map(_written, [file, *filter(watch, stamps)]))
+        prefix = posixpath.join(top, "")
+        own = (path for path in build_files if path.startswith(prefix) and watch(root / names.native(path)))
         found.stale += [path for path in own if _written(root / names.native(path)) > written]
     return found
 

@@ -89,13 +89,21 @@ def _environments(root: Path, projects: Iterable[str], chosen: str, watch: Watch
     return {"": found[""]} if len(set(found.values())) == 1 else dict(sorted(found.items()))
 
 
+def _text(file: Path) -> str:
+    try:
+        return decode(file.read_bytes())
+    except (OSError, UnicodeError):
+        return ""
+
+
 def editable_folders(site: Path, watch: Watch = Path.exists) -> Iterator[Path]:
-    for file in sorted(site.glob("*.pth")):
+    # Python passes over a hidden file, and one that it cannot read.
+    for file in sorted(site.glob("[!.]*.pth")):
         watch(file)
-        lines = [line.strip() for line in decode(file.read_bytes()).splitlines()]
-        yield from (site / line for line in lines if line and not line.startswith(("#", "import")))
+        lines = [line.strip() for line in _text(file).splitlines()]
+        yield from (site / line for line in lines if line and not line.startswith(("#", "import ", "import\t")))
     for file in sorted(site.glob("__editable__*finder.py")):
-        for mapping in _EDITABLE_MAPPING.findall(decode(file.read_bytes())):
+        for mapping in _EDITABLE_MAPPING.findall(_text(file)):
             yield from (Path(folder).parent for folder in re.findall(r"': '([^']+)'", mapping))
 
 

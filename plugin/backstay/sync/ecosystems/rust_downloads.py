@@ -4,6 +4,7 @@ import contextlib
 import os
 import re
 import tomllib
+import zlib
 from collections import defaultdict
 from collections.abc import Callable
 from pathlib import Path
@@ -101,7 +102,9 @@ class Downloads:
             return read_toml(place / "Cargo.toml", self._watch)
         import tarfile
 
-        with contextlib.suppress(OSError, ValueError, EOFError, tarfile.TarError), tarfile.open(place) as archive:
+        # The stack unpacks the archive too, and says that it is damaged.
+        damage = (OSError, ValueError, EOFError, RecursionError, tarfile.TarError, zlib.error)
+        with contextlib.suppress(*damage), tarfile.open(place) as archive:
             for member in archive:
                 if member.name.partition("/")[2] == "Cargo.toml" and (file := archive.extractfile(member)):
                     return tomllib.loads(text_of(file.read()))
