@@ -29,5 +29,5 @@ class ClientSettings(Settings):
     max_checker_bytes: int = setting(
         128_000_000, "Size of the project's own tsc, ESLint and Prettier, with their plugins."
     )
-    max_jar_bytes: int = setting(1_000_000_000, "Size of all the jars that a Java project is compiled against.")
+    max_binary_bytes: int = setting(1_000_000_000, "Size of a project's jars, crate archives and Rust's binary files.")
     max_tree_bytes: int = setting(4_000_000_000, "Text in one working tree. A larger tree is refused.")

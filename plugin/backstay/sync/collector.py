@@ -7,6 +7,7 @@ from pathlib import Path
 
 from ..common.java.constants import JAR_TOO_LARGE
 from ..common.manifest import Manifest
+from ..common.settings import ClientSettings
 from ..common.snapshots import content_hash, is_safe_path
 from . import fingerprints
 from .fingerprints import Fingerprint, Stamp
@@ -20,21 +21,17 @@ StandIns = Callable[[str, str], dict[str, bytes]]
 
 
 class Collector:
-    def __init__(
-        self,
-        remembered: dict[str, Fingerprint],
-        budget: int,
-        program_budget: int,
-        max_file_bytes: int,
-        jar_budget: int = 0,
-    ) -> None:
+    def __init__(self, remembered: dict[str, Fingerprint], settings: ClientSettings, max_file_bytes: int) -> None:
         self.files: dict[str, Fingerprint] = {}
         self.generated: dict[str, bytes] = {}
         self.packages_left_out = 0
         self._remembered = remembered
-        # For types, and for the checkers that the stack runs.
-        self._budgets = {False: budget, True: program_budget}
-        self._jar_budget = jar_budget
+        # What is left of each budget, in bytes.
+        self._room = {
+            "text": settings.max_dependency_bytes,
+            "checker": settings.max_checker_bytes,
+            "binary": settings.max_binary_bytes,
+        }
         self._max_file_bytes = max_file_bytes
         self._locations: dict[str, str] = {}
         self._watched: dict[str, Stamp | None] = {}
@@ -63,7 +60,7 @@ class Collector:
         return self._listings[-1][1]
 
     def is_current(self, vigil: Vigil, arrangement: int) -> bool:
-        """`arrangement` is the working tree's."""
+        """While the working tree's `arrangement` stays the same, git need not be asked again."""
         if arrangement != self._arrangement and any(ask() != answer for ask, answer in self._listings):
             return False
         self._arrangement = arrangement
@@ -107,10 +104,11 @@ class Collector:
             if is_safe_path(path) and (known := self._fingerprint(location)) and known.hash
         }
         size = sum(known.size for location, known in found.items() if location not in self.files)
-        if size > self._budgets[is_program]:
+        budget = "checker" if is_program else "text"
+        if size > self._room[budget]:
             self.packages_left_out += 1
             return set()
-        self._budgets[is_program] -= size
+        self._room[budget] -= size
         self.files |= found
         self._locations |= {package[location]: location for location in found}
         if stand_ins:
@@ -126,15 +124,18 @@ class Collector:
         if not known or not known.hash or not is_safe_path(destination):
             return None
         if location not in self.files:
-            if known.size > self._budgets[False]:
+            if known.size > self._room["text"]:
                 self.packages_left_out += 1
                 return None
-            self._budgets[False] -= known.size
+            self._room["text"] -= known.size
         self.files[location], self._locations[destination] = known, location
         return known
 
-    def add_jar(self, source: Path, destination: str) -> str:
-        """Returns why it is not sent; empty if it is. A jar is read only when it is new, or the stack asks for it."""
+    def add_binary(self, source: Path, destination: str) -> str:
+        """Such as a jar or a crate's archive. Returns why it is not sent; empty if it is.
+
+        The file is read only when it is new, or when the stack asks for it.
+        """
         location = self._followed(source)
         if location not in self.files:
             try:
@@ -149,14 +150,16 @@ class Collector:
             except OSError:
                 return "it cannot be read"
             self.files[location] = known
-            self._jar_budget -= known.size
+            self._room["binary"] -= known.size
         self._locations[destination] = location
         return ""
 
-    def _why_too_large(self, jar_size: int) -> str:
-        if jar_size > self._max_file_bytes:
+    def _why_too_large(self, size: int) -> str:
+        if size > self._max_file_bytes:
             return JAR_TOO_LARGE
-        return "the jars come to more than BACKSTAY_MAX_JAR_BYTES. Raise that" if jar_size > self._jar_budget else ""
+        if size > self._room["binary"]:
+            return "the jars and other binary files come to more than BACKSTAY_MAX_BINARY_BYTES. Raise that"
+        return ""
 
     def _followed(self, file: Path) -> str:
         if not os.path.islink(file):
@@ -164,12 +167,13 @@ class Collector:
         self.watch(file)
         return os.path.realpath(file)
 
-    def add_binary(self, source: Path, destination: str) -> None:
-        """A part of a checker."""
+    def add_native_module(self, source: Path, destination: str) -> None:
+        """A compiled part of a checker, such as a `.node` file."""
+        most = min(self._max_file_bytes, self._room["checker"])
         with contextlib.suppress(OSError):
-            if self.watch(source) and (size := source.stat().st_size) <= min(self._max_file_bytes, self._budgets[True]):
+            if self.watch(source) and (size := source.stat().st_size) <= most:
                 self.generated[destination] = source.read_bytes()
-                self._budgets[True] -= size
+                self._room["checker"] -= size
 
     def snapshot(self) -> Snapshot:
         manifest = Manifest.of({path: self.files[location].hash for path, location in self._locations.items()})

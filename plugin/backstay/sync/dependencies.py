@@ -82,8 +82,7 @@ class Dependencies:
 
     def _collect(self, wanted: frozenset[_Need]) -> Collector:
         root, settings = self._tree.root, self._settings
-        budgets = settings.max_dependency_bytes, settings.max_checker_bytes
-        collector = Collector(self.files, *budgets, self._tree.limits.max_package_file_bytes, settings.max_jar_bytes)
+        collector = Collector(self.files, settings, self._tree.limits.max_package_file_bytes)
         rounds = [
             ecosystem.collect(root, {need for owner, need in wanted if owner is ecosystem}, settings, collector)
             for ecosystem in ECOSYSTEMS

@@ -31,7 +31,7 @@ class Collector(Protocol):
 
     def add_file(self, source: Path, destination: str) -> object: ...
 
-    def add_jar(self, source: Path, destination: str) -> str: ...
+    def add_binary(self, source: Path, destination: str) -> str: ...
 
 
 class _Onlooker:
@@ -46,7 +46,7 @@ class _Onlooker:
     def add_file(self, source: Path, destination: str) -> object:
         return True
 
-    def add_jar(self, source: Path, destination: str) -> str:
+    def add_binary(self, source: Path, destination: str) -> str:
         return JAR_TOO_LARGE if source.stat().st_size > SnapshotLimits.load().max_package_file_bytes else ""
 
 
@@ -177,7 +177,7 @@ class Disk:
         if not file.is_file():
             self._collector.watch(file)
             return False
-        if reason := self._collector.add_jar(file, path):
+        if reason := self._collector.add_binary(file, path):
             self.left_out[name] = reason
         return not reason
 

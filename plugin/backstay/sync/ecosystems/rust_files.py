@@ -38,7 +38,7 @@ def _add_crate(project: Project, crate: Crate, collector: "Collector") -> Crate:
     if not is_safe_path(place):
         return crate
     if (found := project.downloads.find(crate)) and found.is_file():
-        collector.add_jar(found, f"{place}.crate")
+        collector.add_binary(found, f"{place}.crate")
         return crate._replace(place=f"{place}.crate")
     if found:
         _add_folder(found, place, collector)
@@ -58,7 +58,7 @@ def _add_folder(folder: Path, place: str, collector: "Collector") -> None:
     def add_if_binary(location: str, path: str) -> dict[str, bytes]:
         """Crates keep tables in binary files."""
         if not reason_by_name(path) and is_binary(_start_of(Path(location))):
-            collector.add_jar(Path(location), path)
+            collector.add_binary(Path(location), path)
         return {}
 
     collector.add(folder, place, lambda name: not reason_by_name(name), add_if_binary)
@@ -102,7 +102,7 @@ def add_unsent(root: Path, packages: list[str], needs: set[Need], collector: "Co
         elif path not in allowed or not is_inside or (path in ignored and not _may_be_generated(path)):
             continue
         elif reason == "binary":
-            collector.add_jar(file, TREE + path)
+            collector.add_binary(file, TREE + path)
         elif not reason:
             collector.add_file(file, TREE + path)
 

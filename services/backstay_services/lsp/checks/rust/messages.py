@@ -116,7 +116,7 @@ class Result:
         if said.startswith(NOT_DOWNLOADED):
             self.lack = f"The crate {said.removeprefix(NOT_DOWNLOADED)} is not downloaded. {self._fetch}"
         elif said.startswith(NOT_SENT):
-            limits = "BACKSTAY_MAX_PACKAGE_FILE_BYTES, BACKSTAY_MAX_JAR_BYTES or BACKSTAY_MAX_DEPENDENCY_BYTES"
+            limits = "BACKSTAY_MAX_PACKAGE_FILE_BYTES, BACKSTAY_MAX_BINARY_BYTES or BACKSTAY_MAX_DEPENDENCY_BYTES"
             cure = f"If it is too large, raise {limits}."
             self.lack = f"The crate {said.removeprefix(NOT_SENT)} could not be sent or unpacked. {cure}"
         elif said.startswith(DAMAGED):
