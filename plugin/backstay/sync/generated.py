@@ -10,6 +10,7 @@ from . import fingerprints, names
 from .ecosystems.python_imports import ANY_MODULE, SUFFIXES, compiled_module, imported_modules
 from .exclusions import TOOL_FOLDERS, looks_private, reason_by_content, reason_by_name
 from .fingerprints import Stamp
+from .listing import folders_of
 from .tree import WorkingTree
 from .watching import Vigil
 
@@ -87,11 +88,7 @@ class GeneratedModules:
         return differs
 
     def _find(self) -> dict[str, bytes]:
-        folders = {""}
-        for folder in {path.rpartition("/")[0] for path in self._modules}:
-            while folder not in folders:
-                folders.add(folder)
-                folder = folder.rpartition("/")[0]
+        folders = folders_of(self._modules)
         found: dict[str, bytes] = {}
         imports = _Imports(self._modules)
         waiting = {path for folder in folders for path in self._candidates(folder, folders)}

@@ -1,6 +1,6 @@
 """Rules in the syntax of .gitignore. git itself applies them, so they mean exactly what they would there."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from ..common.files import decode, with_line_feeds
@@ -47,3 +47,10 @@ class IgnoreRules:
             command = ("-c", f"core.excludesFile={rules}", "check-ignore", "--no-index", "--stdin", "-z")
             output = git.finish(git.start(folder, *command), b"\0".join(asked), allowing=1)
         return {asked[path] for path in output.split(b"\0") if path}
+
+
+def watched_rules(root: Path, watch: Callable[[Path], bool]) -> IgnoreRules:
+    """Those of .backstayignore. They hold for the files of the tree in a dependency snapshot too."""
+    file = root / ".backstayignore"
+    watch(file)
+    return IgnoreRules(IgnoreRules.read(file))

@@ -1,6 +1,7 @@
 """The files of a checkout and of its submodules, as git lists them."""
 
 import os
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -17,6 +18,16 @@ _UNTRACKED, _LEFT_IN_GIT = "?", "S"
 
 def start_listing(checkout: Path) -> "subprocess.Popen[bytes]":
     return git.look(checkout, *_COMMAND)
+
+
+def folders_of(paths: Iterable[str]) -> set[str]:
+    """Every folder above these paths. The root is the empty one."""
+    folders = {""}
+    for folder in {path.rpartition("/")[0] for path in paths}:
+        while folder not in folders:
+            folders.add(folder)
+            folder = folder.rpartition("/")[0]
+    return folders
 
 
 class Listing:

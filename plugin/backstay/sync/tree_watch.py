@@ -7,12 +7,13 @@ or reported afterwards. Whenever there is doubt, the answer is to look at everyt
 import contextlib
 import os
 from collections import defaultdict
+from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
 from . import fingerprints, git, names
 from .exclusions import TOOL_FOLDERS
-from .listing import Listing
+from .listing import Listing, folders_of
 from .watching import Touch, Watcher
 
 _RULES = (".gitignore", ".backstayignore", ".git")
@@ -53,7 +54,7 @@ class TreeWatch:
         touches = self.watcher.take()
         if self._listing is None or self.watcher.is_blind:
             return ANYTHING
-        if touches is None or not was_sound or _has_moved(self._settings) or any(map(_changes_rules, touches)):
+        if touches is None or not was_sound or _has_changed(self._settings) or any(map(_changes_rules, touches)):
             return self._start_over()
         news = self._news_of(touches, self._listing)
         self._is_sound = True
@@ -65,7 +66,7 @@ class TreeWatch:
             return True
         earlier, self._listing = self._listing, listing
         if listing:
-            self._holding = _folders_of({*listing.paths, *(f"{path}/" for path in listing.submodules)})
+            self._holding = folders_of({*listing.paths, *(f"{path}/" for path in listing.submodules)})
             # As after `git add --force` in an ignored folder.
             self._uncovered |= self._holding - self._covered
         if not (earlier and listing and earlier.owners == listing.owners):
@@ -87,7 +88,7 @@ class TreeWatch:
         if any(status.st_nlink > 1 for path, status in present.items() if path not in self._linked):
             return self._start_over()
         # A file that is saved by renaming another over it leaves the listing as it was.
-        relist = present.keys() != moved & listing.paths or _has_moved(self._indexes)
+        relist = present.keys() != moved & listing.paths or _has_changed(self._indexes)
         if relist:
             self._indexes = _stamps(self._indexes)
         if folders:
@@ -160,15 +161,6 @@ def _changes_rules(touch: Touch) -> bool:
     return os.path.basename(touch.location) in _RULES and (touch.came_or_went or not touch.is_folder)
 
 
-def _folders_of(paths: set[str]) -> set[str]:
-    folders = {""}
-    for folder in {path.rpartition("/")[0] for path in paths}:
-        while folder not in folders:
-            folders.add(folder)
-            folder = folder.rpartition("/")[0]
-    return folders
-
-
 def _users_files(checkout: Path) -> list[str]:
     """git's settings outside the checkout, and the file of patterns that they name."""
     own = Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config", "git")
@@ -193,9 +185,9 @@ def _stamp(location: str) -> object:
     return fingerprints.trusted_stamp(status) or object()
 
 
-def _stamps(locations: "list[str] | dict[str, object]") -> dict[str, object]:
+def _stamps(locations: Iterable[str]) -> dict[str, object]:
     return {location: _stamp(location) for location in locations}
 
 
-def _has_moved(stamps: dict[str, object]) -> bool:
+def _has_changed(stamps: dict[str, object]) -> bool:
     return _stamps(stamps) != stamps

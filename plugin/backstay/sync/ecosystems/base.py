@@ -1,6 +1,6 @@
 """What a module of this folder provides."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
@@ -8,6 +8,9 @@ from ...common.settings import ClientSettings
 
 if TYPE_CHECKING:
     from ..collector import Collector
+
+# Notes that the result depends on a file or on a folder's entries, and tells whether it exists.
+Watch = Callable[[Path], bool]
 
 
 class Need(NamedTuple):

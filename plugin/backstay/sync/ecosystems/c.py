@@ -39,9 +39,8 @@ def collect(root: Path, needs: set[Need], settings: ClientSettings, collector: "
 
 def faults(root: Path) -> list[str]:
     """What keeps the project's C and C++ from being checked as its build would, each with its cure."""
-    from ..git import finish
-    from ..listing import Listing, start_listing
     from .c_database import faults_of
+    from .git_files import all_paths
 
-    paths = Listing(root, finish(start_listing(root))).paths if (root / ".git").exists() else set()
+    paths = all_paths(root)
     return faults_of(root, set(filter(reads, paths))) if any(path.endswith(SOURCES) for path in paths) else []

@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 from ...common.c import BUILD_FILES, FLAGS_FILE, PATH_FLAGS
 from ...common.files import text_of
 from .. import names
+from .base import Watch
 from .c_compilers import Compiler, identify
 
 NAME = "compile_commands.json"
@@ -37,9 +38,7 @@ _NOT_SENT = (
 )
 _LARGEST_FILE = 256_000_000
 
-# Notes that the result depends on a path, and tells whether it exists.
-Watch = Callable[[Path], bool]
-# Notes that it depends on an answer, and gives it.
+# Notes that the result depends on an answer, and gives it.
 Probe = Callable[[Callable[[], list[str]]], list[str]]
 
 

@@ -12,7 +12,7 @@ from ...common.c import COMMANDS, FLAGS_FILE, HEADERS, OUTSIDE, PATH_FLAGS, SOUR
 from ...common.snapshots import TREE
 from .. import names
 from ..exclusions import reason_by_name
-from ..ignoring import IgnoreRules
+from ..ignoring import watched_rules
 from . import c_compilers, c_database
 from .c_database import Command
 
@@ -74,8 +74,7 @@ class _Headers:
 
     def __init__(self, root: Path, paths: set[str], collector: "Collector") -> None:
         self._root, self._collector = os.path.join(root, ""), collector
-        collector.watch(root / ".backstayignore")
-        self._rules = IgnoreRules(IgnoreRules.read(root / ".backstayignore"))
+        self._rules = watched_rules(root, collector.watch)
         self._seen = {self._root + names.native(path).replace("/", os.sep) for path in paths}
         self.withheld: set[str] = set()
         self._entries: dict[str, set[str]] = {}

@@ -57,8 +57,8 @@ def faults(root: Path) -> list[str]:
     """What keeps Go in this checkout from being checked, each with its cure."""
     import shutil
 
+    from .git_files import folders_with
     from .go_manifests import Requirements
-    from .neighbours import folders_with
 
     found = []
     for folder in (folders := folders_with(root, "go.mod")):

@@ -6,13 +6,14 @@ import posixpath
 import re
 import sys
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 from ...common.files import text_of
 from ...common.snapshots import is_safe_path
 from .. import names
+from .base import Watch
 from .neighbours import place_beside
 
 _MOST_NAMED = 5
@@ -40,7 +41,7 @@ def _escaped(path: str) -> str:
 class Requirements:
     """Those of all the manifests together. A version too many only sends a package more."""
 
-    def __init__(self, root: Path, manifests: list[str], watch: Callable[[Path], bool]) -> None:
+    def __init__(self, root: Path, manifests: list[str], watch: Watch) -> None:
         self.root, self._watch = root, watch
         self.cache = self._find_cache()
         # By import path, the modules that can provide it.

@@ -39,10 +39,9 @@ def collect(root: Path, needs: set[Need], settings: ClientSettings, collector: "
 
 def faults(root: Path) -> list[str]:
     """What keeps the project's Java from being checked, each with its cure."""
-    from ..git import finish
-    from ..listing import Listing, start_listing
+    from .git_files import all_paths
 
-    paths = Listing(root, finish(start_listing(root))).paths if (root / ".git").exists() else set()
+    paths = all_paths(root)
     if not any(path.endswith(".java") for path in paths):
         return []
     from .java_disk import faults_of

@@ -15,7 +15,7 @@ from ...common.java.model import Artifact, SourceSet, is_build_file, lacks, unde
 from ...common.settings import SnapshotLimits
 from ...common.snapshots import TREE, is_safe_path, short_hash
 from .. import names
-from ..ignoring import IgnoreRules
+from ..ignoring import watched_rules
 
 _DEBIAN = Path("/usr/share/maven-repo")
 # The stack runs annotation processors itself.
@@ -92,8 +92,7 @@ class Disk:
         self.build_files = sorted(filter(is_build_file, paths))
         # By artifact or path, why a jar that is there is not sent.
         self.left_out: dict[str, str] = {}
-        collector.watch(root / ".backstayignore")
-        self._rules = IgnoreRules(IgnoreRules.read(root / ".backstayignore"))
+        self._rules = watched_rules(root, collector.watch)
         self._texts = {path: self._watched(root / names.native(path)) for path in self.build_files}
         self._repositories = list(dict.fromkeys(self._maven_repositories()))
         gradle = Path(os.environ.get("GRADLE_USER_HOME") or Path.home() / ".gradle")

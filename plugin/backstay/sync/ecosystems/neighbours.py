@@ -1,4 +1,4 @@
-"""Code that a manifest takes from a folder beside the checkout, and files of the checkout that git does not list."""
+"""Code that a manifest takes from a folder beside the checkout."""
 
 import os
 import posixpath
@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ...common.snapshots import TREE
-from .. import git, names
 from ..exclusions import TOOL_FOLDERS, reason_by_name
 
 if TYPE_CHECKING:
@@ -31,21 +30,3 @@ def sources_in(folder: Path, suffixes: tuple[str, ...], collector: "Collector") 
         for file in (Path(inner, name) for name in files if name.endswith(suffixes)):
             if not file.is_symlink() and not reason_by_name(path := file.relative_to(folder).as_posix()):
                 yield path
-
-
-def ignored_entries(root: Path) -> set[str]:
-    """A folder that is ignored as a whole is one entry, with a closing slash."""
-    return _listed(root, "--others", "--ignored", "--directory")
-
-
-def folders_with(root: Path, name: str) -> list[str]:
-    """For `doctor`, which makes no scan. Outside git, only the root is looked at."""
-    paths = {name} | _listed(root, "--cached", "--others", "--", f"*/{name}")
-    return sorted(posixpath.dirname(path) for path in paths if (root / names.native(path)).is_file())
-
-
-def _listed(root: Path, *options: str) -> set[str]:
-    if not (root / ".git").exists():
-        return set()
-    output = git.finish(git.start(root, "ls-files", "-z", "--exclude-standard", *options))
-    return set(names.from_bytes(output).split("\0")) - {""}

@@ -6,9 +6,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ...common.snapshots import TREE
-from .. import git, names
+from .. import names
 from ..exclusions import TOOL_FOLDERS, looks_private, reason_by_name
-from ..ignoring import IgnoreRules
+from ..ignoring import watched_rules
+from .git_files import ignored_entries
 
 if TYPE_CHECKING:
     from ..collector import Collector
@@ -18,7 +19,6 @@ _MODULE = re.compile(r"\.([cm]?[jt]sx?|json)$")
 _TYPED = re.compile(r"\.[cm]?tsx?$")
 # Frameworks keep their caches and bundles beside the types that they generate.
 _UNREAD_FOLDERS = (*TOOL_FOLDERS, "cache", "static", "standalone", "output")
-_LIST = ("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
 
 
 def add_generated(root: Path, parts: set[str], outputs: set[str], collector: "Collector") -> list[tuple[str, str]]:
@@ -41,20 +41,18 @@ def add_generated(root: Path, parts: set[str], outputs: set[str], collector: "Co
         return bool(_DECLARATIONS.search(path) or (_MODULE.search(path) and is_named(path)))
 
     def entries() -> list[str]:
-        listed = names.from_bytes(git.finish(git.start(root, *_LIST))).split("\0")
-        return [path for path in listed if path and is_wanted(path)]
+        return sorted(filter(is_wanted, ignored_entries(root)))
 
     paths = []
     for entry in collector.probe_git(entries):
         paths += _files_in(root, entry, collector) if entry.endswith("/") else [entry]
-    collector.watch(root / ".backstayignore")
     imported = []
-    for path in sorted(IgnoreRules(IgnoreRules.read(root / ".backstayignore")).kept(paths)):
+    for path in sorted(watched_rules(root, collector.watch).kept(paths)):
         location = root / names.native(path)
         if reason_by_name(path) or location.is_symlink():
             continue
         if _DECLARATIONS.search(path) or ((_TYPED.search(path) or is_named(path)) and not looks_private(path)):
-            found = collector.add(location, TREE + path, bool)
+            found = collector.add(location, TREE + path, lambda name: True)
             imported += [(path.rpartition("/")[0], name) for name in found if name == name.strip("/")]
     return imported
 

@@ -22,8 +22,8 @@ from ...common.snapshots import (
     is_safe_path,
 )
 from ..names import native, portable
-from .base import Need
-from .python_environments import Environment, Watch, active_environment, environment_at, own_environment
+from .base import Need, Watch
+from .python_environments import Environment, active_environment, environment_at, own_environment
 from .python_imports import ANY_MODULE, SUFFIXES, compiled_module
 
 if TYPE_CHECKING:

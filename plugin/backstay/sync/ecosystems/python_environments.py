@@ -6,14 +6,13 @@ import hashlib
 import os
 import re
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from ...common.files import text_of
+from .base import Watch
 
-# Notes that the answer depends on a file or folder, and tells whether it exists.
-Watch = Callable[[Path], bool]
 _SITE_PATTERNS = (
     *("lib/python3*/site-packages", "lib64/python3*/site-packages", "lib/pypy3*/site-packages", "Lib/site-packages"),
     *("local/lib/python3*/dist-packages", "lib/python3/dist-packages"),

@@ -66,7 +66,7 @@ def faults(root: Path) -> list[str]:
     """What keeps Rust in this checkout from being checked, each with its cure."""
     import shutil
 
-    from .neighbours import folders_with
+    from .git_files import folders_with
     from .rust_crates import Project
 
     if not (packages := folders_with(root, "Cargo.toml")):

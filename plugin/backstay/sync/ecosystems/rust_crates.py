@@ -7,8 +7,9 @@ from pathlib import Path
 
 from ...common.cargo import DEFAULT_REGISTRY, Crate, Dependency, Toml, dependencies_of, locked_crates, paths_in, table
 from .. import names
+from .base import Watch
 from .neighbours import place_beside
-from .rust_downloads import CHECKSUMS, Downloads, Watch, read_toml
+from .rust_downloads import CHECKSUMS, Downloads, read_toml
 from .rust_versions import accepts, lowest, order
 
 

@@ -6,15 +6,13 @@ import re
 import tomllib
 import zlib
 from collections import defaultdict
-from collections.abc import Callable
 from pathlib import Path
 
 from ...common.cargo import Crate, Toml, table
 from ...common.files import text_of
 from ...common.snapshots import content_hash
+from .base import Watch
 
-# Notes that the answer depends on a file or a folder's entries, and tells whether it exists.
-Watch = Callable[[Path], bool]
 CHECKSUMS = ".cargo-checksum.json"
 _NAME_AND_VERSION = re.compile(r"(.+?)-(\d+\.\d+\.\d+.*?)(?:\.crate)?")
 

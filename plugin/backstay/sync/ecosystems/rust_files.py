@@ -14,9 +14,10 @@ from ...common.settings import SnapshotLimits
 from ...common.snapshots import TREE, is_safe_path, short_hash
 from .. import names
 from ..exclusions import looks_private, reason_by_content, reason_by_name
-from ..ignoring import IgnoreRules
+from ..ignoring import watched_rules
 from .base import Need
-from .neighbours import ignored_entries, place_beside, sources_in
+from .git_files import ignored_entries
+from .neighbours import place_beside, sources_in
 from .rust_crates import Project
 
 if TYPE_CHECKING:
@@ -85,8 +86,7 @@ def add_unsent(root: Path, packages: list[str], needs: set[Need], collector: "Co
     ignored = set(collector.probe_git(ignored_ones))
     # A module that git does not ignore is in the tree.
     paths = [path for path, kind in uses.items() if kind != "code" or path in ignored]
-    collector.watch(root / ".backstayignore")
-    allowed = IgnoreRules(IgnoreRules.read(root / ".backstayignore")).kept(paths)
+    allowed = watched_rules(root, collector.watch).kept(paths)
     limits = SnapshotLimits.load()
     for path in paths:
         file = root / names.native(path)
