@@ -65,7 +65,7 @@ class Client(Caller):
                     self.call(name)
 
     def _forward(self, tool: Tool, arguments: Json) -> Json | None:
-        if not self._may_forward or not forwarding.suits(tool):
+        if not self._may_forward or not forwarding.can_forward(tool):
             return None
         return forwarding.forward(self, tool, arguments, max(self.seconds_left(self._timeout), _LEAST_SECONDS))
 

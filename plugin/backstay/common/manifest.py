@@ -13,7 +13,7 @@ _Edits = dict[str, dict[str, str | None]]
 
 
 class Manifest(Hashes):
-    """Immutable. An edit shares each folder that it leaves alone, so it is made, hashed and compared at its own cost.
+    """Immutable. An edited copy shares the untouched folders, so only the others are built, hashed and compared.
 
     Each folder is a manifest too, of whole paths. A folder lists its own files first, in order, then its subfolders.
     """

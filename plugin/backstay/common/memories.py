@@ -17,14 +17,24 @@ _STATES = {"changed": "has changed since", "gone": "is gone"}
 
 
 def check_files(memory: Json, hash_now: Callable[[str], str | None]) -> Json:
-    """Turn `hashes` into each file's state, and drop the fields that are empty. A file that is gone has no hash."""
+    """Turn `hashes` into each file's state, and drop the fields that are empty.
+
+    `hash_now` gives None for a file that is gone, and an empty text for one that it cannot check.
+    """
     files = dict(memory.get("files", {}))
     for path, then in memory.get("hashes", {}).items():
-        now = hash_now(path)
-        files[path] = "gone" if now is None else "unchecked" if not now else "unchanged" if now == then else "changed"
+        files[path] = _state(then, hash_now(path))
     reasons = [memory.get("stale"), *(f"{path} {_STATES[state]}" for path, state in files.items() if state in _STATES)]
     checked = memory | {"files": files, "hashes": {}, "stale": "; ".join(filter(None, reasons))}
     return {name: value for name, value in checked.items() if value not in ("", [], {})}
+
+
+def _state(then: str, now: str | None) -> str:
+    if now is None:
+        return "gone"
+    if not now:
+        return "unchecked"
+    return "unchanged" if now == then else "changed"
 
 
 def as_line(memory: Mapping[str, Any], query: str = "", chars: int = _ENTRY_CHARS) -> str:

@@ -34,12 +34,12 @@ STOP_WORDS = frozenset(_COMMON.split())
 
 
 def _runs(text: str) -> list[tuple[str, str]]:
-    """Each run of an unspaced script, or else word."""
+    """A pair for each run of letters: the first is set for an unspaced script, and the second for a word."""
     return re.findall(_ASCII_RUN if text.isascii() else _RUN, text)
 
 
 def without_contractions(text: str) -> str:
-    """Or the `t` of "doesn't" would be a word, and a rare one."""
+    """Drop endings such as `n't`, whose `t` would otherwise count as a word, and a rare one."""
     return _CONTRACTION.sub("", text)
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from .events import Event, FilesEdited
 
-# Each host puts a prefix of its own before it.
+# A host's name for the tool ends with this, after a prefix of the host's own.
 TOOL = "edit_symbol"
 
 
@@ -24,7 +24,10 @@ def _reply_in(result: object) -> dict[str, Any] | None:
             result = json.JSONDecoder().raw_decode(result, result.index("{"))[0]
         except ValueError:
             return None
-    if isinstance(result, dict) and "absolute_path" in result:
-        return result
-    parts = result.values() if isinstance(result, dict) else result if isinstance(result, list) else ()
-    return next(filter(None, map(_reply_in, parts)), None)
+    if isinstance(result, dict):
+        if "absolute_path" in result:
+            return result
+        result = list(result.values())
+    if isinstance(result, list):
+        return next(filter(None, map(_reply_in, result)), None)
+    return None

@@ -16,11 +16,11 @@ from .endpoint import Locator
 _FRUGAL_MALLOC = {"MALLOC_ARENA_MAX": "1", "MALLOC_MMAP_THRESHOLD_": "131072"}
 # A resident that cannot start is not tried again by every hook.
 _SECONDS_BETWEEN_STARTS = 30
-# Its own account of a timeout says more than ours.
+# Wait a little past the deadline, as the resident's own error says more about a timeout than ours.
 _GRACE_SECONDS = 1.0
 
 
-def suits(tool: Tool) -> bool:
+def can_forward(tool: Tool) -> bool:
     """The tools that scan the tree. None of them changes anything, so one that is cut short can be called again."""
     return (bool(tool.needs) and tool.runs_on != "cli") or tool.name == "pin_baseline"
 
@@ -62,7 +62,7 @@ def forward(caller: Caller, tool: Tool, arguments: Json, seconds: float) -> Json
 
 
 def start(locator: Locator) -> None:
-    """It does not wait: the call at hand is done without the resident."""
+    """Start a resident without waiting for it. The call at hand is done without it."""
     if not locator.settings.autostart or not (executable := locator.executable()):
         return
     import subprocess

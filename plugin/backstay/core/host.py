@@ -17,7 +17,7 @@ class Workbench(Protocol):
     """Does the built-in steps of a chain. Each raises a TaggedError when it fails."""
 
     def running(self) -> contextlib.AbstractContextManager[None]:
-        """Effects are run within this."""
+        """The context in which a chain's effects must be run."""
 
     def why_not(self, operation: str) -> str:
         """Empty if a built-in operation can be used here."""

@@ -2,7 +2,7 @@
 
 import re
 
-# What hosts put in the user's mouth.
+# Blocks that a host adds to the user's message, and that the user did not write.
 _INJECTED = (
     r"(?s)<(system-reminder|command-\w+|local-command-\w+|bash-\w+|task-notification|hook_prompt)\b.*?(?:</\1>|\Z)"
 )

@@ -20,9 +20,8 @@ def read(payload: Payload, hooks: Mapping[str, Hook], after_tool: Callable[[Payl
         events = edits_by_name.edited_by_name(payload.get("tool_response"))
     else:
         events = after_tool(payload)
-    return Heard(
-        events, hooks[name].seconds, *(str(payload.get(key) or "") for key in ("session_id", "cwd", "agent_id"))
-    )
+    session_id, cwd, agent = (str(payload.get(key) or "") for key in ("session_id", "cwd", "agent_id"))
+    return Heard(events, hooks[name].seconds, session_id, cwd, agent)
 
 
 def _events(name: str, payload: Payload) -> list[Event]:
@@ -50,8 +49,6 @@ def write(payload: Payload, reply: Reply, tool_output: Payload | None = None) ->
         fields["additionalContext"] = reply.context
     if tool_output:
         fields["updatedToolOutput"] = tool_output
-    return (
-        {"hookSpecificOutput": {"hookEventName": payload["hook_event_name"], **fields}} | for_user
-        if fields
-        else for_user
-    )
+    if not fields:
+        return for_user
+    return {"hookSpecificOutput": {"hookEventName": payload["hook_event_name"], **fields}} | for_user

@@ -17,8 +17,10 @@ _SHORT_TAIL_BYTES = 300_000
 
 def _said(record: Any) -> tuple[str, object]:
     if record["type"] in ("user", "assistant"):  # Claude Code.
-        is_own = any(record.get(flag) for flag in ("isMeta", "isSidechain", "isCompactSummary", "isApiErrorMessage"))
-        return "" if is_own else record["type"], record["message"]["content"]
+        is_from_host = any(
+            record.get(flag) for flag in ("isMeta", "isSidechain", "isCompactSummary", "isApiErrorMessage")
+        )
+        return "" if is_from_host else record["type"], record["message"]["content"]
     if record["type"] == "event_msg":  # Codex. Its other records mix in instructions and hooks' context.
         payload = record["payload"]
         if payload["type"] == "item_completed":
@@ -62,8 +64,9 @@ def ending_of_command(path: object, call_id: str, *, is_short: bool = False) -> 
     for line in (line for line in lines if call_id.encode() in line):
         with contextlib.suppress(ValueError, LookupError, TypeError):
             records.append(json.loads(line)["payload"])
-    is_models_own = any(each.get("type") == "function_call" and each.get("call_id") == call_id for each in records)
-    for item in (each.get("item", {}) for each in records if is_models_own):
+    if not any(each.get("type") == "function_call" and each.get("call_id") == call_id for each in records):
+        return None
+    for item in (each.get("item", {}) for each in records):
         if item.get("id") == call_id and isinstance(item.get("exit_code"), int):
             return item["exit_code"], item.get("aggregated_output") or ""
     return None

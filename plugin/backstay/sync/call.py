@@ -50,7 +50,7 @@ def until_settled(root: Path, attempt: Callable[[], T]) -> T:
 def _resolve(folder: Path, path: str) -> Path:
     try:
         resolved = Path(os.path.realpath(folder / os.path.expanduser(names.native(path))))
-        resolved.exists()
+        resolved.exists()  # It raises for a name that the system cannot take, such as one that is too long.
     except (OSError, ValueError) as error:
         raise BackstayError(Code.INVALID_ARGUMENT, f"{path[:200]!r} is not a usable path.") from error
     return resolved

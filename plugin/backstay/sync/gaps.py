@@ -44,9 +44,9 @@ def _related(reasons: dict[str, str], paths: Iterable[str]) -> dict[str, str]:
 
 def in_change(tree: WorkingTree, baseline: Baseline | None, current: Snapshot, unsendable: dict[str, str]) -> str:
     """What keeps a change from passing; empty if nothing does. `unsendable` has what a patch made so."""
-    found = {
-        path: why for path, why in (unsendable if baseline else tree.skipped | unsendable).items() if is_source(path)
-    }
+    # A baseline knows which of the skipped files have changed. Without one, any of them may have.
+    unsent = unsendable if baseline else tree.skipped | unsendable
+    found = {path: why for path, why in unsent.items() if is_source(path)}
     if baseline:
         found |= baseline.gaps
         if absent := {path: reason for path, reason in tree.skipped.items() if reason == ABSENT}:

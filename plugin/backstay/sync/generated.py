@@ -124,7 +124,7 @@ class GeneratedModules:
         name = file.partition(".")[0]
         if name == "__init__" and folder:
             return self._is_imported(f"{folder}/", imports)
-        if (file, path[-1]) == ("src", "/"):
+        if file == "src" and path.endswith("/"):
             return True
         stem = posixpath.join(folder, name)
         return any(self._leads_to(home, module, stem) for home, module in imports.through(name))

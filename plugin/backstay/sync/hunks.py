@@ -67,9 +67,10 @@ def _is_body(line: str) -> bool:
 
 
 def _counts(body: list[str]) -> tuple[int, int]:
-    return sum(not line.startswith(("+", "\\")) for line in body), sum(
-        not line.startswith(("-", "\\")) for line in body
-    )
+    """The lines of a hunk before the change, and after it."""
+    old = sum(not line.startswith(("+", "\\")) for line in body)
+    new = sum(not line.startswith(("-", "\\")) for line in body)
+    return old, new
 
 
 def _body(lines: list[str], header: int, declared: tuple[int, int], file: str) -> list[str]:

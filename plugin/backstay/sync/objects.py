@@ -11,7 +11,7 @@ SUBMODULE_MODE = "160000"
 
 
 class Blob(NamedTuple):
-    """Or the commit of a submodule."""
+    """A file in git's objects, or the commit that is recorded for a submodule."""
 
     # The checkout that has it, from the root: empty, or a submodule's path with a closing slash.
     owner: str

@@ -73,10 +73,8 @@ class Pins:
 
     def derive(self, name: str, start: str, paths: Sequence[str], current: Snapshot) -> Manifest:
         """Pin what `start` has, with these files as they are now."""
-        pin, hashes = (
-            self._read(start, current),
-            {path: current.manifest[path] for path in paths if path in current.manifest},
-        )
+        pin = self._read(start, current)
+        hashes = {path: current.manifest[path] for path in paths if path in current.manifest}
         self._copy(list(hashes.values()), current)
         manifest = pin.manifest.edited(hashes, set(paths) - hashes.keys())
         self._write(name, pin._replace(manifest=manifest, own=sorted({*pin.own, *hashes.values()})))
@@ -130,7 +128,7 @@ class Pins:
                     found |= revision.read({digest: snapshot.paths[digest] for digest in missing})
                     # The file may have had another name in the commit.
                     found |= revision.against(current).read([digest for digest in missing if digest not in found])
-            # What the working tree should have, it is asked for again after another scan.
+            # A file of the working tree that was not found has just changed, and the next scan will bring it.
             if any(digest not in found and digest not in current.paths for digest in mine):
                 raise LostPin(name)
             return found

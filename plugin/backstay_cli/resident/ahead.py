@@ -48,7 +48,8 @@ class _Work:
 class Ahead:
     def __init__(self) -> None:
         self._work: dict[Path, _Work] = {}
-        self._bell, self._rope = os.pipe()
+        # A byte in this pipe makes `run` look again at which trees there are to watch.
+        self._wake_reader, self._wake_writer = os.pipe()
         self._callers = 0
         self._changed = threading.Condition()
 
@@ -75,7 +76,7 @@ class Ahead:
                 client = FetchingAhead(cwd=root, transport=caller.transport)
                 client.settings = caller.settings
                 work = self._work[root] = _Work(client, workspace, workspace.tree.last_seen)
-                os.write(self._rope, b"!")
+                os.write(self._wake_writer, b"!")
             work.calls.pop(tool.service, None)
             work.calls[tool.service], work.used = (tool, arguments), time.monotonic()
 
@@ -92,15 +93,15 @@ class Ahead:
 
     def _wait_for_changes(self) -> list[_Work]:
         poll, by_number = select.poll(), {}
-        poll.register(self._bell, select.POLLIN)
+        poll.register(self._wake_reader, select.POLLIN)
         with self._changed:
             for work in self._work.values():
                 if (watcher := work.workspace.tree.watcher) and not watcher.is_blind:
                     by_number[watcher.fileno()] = work
                     poll.register(watcher.fileno(), select.POLLIN)
         numbers = [number for number, _ in poll.poll()]
-        if self._bell in numbers:
-            os.read(self._bell, 4096)
+        if self._wake_reader in numbers:
+            os.read(self._wake_reader, 4096)
         return [by_number[number] for number in numbers if number in by_number]
 
     def _forget(self, work: _Work) -> None:

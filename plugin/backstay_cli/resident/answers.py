@@ -10,7 +10,7 @@ from backstay.common.catalog import Json, Tool, find
 from backstay.common.settings import ClientSettings
 from backstay.core.endpoint import Endpoint, Locator
 from backstay.core.events import ConversationStarted, TurnEnding
-from backstay.core.forwarding import suits
+from backstay.core.forwarding import can_forward
 from backstay.core.transport import Transport
 from backstay.features.code.turns import may_run_tests
 from backstay.hooks.answering import Hearing
@@ -35,7 +35,7 @@ class Answers:
 
     def call(self, body: bytes, report: Callable[[bytes], None]) -> bytes | None:
         request = json.loads(body)
-        if not suits(tool := find(request["tool"])):
+        if not can_forward(tool := find(request["tool"])):
             return None
         settings = ClientSettings(**request["settings"])
         folder = os.fsdecode(bytes.fromhex(request["folder"]))

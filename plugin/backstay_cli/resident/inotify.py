@@ -81,8 +81,9 @@ class Inotify:
             elif mask & self._gone:
                 self._names.pop(number, None)
             elif name:
-                kind = bool(mask & self._moves), bool(mask & self._is_folder)
-                touches += [Touch(os.path.join(folder, name), *kind) for folder in self._names.get(number, ())]
+                came_or_went, is_folder = bool(mask & self._moves), bool(mask & self._is_folder)
+                for folder in self._names.get(number, ()):
+                    touches.append(Touch(os.path.join(folder, name), came_or_went, is_folder))
         return touches if is_whole else None
 
     def _is_local(self, folder: str) -> bool:
@@ -90,10 +91,8 @@ class Inotify:
             real = Path(folder).resolve()
             around = [mount for mount in psutil.disk_partitions(all=True) if real.is_relative_to(mount.mountpoint)]
             # Of two on one place, the later hides the earlier.
-            if (
-                not around
-                or max(reversed(around), key=lambda mount: len(mount.mountpoint)).fstype not in _LOCAL_SYSTEMS
-            ):
+            nearest = max(reversed(around), key=lambda mount: len(mount.mountpoint), default=None)
+            if nearest is None or nearest.fstype not in _LOCAL_SYSTEMS:
                 return False
             self._local_devices.add(device)
         return True

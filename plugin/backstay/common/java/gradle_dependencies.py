@@ -54,6 +54,13 @@ def _artifact(notation: str) -> Artifact:
     return Artifact(*[*notation.partition("@")[0].split(":"), "", ""][:4])
 
 
+def _source_set_in(notation: str) -> str:
+    """Which of another project's source sets a dependency on that project means."""
+    if "testFixtures" in notation:
+        return "testFixtures"
+    return "test" if "sourceSets.test" in notation else "main"
+
+
 class Declarations:
     """Of one project. Each table is by configuration, such as `testImplementation`."""
 
@@ -99,7 +106,7 @@ class Declarations:
         accessors = re.findall(r"\w+(?:\.\w+)+", notation.replace(".get()", ""))
         if re.search(r"\bprojects?\b\s*[.(]", notation.partition("$")[0]) and "project.ext" not in notation:
             named = [f":{text.strip(':')}" for text in texts[:1]] or list(map(plain_name, accessors))
-            kind = "testFixtures" if "testFixtures" in notation else "test" if "sourceSets.test" in notation else "main"
+            kind = _source_set_in(notation)
             return [Artifact(PROJECT, self._projects[name], "", kind) for name in named if name in self._projects]
         fields = {key: expanded(text or f"${name}", self._variables) for key, text, name in _NAMED.findall(notation)}
         if "name" in fields:

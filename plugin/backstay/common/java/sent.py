@@ -1,4 +1,4 @@
-"""A build's inputs, as the stack has them."""
+"""A build's `Inputs` as the stack has them: a snapshot, and its dependency snapshot."""
 
 import functools
 import json

@@ -38,7 +38,7 @@ class Commit(NamedTuple):
 
 
 def latest(home: Path, root: Path) -> list[Commit]:
-    """Read once for each HEAD. git writes one of these files when that moves, and asking would cost a process."""
+    """Cached until HEAD moves. The files HEAD and logs/HEAD show that, where asking git would cost a process."""
     if git_root(root) != root:
         return []
     marks = [git.own_folder(root) / name for name in ("HEAD", "logs/HEAD")]

@@ -37,7 +37,8 @@ def after_edit(conversation: Conversation, event: FilesEdited) -> Reply | None:
         return None
 
     notes = Notes("edits", conversation, agent=conversation.agent)
-    known = saved if (saved := notes.load()).get("began") == turn["began"] else {"snapshot": turn.get("snapshot", "")}
+    saved = notes.load()
+    known = saved if saved.get("began") == turn["began"] else {"snapshot": turn.get("snapshot", "")}
     misses = saved.get("misses", 0)
     seconds = _patience(settings.check_edits_timeout, misses)
     try:
@@ -49,8 +50,9 @@ def after_edit(conversation: Conversation, event: FilesEdited) -> Reply | None:
     if reply["verdict"] == "unchanged":
         return None
 
-    # Tools that ran side by side have had their say meanwhile.
-    told = latest.get("told", {}) if (latest := notes.load()).get("began") == turn["began"] else {}
+    # Read again, as the hook of a tool that ran beside this one may have told of some problems meanwhile.
+    latest = notes.load()
+    told = latest.get("told", {}) if latest.get("began") == turn["began"] else {}
     now = {_identity(problem): problem for problem in reply["problems"]}
     fresh = _worth_telling(now, told, edited)
     still = told if reply["is_partial"] else {key: path for key, path in told.items() if key in now}
@@ -68,8 +70,8 @@ def after_edit(conversation: Conversation, event: FilesEdited) -> Reply | None:
 
 def _patience(most: float, misses: int) -> float:
     """After 4, 8, 16… misses it waits in full once more, as the machine may only have been busy."""
-    is_probing = misses.bit_count() == 1
-    return most if misses < _MOST_MISSES or is_probing else min(most, _SHORT_WAIT)
+    is_power_of_two = misses.bit_count() == 1
+    return most if misses < _MOST_MISSES or is_power_of_two else min(most, _SHORT_WAIT)
 
 
 def _first_line(problem: api.Problem) -> str:

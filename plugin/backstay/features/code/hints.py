@@ -15,10 +15,10 @@ def hints_for(home: Path, root: Path) -> api.TestHints:
     ledger = Ledger(home, root)
     failed = sorted(ledger.failed, key=ledger.failed.__getitem__, reverse=True)[:_MOST_FAILURES]
     commits = [commit.files for commit in latest(home, root)]
-    return {"commits": commits, "failed": failed, "covers": _runners(ledger.covers)}
+    return {"commits": commits, "failed": failed, "covers": _tests_by_function(ledger.covers)}
 
 
-def _runners(covers: dict[str, list[str]]) -> dict[str, str]:
+def _tests_by_function(covers: dict[str, list[str]]) -> dict[str, str]:
     """A function that few tests run says most about which to run first, so those are kept."""
     by_function: dict[str, list[str]] = {}
     for test, functions in covers.items():

@@ -29,10 +29,10 @@ def check_change(client: Caller, arguments: api.CheckChangeRequest) -> api.Check
     reply = api.CHECK_CHANGE.send(client, arguments | {"hints": hints})
     if not reply["changed_files"]:
         return reply
-    from .company import left_out
+    from .co_changes import notes_on_left_out
     from .test_command import with_test_command
 
-    reply["notes"] += left_out(client, root, arguments, reply["changed_files"], hints["commits"])
+    reply["notes"] += notes_on_left_out(client, root, arguments, reply["changed_files"], hints["commits"])
     return with_test_command(client, root, reply)
 
 

@@ -53,5 +53,6 @@ def reminder(client: "Caller", root: Path, check: api.CheckChangeResponse) -> st
     )
 
 
-def lapse(consent: Consent) -> str:
+def notice_of_lapse(consent: Consent) -> str:
+    """For a consent that does not hold. Empty if it was never given."""
     return _LAPSED if consent.was_given() else ""

@@ -24,8 +24,9 @@ _OPENING = "Backstay found problems that are new since this turn began. Fix them
 
 
 class _Findings(NamedTuple):
-    # For the agent, with what tells it from another objection.
+    # For the agent.
     objection: str = ""
+    # The same for two objections to the same problems, so that they are raised once.
     identity: str = ""
     # For the agent too, but only once in a conversation.
     reminder: str = ""
@@ -79,12 +80,15 @@ def end(conversation: Conversation, *, is_repeat: bool) -> Reply:
     except BackstayError as error:
         found = _Findings(notice=f"{_BLIND} {error}")
     # Silence would pass for "all is well". The user hears of it again only after a check has worked.
-    notice, objection = "" if turn.get("is_blind") else found.notice, ""
+    notice = "" if turn.get("is_blind") else found.notice
     now = turn | {"is_blind": bool(found.notice)}
+    objection = ""
     if found.objection and found.identity not in told:
-        objection, now["told"] = found.objection, [*told, found.identity]
+        objection = found.objection
+        now["told"] = [*told, found.identity]
     elif found.reminder and not turn.get("was_reminded"):
-        objection, now["told"], now["was_reminded"] = found.reminder, [*told, found.reminder], True
+        objection = found.reminder
+        now |= {"told": [*told, found.reminder], "was_reminded": True}
     if now != {"is_blind": False} | turn:
         notes.save(now)
     return Reply(objection=objection, notice=notice, events=_as_events(found))
@@ -110,7 +114,8 @@ def _findings(client: "Caller", root: Path, baseline: str, settings: TurnSetting
 
 def _judged(client: "Caller", root: Path, baseline: str, check: api.CheckChangeResponse, deadline: float) -> _Findings:
     if check["verdict"] == "failed":
-        return _Findings(objection := _objection(check), objection)
+        objection = _objection(check)
+        return _Findings(objection, identity=objection)
     notice = f"{_BLIND} {check['reason']}" if check["verdict"] == "inconclusive" else ""
     # The list is also empty if the graph was late, and `run_tests` then asks it again.
     is_known = bool(check.get("tests_chosen")) or check["snapshot"] == check["baseline"]
@@ -122,13 +127,15 @@ def _judged(client: "Caller", root: Path, baseline: str, check: api.CheckChangeR
 
     if not (consent := Consent(client.home, root)).holds():
         reminder = "" if notice else turn_tests.reminder(client, root, check)
-        return _Findings(reminder=reminder, notice=notice or turn_tests.lapse(consent))
+        return _Findings(reminder=reminder, notice=notice or turn_tests.notice_of_lapse(consent))
     tests = turn_tests.run(client, baseline, deadline - time.monotonic())
     if tests["verdict"] == "failed":
         # A message may hold a time or an address, and would be news each time.
         names = " ".join(sorted(f"{each['file_path']} {each['test']}" for each in tests["regressions"]))
         return _Findings(turn_tests.objection(tests), names, notice=notice)
-    return _Findings(notice=notice or (f"{_UNTESTED} {tests['reason']}" if tests["verdict"] == "inconclusive" else ""))
+    if tests["verdict"] == "inconclusive" and not notice:
+        notice = f"{_UNTESTED} {tests['reason']}"
+    return _Findings(notice=notice)
 
 
 def _objection(reply: api.CheckChangeResponse) -> str:

@@ -64,9 +64,13 @@ def _command(command: str, shown: str) -> list[Event]:
     before, found, rest = shown.partition("Output: ")
     if not found or "Command " in before:
         return []
-    output, ending = (rest, "") if not (tail := _ENDING.search(rest)) else (rest[: tail.start()], tail[0])
+    output, ending = rest, ""
+    if tail := _ENDING.search(rest):
+        output, ending = rest[: tail.start()], tail[0]
+    if "Signal: " in ending:
+        return []
     code = re.search(r"Exit Code: (\d+)", ending)
-    return [] if "Signal: " in ending else [CommandRan(command, int(code[1]) if code else 0, output)]
+    return [CommandRan(command, int(code[1]) if code else 0, output)]
 
 
 def write(payload: Payload, reply: Reply) -> Payload:

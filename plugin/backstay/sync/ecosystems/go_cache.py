@@ -92,15 +92,16 @@ class Packages:
                 else:
                     found.add(name)
         # C can include from the folders below.
-        for path in sources_in(source, _OF_C, self._collector) if "C" in found else ():
-            self._collector.add_file(source / path, f"{place}/{path}")
+        if "C" in found:
+            for path in sources_in(source, _OF_C, self._collector):
+                self._collector.add_file(source / path, f"{place}/{path}")
         return found
 
     def _stand_in_for(self, source: Path, place: str, pattern: str) -> None:
         """The compiler wants a match for a pattern, and does not mind what is in it."""
-        for match in (
-            sorted(glob.glob(pattern, root_dir=source, include_hidden=True))[:1] if ".." not in pattern else ()
-        ):
+        if ".." in pattern:
+            return
+        for match in sorted(glob.glob(pattern, root_dir=source, include_hidden=True))[:1]:
             path = Path(place, match, "embedded" if (source / match).is_dir() else "").as_posix()
             if is_safe_path(path) and not path.endswith(_SOURCES):
                 self._collector.generated[path] = b""

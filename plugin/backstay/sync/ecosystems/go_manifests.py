@@ -77,7 +77,8 @@ class Requirements:
             if verb == "require" and len(words) == 2:
                 required.add(words[0])
                 self._provide(words[0], Module(*words))
-                self._direct += [] if "indirect" in comment else words[:1]
+                if "indirect" not in comment:
+                    self._direct.append(words[0])
             elif verb == "replace" and "=>" in words[1:-1]:
                 new = words[words.index("=>") + 1 :]
                 if len(new) == 2:
@@ -109,10 +110,9 @@ class Requirements:
 
     def is_downloaded(self, module: Module) -> bool:
         """The go command writes the hash of a module's archive before it unpacks it."""
-        is_unpacked = self._watch(self.cache / module.folder) and not self._watch(
-            self.cache / module.download("partial")
-        )
-        return is_unpacked and self._watch(self.cache / module.download("ziphash"))
+        if not self._watch(self.cache / module.folder) or self._watch(self.cache / module.download("partial")):
+            return False
+        return self._watch(self.cache / module.download("ziphash"))
 
     def faults(self, folder: str) -> list[str]:
         paths = [

@@ -44,7 +44,8 @@ def imports(path: str, data: bytes) -> set[bytes]:
     else:
         specifiers = set(_QUOTED.findall(_NOT_READ.sub(b"", data)))
         # Automatic JSX imports it unseen.
-        specifiers |= {b"react"} if specifiers & {b"react-jsx", b"react-jsxdev"} else set()
+        if specifiers & {b"react-jsx", b"react-jsxdev"}:
+            specifiers.add(b"react")
     found = {package[0] for specifier in specifiers if (package := _PACKAGE.match(specifier))}
     if is_installed:
         return found
@@ -86,6 +87,7 @@ def collect(root: Path, needs: set[Need], settings: ClientSettings, collector: "
     packages = Packages(root, collector)
     imported = add_generated(root, {name for _, name in named("part")}, packages.outputs(named("import")), collector)
     packages.add_programs(named("compiler"))
-    packages.add_programs(named("linter") if named("eslint settings") else [])
+    if named("eslint settings"):
+        packages.add_programs(named("linter"))
     packages.add_programs(named("formatter"))
     yield from packages.add_types(named("import") + imported, {name for _, name in named("subpath")})

@@ -64,9 +64,8 @@ def active_environment(root: Path, watch: Watch) -> Environment | None:
     # A host that was not started from a shell has no shims on its PATH.
     prefixes += _named_for_pyenv(root, watch)
     if python:
-        prefixes.append(
-            Path(python).parent if sys.platform == "win32" and "Scripts" not in python else Path(python).parent.parent
-        )
+        is_in_prefix = sys.platform == "win32" and "Scripts" not in python
+        prefixes.append(Path(python).parent if is_in_prefix else Path(python).parent.parent)
     return next((found for prefix in prefixes if (found := environment_at(prefix, watch))), None)
 
 
@@ -164,7 +163,8 @@ def _poetry(project: _Project) -> Iterator[Path]:
     def setting(variable: str, *keys: str) -> str:
         return os.environ.get(variable) or _setting(tables[0], *keys) or _setting(tables[1], *keys)
 
-    cache = setting("POETRY_CACHE_DIR", "cache-dir") or str(_user_folder("cache") / "pypoetry" / ("Cache" * is_windows))
+    usual_cache = _user_folder("cache") / ("pypoetry/Cache" if is_windows else "pypoetry")
+    cache = setting("POETRY_CACHE_DIR", "cache-dir") or str(usual_cache)
     place = setting("POETRY_VIRTUALENVS_PATH", "virtualenvs", "path") or "{cache-dir}/virtualenvs"
     store = project.folder / _path(place.replace("{cache-dir}", cache))
     name = f"{(project.name or 'non-package-mode')[:42]}-{_short_hash(os.path.normcase(project.folder))}"

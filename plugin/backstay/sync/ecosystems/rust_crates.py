@@ -23,7 +23,7 @@ class Project:
         self._follow_paths()
         self.downloads = Downloads([self.locate(folder) for folder in self.packages], watch)
         locks = (read_toml(self.locate(folder, "Cargo.lock"), watch) for folder in self.packages)
-        # By name and version, and then by source.
+        # By name, and then by version and source.
         self._crates: defaultdict[str, dict[tuple[str, str], Crate]] = defaultdict(dict)
         for crate in (crate for lock in locks for crate in locked_crates(lock)):
             self._crates[crate.name][crate.version, crate.source] = crate

@@ -94,7 +94,9 @@ def add_unsent(root: Path, packages: list[str], needs: set[Need], collector: "Co
             continue
         size, reason = file.stat().st_size, reason_by_name(path) or reason_by_content(_start_of(file))
         is_inside = os.path.realpath(file) == os.path.abspath(file)
-        if not (path in ignored or path not in allowed or reason or size > limits.max_file_bytes or not is_inside):
+        is_listed = path in allowed and path not in ignored
+        is_in_snapshot = is_listed and is_inside and not reason and size <= limits.max_file_bytes
+        if is_in_snapshot:
             continue
         if uses[path] == "data":
             # The compiler needs only its length.

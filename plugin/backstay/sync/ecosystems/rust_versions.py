@@ -23,9 +23,8 @@ def _holds(operator: str, bound: tuple[int, ...], version: tuple[int, ...]) -> b
         first_not_zero = next((place for place, number in enumerate(bound) if number), len(bound))
         fixed = 2 if operator == "~" else first_not_zero + 1
         return given >= bound and given[:fixed] == bound[:fixed]
-    return {"=": given == bound, ">": given > bound, ">=": given >= bound, "<": given < bound, "<=": given <= bound}[
-        operator
-    ]
+    outcomes = {"=": given == bound, ">": given > bound, ">=": given >= bound, "<": given < bound, "<=": given <= bound}
+    return outcomes[operator]
 
 
 def lowest(requirement: str) -> str:

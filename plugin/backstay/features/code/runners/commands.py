@@ -20,7 +20,7 @@ _LISTS: dict[str, Callable[[str], str]] = {
 
 
 def unit_of(group: Group, path: str) -> str:
-    """Files with the same unit can only be run together, as those of a crate."""
+    """The least that the runner can be told to run for a file, such as its folder. Empty if it runs everything."""
     if group.runner.test_names:
         return path
     named = [name for word in group.runner.command for name in _lists_in(word)]
@@ -73,7 +73,7 @@ def words_for(group: Group, template: Iterable[str], values: Mapping[str, str]) 
 
 
 def shown(root: Path, groups: Iterable[Group], chosen_environment: str) -> str:
-    """For a shell at the root."""
+    """The command line that runs these groups, for a shell at the root."""
     commands = []
     for group in groups:
         python = own_python(root, group.folder, chosen_environment) if "{python}" in group.runner.command else None

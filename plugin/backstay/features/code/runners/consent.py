@@ -18,7 +18,7 @@ class Consent:
         self._file = home / "allowed-tests" / content_hash(os.fsencode(git.shared_folder(root)))[:24]
 
     def give(self) -> None:
-        write_atomically(self._file, self._rows())
+        write_atomically(self._file, self._hash_of_rows())
 
     def withdraw(self) -> None:
         self._file.unlink(missing_ok=True)
@@ -27,12 +27,12 @@ class Consent:
         return self._file.exists()
 
     def holds(self) -> bool:
-        """It is for the commands that the repository's own rows named when it was given."""
+        """Whether it was given, and the repository's runners.toml is still as it was then."""
         with contextlib.suppress(OSError):
-            return self._file.read_bytes() == self._rows()
+            return self._file.read_bytes() == self._hash_of_rows()
         return False
 
-    def _rows(self) -> bytes:
+    def _hash_of_rows(self) -> bytes:
         file = self._root / IN_REPOSITORY
         rows = file.read_bytes() if file.exists() else b""
         return content_hash(rows).encode()

@@ -96,7 +96,7 @@ class _Finder:
 
 
 def takes(runner: Runner, path: str) -> bool:
-    """By its name alone."""
+    """Whether the file's name fits the runner. Markers and content are not looked at."""
     return any(_matches(path, pattern) for pattern in runner.files)
 
 

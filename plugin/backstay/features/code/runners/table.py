@@ -101,8 +101,7 @@ def _runner(file: Path, name: str, row: dict[str, Any], known: Runner | None) ->
         if key not in defaults:
             raise _fault(file, f"[runners.{name}] has the unknown key `{key}`; the keys are {', '.join(defaults)}")
         kind, words = _KINDS[type(defaults[key])]
-        items = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
-        if type(value) is not kind or not all(isinstance(item, str) for item in items):
+        if not _is_of_kind(value, kind):
             raise _fault(file, f"`{key}` of [runners.{name}] must be {words}")
     given: dict[str, Any] = {key: tuple(value) if isinstance(value, list) else value for key, value in row.items()}
     runner = (known or Runner(name))._replace(**given)
@@ -110,7 +109,7 @@ def _runner(file: Path, name: str, row: dict[str, Any], known: Runner | None) ->
         raise _fault(file, f"[runners.{name}] needs `files` and `command`")
     if runner.report not in REPORTS:
         raise _fault(file, f"`report` of [runners.{name}] must be one of {', '.join(REPORTS)}")
-    _check_placeholders(file, runner)
+    _check_command(file, runner)
     patterns = (runner.sure, runner.likely, runner.unloaded, runner.crashed, runner.focus, runner.test_names)
     for pattern in (*patterns, *runner.markers.values(), *runner.unless.values()):
         try:
@@ -120,7 +119,15 @@ def _runner(file: Path, name: str, row: dict[str, Any], known: Runner | None) ->
     return runner
 
 
-def _check_placeholders(file: Path, runner: Runner) -> None:
+def _is_of_kind(value: object, kind: type) -> bool:
+    """A list or a table must hold only texts."""
+    if type(value) is not kind:
+        return False
+    items = list(value.values()) if isinstance(value, dict) else value
+    return not isinstance(items, list) or all(isinstance(item, str) for item in items)
+
+
+def _check_command(file: Path, runner: Runner) -> None:
     if not all(any(word not in ("", "{npx}") for word in step) for step in steps_of(runner.command)):
         raise _fault(file, f"`command` of [runners.{runner.name}] lacks a program")
     words = (*runner.command, *runner.launcher, *runner.reporting, *runner.reporting_environment.values())

@@ -13,10 +13,10 @@ from ...sync.workspace import workspace_at
 _LEAST_COMMITS, _LEAST_SHARE, _MOST_NAMED = 4, 0.75, 3
 
 
-def left_out(
+def notes_on_left_out(
     client: Caller, root: Path, arguments: api.CheckChangeRequest, changed: Sequence[str], commits: Sequence[str]
 ) -> list[str]:
-    """`commits` are those of `TestHints`. Returns notes."""
+    """Each of `commits` has the hashes of one commit's paths, with spaces between."""
     by_hash = {short_hash(path): path for path in changed}
     together: dict[str, Counter[str]] = {}
     for files in map(str.split, commits):
