@@ -24,7 +24,7 @@ from .backends import Backends
 from .callers import ADMIN, METRICS
 from .console import browser
 from .dispatch import Dispatcher, Joined
-from .limits import RateLimiter
+from .rate_limits import RateLimiter
 from .settings import GatewaySettings
 
 Model = TypeVar("Model", bound=pydantic.BaseModel)

@@ -19,7 +19,7 @@ from .admission import PAGES, Shared
 from .authentication import Authenticator
 from .backends import Backends
 from .joined.table import JOINED
-from .limits import RateLimiter
+from .rate_limits import RateLimiter
 from .routes import backups, console, health, pages, tokens, tools, verdicts, workspaces
 from .settings import GatewaySettings
 

@@ -32,7 +32,8 @@ class Backends:
     async def call(self, service: str, method: str, request: Any, *, repeatable: bool = False) -> Any:
         """Call an RPC as the current caller, within the current deadline, failing over to the next replica.
 
-        A call that may have arrived is sent again only if it is repeatable, as one is that only fills caches.
+        A call that may have arrived is sent again only if it changes nothing but caches: a `repeatable` one, or
+        any about a tree.
         """
         workspace = request.tree.workspace if "tree" in request.DESCRIPTOR.fields_by_name else ""
         *others, last = self.replicas[service].for_key(workspace or calls.current().user)

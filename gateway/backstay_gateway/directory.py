@@ -24,7 +24,7 @@ class Directory:
         self._open = once(lambda _: Tokens(database()))
         self._is_remote = bool(RuntimeSettings.load().database_url)
         self._last_listed: dict[str, Caller] | None = None
-        self._answers = True
+        self._is_answering = True
         if self._is_remote:
             threading.Thread(target=self._keep_a_copy, daemon=True).start()
 
@@ -35,12 +35,12 @@ class Directory:
     async def find(self, digest: str) -> Caller | None:
         if not self._is_remote:
             return self.tokens().find_in_file(digest)
-        if self._answers:
+        if self._is_answering:
             try:
                 async with asyncio.timeout(_ANSWER_SECONDS if self._last_listed is not None else 5 * _ANSWER_SECONDS):
                     return await asyncio.to_thread(lambda: self.tokens().find(digest))
             except (BackstayError, TimeoutError):
-                self._answers = False
+                self._is_answering = False
         if caller := (self._last_listed or {}).get(digest):
             return caller
         message = "This token cannot be checked, as the gateway's database does not answer. Try again shortly."
@@ -49,5 +49,5 @@ class Directory:
     def _keep_a_copy(self) -> None:
         while True:
             with contextlib.suppress(BackstayError):
-                self._last_listed, self._answers = self.tokens().live(), True
+                self._last_listed, self._is_answering = self.tokens().live(), True
             time.sleep(_COPY_SECONDS)

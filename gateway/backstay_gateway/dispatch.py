@@ -17,7 +17,7 @@ from backstay_proto.v1 import workspace_pb2
 from backstay_services.runtime import metrics, wire
 from backstay_services.runtime.failures import explain
 
-from . import limits, messages
+from . import messages, reply_size
 from .activity.recorder import Recorder
 from .backends import Backends
 from .callers import Caller
@@ -58,7 +58,7 @@ class Dispatcher:
             reply = await self._run(tool, dict(body))
             if tool.needs and "verdict" in reply:
                 VERDICTS().labels(tool.name, reply["verdict"]).inc()
-            return reply if tool.name in _NEVER_CUT else limits.fit(reply, self.settings.reply_chars)
+            return reply if tool.name in _NEVER_CUT else reply_size.fit(reply, self.settings.reply_chars)
         except Exception as failure:
             error = explain("The gateway", failure)
             code = error.code
@@ -88,7 +88,7 @@ class Dispatcher:
         request.tree.workspace = own_workspace(self.caller.user, given.workspace)
         if sync:
             await self.sync(sync)
-        # A vault of notes and an installed package are synced like a checkout, and are none.
+        # A vault of notes and an installed package are synced like a checkout, but the console must not list them.
         if tool.scope != "code" or arguments.get("dependency", "").strip():
             return await self._answer(tool, request)
         self.recorder.note_sync(self.caller.user, given)

@@ -22,7 +22,8 @@ _SCRAPE_SECONDS = 4
 
 async def collect(backends: Backends, *, gateway: bool = True, services: bool = True) -> list[Metric]:
     """Each sample is labelled with its `service`, and a service's with its `replica` too."""
-    targets = [(name, at) for name, replicas in backends.replicas.items() for at in replicas.all() if services]
+    scraped = backends.replicas if services else {}
+    targets = [(name, address) for name, replicas in scraped.items() for address in replicas.all()]
 
     async def scrape(service: str, address: str) -> str:
         try:
