@@ -1,4 +1,4 @@
-"""Small transformer models on ONNX Runtime: an embedder and a cross-encoder, each loaded on first use.
+"""Small transformer models on ONNX Runtime, an embedder and a cross-encoder, and the loader of any model.
 
     reranker = Loader(CrossEncoder, settings.reranker, "BACKSTAY_SEARCH_RERANKER")
     if model := reranker.get():
@@ -7,7 +7,7 @@
         say(reranker.problem)
 
 Texts go through a model one at a time. On a CPU that costs no more than a padded batch, and a text's result then never
-depends on its company.
+depends on the other texts.
 """
 
 import contextlib

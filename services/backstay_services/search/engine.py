@@ -16,13 +16,14 @@ from ..runtime import calls
 from ..runtime.caches import Recent
 from ..runtime.calls import Tree
 from ..runtime.jobs import IndexState, Jobs, Progress
+from ..runtime.models import Loader
 from ..runtime.selection import Selection
 from ..runtime.snapshots import Snapshots
 from . import ranking
 from .facts import FactStore, language_of
 from .index import Index, Mask
 from .kinds import NOTEBOOK, SCRIPT
-from .model import ModelLoader
+from .model import load_model
 from .query import Query
 from .reranker import Reranker
 from .settings import SearchSettings
@@ -74,7 +75,7 @@ def _content_of(path: str) -> str | None:
 class SearchEngine:
     def __init__(self, folder: Path, snapshots: Snapshots) -> None:
         self._settings = SearchSettings.load()
-        self.models = ModelLoader(self._settings.model, self._settings.search_model_wait)
+        self.loader = Loader(load_model, self._settings.model, "SEMBLE_MODEL_NAME", self._settings.search_model_wait)
         self.reranker = Reranker(self._settings.search_reranker, self._settings.search_model_wait)
         self._snapshots = snapshots
         self._facts = FactStore(folder, snapshots)
@@ -124,7 +125,7 @@ class SearchEngine:
         return self._found(tree, index, ranking.related(index, chunk, allowed, query.count), allowed, "", query)
 
     def index(self, tree: Tree, content: str, *, afresh: bool = False) -> Index:
-        key, model, user = (tree.workspace, content, tree.folder), self.models.get(), calls.current().user
+        key, model, user = (tree.workspace, content, tree.folder), self.loader.get(), calls.current().user
         held = self._held.get(key)
         if held and (held.snapshot, held.index.model) == (tree.snapshot, model) and not afresh:
             return held.index
@@ -156,8 +157,7 @@ class SearchEngine:
         return [(key[1], held) for key, held in self._held.items() if held.user == calls.current().user]
 
     def keyword_note(self) -> str:
-        advice = "Set SEMBLE_MODEL_NAME on the stack to a model that it can load."
-        return f"Keyword search only: the model {self.models.name} is unavailable ({self.models.problem}). {advice}"
+        return f"Keyword search only. {self.loader.problem}".strip()
 
     def _found(self, tree: Tree, index: Index, ranked: ranking.Ranked, allowed: Mask, text: str, query: Query) -> Found:
         hits = []
@@ -188,7 +188,8 @@ def _allowed(tree: Tree, index: Index, query: Query) -> Mask:
         return index.live
     names = {name.lower().lstrip(".") for name in query.languages}
     languages = names | {_SHORT_LANGUAGE_NAMES.get(name) or language_of(f"file.{name}") for name in names}
-    languages |= {"tsx"} if "typescript" in languages else set()
+    if "typescript" in languages:
+        languages.add("tsx")
     return index.select(
         lambda path: (not languages or language_of(path) in languages) and query.admits(_folder(tree) + path)
     )

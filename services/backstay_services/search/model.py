@@ -1,37 +1,29 @@
-"""The embedding model, loaded in the background. Search works without it, by keyword."""
+"""The embedding model. Search works without it, by keyword."""
 
 import functools
 import hashlib
-import logging
-import math
-import os
-import threading
-import time
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 import numpy as np
 import numpy.typing as npt
 
-from ..runtime import calls
 from ..runtime.caches import Recent
 
 if TYPE_CHECKING:
     from model2vec import StaticModel
 
-log = logging.getLogger(__name__)
 Vectors = npt.NDArray[np.float32]
-_RETRY_SECONDS = 300
 # An agent edits the same few files again and again, and each edit leaves most of their chunks as they were.
 RECENT_CHUNKS = 1024
 _recent: Recent[tuple["Model", str], Vectors] = Recent(RECENT_CHUNKS)
 
 
 @functools.cache
-def _load(name: str) -> "StaticModel":
-    from semble.index.dense import load_model
+def _weights(name: str) -> "StaticModel":
+    from semble.index import dense
 
-    return load_model(name)[0]
+    return dense.load_model(name)[0]
 
 
 @dataclass(frozen=True)
@@ -44,7 +36,7 @@ class Model:
 
     def embed(self, texts: list[str]) -> Vectors:
         """Return a unit vector for each text."""
-        model = _load(self.name)
+        model = _weights(self.name)
         if not texts:
             return np.empty((0, model.dim), np.float32)
         known = {text: _recent.get((self, text)) for text in texts}
@@ -56,34 +48,5 @@ class Model:
         return unit
 
 
-class ModelLoader:
-    def __init__(self, name: str, patience: float) -> None:
-        self.name = name
-        self.problem = "it is still loading"
-        self._patience = patience
-        self._model: Model | None = None
-        self._lock = threading.Lock()
-        self._attempt: threading.Thread | None = None
-        self._first_asked = self._last_tried = 0.0
-
-    def get(self) -> Model | None:
-        """Only the first callers wait, and not for long: a download may take minutes or never end."""
-        with self._lock:
-            now = time.monotonic()
-            due = self._attempt is None or (not self._attempt.is_alive() and now - self._last_tried > _RETRY_SECONDS)
-            if self._attempt is None or (due and self._model is None):
-                self._first_asked, self._last_tried = self._first_asked or now, now
-                self._attempt = threading.Thread(target=self._try, daemon=True)
-                self._attempt.start()
-            attempt = self._attempt
-        # A folder loads or fails by itself, so it is worth the wait however busy the machine is.
-        patience = math.inf if os.path.isdir(self.name) else self._first_asked + self._patience - now
-        attempt.join(max(0, min(patience, calls.current().remaining() / 2)))
-        return self._model
-
-    def _try(self) -> None:
-        try:
-            self._model = Model(self.name, hashlib.sha256(_load(self.name).embedding.tobytes()).hexdigest()[:16])
-        except Exception as error:  # The hub's client and the model's loader share no error type.
-            self.problem = f"loading it failed with {type(error).__name__}"
-            log.warning("searching by keyword: the model did not load", exc_info=error)
+def load_model(name: str) -> Model:
+    return Model(name, hashlib.sha256(_weights(name).embedding.tobytes()).hexdigest()[:16])

@@ -50,11 +50,9 @@ class Phrase:
         file_count, total = np.count_nonzero(file_lengths), index.lengths.sum() or 1
         lengths, file_lengths = index.lengths * chunks / total, file_lengths * file_count / total
         # BM25 by row and by file, and the weight of the words that each row has.
-        self.scores, self._by_file, self._covered = (
-            np.zeros(len(files)),
-            np.zeros(len(file_lengths)),
-            np.zeros(len(files)),
-        )
+        self.scores = np.zeros(len(files))
+        self._by_file = np.zeros(len(file_lengths))
+        self._covered = np.zeros(len(files))
         self._weights: dict[str, float] = {}
         for word in words:
             counts = np.zeros(len(files))

@@ -94,18 +94,18 @@ class Search:
 
 
 def _chosen(scores: dict[Chunk, float], count: int) -> Ranked:
-    """As semble's `rerank_topk` would choose, which takes the square of the time."""
-    standing = [(chunk, score * _standing(chunk.file_path)) for chunk, score in scores.items()]
+    """As semble's `rerank_topk` would choose, whose time grows with the square of the candidates."""
+    weighted = [(chunk, score * _path_weight(chunk.file_path)) for chunk, score in scores.items()]
     seen: Counter[str] = Counter()
     faded = []
-    for chunk, score in sorted(standing, key=lambda hit: (-hit[1], _place(hit[0]))):
+    for chunk, score in sorted(weighted, key=lambda hit: (-hit[1], _place(hit[0]))):
         faded.append((chunk, score * _FURTHER_CHUNK ** seen[chunk.file_path]))
         seen[chunk.file_path] += 1
     return sorted(faded, key=lambda hit: -hit[1])[:count]
 
 
 @functools.lru_cache(maxsize=2**14)
-def _standing(path: str) -> float:
+def _path_weight(path: str) -> float:
     """semble marks down tests, examples and the like."""
     [(_, score)] = rerank_topk({Chunk("", path, 0, 0): 1.0}, 1, penalise_paths=True)
     return score

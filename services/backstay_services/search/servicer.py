@@ -68,7 +68,7 @@ class SearchServicer:
         return self.stats(request, afresh=True)
 
     def status(self, request: pb.SearchStatusRequest) -> pb.SearchStatus:
-        model = self._engine().models.get()
+        model = self._engine().loader.get()
         indexes = [
             pb.SearchStatus.Index(
                 repository=held.label,
@@ -80,5 +80,5 @@ class SearchServicer:
         ]
         note = None if model else self._engine().keyword_note()
         return pb.SearchStatus(
-            mode="hybrid" if model else "keyword", model=self._engine().models.name, note=note, indexes=indexes
+            mode="hybrid" if model else "keyword", model=self._engine().loader.name, note=note, indexes=indexes
         )

@@ -8,7 +8,7 @@ class SearchSettings(Settings):
 
     model: str = setting(
         "minishlab/potion-code-16M-v2",
-        "A model2vec model: a Hugging Face name or a folder.",
+        "A model2vec model: a Hugging Face name, a folder, or `off`.",
         variable="SEMBLE_MODEL_NAME",
     )
     search_reranker: str = setting(
