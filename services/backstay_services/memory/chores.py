@@ -28,7 +28,7 @@ class Chore:
 
 
 def add(connection: sa.Connection, job: str, space: int, subject: str, wait: float = 0) -> None:
-    """Adding one that is there moves it, unless it is waiting after a failure."""
+    """One that is there gets the new due time. After a failure it keeps its own, nudged so that `finish` keeps it."""
     key, due = {"job": job, "space": space, "subject": subject}, time.time() + wait
     moved = sa.case((chores.c.failures > 0, chores.c.due + 0.001), else_=due)
     if not connection.execute(chores.update().filter_by(**key).values(due=moved)).rowcount:

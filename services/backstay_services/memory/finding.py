@@ -157,5 +157,6 @@ def _doubtful(viewer: Viewer) -> sa.ColumnElement[bool]:
 
 def personas(reader: Reader, viewer: Viewer) -> list[Entry]:
     found = reader.live(_ids(reader.spaces(viewer, turns=False)), [PERSONA])
-    written, learned = ([e for e in found if (e.source == LEARNED) == which][:1] for which in (False, True))
-    return written + learned
+    written = [entry for entry in found if entry.source != LEARNED]
+    learned = [entry for entry in found if entry.source == LEARNED]
+    return written[:1] + learned[:1]

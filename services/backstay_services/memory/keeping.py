@@ -19,6 +19,7 @@ _TURNS_WORTH_LEARNING = 10
 # Lets the calls of one burst share a call to the model.
 _BURST_SECONDS = 0.5
 RULES_HEADING = "Rules learned"
+_WRITTEN = entries.c.source != LEARNED
 
 
 @dataclass(frozen=True)
@@ -113,8 +114,9 @@ class Keeper:
             history = writer.history(entry)
             derived = writer.remove(entry)
             # Its earlier wordings say just what is to be forgotten.
-            for old in (old for old in history if wording.is_reworded(old.content, entry.content)):
-                derived += [old.id, *writer.remove(old)] if old.id not in derived else []
+            for old in history:
+                if old.id not in derived and wording.is_reworded(old.content, entry.content):
+                    derived += [old.id, *writer.remove(old)]
             copies = writer.select(
                 entries.c.space.in_([space.id for space in writer.spaces(viewer, all_projects=True)]),
                 entries.c.content == entry.content,
@@ -129,11 +131,10 @@ class Keeper:
         return [intake.admit(entry, self._settings.memory_max_chars) for entry in given]
 
 
-_WRITTEN = entries.c.source != LEARNED
-
-
 def scope_for(given: str, kind: str) -> str:
-    return USER if given == "global" else given or (PROJECT if kind == "project_rule" else USER)
+    if given == "global":
+        return USER
+    return given or (PROJECT if kind == "project_rule" else USER)
 
 
 def _placed(entry: Entry, replaced: list[Entry], viewer: Viewer) -> Entry:

@@ -59,7 +59,8 @@ def draft(candidates: Sequence[Entry], name: str, description: str, query: str, 
         for text, is_rule in _statements(entry):
             texts.setdefault(key := tuple(words(text)), text)
             sayings[key].add(entry.id)
-            certain |= {key} if is_rule else set()
+            if is_rule:
+                certain.add(key)
     chosen = [key for key in texts if key in certain or len(sayings[key]) > 1]
     rules = [texts[key] for key in sorted(chosen, key=lambda key: (key not in certain, -len(sayings[key])))[:limit]]
     name = skill_name(name)

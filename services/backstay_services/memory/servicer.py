@@ -234,6 +234,7 @@ class MemoryServicer:
         viewer, endpoint = _viewer(request), self._learner.endpoint()
         by_kind, by_project, pending = self._finder.counts(viewer)
         mode = modes.of_store(self._store, self._upkeep, viewer)
+        learning = "failing" if self._learner.problem else "on"
         return pb.MemoryStatus(
             total_entries=sum(by_kind.values()),
             by_kind=by_kind,
@@ -242,7 +243,7 @@ class MemoryServicer:
             mode_note=mode.note,
             vectors_pending=mode.vectors_pending,
             project=viewer.project,
-            learning="off" if not endpoint else "failing" if self._learner.problem else "on",
+            learning=learning if endpoint else "off",
             model=str(endpoint) if endpoint else None,
             pending=pending,
             note=self._learner.hindrance(),

@@ -29,7 +29,8 @@ def whole(entry: Entry, viewer: Viewer) -> Json:
         # The caller's file of the same name is another file.
         view.pop("hashes", None)
     marks = {name: getattr(entry, name) for name in ("stale", "by_context", "by_meaning")}
-    marks["name"] = entry.scope in SHARED and entry.author
+    if entry.scope in SHARED:
+        marks["name"] = entry.author
     return view | {name: mark for name, mark in marks.items() if mark}
 
 

@@ -17,6 +17,7 @@ _ANNOUNCES_CHANGE = re.compile(
     r"(?i)\b(?:now|no longer|any ?more|instead|moved|switched|changed|migrated|replaced|renamed|(?:up|down)graded)\b"
 )
 _FRAME_WORDS = frozenset(terms("now longer anymore instead moved switched changed migrated replaced use uses used"))
+_COMMON = frozenset(terms(" ".join(STOP_WORDS | _FILLER))) | _FRAME_WORDS
 # Longer texts are documents, which differ in too many ways for any of this.
 _LONGEST_CLAIM = 2000
 _LONGEST_VALUE = 3
@@ -37,8 +38,8 @@ def is_reworded(old: str, new: str) -> bool:
     if max(len(old), len(new)) > _LONGEST_CLAIM:
         return old.split() == new.split()
     before, after = _claim(old), _claim(new)
-    turns = len(after) if "," in old + new and len(after) > _LONGEST_VALUE else 1
-    return bool(after) and any(before == after[at:] + after[:at] for at in range(turns))
+    rotations = len(after) if "," in old + new and len(after) > _LONGEST_VALUE else 1
+    return bool(after) and any(before == after[at:] + after[:at] for at in range(rotations))
 
 
 def subject(text: str) -> set[str]:
@@ -67,6 +68,3 @@ def changes_value(old: str, new: str) -> bool:
         return before[start:end] + after[new_start:new_end] == ["not"]
     # Texts that start differently are about different things.
     return start > 0 and max(end - start, new_end - new_start) <= min(_LONGEST_VALUE, len(before) - (end - start))
-
-
-_COMMON = frozenset(terms(" ".join(STOP_WORDS | _FILLER))) | _FRAME_WORDS

@@ -97,8 +97,11 @@ class Writer(Reader):
 
     def remove(self, entry: Entry) -> list[int]:
         """Delete an entry and all that was derived from it. Return the ids of the latter."""
-        derived = sorted(self.pointing_at([entry.id], CITES))
-        removed = [gone for each in derived for e in self.by_ids([each]) for gone in (e.id, *self.remove(e))]
+        removed: list[int] = []
+        for derived_id in sorted(self.pointing_at([entry.id], CITES)):
+            # It may have gone already, with an earlier one that it was also derived from.
+            for derived in self.by_ids([derived_id]):
+                removed += [derived.id, *self.remove(derived)]
         self.discard(entry)
         if entry.kind == TURN or entry.is_work:
             self.connection.execute(forgotten.delete().filter_by(fingerprint=entry.fingerprint))
@@ -170,7 +173,8 @@ class Writer(Reader):
         self._unindex(old)
         # With another fingerprint, it does not stand in the way when the same thing becomes true again.
         fingerprint = replace(old, superseded=True).identity()
-        fingerprint += f"-{old.id}" if self.connection.scalar(_KNOWN, {"fingerprint": fingerprint}) else ""
+        if self.connection.scalar(_KNOWN, {"fingerprint": fingerprint}):
+            fingerprint += f"-{old.id}"
         changes = {"superseded": True, "fingerprint": fingerprint}
         self.connection.execute(entries.update().where(entries.c.id == old.id).values(changes))
         self.unlink(OUTDATES, entry=old.id)

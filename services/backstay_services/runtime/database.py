@@ -149,8 +149,12 @@ def _explain_errors(engine: sa.Engine, owner: str) -> None:
         if isinstance(failure, sa.exc.DataError) or getattr(failure.orig, "sqlstate", "") == _TOO_LONG_FOR_AN_INDEX:
             raise BackstayError(Code.INVALID_ARGUMENT, f"The database cannot hold this value ({cause}). Change it.")
         if not isinstance(failure, sa.exc.IntegrityError):
-            advice = "Check the stack's disk" if is_sqlite(engine) else "Check PostgreSQL and its disk"
-            advice = "Free some space on the stack's disk" if "is full" in cause or "No space" in cause else advice
+            if "is full" in cause or "No space" in cause:
+                advice = "Free some space on the stack's disk"
+            elif is_sqlite(engine):
+                advice = "Check the stack's disk"
+            else:
+                advice = "Check PostgreSQL and its disk"
             message = f"The {owner} database cannot be used ({cause}). {advice}, then try again."
             raise BackstayError(Code.UNAVAILABLE, message)
 

@@ -3,7 +3,7 @@
 import itertools
 import logging
 import threading
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -57,7 +57,8 @@ class PerFile:
         done = {} if afresh else self._cache.get_many(distinct)
         wanted = sorted(distinct - done.keys())
         progress.reach(len(done), len(distinct))
-        for batch in (self._in_workers if len(wanted) > _MOST_FILES_IN_PROCESS else self._here)(work, wanted):
+        run = self._in_workers if len(wanted) > _MOST_FILES_IN_PROCESS else self._here
+        for batch in run(work, wanted):
             self._cache.put_many(batch)
             done |= batch
             progress.reach(len(done), len(distinct))
@@ -72,12 +73,12 @@ class PerFile:
         while batch := list(itertools.islice(sources, _FILES_PER_BATCH)):
             yield batch
 
-    def _here(self, work: Work, keys: list[str]) -> Iterator[Mapping[str, bytes]]:
+    def _here(self, work: Work, keys: list[str]) -> Iterable[Mapping[str, bytes]]:
         with self._in_process:
-            return iter(list(map(work, self._batches(keys))))
+            return list(map(work, self._batches(keys)))
 
-    def _in_workers(self, work: Work, keys: list[str], tries: int = 2) -> Iterator[Mapping[str, bytes]]:
-        """After a death the rest is tried in halves, which corners a file that kills every worker."""
+    def _in_workers(self, work: Work, keys: list[str], tries: int = 2) -> Iterable[Mapping[str, bytes]]:
+        """When a worker dies, the rest is tried in halves, until the file that kills workers is alone."""
         left = set(keys)
         try:
             for batch in map_in_workers(work, self._batches(keys)):

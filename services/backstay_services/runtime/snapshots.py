@@ -58,6 +58,7 @@ class Snapshots:
                 return stub(request, timeout=call.remaining(), metadata=wire.metadata("workspace", call))
             except grpc.RpcError as failure:
                 errors.append(wire.error_from("workspace", failure))
+        # An error of a replica that is up, such as `sync_needed`, says more than that another is down.
         raise min(errors, key=lambda error: error.code == Code.UNAVAILABLE)
 
 

@@ -6,6 +6,7 @@ import zlib
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from backstay.common.errors import BackstayError, Code
 from backstay.common.manifest import Hashes, Manifest, difference
@@ -35,6 +36,12 @@ class Delta:
     removed: list[str]
 
 
+class _Stored(NamedTuple):
+    manifest: Manifest
+    # The number of deltas between it and a whole manifest.
+    depth: int
+
+
 def _lacking(snapshots: Collection[str] = (), blobs: Collection[str] = ()) -> BackstayError:
     details = {"snapshots": list(snapshots), "blobs": list(blobs)[:_MOST_MISSING_NAMED]}
     return BackstayError(Code.SYNC_NEEDED, "The stack lacks part of this snapshot; send what is listed.", details)
@@ -45,8 +52,7 @@ class Store:
         self._limits = SnapshotLimits.load()
         self._blobs = DiskCache(folder / "blobs.db")
         self._snapshots = DiskCache(folder / "snapshots.db")
-        # Each with the length of its chain.
-        self._manifests: Recent[str, tuple[Manifest, int]] = Recent(_KEPT_MANIFESTS)
+        self._manifests: Recent[str, _Stored] = Recent(_KEPT_MANIFESTS)
         self._usage = Usage("files", "Leave folders out with .backstayignore")
         # By user, the snapshots that they sent last.
         self._in_use: dict[str, list[str]] = {}
@@ -64,12 +70,12 @@ class Store:
         if (found := self._find(snapshot)) is None:
             raise _lacking(snapshots=[snapshot])
         known = self._find(base) if base else None
-        return Delta(snapshot, base if known else "", *difference(known[0] if known else {}, found[0]))
+        return Delta(snapshot, base if known else "", *difference(known.manifest if known else {}, found.manifest))
 
     def hashes(self, snapshot: str, paths: Sequence[str]) -> dict[str, str]:
         if (found := self._find(snapshot)) is None:
             raise _lacking(snapshots=[snapshot])
-        return {path: digest for path in paths if (digest := found[0].get(path))}
+        return {path: digest for path in paths if (digest := found.manifest.get(path))}
 
     def blobs(self, hashes: Sequence[str]) -> dict[str, bytes]:
         """The first of these blobs, as many as make a batch."""
@@ -108,7 +114,7 @@ class Store:
                 raise BackstayError(Code.INVALID_ARGUMENT, message)
         user, size = calls.current().user, sum(map(len, blobs.values()))
         if not self._usage.fits(size, lambda: self._blobs.size_of(user) + size):
-            manifests = [found[0] for snapshot in self._in_use.get(user, ()) if (found := self._find(snapshot))]
+            manifests = [found.manifest for snapshot in self._in_use.get(user, ()) if (found := self._find(snapshot))]
             self._blobs.keep_only(user, {digest for manifest in manifests for digest in manifest.values()})
             self._usage.require(size, lambda: self._blobs.size_of(user) + size)
         self._blobs.put_many(blobs, user)
@@ -119,25 +125,25 @@ class Store:
             if not is_safe_path(path) or not _HASH.fullmatch(digest):
                 advice = "Paths are relative, at most 100 deep, without `..` or `.git`; hashes are SHA-256 in hex."
                 raise BackstayError(Code.INVALID_ARGUMENT, f"The manifest entry {path[:200]!r} is refused. {advice}")
-        base = self._find(delta.base) if delta.base else (Manifest(), -1)
+        base = self._find(delta.base) if delta.base else _Stored(Manifest(), -1)
         if base is None:
             raise _lacking(snapshots=[delta.base])
-        manifest = base[0].edited(delta.changed, delta.removed)
+        manifest = base.manifest.edited(delta.changed, delta.removed)
         if len(manifest) > self._limits.max_files:
             message = f"The snapshot has more than {self._limits.max_files:,} files; raise BACKSTAY_MAX_FILES."
             raise BackstayError(Code.TOO_LARGE, message)
         if manifest.id != delta.id:
             raise BackstayError(Code.INVALID_ARGUMENT, "The snapshot's id is not the hash of its manifest.")
-        if clashes := manifest.clashes_since(base[0]):
+        if clashes := manifest.clashes_since(base.manifest):
             raise BackstayError(Code.INVALID_ARGUMENT, f"The manifest has {min(clashes)!r} as a file and a folder.")
         # Storing a known snapshot again could make it its own ancestor.
         if self._find(delta.id) is None:
-            depth = (base[1] + 1) % _LONGEST_CHAIN
+            depth = (base.depth + 1) % _LONGEST_CHAIN
             stored = delta if depth else Delta(delta.id, "", manifest.flat(), [])
             self._snapshots.put_many({delta.id: json.dumps(vars(stored)).encode()})
-            self._manifests.put(delta.id, (manifest, depth))
+            self._manifests.put(delta.id, _Stored(manifest, depth))
 
-    def _find(self, snapshot: str) -> tuple[Manifest, int] | None:
+    def _find(self, snapshot: str) -> _Stored | None:
         if known := self._manifests.get(snapshot):
             return known
         chain: list[Delta] = []
@@ -150,4 +156,4 @@ class Store:
         manifest = Manifest()
         for delta in reversed(chain):
             manifest = manifest.edited(delta.changed, delta.removed)
-        return self._manifests.put(snapshot, (manifest, len(chain) - 1))
+        return self._manifests.put(snapshot, _Stored(manifest, len(chain) - 1))

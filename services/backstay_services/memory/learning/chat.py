@@ -44,9 +44,9 @@ def chat(endpoint: Endpoint, messages: list[Json], tools: list[Json], seconds: f
             wait = error.headers.get("Retry-After", "")
         details = {"retry_after": int(wait)} if wait.isdecimal() else {}
         message = f"The model ({endpoint}) answered {error.code}.{_ADVICE.get(error.code, '')}"
-        raise (
-            Unfit(message) if error.code in _TOO_LONG else BackstayError(Code.UNAVAILABLE, message, details)
-        ) from None
+        if error.code in _TOO_LONG:
+            raise Unfit(message) from None
+        raise BackstayError(Code.UNAVAILABLE, message, details) from None
     except (OSError, ValueError, http.client.HTTPException) as error:
         message = f"The model ({endpoint}) could not be reached ({type(error).__name__}). Check TDAI_LLM_BASE_URL."
         raise BackstayError(Code.UNAVAILABLE, message) from None

@@ -49,12 +49,14 @@ def _of_hermes(chosen_model: str) -> Endpoint | None:
         )
         url = url or _PROVIDERS.get(provider, ("", ""))[0]
         # A key from the environment goes only to the host that issued it.
-        issued = [key for known, key in _PROVIDERS.values() if urlsplit(known).hostname == urlsplit(url).hostname]
+        host = urlsplit(url).hostname
+        key_variable = next((each for known, each in _PROVIDERS.values() if urlsplit(known).hostname == host), "")
     except (OSError, YAMLError, KeyError, TypeError, AttributeError, ValueError):
         return None
-    if not url or mode not in ("", "chat_completions") or not (key or issued or provider in ("", "custom", "auto")):
+    can_sign_in = key or key_variable or provider in ("", "custom", "auto")
+    if not url or mode not in ("", "chat_completions") or not can_sign_in:
         return None
-    return Endpoint(url, chosen_model or name, key or (variables.get(issued[0], "") if issued else ""))
+    return Endpoint(url, chosen_model or name, key or variables.get(key_variable, ""))
 
 
 def _dotenv() -> dict[str, str]:

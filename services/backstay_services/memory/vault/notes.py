@@ -65,7 +65,8 @@ def parse(data: bytes) -> Parsed:
     if fields is None:
         problem, fields = "Its front matter is not valid YAML.", {}
     body = text[start:]
-    prose = re.sub(r"`[^`\n]*`", "", "".join(_FENCE.split(body)[::2]))
+    outside_fences = "".join(_FENCE.split(body)[::2])
+    prose = re.sub(r"`[^`\n]*`", "", outside_fences)
     aliases = _listed(fields.pop("aliases", None) or fields.pop("alias", None), ",")
     tags = [tag.lstrip("#") for tag in _listed(fields.pop("tags", None) or fields.pop("tag", None), r"[,\s]")]
     properties = {name: ", ".join(_listed(value)) for name, value in fields.items()}
@@ -84,7 +85,7 @@ def parse(data: bytes) -> Parsed:
         tags=list(dict.fromkeys([*tags, *_TAG.findall(prose)])),
         properties=properties,
         targets=list(dict.fromkeys(filter(None, map(link_target, links)))),
-        tasks=_TASK.findall("".join(_FENCE.split(body)[::2])),
+        tasks=_TASK.findall(outside_fences),
         counts=Counter(found),
         length=len(found),
         problem=problem,
@@ -109,5 +110,9 @@ def _text(value: object) -> str:
 
 def _listed(value: object, separator: str = "") -> list[str]:
     """Only text and lists of text are read, so YAML's aliases cannot multiply."""
-    items = value if isinstance(value, list) else re.split(separator, _text(value)) if separator else [value]
+    items: list[Any] = [value]
+    if isinstance(value, list):
+        items = value
+    elif separator:
+        items = re.split(separator, _text(value))
     return [text for item in items if (text := _text(item))]
