@@ -135,3 +135,11 @@ def test_ignore_rules_agree_with_git(repo):
     repo.write(dict.fromkeys(paths, "x") | {".gitignore": rules}).git("init")
     ignored = set(repo.git("ls-files", "-oi", "--exclude-standard").split("\n"))
     assert set(filter(IgnoreRules(rules).ignores, paths)) == ignored
+
+
+def test_a_folder_joins_its_repository_when_it_is_no_longer_ignored(repo, stack):
+    repo.commit({".gitignore": "scratch\n", "a.py": ""}).write({"scratch/b.py": ""})
+    inside = stack.client(repo.root / "scratch")
+    assert inside.call("lsp_warm_up")["files"] == 1
+    repo.write({".gitignore": ""})
+    assert inside.call("lsp_warm_up")["snapshot"] == repo.call("lsp_warm_up")["snapshot"]

@@ -18,7 +18,10 @@ def encoding_of(data: bytes) -> str:
 
 
 def decode(data: bytes) -> str:
-    """A file's text, less its byte-order mark. Bytes that are no character are kept, so `encoded_like` loses none."""
+    """A file's text, less its byte-order mark. Bytes that are no UTF-8 are kept, so `encoded_like` loses none.
+
+    Damaged UTF-16 raises UnicodeDecodeError.
+    """
     return data.decode(encoding_of(data), "surrogateescape")
 
 

@@ -12,9 +12,24 @@ def _is_too_broad(folder: Path) -> bool:
     return folder == user_home or folder in user_home.parents or folder == folder.parent
 
 
-@functools.lru_cache(maxsize=256)
 def _is_ignored(root: Path, folder: Path) -> bool:
-    return folder != root and git.ask(folder, "check-ignore", "-q", ".") is not None
+    if folder == root:
+        return False
+    files = [above / ".gitignore" for above in folder.parents if above.is_relative_to(root)]
+    return _git_ignores(folder, tuple(map(_content, [*files, root / ".git/info/exclude"])))
+
+
+@functools.lru_cache(maxsize=256)
+def _git_ignores(folder: Path, rules: tuple[bytes, ...]) -> bool:
+    """The rules are only part of the cache's key, so that git is asked again when they change."""
+    return git.ask(folder, "check-ignore", "-q", ".") is not None
+
+
+def _content(file: Path) -> bytes:
+    try:
+        return file.read_bytes()
+    except OSError:
+        return b""
 
 
 def git_root(folder: Path) -> Path | None:
