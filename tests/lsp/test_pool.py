@@ -110,6 +110,31 @@ def test_users_add_languages_without_a_restart_and_hear_of_their_mistakes(impati
     assert repo.verify("a.star")["verdict"] == "failed"
 
 
+# Passes on what ty says, but gives each edit of a rename an entry of its own.
+SPLITTING = """
+import json, subprocess, sys
+said = subprocess.Popen([sys.executable, "-m", "ty", "server"], stdout=subprocess.PIPE).stdout
+while header := said.readline():
+    said.readline()
+    message = json.loads(said.read(int(header.partition(b":")[2])))
+    if isinstance(result := message.get("result"), dict) and (changes := result.pop("changes", None)):
+        result["documentChanges"] = [{"textDocument": {"uri": u}, "edits": [e]} for u in changes for e in changes[u]]
+    body = json.dumps(message).encode()
+    sys.stdout.buffer.write(b"Content-Length: %d\\r\\n\\r\\n%b" % (len(body), body))
+    sys.stdout.flush()
+"""
+
+
+def test_a_rename_keeps_every_entry_that_a_server_sends_for_one_file(impatient, tmp_path_factory, tmp_path):
+    (script := tmp_path_factory.mktemp("server") / "splitting.py").write_text(SPLITTING)
+    rows = '[languages.star]\nfiles = [".star"]\nservers = ["splitting"]\nids = {"*" = "python"}\n'
+    rows += f"[servers.splitting]\ncommand = {[sys.executable, str(script)]!r}\n"
+    (impatient.home / "languages.toml").write_text(rows)
+    repo = Repo(tmp_path, impatient.client()).commit({"a.star": "old = 1\nprint(old, old)\n"})
+    repo.apply(repo.call("lsp_rename", filepath="a.star", line=0, character=0, new_name="fresh")["patch"])
+    assert repo.read("a.star") == "fresh = 1\nprint(fresh, fresh)\n"
+
+
 def test_the_count_of_servers_is_capped(impatient, tmp_path):
     for name in "abc":
         repo = Repo(tmp_path / name, impatient.client()).write({"a.py": BAD})

@@ -44,21 +44,25 @@ def _moves_in(view: View, workspace_edit: WorkspaceEdit) -> dict[str, str]:
 
 def _edits_in(view: View, workspace_edit: WorkspaceEdit, moves: dict[str, str] | None = None) -> Edits:
     """By the paths that the files have now. Of the changes to files themselves, only `moves` can be made."""
-    by_uri, files = dict(workspace_edit.get("changes") or {}), view.mirror.files
+    files = view.mirror.files
     old_paths = {new: old for old, new in (moves or {}).items() if old in files and new not in files}
+    # A server may give one file several entries. As in VS Code, all are about the text before any of them.
+    entries = []
     for change in workspace_edit.get("documentChanges") or []:
         if "textDocument" in change:
-            by_uri[change["textDocument"]["uri"]] = change["edits"]
+            entries.append((change["textDocument"]["uri"], change["edits"]))
         elif _path_in(view, change.get("newUri", "")) not in old_paths:
             raise BackstayError(Code.FAILED_PRECONDITION, "This change moves or creates files; make it by hand.")
     edits: Edits = {}
-    for uri, items in by_uri.items():
+    # The protocol prefers `documentChanges` where a server sends both forms.
+    for uri, items in entries or (workspace_edit.get("changes") or {}).items():
         path = old_paths.get(_path_in(view, uri), _path_in(view, uri))
         if path not in files:
             raise BackstayError(
                 Code.FAILED_PRECONDITION, "This change reaches into a dependency, so it cannot be made."
             )
-        edits[path] = [Edit(Position.start_of(i["range"]), Position.end_of(i["range"]), i["newText"]) for i in items]
+        found = [Edit(Position.start_of(i["range"]), Position.end_of(i["range"]), i["newText"]) for i in items]
+        edits.setdefault(path, []).extend(found)
     return edits
 
 
