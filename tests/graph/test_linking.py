@@ -200,6 +200,15 @@ def test_go_rust_java_and_c_follow_their_imports(repo, symbol):
     assert confidence != "guessed"
 
 
+def test_a_go_import_leads_to_the_module_with_the_longest_name_and_not_to_a_copy_among_test_data(repo):
+    modules = {"go.mod": "m", "clients/go/go.mod": "m/sdk", "testdata/go.mod": "m"}
+    repo.write({path: f"module example.com/{name}\n" for path, name in modules.items()})
+    repo.write({f"{top}util/a.go": "package util\nfunc Add() {}\n" for top in ("", "testdata/")})
+    main = 'package main\nimport ("example.com/m/sdk"; "example.com/m/util")\nfunc run() { sdk.Dial(); util.Add() }\n'
+    repo.write({"clients/go/a.go": "package sdk\nfunc Dial() {}\n", "main.go": main})
+    assert [callers(repo, each) for each in ("Dial", "util/a.go:Add")] == [{"run": "certain"}] * 2
+
+
 GO_ROUTER = {
     "go.mod": "module example.com/go-web/v2\n",
     "mux.go": """

@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from types import MappingProxyType
 from typing import TYPE_CHECKING
 
+from ....runtime.paths import folders_above
 from ...facts import CALLABLE, HAS_TESTS, STARTS_PROGRAMS, Facts, container, inside, last_name
 from ...files import family_of
-from ...tree import FileTree, Paths, join
+from ...tree import FileTree, Paths, join, remoteness
 from ...values import Symbol, Value, Values, argument
 from ..language import Candidate, Language
 
@@ -18,6 +19,19 @@ if TYPE_CHECKING:
     from ...resolver import Resolver
 
 _IGNORED = re.compile(r"(^|/)(testdata/|vendor/|[_.])")
+_MODULE = re.compile(r'^module\s+"?([^\s"]+)', re.MULTILINE)
+
+
+class GoModules:
+    def __init__(self, tree: FileTree) -> None:
+        # By the name of a module, the go.mod files that declare it.
+        self.manifests: dict[str, list[str]] = {}
+        for path, text in tree.configuration.items():
+            if path.endswith("go.mod") and (declared := _MODULE.search(text)):
+                self.manifests.setdefault(declared[1], []).append(path)
+
+    def survives(self, path: str, tree: FileTree) -> bool:
+        return True
 
 
 class Go(Language):
@@ -38,10 +52,12 @@ class Go(Language):
     def find(self, tree: FileTree, importer: str, module: str) -> Paths:
         if module == ".":
             return tree.package(importer, posixpath.dirname(importer))
-        for path, text in sorted(tree.configuration.items(), reverse=True):
-            own = re.search(r'^module\s+"?([^\s"]+)', text, re.MULTILINE) if path.endswith("go.mod") else None
-            if own and f"{module}/".startswith(f"{own[1]}/"):
-                return tree.package(importer, join(posixpath.dirname(path), "." + module.removeprefix(own[1])))
+        manifests = tree.derived(GoModules).manifests
+        # The module with the longest name has the package. Of copies, as among test data, the nearest is meant.
+        for name in folders_above(f"{module}/"):
+            if name in manifests:
+                manifest = min(manifests[name], key=lambda path: remoteness(path, importer))
+                return tree.package(importer, join(posixpath.dirname(manifest), "." + module.removeprefix(name)))
         return ()
 
     def own_members(self, resolver: "Resolver", owner: Symbol, request: str) -> Values:
