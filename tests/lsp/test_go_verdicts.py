@@ -127,6 +127,7 @@ def test_what_the_go_command_rejects_fails(repo, edit, path, words):
 
 
 GOLANGCI = "version: '2'\nlinters:\n"
+OTHER_EXCLUSIONS = "  exclusions: {rules: [{linters: [govet], source: unsafe}, {linters: [govet], path-except: kit}]}\n"
 
 
 @pytest.mark.parametrize(
@@ -140,6 +141,8 @@ GOLANGCI = "version: '2'\nlinters:\n"
         ({".golangci.yml": GOLANGCI}, SELF_ASSIGNMENT, "failed", False),
         ({".golangci.yml": GOLANGCI + "  disable: [govet]\n"}, SELF_ASSIGNMENT, "passed", True),
         ({".golangci.yml": GOLANGCI + "  exclusions: {paths: [kit/]}\n"}, SELF_ASSIGNMENT, "passed", True),
+        ({".golangci.yml": GOLANGCI + OTHER_EXCLUSIONS}, SELF_ASSIGNMENT, "failed", False),
+        ({".golangci.yml": GOLANGCI + OTHER_EXCLUSIONS.replace("unsafe", "n = n")}, SELF_ASSIGNMENT, "passed", True),
         ({".golangci.yml": GOLANGCI}, SELF_ASSIGNMENT.replace("= n", "= n //nolint:govet"), "passed", True),
         ({".golangci.yml": GOLANGCI}, SELF_ASSIGNMENT.replace("= n", "= n //nolint:lll"), "failed", False),
         ({".golangci.yml": GOLANGCI}, SELF_ASSIGNMENT.replace("func S", "//nolint\nfunc S"), "passed", True),

@@ -24,6 +24,23 @@ _GENERATED = re.compile(r"(?im)^//.*(code generated|do not edit)")
 
 
 @dataclass(frozen=True)
+class Exclusion:
+    """Regular expressions, named as in golangci-lint's settings. One that is empty sets no condition."""
+
+    path: str = ""
+    path_except: str = ""
+    text: str = ""
+    source: str = ""
+
+    def drops(self, path: str, message: str, line: str) -> bool:
+        with contextlib.suppress(re.error):
+            if self.path_except and re.search(self.path_except, path):
+                return False
+            return bool(re.search(self.path, path) and re.search(self.text, message) and re.search(self.source, line))
+        return False
+
+
+@dataclass(frozen=True)
 class Golangci:
     """What golangci-lint's settings say about govet."""
 
@@ -31,17 +48,15 @@ class Golangci:
     # Analyzers. With `only`, all others are off.
     disabled: tuple[str, ...]
     only: tuple[str, ...] | None
-    # Patterns for a path and for a message; a finding that matches both is dropped.
-    exclusions: tuple[tuple[str, str], ...]
+    exclusions: tuple[Exclusion, ...]
 
     def rejects(self, finding: Problem, text: Text) -> bool:
         if finding.code in self.disabled or (self.only is not None and finding.code not in self.only):
             return False
         path = posixpath.relpath(finding.file_path, self.folder or ".")
-        for path_pattern, message_pattern in self.exclusions:
-            with contextlib.suppress(re.error):
-                if re.search(path_pattern, path) and re.search(message_pattern, f"{finding.code}: {finding.message}"):
-                    return False
+        message, line = f"{finding.code}: {finding.message}", text.line(finding.line - 1)
+        if any(exclusion.drops(path, message, line) for exclusion in self.exclusions):
+            return False
         return not _GENERATED.search(text.content.partition("\npackage ")[0]) and not _is_waived(text, finding.line - 1)
 
 
@@ -125,13 +140,13 @@ def _govet(files: Files, module: str) -> Golangci | None:
     govet = table(linters, "settings", "govet") or table(settings, "linters-settings", "govet")
     excluded = table(linters, "exclusions")
     lists = [excluded.get("paths"), issues.get("exclude-dirs"), issues.get("exclude-files"), run.get("skip-dirs")]
-    exclusions = [(path, "") for each in lists for path in texts(each)]
-    exclusions += [("", message) for message in texts(issues.get("exclude"))]
+    exclusions = [Exclusion(path) for each in lists for path in texts(each)]
+    exclusions += [Exclusion(text=message) for message in texts(issues.get("exclude"))]
     if run.get("tests") is False:
-        exclusions.append((r"_test\.go$", ""))
+        exclusions.append(Exclusion(r"_test\.go$"))
     rules = excluded.get("rules") or issues.get("exclude-rules")
     for rule in map(table, rules if isinstance(rules, list) else []):
         if "govet" in texts(rule.get("linters", "govet")):
-            exclusions.append((str(rule.get("path", "")), str(rule.get("text", ""))))
+            exclusions.append(Exclusion(*(str(rule.get(key, "")) for key in ("path", "path-except", "text", "source"))))
     only = tuple(texts(govet.get("enable"))) if govet.get("disable-all") else None
     return Golangci(folder, tuple(texts(govet.get("disable"))), only, tuple(exclusions))
