@@ -20,7 +20,7 @@ def with_prettier(repo, command):
 def test_prettier_with_its_settings_scope_and_ignored_files(repo):
     with_prettier(repo, "prettier -c src '!src/raw/**' --single-quote --print-width 100")
     repo.commit({".prettierrc": '{"semi": false}\n', ".prettierignore": "src/made\n", "src/old.js": UNTIDY})
-    spared = dict.fromkeys(["src/made/a.js", "src/raw/a.js", "tools/a.js"], UNTIDY) | {"src/old.js": f"\n{UNTIDY}"}
+    spared = dict.fromkeys(["src/made/a.js", "src/raw/a.js", "tools/a.js"], UNTIDY) | {"src/old.js": f"// a\n{UNTIDY}"}
     assert judged(repo, spared | {"src/tidy.js": "export const a = 'b'\n"}) == PASSED
     assert judged(repo, {"src/[id], é.js": UNTIDY}) == ("failed", ["src/[id], é.js"])
     repo.commit()
@@ -39,6 +39,11 @@ def test_black_as_a_command_with_its_settings(repo):
     assert judged(repo, {"old.py": "x=2\n", "made/a.py": "x=1\n", "tidy.py": "x = 1\n"}) == PASSED
     assert judged(repo, {"long.py": "x = [100, 200, 300, 400]\n"}) == ("failed", ["long.py"])
     assert judged(repo, {"long.py": "def f(:\n"}) == ("failed", ["long.py"])
+
+
+def test_a_file_that_was_unformatted_is_not_blamed_for_a_new_first_line_or_a_new_name(repo):
+    repo.commit({"Makefile": "lint:\n\truff format --check .\n", "a.py": "x=1\n", "b.py": "y=1\n"})
+    assert judged(repo, {"a.py": "# A remark.\nx=1\n", "b.py": None, "c.py": "y=1\n"}) == PASSED
 
 
 def test_black_as_a_hook_only_advises_in_another_years_style(repo):

@@ -51,6 +51,7 @@ def places(problems):
         ("print(nowhere)", True),
         ("'%s %s' % (1,)", True),
         ("from lib import gone", True),
+        ("def show(window):\n    if window:\n        lib.parse()", True),
         ("def count() -> int:\n    return 'many'", True),
         ("lib.LIMIT = None", False),
         ("lib.parse('a').tokens", False),
@@ -59,6 +60,7 @@ def places(problems):
         ("lib.parse()  # type: ignore[call-arg]", False),
         ("try:\n    lib.parse()\nexcept TypeError:\n    pass", False),
         ("import os\nos.startfile('a')", False),
+        ("def show(is_windows):\n    if is_windows:\n        lib.parse()", False),
     ],
 )
 def test_with_no_checker_of_its_own_only_what_is_certain_fails(repo, code, fails):
@@ -111,7 +113,7 @@ def test_mypy_follows_edits_ignore_comments_and_its_settings(repo):
 
 @pytest.mark.slow
 def test_what_mypy_does_not_look_into_still_must_not_raise(repo):
-    repo.commit({"mypy.ini": "[mypy]\n", "lib.py": LIBRARY})
+    repo.commit({"mypy.ini": "[mypy]\ncheck_untyped_defs = False\n", "lib.py": LIBRARY})
     reply = judged(repo, {"use.py": "import lib\n\n\ndef loose():\n    lib.parse()\n"})
     assert places(reply["new_problems"]) == [("use.py", "ty")]
 

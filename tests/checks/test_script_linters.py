@@ -60,7 +60,7 @@ def test_a_linter_that_cannot_be_had_is_a_note(repo, command, name):
 
 def test_biome_with_its_rules_and_comments(repo):
     settings = {"vcs": {"enabled": True, "clientKind": "git", "useIgnoreFile": True}, "formatter": {"enabled": False}}
-    linted(install(repo, "@biomejs/biome"), "biome ci .", **{"@biomejs/biome": "^2.0.0"})
+    linted(install(repo, "@biomejs/biome"), "biome ci --diagnostic-level error", **{"@biomejs/biome": "^2.0.0"})
     repo.commit({"biome.json": json.dumps(settings), "src/old.js": LOOSE})
     assert judged(repo, {"src/new, é.js": LOOSE}) == ("failed", ["src/new, é.js"])
     assert "Biome 2.3.8" in repo.call("check_change")["checkers"]

@@ -15,6 +15,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from .files import Files, joined, table, texts
+from .shell import simple_commands
 
 _PRE_COMMIT = ".pre-commit-config.yaml"
 _TASK_FILES = ("Makefile", "GNUmakefile", "justfile", "Justfile", "tox.ini", "noxfile.py", "pyproject.toml")
@@ -23,10 +24,7 @@ WORKFLOW = re.compile(r"\.github/workflows/[^/]+\.ya?ml")
 _SCRIPT = re.compile(r"(scripts?|\.ci|ci)/[\w-]*(check|lint|type|mypy|test|run)[\w-]*(\.sh)?")
 _COMMAND_KEYS = ("run", "script", "command", "commands", "cmd", "cmds", "shell", "scripts", "tasks")
 _ACTIONS = {"ruff-action": "ruff check", "pyright-action": "pyright", "golangci-lint-action": "golangci-lint run"}
-_ASSIGNMENT = re.compile(r"(?m)^(?:export +)?(\w+) *[:?]?= *[\"']?([^\"'\n]*)")
-_VARIABLE = re.compile(r"\$\{\{.*?\}\}|\$[({]?(\w+)[)}]?|\{[\w:]*\}")
-# As Hatch and tox write what a command gets when it is given nothing.
-_DEFAULT_ARGUMENTS = re.compile(r"\{(?:pos)?args:([^{}]*)\}")
+_TASK_RUNNERS = {"make", "just", "task", "tox", "nox", "pre-commit"}
 NOT_RUNNING = {"install", "add", "echo", "which", "rm", "--version", "--help", "--init"}
 
 
@@ -51,12 +49,18 @@ class Command:
                 found += fnmatch.filter(files.paths, path)
         return found
 
-    def value(self, *options: str) -> str:
+    def values(self, *options: str) -> list[str]:
+        """Of an option that may be given several times, under any of these names."""
+        found = []
         for word, following in zip(self.words, (*self.words[1:], ""), strict=False):
             name, equals, value = word.partition("=")
             if name in options:
-                return value if equals else following
-        return ""
+                found.append(value if equals else following)
+        # A variable that is not known leaves nothing, or the next option, in the value's place.
+        return [value for value in found if value and not value.startswith("-")]
+
+    def value(self, *options: str) -> str:
+        return next(iter(self.values(*options)), "")
 
 
 @dataclass(frozen=True)
@@ -85,14 +89,22 @@ def defines_commands(path: str) -> bool:
 
 def uses_of(files: Files, *programs: str) -> list[Command]:
     """However the program is started: by its path, through `uv run`, `python -m` or `npx`."""
-    found = []
+    direct: list[Command] = []
+    tasks: list[Command] = []
     for _, folder, words in lines_of(files):
         names = [posixpath.basename(word).partition("@")[0] for word in words]
         starts = [number for number, name in enumerate(names) if name in programs]
         if starts and NOT_RUNNING.isdisjoint(words):
             # In `uv run --with mypy mypy src`, the last one is the program.
-            found.append(Command(folder, words[starts[-1] + 1 :]))
-    return list(dict.fromkeys(found))
+            command = Command(folder, words[starts[-1] + 1 :])
+            if _TASK_RUNNERS.isdisjoint(names[: starts[-1]]):
+                direct.append(command)
+            else:
+                tasks.append(command)
+    # `make mypy` names a task. It stands for the program only if the task's own command or hook was not found.
+    if not direct and tasks and not hooks_of(files, *programs):
+        return list(dict.fromkeys(tasks))
+    return list(dict.fromkeys(direct))
 
 
 def hooks_of(files: Files, *ids: str) -> list[Hook]:
@@ -122,6 +134,7 @@ def _tables(value: Any) -> list[dict[str, Any]]:
 
 
 def _is_central(path: str) -> bool:
+    """Whether it is a hook, a workflow or a script of the whole repository, rather than a folder's task file."""
     return path.startswith((".", "script", "ci/")) and defines_commands(path)
 
 
@@ -145,7 +158,8 @@ def _scripts(files: Files, path: str) -> Iterator[tuple[str, str]]:
     text = files.text(path)
     if name == _PRE_COMMIT:
         for _, hook in _hooks(files.yaml(path)):
-            yield "", " ".join(texts(hook.get("entry")) + texts(hook.get("args"))) if "entry" in hook else ""
+            if "entry" in hook:
+                yield "", " ".join(texts(hook["entry"]) + texts(hook.get("args")))
     elif name.endswith((".yml", ".yaml")):
         yield from _commands_in(files.yaml(path), "")
     elif name == "package.json":
@@ -188,19 +202,3 @@ def _commands_in(node: Any, folder: str, *, is_command: bool = False) -> Iterato
         for key, value in node.items():
             if key not in ("name", "help", "description", "desc"):
                 yield from _commands_in(value, folder, is_command=is_command or key in _COMMAND_KEYS)
-
-
-@functools.lru_cache(2048)
-def simple_commands(folder: str, script: str, surroundings: str) -> list[tuple[str, tuple[str, ...]]]:
-    """A variable has the last value that its file gives it, or none."""
-    values, found = dict(_ASSIGNMENT.findall(surroundings)) if "$" in script else {}, []
-    for line in _DEFAULT_ARGUMENTS.sub(r"\1", script).replace("\\\n", " ").splitlines():
-        line_folder = folder
-        for part in re.split(r"&&|\|\||[;|]", _VARIABLE.sub(lambda name: values.get(name[1], ""), line)):
-            with contextlib.suppress(ValueError):
-                words = tuple(shlex.split(part, comments=True))
-                if words[:1] == ("cd",) and len(words) == 2:
-                    line_folder = joined(line_folder, words[1])
-                elif words:
-                    found.append((line_folder, words))
-    return found

@@ -25,6 +25,7 @@ from .baselines import Baselines, by_file
 from .families import FAMILIES
 from .files import Files, files_at, is_within
 from .fixtures import is_fixture
+from .formatting import without_old_formatting
 from .model import CannotRun, Change, Check, Halted
 from .outcome import Findings, Outcome, listed
 from .script import prettier
@@ -209,7 +210,7 @@ class _Trial:
             if not old:
                 new += found
             elif path in change.touched or found != old:
-                history = self._history(path)
+                history, found = self._history(path), without_old_formatting(found, old)
                 new += new_problems(found, self._view.mirror.text(path), old, history.text, history.blocks)
         return new
 

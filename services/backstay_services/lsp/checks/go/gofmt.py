@@ -7,6 +7,7 @@ from ...problems import Problem
 from ...programs import run_program
 from ...view import View
 from ..fixtures import is_fixture
+from ..formatting import unformatted
 from ..model import Change, Check, Report, Weight
 from ..outcome import listed
 from . import toolchain
@@ -30,9 +31,8 @@ class Gofmt(Check):
         done = run_program([toolchain.program("gofmt"), "-l", "--", *paths], view.mirror.root)
         if self.is_own:
             # A checkout with CRLF endings is formatted all the same where git stores it.
-            unformatted = [path for path in done.stdout.splitlines() if b"\r\n" not in view.mirror.read(path)]
-            advice = "Not formatted; run `gofmt -w {}`."
-            return Report([Problem(p, 1, 1, "error", advice.format(p), "format", "gofmt") for p in unformatted])
+            found = [path for path in done.stdout.splitlines() if b"\r\n" not in view.mirror.read(path)]
+            return Report([unformatted(path, f"gofmt -w {path}", "gofmt") for path in found])
         errors = [
             Problem(path, int(line), int(column), "error", message, "syntax", "gofmt", is_syntax=True)
             for path, line, column, message in re.findall(r"(?m)^(.+?):(\d+):(\d+): (.*)", done.stderr)

@@ -11,6 +11,7 @@ from ...view import View
 from .. import commands
 from ..commands import Command
 from ..files import Files, table, texts
+from ..formatting import unformatted
 from ..model import Change, Check, Halted, Report, Weight
 from . import reach
 from .scope import Scope
@@ -81,9 +82,8 @@ class Black(Check):
         has_crashed = re.search(r"(?mi)^error: cannot format (?!.*pars)", said)
         if has_crashed or (done.returncode not in (0, 123) and "would reformat" not in said):
             raise Halted(f"it says: {' '.join(said.split())[-300:]}")
-        # On the first line, so that a file that was unformatted before is not blamed again.
         found = re.findall(r"(?m)^would reformat (.+)$", said)
-        return Report([Problem(p, 1, 1, "error", f"Not formatted; run `black {p}`.", "format", "black") for p in found])
+        return Report([unformatted(path, f"black {path}", "black") for path in found])
 
     def weigh(self, view: View, change: Change, problem: Problem) -> Weight:
         """Its style changes only with the year, which is the first number of its version."""

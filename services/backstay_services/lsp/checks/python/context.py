@@ -11,7 +11,9 @@ _IGNORE = re.compile(r"#.*\b((type|pyright|ty|pyre|pyrefly|pytype): *(ignore|dis
 _FILE_IGNORE = re.compile(r"(?m)^# *(type: *ignore\s*$|mypy: *ignore-errors|(ruff|flake8): *noqa\s*$)")
 _EXPECTS_ERROR = re.compile(r"raises|assertRaises|suppress|xfail", re.IGNORECASE)
 _ASKS_FIRST = re.compile(
-    r"\b(hasattr|getattr|version_info|platform|os\.name|TYPE_CHECKING|(?i:is_?)?(?i:win|py[23])\w*)\b"
+    r"\b(hasattr|getattr|version_info|platform|os\.name|TYPE_CHECKING)\b"
+    # Such as `WIN`, `is_windows`, `winreg` and `PY311`, but not `window` or `winner`.
+    r"|\b(?i:(is_?)?(win(\b|[_\d]|dows|reg)|py[23]))"
 )
 _CATCHES = re.compile(r"\b(Import|ModuleNotFound|Attribute|Name|Type)Error\b")
 _ON_LINUX = {"sys.platform": "linux", "os.name": "posix"}

@@ -24,6 +24,7 @@ _SAFE_OPTION = re.compile(
 _WITH_VALUE = ("--python-version", "--platform", "--follow-imports", "--enable-error-code", "--disable-error-code")
 _OUTPUT = ("--show-column-numbers", "--show-error-codes", "--no-pretty", "--no-color-output", "--hide-error-context")
 _ERROR = re.compile(r"(.+?):(?:(\d+):)?(?:(\d+):)?(?:\d+:\d+:)? error: (.*?)(?:  \[([\w-]+)\])?")
+_LOOKS_EVERYWHERE = re.compile(r"(?i)\b(strict|check_untyped_defs) *[=:] *(true|yes|on|1)\b")
 _NOT_FOUND = re.compile(r'(?:module named|stubs not installed for) "(.+?)"')
 
 
@@ -56,20 +57,19 @@ class Mypy(TypeCheck):
 
     def has_looked(self, view: View, problem: Problem) -> bool:
         settings = view.mirror.text(self.settings_file).content if self.settings_file else ""
-        looks_everywhere = re.search(
-            r"(?im)(strict|check.untyped.defs)( *= *true| |$)", f"{settings} {' '.join(self.options)}"
-        )
+        looks_everywhere = _LOOKS_EVERYWHERE.search(settings) or {"--strict", "--check-untyped-defs"} & {*self.options}
         is_skipped = not looks_everywhere and context.is_in_untyped_function(view, problem)
         return self.covers(problem.file_path) and not is_skipped
 
     def wanted(self, view: View, change: Change, *, is_redefined: bool) -> list[str]:
         """It also reports on the modules that its targets import."""
         paths = super().wanted(view, change, is_redefined=is_redefined or self.settings_file in change.touched)
-        if paths or not (imported := [path for path in reach.affected(view, change) if path in change.touched]):
+        if paths:
             return paths
-        return (
-            imported if reach.is_imported_by(view, imported, filter(self.covers, reach.sources(view, change))) else []
-        )
+        edited = [path for path in reach.affected(view, change) if path in change.touched]
+        if edited and reach.is_imported_by(view, edited, filter(self.covers, reach.sources(view, change))):
+            return edited
+        return []
 
     def run(self, view: View, paths: list[str]) -> Report:
         mirror, tool = view.mirror, view.programs.python_tool("mypy", self.version)
@@ -115,9 +115,8 @@ class Mypy(TypeCheck):
 
     def _problem(self, view: View, error: re.Match[str], halted: bool) -> Problem:
         file, line, column, message, code = error.groups()
-        path = posixpath.normpath(posixpath.join(view.mirror.root, self.folder, file)).removeprefix(
-            f"{view.mirror.root}/"
-        )
+        root = f"{view.mirror.root}/"
+        path = posixpath.normpath(posixpath.join(root, self.folder, file)).removeprefix(root)
         module = found[1] if (found := _NOT_FOUND.search(message)) and code == "import-not-found" else ""
-        message = message.replace(f"{view.mirror.root}/", "")
+        message = message.replace(root, "")
         return Problem(path, int(line or 1), int(column or 1), "error", message, code or "", "mypy", halted, module)

@@ -11,6 +11,7 @@ from ...problems import Problem
 from ...programs import run_program
 from ...view import View
 from ..files import is_within
+from ..formatting import unformatted
 from ..model import Change, Check, Halted, Report, Weight
 from . import reach
 from .scope import Scope
@@ -41,10 +42,11 @@ class Ruff(Check):
         """It reads each file alone, so only settings reach further. They may extend a file of any name."""
         settings = [path for path in change.touched if path.endswith(".toml")]
         folders = [posixpath.dirname(p) if posixpath.basename(p) in _SETTINGS else "" for p in settings]
+        is_whole = is_redefined or any(f"--config={path}" in self.options for path in settings)
         return [
             path
             for path in reach.sources(view, change)
-            if (is_redefined or path in change.touched or any(is_within(path, folder) for folder in folders))
+            if (is_whole or path in change.touched or any(is_within(path, folder) for folder in folders))
             and self.covers(path)
         ]
 
@@ -53,17 +55,13 @@ class Ruff(Check):
             return Report()
         is_linter = self.name == "ruff"
         # A project's settings may ask for fixes, and the mirror must stay as it is.
-        verb = (
-            ["check", "--no-fix", "--no-fix-only", "--output-format=json", *self.options]
-            if is_linter
-            else ["format", "--diff"]
-        )
+        verb = ["check", "--no-fix", "--no-fix-only", "--output-format=json"] if is_linter else ["format", "--diff"]
         program, root = view.programs.python_tool("ruff", self.version).program, view.mirror.root
-        done = run_program([program, *verb, "--no-cache", "--force-exclude", "--", *paths], root)
+        done = run_program([program, *verb, *self.options, "--no-cache", "--force-exclude", "--", *paths], root)
         if done.returncode not in (0, 1) and not done.stdout:
             return self._refusal(view, done)
         if not is_linter:
-            return Report(_unformatted(done.stdout))
+            return Report(_files_in_diff(done.stdout))
         return Report([_problem(item, f"{root}/") for item in json.loads(done.stdout or "[]")])
 
     def _refusal(self, view: View, done: "subprocess.CompletedProcess[str]") -> Report:
@@ -71,25 +69,26 @@ class Ruff(Check):
         if self.name != "ruff" and "Failed to parse" in said and ".toml" not in said:
             return Report()  # A syntax error, which others report.
         named = re.search(r"(?:parse|load configuration) `?([^\s`]+\.toml)", said)
-        if named and named[1] in view.mirror.files and self._is_projects_own(view):
+        if named and named[1] in view.mirror.files and self._is_projects_version(view):
             return Report([Problem(named[1], 1, 1, "error", said, "settings", "ruff", is_syntax=True)])
         raise Halted(f"it says: {said}" if said else f"it exited with {done.returncode}")
 
     def weigh(self, view: View, change: Change, problem: Problem) -> Weight:
         """Another version than the project's may have more rules, and another style."""
-        if self._is_projects_own(view):
+        if self._is_projects_version(view):
             return Weight.FAILS
         if self.name != "ruff":
             return Weight.ADVISES
         program, theirs = view.programs.python_tool("ruff", self.version).program, as_numbers(self.version)
         if _stable_since(program).get(problem.code, ()) > theirs:
             return Weight.ADVISES
-        chooses = self.options or any("select" in change.new.text(path) for path in change.new.named(*_SETTINGS))
+        settings = [*self.options, *map(change.new.text, change.new.named(*_SETTINGS))]
+        chooses = any("select" in text for text in settings)
         if theirs < _WIDER_DEFAULT and not chooses and not re.match(rf"({'|'.join(_OLD_DEFAULT)})\d", problem.code):
             return Weight.ADVISES
         return Weight.FAILS
 
-    def _is_projects_own(self, view: View) -> bool:
+    def _is_projects_version(self, view: View) -> bool:
         """A project that names no version gets the newest, which the stack's is taken for."""
         used = view.programs.python_tool("ruff", self.version).version
         return not self.version or as_numbers(used)[:2] == as_numbers(self.version)[:2]
@@ -104,12 +103,9 @@ def _problem(item: dict[str, object], root: str) -> Problem:
     )
 
 
-def _unformatted(difference: str) -> list[Problem]:
-    """One for each file, on its first line, so that a file that was unformatted before is not blamed again."""
+def _files_in_diff(difference: str) -> list[Problem]:
     paths = re.findall(r"(?m)^--- (.+)\n\+\+\+ \1$", difference)
-    return [
-        Problem(path, 1, 1, "error", f"Not formatted; run `ruff format {path}`.", "format", "ruff") for path in paths
-    ]
+    return [unformatted(path, f"ruff format {path}", "ruff") for path in paths]
 
 
 @functools.cache

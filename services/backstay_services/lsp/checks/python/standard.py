@@ -5,16 +5,16 @@ import contextlib
 import functools
 import posixpath
 import re
+from collections.abc import Iterable
 from typing import Any
 
 from .. import commands
 from ..commands import Command
 from ..files import Files, is_within, joined, table, texts
 from ..model import Check
-from . import black, reach
+from . import black, reach, ruff_uses
 from .mypy import Mypy, safe_options
 from .pyright import Pyright
-from .ruff import Ruff
 from .scope import Scope
 from .ty import MustRaise, StandIn, Ty
 from .versions import version_of
@@ -33,7 +33,9 @@ def is_setting(path: str) -> bool:
 
 @functools.lru_cache(8)
 def checks(files: Files) -> list[Check]:
-    own = [*_type_checks(files), *_ruff(files), *black.checks(files)]
+    ruff_settings = [*_tool_tables(files, "ruff"), *files.named("ruff.toml", ".ruff.toml")]
+    ruff = ruff_uses.checks(files, _folders(ruff_settings, [], files))
+    own = [*_type_checks(files), *ruff, *black.checks(files)]
     return [*own, StandIn("ty", "", False), MustRaise("ruff", "", False)]
 
 
@@ -58,8 +60,8 @@ def _tool_tables(files: Files, *names: str) -> dict[str, dict[str, Any]]:
     return found
 
 
-def _folders(configured: dict[str, Any], used: list[Command], files: Files) -> list[str]:
-    """Where a tool is run or, failing that, configured. A sample among tests has settings that nobody runs."""
+def _folders(configured: Iterable[str], used: list[Command], files: Files) -> list[str]:
+    """Where a tool is run or configured. A sample among tests has settings that nobody runs."""
     folders = {command.folder for command in used} | {posixpath.dirname(path) for path in configured}
     return sorted(f for f in folders if f in files.folders and not re.search(r"(^|/)(tests?|fixtures|testdata)/", f))
 
@@ -74,7 +76,8 @@ def _mypy_settings(files: Files) -> dict[str, dict[str, Any]]:
     found: dict[str, dict[str, Any]] = {}
     for path in files.named("mypy.ini", ".mypy.ini", "pyproject.toml", "setup.cfg"):
         if path.endswith(".toml"):
-            found |= {path: each} if (each := _tool_tables(files, "mypy").get(path)) is not None else {}
+            if "mypy" in (tools := table(files.toml(path), "tool")):
+                found[path] = table(tools, "mypy")
             continue
         sections = configparser.RawConfigParser(strict=False)
         with contextlib.suppress(configparser.Error):
@@ -100,18 +103,14 @@ def _mypy(files: Files) -> list[_Found]:
             # Such a hook has an environment of its own, without the project's packages.
             options += () if hook.dependencies else ("--no-site-packages",)
         if not targets:
-            listed = [
-                n.strip() for key in ("files", "packages") for v in texts(settings.get(key)) for n in v.split(",")
-            ]
-            targets = _mypy_targets(files, Command(folder, tuple(filter(None, listed))))
+            listed = ",".join(value for key in ("files", "packages") for value in texts(settings.get(key)))
+            targets = _mypy_targets(files, Command(folder, tuple(filter(None, map(str.strip, listed.split(","))))))
+        if not targets and hook:
+            targets = [folder]
         if not targets:
-            targets = (
-                [folder]
-                if hook
-                else _product(files, folder, with_tests="test" in files.text(path).partition("mypy")[2])
-            )
-        excluded = [pattern for pattern in texts(settings.get("exclude")) if pattern.strip()]
-        excluded += [pattern for command in here if (pattern := command.value("--exclude"))]
+            targets = _product(files, folder, with_tests="test" in files.text(path).partition("mypy")[2])
+        excluded = list(filter(None, map(str.strip, texts(settings.get("exclude")))))
+        excluded += [pattern for command in here for pattern in command.values("--exclude")]
         scope = Scope(folder, tuple(sorted(set(targets))), patterns=tuple(excluded), hook=hook)
         check = Mypy("mypy", folder, True, scope, path, options, version_of(files, "mypy", hooks))
         found.append((check, bool(hook) or _is_run_in(folder, used)))
@@ -126,7 +125,7 @@ def _mypy_targets(files: Files, command: Command) -> list[str]:
 
 
 def _product(files: Files, folder: str, *, with_tests: bool) -> list[str]:
-    """The folder's modules and packages, but for other projects."""
+    """The folder's modules and packages, less those that are projects of their own."""
     prefix = f"{folder}/".lstrip("/")
     names = {p[len(prefix) :].partition("/")[0] for p in files.paths if is_within(p, folder) and p.endswith(".py")}
     unlikely = set(_NOT_THE_PRODUCT) - ({"tests", "test"} if with_tests else set())
@@ -168,32 +167,4 @@ def _ty(files: Files) -> list[_Found]:
         included, excluded = tuple(texts(source.get("include"))), tuple(texts(source.get("exclude")))
         check = Ty("ty", folder, True, Scope(folder, tuple(targets) or (folder,), included, excluded))
         found.append((check, _is_run_in(folder, used)))
-    return found
-
-
-def _ruff(files: Files) -> list[Check]:
-    """ruff finds each file's settings itself, so there is one check for linting, and one for formatting."""
-    configured = [*_tool_tables(files, "ruff"), *files.named("ruff.toml", ".ruff.toml")]
-    uses = [command for command in commands.uses_of(files, "ruff") if command.words]
-    linting = [
-        Command(c.folder, c.words[1:] if c.words[0] == "check" else c.words) for c in uses if c.words[0] != "format"
-    ]
-    formatting = [
-        Command(c.folder, c.words[1:]) for c in uses if c.words[0] == "format" and {"--check", "--diff"} & {*c.words}
-    ]
-    hooks = commands.hooks_of(files, "ruff", "ruff-check", "ruff-format")
-    version = version_of(files, "ruff", hooks)
-    lint_hook = next((hook for hook in hooks if hook.id != "ruff-format"), None)
-    format_hook = next((hook for hook in hooks if hook.id == "ruff-format"), None)
-    # A project that only formats with ruff configures it too.
-    if not linting and not lint_hook and not (formatting or format_hook):
-        linting = [Command(folder, ()) for folder in _folders(dict.fromkeys(configured), [], files)]
-    found: list[Check] = []
-    for name, used, hook in (("ruff", linting, lint_hook), ("ruff format", formatting, format_hook)):
-        targets = [t for c in used for t in c.targets(files, but=("--config", "--exclude")) or [c.folder]]
-        if targets or hook:
-            scope = Scope("", tuple(sorted(set(targets))) or ("",), hook=None if targets else hook)
-            given = used[0] if used else Command("", (hook and hook.arguments) or ())
-            options = [f"{o}={v}" for o in ("--select", "--extend-select", "--ignore") if (v := given.value(o))]
-            found.append(Ruff(name, "", True, scope, tuple(options), version))
     return found

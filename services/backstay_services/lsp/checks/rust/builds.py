@@ -4,6 +4,7 @@ import functools
 import re
 from dataclasses import dataclass, replace
 
+from ..commands import Command
 from ..files import Files, joined, table, texts
 from .invocations import Invocation, invocations_of
 from .layout import CARGO_SETTINGS, LOCK, layout_of, nearest
@@ -116,14 +117,15 @@ def _package_named(files: Files, root: str, use: Invocation) -> tuple[str, ...]:
 def _builds_of(use: Invocation, lints: tuple[tuple[str, str], ...], here: tuple[str, ...]) -> list[Build]:
     line, _, after = " ".join(use.words).partition(" -- ")
     words = use.words[: use.words.index("--")] if "--" in use.words else use.words
+    values = Command(use.folder, words).values
     verb = "clippy" if "clippy" in words[:2] else "check"
-    named = sorted({name for value in _values(words, "--features", "-F") for name in re.findall(r"[\w/+.-]+", value)})
+    named = sorted({name for value in values("--features", "-F") for name in re.findall(r"[\w/+.-]+", value)})
     features: tuple[str, ...] = tuple(word for word in ("--no-default-features", "--all-features") if word in words)
     if named and "--all-features" not in features:
         features += (f"--features={','.join(named)}",)
-    packages = tuple(word for name in _values(words, "--package", "-p") for word in ("--package", name)) or here
+    packages = tuple(word for name in values("--package", "-p") for word in ("--package", name)) or here
     if "--workspace" in words or "--all" in words:
-        packages = (*_ALL_PACKAGES, *(word for name in _values(words, "--exclude") for word in ("--exclude", name)))
+        packages = (*_ALL_PACKAGES, *(word for name in values("--exclude") for word in ("--exclude", name)))
     targets = tuple(kind for kind in _TARGET_KINDS if kind in words)
     if not targets and not set(_TESTING).isdisjoint(words[:2]):
         targets = _ALL_TARGETS
@@ -131,15 +133,6 @@ def _builds_of(use: Invocation, lints: tuple[tuple[str, str], ...], here: tuple[
     if words[0] in _TRYING_FEATURES and (words[0] != "hack" or re.search("--each-feature|--feature-powerset", line)):
         return [replace(build, features=NO_FEATURES), replace(build, features=ALL_FEATURES)]
     return [build]
-
-
-def _values(words: tuple[str, ...], *options: str) -> list[str]:
-    found = []
-    for word, following in zip(words, (*words[1:], ""), strict=True):
-        name, equals, value = word.partition("=")
-        if name in options:
-            found.append(value if equals else following)
-    return [value for value in found if value and not value.startswith("-")]
 
 
 def _merge(builds: list[Build], new: Build) -> None:

@@ -12,6 +12,7 @@ from typing import Any
 from .. import commands
 from ..commands import Command
 from ..files import Files, joined, table, texts
+from ..shell import simple_commands
 
 _PROGRAMS = ("cargo", "cross")
 _EXPRESSION = re.compile(r"\$\{\{\s*(.*?)\s*\}\}")
@@ -40,9 +41,9 @@ class Invocation(Command):
 def invocations_of(files: Files) -> list[Invocation]:
     found = []
     for path, folder, words in commands.lines_of(files):
-        if not commands.WORKFLOW.match(path) and (
-            invocation := _invocation(folder, words, _flags_in(files.text(path)))
-        ):
+        if commands.WORKFLOW.match(path):
+            continue  # Read below, with its matrix and its variables.
+        if invocation := _invocation(folder, words, _flags_in(files.text(path))):
             found.append(invocation)
     for path in filter(commands.WORKFLOW.match, files.paths):
         workflow = files.yaml(path)
@@ -104,7 +105,7 @@ def _in_job(workflow: dict[str, Any], job: dict[str, Any], matrix: dict[str, Any
             rustflags += " -Dwarnings"
         script, folder = fill(_script_of(step, action)), joined("", fill((usual | step).get("working-directory")))
         settings = "".join(f"{name}={fill(value)}\n" for name, value in variables.items())
-        for where, words in commands.simple_commands(folder, script, settings + script):
+        for where, words in simple_commands(folder, script, settings + script):
             if invocation := _invocation(where, words, rustflags, fill(job.get("runs-on"))):
                 yield invocation
 

@@ -9,6 +9,7 @@ from ...rust_toolchain import NEUTRAL_FOLDER, Toolchain, toolchain_for
 from ...view import View
 from ..files import Files
 from ..fixtures import is_fixture
+from ..formatting import unformatted
 from ..model import Change, Check, Halted, Report, Weight
 from ..outcome import listed
 from .cargo import Cargo
@@ -35,22 +36,19 @@ class Rustfmt(Check):
         return [p for p in sources if layout.workspace_of(p) == self.folder]
 
     def run(self, view: View, paths: list[str]) -> Report:
-        """These files first. If one differs, cargo tells whether it is part of a crate, which takes all of them."""
+        """rustfmt alone is quick. If a file differs, `cargo fmt` decides, as it skips files that are in no crate."""
         toolchain, layout, root = toolchain_for(self.channel), layout_of(Files.of(view.mirror)), view.mirror.root
         rustfmt, editions = _program(toolchain), {layout.edition_of(layout.package_of(p) or "") for p in paths}
         if len(editions) == 1 and len(paths) < 100:
             files = [str(root / path) for path in paths]
-            if not run_program(
-                [rustfmt, "--check", "-l", f"--edition={editions.pop()}", *files], NEUTRAL_FOLDER
-            ).stdout:
+            command = [rustfmt, "--check", "-l", f"--edition={editions.pop()}", *files]
+            if not run_program(command, NEUTRAL_FOLDER).stdout:
                 return Report()
         done = Cargo(view.mirror, self.folder, toolchain).run("fmt", "--all", "--", "--check", "-l")
         # Another release, or one that ignores some of the project's settings, may format otherwise.
         severity = "warning" if _NEEDS_NIGHTLY in done.stderr else "error"
         found = sorted({line.removeprefix(f"{root}/") for line in done.stdout.splitlines()}.intersection(paths))
-        return Report(
-            [Problem(p, 1, 1, severity, "Not formatted; run `cargo fmt`.", "format", "rustfmt") for p in found]
-        )
+        return Report([unformatted(path, "cargo fmt", "rustfmt", severity) for path in found])
 
     def weigh(self, view: View, change: Change, problem: Problem) -> Weight:
         return Weight.FAILS if problem.severity == "error" else Weight.ADVISES

@@ -12,6 +12,7 @@ from ...programs import run_program
 from ...view import View
 from ..commands import Command
 from ..files import Files
+from ..formatting import unformatted
 from ..model import CannotRun, Change, Check, Halted, Report
 from . import linters, packages, reach
 from .linters import Linter
@@ -35,10 +36,8 @@ def checks(files: Files) -> list[Check]:
             # What it would mend is no fault.
             verb = "" if verb == "format" else "lint"
         if verb in ("ci", "check", "lint", "format"):
-            targets, is_strict = (
-                linters.targets_of(Command(command.folder, tuple(words))),
-                "--error-on-warnings" in words,
-            )
+            targets = linters.targets_of(Command(command.folder, tuple(words)))
+            is_strict = "--error-on-warnings" in words
             found[Biome("Biome", command.folder, True, targets, is_strict, verb.replace("ci", "check"))] = None
     return list(found)
 
@@ -67,9 +66,11 @@ class Biome(Linter):
         problems = []
         for severity, rule, file, line, column, message in _ANNOTATION.findall(done.stdout):
             path = posixpath.normpath(root / self.folder / unquote(file)).removeprefix(f"{root}/")
-            if rule == "format":  # On the first line, so that a file that was unformatted before is not blamed again.
-                line, column, message = 1, 1, f"Not formatted; run `biome format --write {path}`."
-            if severity == "error" or self.is_strict:
+            if severity != "error" and not self.is_strict:
+                continue
+            if rule == "format":
+                problems.append(unformatted(path, f"biome format --write {path}", "biome"))
+            else:
                 place = max(int(line), 1), max(int(column), 1)
                 problems.append(Problem(path, *place, "error", unquote(message), rule, "biome", rule == "parse"))
         if done.returncode and not problems:

@@ -1,4 +1,4 @@
-"""What ESLint and Biome have in common: where the project runs them, and on which files."""
+"""What ESLint, Biome and Prettier have in common: where the project runs them, and on which files."""
 
 import posixpath
 import re
@@ -9,8 +9,11 @@ from ..files import Files, is_within, joined
 from ..model import Check
 from . import globs, packages
 
+# The options of ESLint, Biome and Prettier whose value would pass for a target.
 _WITH_VALUE = re.compile(
-    r"-[cfo]|--(config|config-path|ext|format|max-\w+|cache-\w+|ignore-\w+|rule\w*|parser|reporter|concurrency)"
+    r"-[cfo]|--(config|config-path|ext|format|max-\w+|cache-\w+|ignore-\w+|rule\w*|parser|reporter|concurrency"
+    r"|output-file|plugin|env|global|flag|parser-options|resolve-plugins-relative-to|suppressions-location"
+    r"|report-unused-disable-directives-severity|diagnostic-level|since|only|skip|colors|log-\w+|files-max-size)"
 )
 
 

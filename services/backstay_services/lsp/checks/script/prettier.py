@@ -12,6 +12,7 @@ from ...programs import node, run_program
 from ...view import View
 from ..commands import Command
 from ..files import Files, joined
+from ..formatting import unformatted
 from ..model import CannotRun, Change, Check, Halted, Report, Weight
 from . import globs, linters, packages, reach
 from .linters import Linter
@@ -24,7 +25,7 @@ _SETTINGS = re.compile(r"\.prettierrc.*|prettier\.config\.\w+|\.prettierignore|\
 _SWITCHES = {"--single-quote", "--jsx-single-quote", "--no-semi", "--use-tabs", "--no-bracket-spacing"}
 _STYLES = ("--print-width", "--tab-width", "--trailing-comma", "--arrow-parens", "--end-of-line", "--prose-wrap")
 _FILES = ("--config", "--ignore-path")
-_NOT_TARGETS = (*_STYLES, "--log-level", "--loglevel", "--plugin")
+_NOT_TARGETS = (*_STYLES, "--loglevel")
 
 
 @functools.lru_cache(8)
@@ -84,14 +85,8 @@ class Prettier(Linter):
         if done.returncode and not has_reported and not re.search(r"\[error\] .*: SyntaxError", done.stderr):
             said = " ".join(done.stderr.replace(f"{view.mirror.root}/", "").split())
             raise Halted(f"it does not run on the stack: {said[:200]}")
-        # On the first line, so that a file that was unformatted before is not blamed again.
-        return Report(
-            [
-                Problem(path, 1, 1, "error", f"Not formatted; run `prettier --write {path}`.", "format", "prettier")
-                for name in done.stdout.splitlines()
-                if (path := names.get(name))
-            ]
-        )
+        found = [names[name] for name in done.stdout.splitlines() if name in names]
+        return Report([unformatted(path, f"prettier --write {path}", "prettier") for path in found])
 
     def weigh(self, view: View, change: Change, problem: Problem) -> Weight:
         """Tailwind's plugin orders classes by style sheets of installed packages, which the stack lacks."""
