@@ -69,9 +69,8 @@ def _checked(text: str) -> str:
 
 
 def _by_name(graph: Graph, written: str) -> list[Symbol]:
-    if exact := [
-        symbol for symbol in graph.named.get(last_name(written), ()) if "(" in written and symbol.name == written
-    ]:
+    exact = [symbol for symbol in graph.named.get(last_name(written), ()) if symbol.name == written]
+    if exact and "(" in written:
         return exact
     written = re.sub(r"\)\s*const$", ", const this)", written).replace("(, ", "(")
     name, overload = _OVERLOAD.sub("", written), _OVERLOAD.search(written)
@@ -149,9 +148,8 @@ def meanings(graph: Graph, text: str) -> list[Symbol]:
     alike = [name for name in graph.named if name.lstrip("_")[:1].lower() == word.lstrip("_")[:1].lower()]
     close = [word] if word in graph.named else difflib.get_close_matches(word, alike, cutoff=0.75)
     named = sorted((symbol for each in close for symbol in graph.named[each]), key=lambda s: prominence(graph, s))
-    hints = list(dict.fromkeys(address(each) if place and each.name == name else each.name for each in named))[
-        :_MOST_HINTS
-    ]
+    spellings = (address(each) if place and each.name == name else each.name for each in named)
+    hints = list(dict.fromkeys(spellings))[:_MOST_HINTS]
     advice = f"Did you mean {' or '.join(hints)}?" if hints else "Look for it with codegraph_search."
     raise BackstayError(
         Code.NOT_FOUND, f"Nothing in this repository defines {text!r}. {advice} {unread(graph, word)}".strip()
@@ -186,7 +184,7 @@ def _are_overloads(graph: Graph, symbols: list[Symbol]) -> bool:
 
 @dataclass(frozen=True)
 class Choice:
-    # One definition, or the overloads of one. None if the name is ambiguous.
+    # One definition, or the overloads of one. Empty if the name is ambiguous.
     meant: list[Symbol]
     # All that it can mean, likeliest first.
     found: list[Symbol]

@@ -19,6 +19,15 @@ from .values import Symbol
 _MOST_REACHED = 2000
 _LONGEST_SNIPPET = 12_000
 _CUT = "The snippet is cut; read the file for the rest."
+_PASSIVE = {
+    "calls": "called by",
+    "references": "referenced by",
+    "imports": "imported by",
+    "inherits": "inherited by",
+    "overrides": "overridden by",
+    "declares": "declared by",
+    "contains": "contained in",
+}
 
 
 @dataclass(frozen=True)
@@ -109,17 +118,6 @@ def _step_row(graph: Graph, symbol: Symbol, step: walks.Reached) -> Row:
     )
 
 
-_PASSIVE = {
-    "calls": "called by",
-    "references": "referenced by",
-    "imports": "imported by",
-    "inherits": "inherited by",
-    "overrides": "overridden by",
-    "declares": "declared by",
-    "contains": "contained in",
-}
-
-
 def _walk(graph: Graph, symbol: Symbol, steps: walks.Steps, depth: int) -> Answer:
     return _reached(walks.spread([symbol], steps, depth, _MOST_REACHED), lambda *found: _step_row(graph, *found))
 
@@ -154,11 +152,9 @@ def _path(graph: Graph, source: Symbol, target: Symbol, hops: int) -> Answer:
 def call_chain(graph: Graph, source: Symbol, to: str, depth: int) -> Answer:
     def chain(target: Symbol) -> Answer:
         way = walks.shortest(source, target, walks.forward(graph, "calls"), walks.backward(graph, "calls"), 50)
-        return (
-            _Way(note=f"No chain of known calls leads to {address(target)}.")
-            if way is None
-            else _way(graph, source, way)
-        )
+        if way is None:
+            return _Way(note=f"No chain of known calls leads to {address(target)}.")
+        return _way(graph, source, way)
 
     return lookup.about(graph, to, chain) if to else _walk(graph, source, walks.forward(graph, "calls"), depth)
 

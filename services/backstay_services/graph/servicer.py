@@ -97,10 +97,8 @@ class GraphServicer:
 
     def read(self, request: pb.ReadSymbolRequest) -> pb.ReadSymbolResponse:
         tree, graph = self._open(request)
-        names, lines_of = (
-            [*filter(None, [request.symbol]), *request.symbols],
-            functools.partial(self._engine.lines, graph),
-        )
+        names = [request.symbol, *request.symbols] if request.symbol else list(request.symbols)
+        lines_of = functools.partial(self._engine.lines, graph)
         found = sources.read(graph, names, lines_of, package=request.dependency, full=request.full)
         hashes = {each.file_path: graph.files[each.file_path] for each in found.results}
         return message_from(pb.ReadSymbolResponse, found, file_hashes=hashes, snapshot=tree.snapshot)

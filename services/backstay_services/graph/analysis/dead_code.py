@@ -5,7 +5,7 @@ from collections import Counter
 
 from .. import walks
 from ..answers import Answer, defined
-from ..facts import CONSTRUCTORS, DECLARED, EXPORT, FUNCTIONS, container, last_name
+from ..facts import CONSTRUCTORS, DECLARED, EXPORT, FUNCTIONS, SEPARATOR, container, last_name
 from ..files import is_test_code
 from ..graph import Graph
 from ..namesakes import Namesakes
@@ -24,10 +24,11 @@ def candidates(graph: Graph, paths: list[str]) -> Answer:
         if is_test_code(path) or path in graph.problems:
             continue
         resolver = Resolver(path, graph.facts, graph.modules, namesakes)
-        exports = "\t".join(c for key, chains in graph.facts[path].aliases.items() if key[:1] == EXPORT for c in chains)
+        exports = (chains for key, chains in graph.facts[path].aliases.items() if key.startswith(EXPORT))
+        exported = {step for chains in exports for chain in chains for step in chain.split(SEPARATOR)}
         for symbol in graph.symbols([path]):
             name = last_name(symbol.name)
-            if _is_used(graph, symbol) or _is_spared(graph, resolver, symbol) or name in exports.split("\t"):
+            if _is_used(graph, symbol) or _is_spared(graph, resolver, symbol) or name in exported:
                 continue
             others = mentions[name] - 1
             elsewhere = f"but the word occurs in {others} other files" if others else "and no other file has the word"

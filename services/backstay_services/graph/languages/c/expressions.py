@@ -293,8 +293,7 @@ class ExpressionReader(OverloadingReader):
         value = self.visit(left)
         if _COMPARISON.fullmatch(operator):
             return library_type("bool")
-        return (
-            rights[0]
-            if value in (_STRING, library_type("int")) and operator == "+" and rights[0] != library_type("int")
-            else value
-        )
+        # A sum with a literal on its left has the type of its right side, as in `"a" + name` and `1 + pointer`.
+        if operator == "+" and value in (_STRING, library_type("int")) and rights[0] != library_type("int"):
+            return rights[0]
+        return value

@@ -58,11 +58,9 @@ def look_up(resolver: "Resolver", scope: Symbol, request: str) -> Values:
     if found:
         return found
     if request.endswith(AS_TYPE) or qualifier:
-        return (
-            library(name)
-            if wish == AS_TYPE[1:] or name.endswith("string")
-            else resolver.member(FOREIGN[0], short_request)
-        )
+        if wish == AS_TYPE[1:] or name.endswith("string"):
+            return library(name)
+        return resolver.member(FOREIGN[0], short_request)
     return LOST
 
 

@@ -84,20 +84,22 @@ _COST_OF_BOXING = 3
 COST_AS_OBJECT = 7
 # A library's type may extend any other that is not final.
 COST_IF_UNSURE = 30
-# By functional interface, the positions of the type arguments that are its result and its parameters. -9 is none.
+# No type argument has this position.
+_NO_RESULT = -9
+# By functional interface, the positions of the type arguments that are its result and its parameters.
 _FUNCTIONAL = {
     "Function": (1, 0),
     "BiFunction": (2, 0, 1),
-    "Consumer": (-9, 0),
-    "BiConsumer": (-9, 0, 1),
-    "Predicate": (-9, 0),
-    "BiPredicate": (-9, 0, 1),
+    "Consumer": (_NO_RESULT, 0),
+    "BiConsumer": (_NO_RESULT, 0, 1),
+    "Predicate": (_NO_RESULT, 0),
+    "BiPredicate": (_NO_RESULT, 0, 1),
     "Supplier": (0,),
     "Callable": (0,),
     "UnaryOperator": (0, 0),
     "BinaryOperator": (0, 0, 0),
-    "Comparator": (-9, 0, 0),
-    "Runnable": (-9,),
+    "Comparator": (_NO_RESULT, 0, 0),
+    "Runnable": (_NO_RESULT,),
 }
 
 
@@ -133,7 +135,9 @@ def cost(given: str, declared: str) -> float:
     if given == declared or not given or not declared:
         return 0
     if given == "null":
-        return NO_FIT if declared in PRIMITIVES else COST_AS_OBJECT if declared == "Object" else 1
+        if declared in PRIMITIVES:
+            return NO_FIT
+        return COST_AS_OBJECT if declared == "Object" else 1
     if declared in PRIMITIVES:
         if given in _BOXES:
             return COST_AS_OBJECT + 1 + cost(_BOXES[given], declared)

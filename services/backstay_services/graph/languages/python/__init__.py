@@ -40,9 +40,9 @@ class Python(Language):
         return PythonReader(facts)
 
     def find(self, tree: FileTree, importer: str, module: str) -> Paths:
-        return (
-            fixtures.conftests(tree, importer) if module == fixtures.CONFTESTS else imports.find(tree, importer, module)
-        )
+        if module == fixtures.CONFTESTS:
+            return fixtures.conftests(tree, importer)
+        return imports.find(tree, importer, module)
 
     def clue(self, importer: str, module: str) -> str:
         return module.rpartition(".")[2] or stem(join(posixpath.dirname(importer), *[".."] * (len(module) - 1)))
@@ -51,9 +51,10 @@ class Python(Language):
         return resolver.in_file(path, name) or FOREIGN
 
     def exported(self, resolver: "Resolver", path: str, name: str) -> Values:
-        return resolver.in_file(path, name) or (
-            resolver.imported(path, f".{name}") if "__init__.py" in path[-12:] else ()
-        )
+        found = resolver.in_file(path, name)
+        if not found and path.endswith(("__init__.py", "__init__.pyi")):
+            return resolver.imported(path, f".{name}")
+        return found
 
     def in_scope(self, resolver: "Resolver", scope: Symbol, request: str) -> Values:
         return fixtures.find(resolver, scope, request)

@@ -55,27 +55,27 @@ class PythonReader(Reader):
             "class_definition": self.on_class_definition,
             "conditional_expression": self.on_conditional_expression,
             "decorated_definition": self.on_decorated_definition,
-            "dictionary_comprehension": self.on_list_comprehension,
+            "dictionary_comprehension": self.on_comprehension,
             "for_in_clause": self.on_for_in_clause,
             "for_statement": self.on_for_statement,
             "function_definition": self.on_function_definition,
-            "generator_expression": self.on_list_comprehension,
+            "generator_expression": self.on_comprehension,
             "identifier": self.on_identifier,
-            "if_statement": self.on_if_statement,
+            "if_statement": self.on_branching,
             "import_from_statement": self.on_import_from_statement,
             "import_statement": self.on_import_statement,
             "keyword_argument": self.on_keyword_argument,
             "lambda": self.on_lambda,
             "list": self.listing,
-            "list_comprehension": self.on_list_comprehension,
-            "match_statement": self.on_if_statement,
+            "list_comprehension": self.on_comprehension,
+            "match_statement": self.on_branching,
             "named_expression": self.on_named_expression,
             "parenthesized_expression": self.last_of,
             "return_statement": self.on_return_statement,
             "set": self.listing,
-            "set_comprehension": self.on_list_comprehension,
+            "set_comprehension": self.on_comprehension,
             "subscript": self.on_subscript,
-            "try_statement": self.on_if_statement,
+            "try_statement": self.on_branching,
             "tuple": self.listing,
             "type_alias_statement": self.on_type_alias_statement,
             "yield": self.on_yield,
@@ -153,7 +153,9 @@ class PythonReader(Reader):
             on_class = "classmethod" in marks or last_name(name) in ("__new__", "__init_subclass__")
             scope.names[next(iter(scope.names))] = (DEFINED + scope.this,) if on_class else instance_of(scope.this)
         is_property = re.search(r"property\b|\.(setter|deleter)\b", marks)
-        kind = "function" if not in_class else "property" if is_property else "method"
+        kind = "function"
+        if in_class:
+            kind = "property" if is_property else "method"
         head, flags = self._head(node), (fixtures.FIXTURE,) if fixture else ()
         self.define(name, kind, node, head, text(annotation), decorators=decorators, value=value, flags=flags)
 
@@ -320,7 +322,7 @@ class PythonReader(Reader):
         self.field(node, "body")
         self.field(node, "alternative")
 
-    def on_if_statement(self, node: Node) -> None:
+    def on_branching(self, node: Node) -> None:
         outer, self._is_conditional = self._is_conditional, True
         self.last_of(node)
         self._is_conditional = outer
@@ -346,7 +348,10 @@ class PythonReader(Reader):
         if name == "super" and self.scope.this:
             return then((DEFINED + self.scope.this,), SUPER)
         callee = self._callee(function, "calls")
-        nodes = given.named_children if given and given.type == "argument_list" else [given] if given else []
+        nodes = []
+        if given:
+            # A generator may stand in the place of the list.
+            nodes = given.named_children if given.type == "argument_list" else [given]
         arguments = [self.visit(argument) for argument in nodes]
         if name == "isinstance" and len(nodes) == 2 and self.scope.names.get(text(nodes[0])):
             self.scope.names[text(nodes[0])] = either([then(arguments[1], INSTANCE), arguments[0]])
@@ -367,7 +372,7 @@ class PythonReader(Reader):
     def on_conditional_expression(self, node: Node) -> Chains:
         return either([self.visit(child) for child in node.named_children][::2])
 
-    def on_list_comprehension(self, node: Node) -> Chains:
+    def on_comprehension(self, node: Node) -> Chains:
         scope = self.unnamed_scope()
         # In a class, its first iterable sees the class's names.
         scope.names = dict(self.scope.names) if self.scope.kind == "class" else {}

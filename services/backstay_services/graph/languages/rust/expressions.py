@@ -146,11 +146,10 @@ class ExpressionReader(TypeReader):
         function, types = node.child_by_field_name("function") or node, []
         given = [each for each in parts(node.child_by_field_name("arguments")) if each.type != "attribute_item"]
         if function.type == "generic_function":
-            is_whole = not _HAS_A_BLANK.search(text(function.child_by_field_name("type_arguments")))
-            types, function = (
-                self._type_arguments(function) * is_whole,
-                function.child_by_field_name("function") or node,
-            )
+            given_types = self._type_arguments(function)
+            if not _HAS_A_BLANK.search(text(function.child_by_field_name("type_arguments"))):
+                types = given_types
+            function = function.child_by_field_name("function") or node
         name = function.child_by_field_name("field") or function.child_by_field_name("name") or function
         if text(function) in ("Some", "Ok", "Err"):
             held = either([self.visit(each) for each in given])
@@ -170,9 +169,8 @@ class ExpressionReader(TypeReader):
     def _callee(self, function: Node, name: Node) -> Chains:
         if function.type == "field_expression":
             return then(self.field(function, "value"), MEMBER + name_in(name) + AS_FUNCTION)
-        if function.type in ("identifier", "scoped_identifier") and self.lookup(name_in(function)) == (
-            name_in(function),
-        ):
+        is_path = function.type in ("identifier", "scoped_identifier")
+        if is_path and self.lookup(written := name_in(function)) == (written,):
             return self._path(function, AS_FUNCTION, relation="")
         return self.visit(function)
 
@@ -181,10 +179,10 @@ class ExpressionReader(TypeReader):
 
     def _closure(self, node: Node, callee: Chains, position: int) -> Chains:
         listed = node.child_by_field_name("parameters")
+        # Not only the named children, as `_` is a parameter too.
+        parameters = [each for each in listed.children if each.type not in ("|", ",")] if listed else []
         with self.within(self.unnamed_scope()):
-            for number, each in enumerate(
-                each for each in (listed.children if listed else ()) if each.type not in ("|", ",")
-            ):
+            for number, each in enumerate(parameters):
                 declared = self._type(each.child_by_field_name("type")) if each.type == "parameter" else ()
                 pattern = each.child_by_field_name("pattern") if each.type == "parameter" else each
                 self._bind(pattern, declared or passed_by(callee, position, number))

@@ -85,7 +85,8 @@ class ModuleReader(ExpressionReader):
         if bound == REEXPORTED:
             names = names[:-1] or ["self"]
         first, *rest = names
-        chains = self._first_name(first, AS_MODULE if first == bound else AS_TYPE if rest else AS_ANYTHING)
+        wanted = AS_TYPE if rest else AS_ANYTHING
+        chains = self._first_name(first, AS_MODULE if first == bound else wanted)
         for position, name in enumerate(rest, 1):
             if position == len(rest):
                 self.use(node, "imports", chains)

@@ -79,7 +79,7 @@ class DefinitionReader(ExpressionReader):
 
     def on_class_declaration(self, node: Node, name: str = "") -> Chains:
         name, body = name or self.declare(name_of(node) or "<class>"), node.child_by_field_name("body")
-        kind = {"interface_declaration": "interface"}.get(node.type, "class")
+        kind = "interface" if node.type == "interface_declaration" else "class"
         # Unlike Python's, a class's type parameters are seen in its methods, and its members are not.
         with self.within(Scope(name, name, "function", self.scope, name)):
             with self.carrying(name):

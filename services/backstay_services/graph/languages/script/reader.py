@@ -29,7 +29,6 @@ class ScriptReader(DefinitionReader):
 
     def handlers(self) -> dict[str, Handler]:
         return super().handlers() | {
-            "assignment_expression": self.on_assignment_expression,
             "export_statement": self.on_export_statement,
             "import_statement": self.on_import_statement,
         }
