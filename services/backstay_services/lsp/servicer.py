@@ -16,7 +16,8 @@ from . import edits, navigation, patterns, symbols, unresolved, uses
 from .checks.judge import Judge
 from .pool import Pool, memory_of
 from .problems import SEVERITIES, find_problems
-from .verify import Verdict, Verifier, require_sent
+from .verdict import Verdict, require_sent
+from .verify import Verifier
 from .view import View
 
 _BLIND_SPOTS = {"rust-analyzer": "rust-analyzer misses borrow errors and unknown names. lsp_verify asks the compiler."}

@@ -1,9 +1,8 @@
-"""Verdicts. `passed` is said only of this very text, by a server that was seen to check it."""
+"""The verdict on one file. `passed` is said only of this very text, by a server that was seen to check it."""
 
 import json
-import re
 from collections.abc import Callable
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import asdict, replace
 from pathlib import Path
 
 from backstay.common.errors import BackstayError, Code
@@ -11,41 +10,20 @@ from backstay.common.snapshots import content_hash
 from backstay.common.units import counted
 from backstay.common.version import VERSION
 
-from ..runtime import calls
 from ..runtime.caches import DiskCache
 from ..runtime.calls import Tree
-from ..runtime.jobs import Jobs
 from . import mentions, unresolved
-from .checks.baselines import Baselines
-from .checks.c import one_file as c
-from .checks.java import one_file as java
-from .checks.model import CannotRun, Change, Weight
+from .checks.model import Change, Weight
 from .checks.python import imports, one_file
-from .checks.rust import one_file as rust
-from .history import History, history_of
+from .history import History
 from .languages import Server
 from .novelty import new_problems
 from .pool import Pool
 from .problems import Problem, find_problems
 from .text import Text
+from .verdict import Verdict, require_sent, why_failed, why_passed
+from .verify_compiled import COMPILERS, CompilingVerifier
 from .view import View
-
-# The languages in which a compiler judges, and not the server.
-_COMPILERS = {"rust": rust.check_for, "java": java.check_for, "c": c.check_for, "cpp": c.check_for}
-
-
-@dataclass(frozen=True)
-class Verdict:
-    file_path: str
-    verdict: str
-    reason: str
-    errors: list[Problem] = field(default_factory=list)
-    warnings: list[Problem] = field(default_factory=list)
-    elsewhere: list[Problem] = field(default_factory=list)
-    preexisting: int = 0
-    unresolved_imports: list[str] = field(default_factory=list)
-    advisories: list[Problem] = field(default_factory=list)
-    warning: str | None = None
 
 
 def _could_not_look(path: str, error: BackstayError) -> Verdict:
@@ -54,26 +32,17 @@ def _could_not_look(path: str, error: BackstayError) -> Verdict:
     return Verdict(path, "inconclusive", error.message)
 
 
-def require_sent(tree: Tree, view: View, path: str) -> None:
-    if tree.withheld or path not in view.mirror.files:
-        reason = tree.withheld or "it is not in the snapshot"
-        raise BackstayError(Code.FAILED_PRECONDITION, f"{path} was not sent to the stack: {reason}.")
-
-
 class Verifier:
     def __init__(self, pool: Pool, folder: Path, change_of: Callable[[Tree, list[str]], Change]) -> None:
         self._change_of = change_of
         self._pool = pool
         self._baselines = DiskCache(folder / "baselines.db")
-        self._built_baselines = Baselines(pool, folder)
-        self._builds: Jobs[Verdict] = Jobs()
+        self._compiling = CompilingVerifier(pool, folder, change_of)
 
     def verify(self, tree: Tree, path: str, threshold: str) -> Verdict:
         try:
-            if (language := self._pool.table.language_of(path)) and language.name in _COMPILERS:
-                return self._builds.run(
-                    (tree, path, threshold), "Compiling", lambda _: self._compiled(tree, path, threshold)
-                )
+            if (language := self._pool.table.language_of(path)) and language.name in COMPILERS:
+                return self._compiling.verify(tree, path, threshold)
             with self._pool.view(tree) as view:
                 verdict, history = self._judge(tree, view, path, threshold)
                 broken = any(problem.is_syntax for problem in verdict.errors)
@@ -81,41 +50,7 @@ class Verifier:
         except BackstayError as error:
             return _could_not_look(path, error)
 
-    def _compiled(self, tree: Tree, path: str, threshold: str) -> Verdict:
-        """A first build can take minutes, so it goes on after its caller has left."""
-        with calls.at_most(self._pool.settings.lsp_check_seconds), self._pool.view(tree) as view:
-            require_sent(tree, view, path)
-            change = self._change_of(tree, [])
-            check = _COMPILERS[view.language(path).name](change, path)
-            try:
-                report = check.run_on_change(view, change, [path])
-            except CannotRun as error:
-                return Verdict(path, "inconclusive", f"{check.name} did not judge, as {error}.")
-            absent = [problem for problem in report.problems if check.is_unseen(view, change, problem)]
-            seen = [problem for problem in report.problems if problem not in absent]
-            new = self._built_baselines.new_among(seen, tree, view, change, check)
-            old = sum(p.file_path == path and p.is_at_least(threshold) and p not in new for p in seen)
-            graver = [problem for problem in new if problem.severity == "error"]
-            doubts = {problem: reason for problem in graver if (reason := check.doubt(view, change, problem))}
-            weighed = [problem for problem in graver if check.is_own and problem not in doubts]
-            advisories = [problem for problem in weighed if check.weigh(view, change, problem) is Weight.ADVISES]
-        new = [problem for problem in new if problem not in doubts and problem not in advisories]
-        own = [problem for problem in new if problem.file_path == path]
-        errors = [problem for problem in own if problem.is_at_least(threshold)]
-        missed = report.blocked | report.unchecked | {problem.file_path: reason for problem, reason in doubts.items()}
-        unseen = missed.get(path) or next((n for n in report.notes if re.search(rf"{re.escape(path)}[:, ]", n)), "")
-        if errors:
-            verdict, reason = "failed", _failure(errors, "new problem" if tree.baseline else "problem")
-        elif unseen:
-            verdict, reason = "inconclusive", unseen
-        else:
-            verdict, reason = "passed", f"No new problems ({old} preexisting)." if old else "No problems."
-        reason = " ".join([reason, *(note for note in report.notes if note.endswith("went unchecked."))])
-        warnings, modules = [p for p in own if p not in errors], sorted({p.unresolved for p in absent})
-        found = Verdict(path, verdict, reason, errors, warnings, [], old, modules, advisories)
-        return _with_elsewhere(found, [p for p in new if p.file_path != path and p.severity == "error"])
-
-    def _try(self, tree: Tree, view: View, path: str) -> Verdict:
+    def _judge_dependent(self, tree: Tree, view: View, path: str) -> Verdict:
         try:
             return self._judge(tree, view, path, "error")[0]
         except BackstayError as error:
@@ -129,8 +64,7 @@ class Verifier:
             p for p in find_problems(view, path, server) if p.is_at_least(threshold) or p.is_at_least("warning")
         ]
         text = view.mirror.text(path)
-        old_files = change.old.manifest
-        history = history_of(self._pool.snapshots, old_files, view.mirror, path)
+        history = change.history(view, path)
         unseen = [problem for problem in problems if unresolved.is_outside(view, problem, change.removed)]
         unseen = [problem for problem in unseen if not is_python or imports.is_unseen(view, change, problem)]
         problems = [problem for problem in problems if problem not in unseen]
@@ -149,8 +83,8 @@ class Verifier:
         }
 
         if errors and not spreads:
-            noun = "syntax error" if syntax else "new problem" if tree.baseline else "problem"
-            verdict, reason = "failed", _failure(errors, noun)
+            noun = "new problem" if tree.baseline else "problem"
+            verdict, reason = "failed", why_failed(errors, "syntax error" if syntax else noun)
         elif blind:
             verdict, errors = "inconclusive", []
             reason = (
@@ -159,7 +93,7 @@ class Verifier:
             )
         else:
             verdict = "passed"
-            reason = f"No new problems ({old} preexisting)." if old else "No problems."
+            reason = why_passed(old)
             if advisories:
                 reason = "Nothing is certain to fail; see `advisories`."
         warnings = [problem for problem in new if not problem.is_at_least(threshold)]
@@ -195,29 +129,15 @@ class Verifier:
         return problems
 
     def _with_dependents(self, tree: Tree, view: View, verdict: Verdict, history: History) -> Verdict:
-        """The verdict is about the file itself, but a change that breaks its users must not pass in silence."""
+        """Also judge the files that are likeliest to use the changed definitions."""
         path = verdict.file_path
         names = set() if view.server(path).data else mentions.changed_definitions(history.text, history.blocks)
         dependents = mentions.likely_dependents(view, path, names) if names else []
-        checked = [self._try(tree, view, other) for other in dependents[: view.settings.lsp_max_dependents]]
+        checked = [self._judge_dependent(tree, view, other) for other in dependents[: view.settings.lsp_max_dependents]]
         elsewhere = [problem for other in checked for problem in other.errors]
         unchecked = len(dependents) - sum(other.verdict != "inconclusive" for other in checked)
-        verdict = _with_elsewhere(verdict, elsewhere)
+        verdict = verdict.with_elsewhere(elsewhere)
         if not unchecked:
             return verdict
         more = f"{counted(unchecked, 'other file')} that may use the changed definitions went unchecked."
         return replace(verdict, reason=f"{verdict.reason} {more}")
-
-
-def _failure(errors: list[Problem], noun: str) -> str:
-    return f"{counted(len(errors), noun)}; line {errors[0].line}: {errors[0].message[:160]}"
-
-
-def _with_elsewhere(verdict: Verdict, elsewhere: list[Problem]) -> Verdict:
-    if not elsewhere:
-        return verdict
-    files = counted(len({problem.file_path for problem in elsewhere}), "other file")
-    warning = f"This edit breaks {files}, so you are not done. Mend what `elsewhere` lists."
-    own = "The verdict is only about this file's own text." if verdict.verdict == "passed" else verdict.reason
-    reason = f"Warning: {counted(len(elsewhere), 'new error')} in {files}. {own}"
-    return replace(verdict, reason=reason, elsewhere=elsewhere, warning=warning)

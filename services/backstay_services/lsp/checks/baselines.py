@@ -12,7 +12,6 @@ from backstay.common.version import VERSION
 
 from ...runtime.caches import DiskCache
 from ...runtime.calls import Tree
-from ..history import history_of
 from ..novelty import new_problems
 from ..pool import Pool
 from ..problems import Problem
@@ -49,7 +48,7 @@ class Baselines:
         if tree.baseline == tree.snapshot:
             return []
         now = {path: found for path, found in by_file(problems).items() if path in change.new}
-        histories = {path: history_of(self._pool.snapshots, change.old.manifest, view.mirror, path) for path in now}
+        histories = {path: change.history(view, path) for path in now}
         old_paths = sorted({history.path for history in histories.values() if history.path})
         before = self.problems(tree, check.narrowed_to(problems), check.label(view), old_paths) if old_paths else {}
         new = []

@@ -15,7 +15,6 @@ from ...runtime import calls
 from ...runtime.calls import Tree
 from ...runtime.jobs import Jobs
 from .. import unresolved
-from ..history import History, history_of
 from ..novelty import new_problems
 from ..pool import Pool
 from ..problems import Problem
@@ -49,13 +48,17 @@ class Judge:
 
     def judge(self, tree: Tree, likely: list[str], *, is_hasty: bool) -> Outcome:
         """At the deadline, it gives what has been found by then. The work goes on, so that the next call is quick."""
-        self._latest[tree.workspace], deadline = tree, calls.current().deadline
-
-        case = _Case(tree, is_hasty)
+        self._latest[tree.workspace] = tree
+        case, deadline = _Case(tree, is_hasty), calls.current().deadline
 
         def is_abandoned() -> bool:
+            # Snapshots have no order, so the last to arrive counts as the newest. If that is wrong, the outcome says
+            # that it is partial, and the caller asks again.
             latest = self._latest[tree.workspace]
-            return (is_hasty and latest.snapshot != tree.snapshot) or (time.monotonic() > deadline and latest != tree)
+            if is_hasty and latest.snapshot != tree.snapshot:
+                return True
+            has_caller_left = time.monotonic() > deadline
+            return has_caller_left and latest != tree
 
         try:
             return self._jobs.run(case, "Checking the change", lambda _: self._work(case, likely, is_abandoned))
@@ -193,16 +196,13 @@ class _Trial:
 
     def _is_used(self, failed_import: Problem) -> bool:
         path = failed_import.file_path
-        return unresolved.used_in(self._history(path).changed_lines, self._view.mirror.text(path), failed_import)
-
-    def _history(self, path: str) -> History:
-        old_files, mirror = self._change.old.manifest, self._view.mirror
-        return self._change.once(("history", path), lambda: history_of(self._pool.snapshots, old_files, mirror, path))
+        changed_lines = self._change.history(self._view, path).changed_lines
+        return unresolved.used_in(changed_lines, self._view.mirror.text(path), failed_import)
 
     def _new(self, check: Check, label: str, problems: list[Problem]) -> list[Problem]:
-        change = self._change
+        view, change = self._view, self._change
         now = {path: found for path, found in by_file(problems).items() if path in change.new}
-        old_paths = {path: self._history(path).path if path in change.touched else path for path in now}
+        old_paths = {path: change.history(view, path).path if path in change.touched else path for path in now}
         before = self._at_baseline(check, label, problems, sorted(set(filter(None, old_paths.values()))))
         new = []
         for path, found in now.items():
@@ -210,8 +210,8 @@ class _Trial:
             if not old:
                 new += found
             elif path in change.touched or found != old:
-                history, found = self._history(path), without_old_formatting(found, old)
-                new += new_problems(found, self._view.mirror.text(path), old, history.text, history.blocks)
+                history, found = change.history(view, path), without_old_formatting(found, old)
+                new += new_problems(found, view.mirror.text(path), old, history.text, history.blocks)
         return new
 
     def _at_baseline(self, check: Check, label: str, now: list[Problem], paths: list[str]) -> dict[str, list[Problem]]:
@@ -220,9 +220,8 @@ class _Trial:
             return self._baselines.problems(self._tree, check.narrowed_to(now), label, paths) if paths else {}
         found: dict[str, list[Problem]] = {}
         for old in self._old_checks:
-            if (old.name, old.is_own) == (check.name, check.is_own) and (
-                own := [path for path in paths if is_within(path, old.folder)]
-            ):
+            own = [path for path in paths if is_within(path, old.folder)]
+            if own and (old.name, old.is_own) == (check.name, check.is_own):
                 for path, problems in self._baselines.problems(self._tree, old, label, own).items():
                     found[path] = found.get(path) or problems
         return found

@@ -8,6 +8,7 @@ from typing import Protocol, TypeVar, cast
 
 from backstay.common.manifest import difference
 
+from ..history import History, history_of
 from ..problems import Problem
 from ..view import View
 from .files import Files, is_within
@@ -50,6 +51,11 @@ class Change:
             if key not in self._known:
                 self._known[key] = work()
             return cast(T, self._known[key])
+
+    def history(self, view: View, path: str) -> History:
+        """The view is of the snapshot."""
+        mirror = view.mirror
+        return self.once(("history", path), lambda: history_of(mirror.snapshots, self.old.manifest, mirror, path))
 
 
 @dataclass

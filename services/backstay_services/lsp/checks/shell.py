@@ -52,6 +52,6 @@ def _commands_on(line: str, values: dict[str, str]) -> list[str]:
 
 def _words_of(command: str) -> tuple[str, ...]:
     try:
-        return tuple(shlex.split(command))
+        return tuple(shlex.split(command, comments=True))
     except ValueError:  # A quote that is closed on a later line.
         return ()

@@ -37,12 +37,9 @@ class Compiler(Check):
         found = [path for path in reached if project.is_built(path) or not project.includes.includers([path])]
         # A header that no such file includes is checked as well as it can be.
         for path in change.changed:
-            if (
-                path.endswith(HEADERS)
-                and path in project.includes.texts
-                and not any(map(project.is_built, project.units_with(path)))
-            ):
-                found += [path] if path.endswith((".h", ".hpp", ".hh", ".hxx")) else []
+            is_header = path.endswith((".h", ".hpp", ".hh", ".hxx")) and path in project.includes.texts
+            if is_header and not any(map(project.is_built, project.units_with(path))):
+                found.append(path)
         return list(dict.fromkeys(found))
 
     def run(self, view: View, paths: list[str]) -> Report:
@@ -141,9 +138,8 @@ def _needs_context(view: View, project: Project, change: Change, problem: Proble
         return False
     if path not in change.old:
         return path.endswith(HEADERS) and project.has_database and not problem.is_syntax
-    return view.mirror.text(path).line(problem.line - 1).rstrip() not in map(
-        str.rstrip, edits.changed_lines(change, path)
-    )
+    changed = {line.rstrip() for line in edits.changed_lines(change, path)}
+    return view.mirror.text(path).line(problem.line - 1).rstrip() not in changed
 
 
 def _command_behind(project: Project, problem: Problem) -> Command:

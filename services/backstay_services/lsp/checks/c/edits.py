@@ -29,7 +29,8 @@ def flag_lines(change: Change, build_file: str) -> list[str]:
         for statement in re.findall(r"(?:[^\n(\\]|\([^()]*\)|\\\n?|\()+", files.text(build_file)):
             lines = [line for line in statement.splitlines() if line in changed and line.partition("#")[0].strip()]
             telling = (line.partition("#")[0] for line in (statement.partition("\n")[0], *lines))
-            found += lines if any(map(_SETS_FLAGS.search, telling)) else []
+            if any(map(_SETS_FLAGS.search, telling)):
+                found += lines
     return found
 
 

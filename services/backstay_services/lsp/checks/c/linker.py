@@ -63,7 +63,7 @@ class Linker(Check):
 
 
 def _parts(symbol: str) -> list[str]:
-    """None for an operator, a template or a table of the compiler's."""
+    """Empty for an operator, a template or a table of the compiler's."""
     found = _PLAIN_SYMBOL.fullmatch(symbol)
     return found[1].split("::") if found else []
 

@@ -47,7 +47,9 @@ def read(output: str, unit: str, files: Container[str]) -> tuple[Said, ...]:
     is_placed = True
     for text in output.splitlines():
         if step := _INCLUDED_FROM.fullmatch(text):
-            included = place(*step.groups()) or included if text.startswith("In") or not included else included
+            # The first line of a chain is the innermost file.
+            if text.startswith("In") or not included:
+                included = place(*step.groups()) or included
         elif step := _REQUIRED_FROM.fullmatch(text):
             required += place(*filter(None, step.groups()))
         elif (message := _MESSAGE.fullmatch(text)) and message[4] != "note":
@@ -69,4 +71,5 @@ def _said(path: str, line: int, column: int, message: re.Match[str], *, is_elsew
         words += f" (in {posixpath.basename(file)})"
     warning = re.sub(r"^-Werror[=,](-W)?", "-W", flag) if flag and flag != "-fpermissive" else ""
     words = words.replace(OUTSIDE, "/").replace(TREE, "")[:_LONGEST_MESSAGE]
-    return Said(path, line, column, kind != "warning", words, warning, missing[1] or missing[2] if missing else "")
+    header = (missing[1] or missing[2]) if missing else ""
+    return Said(path, line, column, kind != "warning", words, warning, header)

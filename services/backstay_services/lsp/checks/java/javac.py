@@ -139,9 +139,8 @@ def _briefly(said: Said) -> str:
         message = said.message.replace("; reason: actual and formal argument lists differ in length", "")
         short = _PACKAGE.sub("", message)
         # Two classes of one name would read alike.
-        if len(set(_QUALIFIED.findall(message))) == len(
-            {_PACKAGE.sub("", each) for each in _QUALIFIED.findall(message)}
-        ):
+        qualified = set(_QUALIFIED.findall(message))
+        if len(qualified) == len({_PACKAGE.sub("", each) for each in qualified}):
             return short[:_LONGEST_MESSAGE]
     return said.message[:_LONGEST_MESSAGE]
 

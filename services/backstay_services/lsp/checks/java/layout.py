@@ -101,9 +101,8 @@ def _takes(source_set: SourceSet, path: str) -> bool:
     def matches(pattern: str) -> bool:
         return fnmatch.fnmatchcase(path, pattern.replace("**/", "*") + ("*" if pattern.endswith("/") else ""))
 
-    return (not source_set.included or any(map(matches, source_set.included))) and not any(
-        map(matches, source_set.excluded)
-    )
+    is_included = not source_set.included or any(map(matches, source_set.included))
+    return is_included and not any(map(matches, source_set.excluded))
 
 
 @functools.lru_cache(8)

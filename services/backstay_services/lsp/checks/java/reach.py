@@ -95,7 +95,10 @@ def _affected(change: Change) -> set[str]:
         if not before or not after or before.rest != after.rest:
             reshaped |= types
         elif names := {name for name, _ in before.members ^ after.members}:
-            (owners if names.isdisjoint(_CALLED_UNSEEN) else reshaped).update(types)
+            if names.isdisjoint(_CALLED_UNSEEN):
+                owners |= types
+            else:
+                reshaped |= types
             members |= names
     # A class that mentions none of the members can still owe a method to an interface, and inherit it.
     for path in _users(new, owners):

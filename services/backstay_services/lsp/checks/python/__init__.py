@@ -1,1 +1,1 @@
-"""Python: the project's own mypy, pyright, ty and ruff, and ty as a stand-in wherever they do not look."""
+"""Python: the project's own mypy, pyright, ty, ruff and black, with ty and ruff as stand-ins."""

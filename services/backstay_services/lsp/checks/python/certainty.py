@@ -33,6 +33,7 @@ _TYPE = re.compile(r"`([^`]+)`")
 _BUILT_IN = re.compile(r"(Literal\[.*\]|LiteralString|str|bytes|int|float\*?|bool|(list|dict|set|tuple)(\[.*\])?)")
 _UNSURE = re.compile(r"[|&~]|\b(Unknown|Any|object|Divergent|Self)\b|@")
 _NO_ATTRIBUTE = re.compile(r"(Object of type|Class|Module) `(.+)` has no (?:attribute|member) `(\w+)`")
+_VARY_BY_SYSTEM = re.compile("os|sys|signal|socket|subprocess|ctypes|select|msvcrt|winreg|fcntl|mmap")
 
 
 def certainty_of(view: View, change: Change, problem: Problem) -> Certainty:
@@ -45,7 +46,7 @@ def certainty_of(view: View, change: Change, problem: Problem) -> Certainty:
         must_raise = True
     elif problem.code in _BAD_CALLS:
         # Of several functions that may be the one called, some fit.
-        must_raise = "nion variant" not in problem.message and not evidence.may_be_wrapped(problem)
+        must_raise = "union variant" not in problem.message.lower() and not evidence.may_call_a_sibling(problem)
     elif problem.code in _BAD_USES:
         types = [name for name in _TYPE.findall(message) if name[0].isalpha()]
         must_raise = all(_BUILT_IN.fullmatch(name) and "|" not in name for name in types)
@@ -109,11 +110,10 @@ class _Evidence:
         rests = (rest.decode() for _, data in files for rest in _AFTER_BUILTINS.findall(data))
         return {"".join(groups) for rest in rests for groups in _SET_BY_NAME.findall(rest)}
 
-    def may_be_wrapped(self, problem: Problem) -> bool:
-        """A `__new__` or a metaclass's `__call__` can take other arguments than `__init__` does."""
-        return "`object.__init__`" in problem.message and "super()" in self._view.mirror.text(problem.file_path).line(
-            problem.line - 1
-        )
+    def may_call_a_sibling(self, problem: Problem) -> bool:
+        """In a mixin, `super().__init__` reads as `object`'s, but may run that of any class."""
+        line = self._view.mirror.text(problem.file_path).line(problem.line - 1)
+        return "`object.__init__`" in problem.message and "super()" in line
 
     def is_missing(self, kind: str, owner: str, name: str) -> bool:
         if self._was_removed(name) or (kind == "Object of type" and _BUILT_IN.fullmatch(owner)):
@@ -124,7 +124,7 @@ class _Evidence:
         if kind == "Module":
             is_standard = owner.partition(".")[0] in sys.stdlib_module_names
             # The standard library's stubs leave out what is private, or is only on another system.
-            return not (is_standard and (name.startswith("_") or owner in _VARY_BY_SYSTEM))
+            return not (is_standard and (name.startswith("_") or _VARY_BY_SYSTEM.fullmatch(owner)))
         is_defined = self.anywhere(name, _definition(name))
         if owner.startswith(("Self@", "type[Self@")):
             # A mixin uses what the class that it is mixed into has, here or in a library.
@@ -132,11 +132,8 @@ class _Evidence:
         if _UNSURE.search(owner) or owner == "None":
             return False
         if not self.defines(owner):
-            return (
-                not is_defined
-                and self._is_installed(f"class {owner.partition('[')[0]}")
-                and not self._is_installed(name)
-            )
+            is_a_librarys = not is_defined and self._is_installed(f"class {owner.partition('[')[0]}")
+            return is_a_librarys and not self._is_installed(name)
         return not (is_defined and self.has_subclass(owner))
 
     def _was_removed(self, name: str) -> bool:
@@ -155,21 +152,6 @@ class _Evidence:
         contents = ((mirror.folder / path).read_bytes() for path in mirror.dependency_files if path.endswith(".py"))
         needle = text.encode()
         return self._change.once(("installed", text), lambda: any(needle in data and search(data) for data in contents))
-
-
-_VARY_BY_SYSTEM = (
-    "os",
-    "sys",
-    "signal",
-    "socket",
-    "subprocess",
-    "ctypes",
-    "select",
-    "msvcrt",
-    "winreg",
-    "fcntl",
-    "mmap",
-)
 
 
 def _definition(name: str) -> str:

@@ -85,7 +85,6 @@ def _installed_packages(files: Files, site: str) -> set[str]:
     return _installed.put(key, {parts[0] for parts in inner if len(parts) == 2 and parts[1].startswith("__init__.")})
 
 
-@functools.lru_cache(8)
 def _is_requirements(path: str) -> bool:
     return path.endswith((".txt", ".in")) and bool(_REQUIREMENTS.search(path))
 

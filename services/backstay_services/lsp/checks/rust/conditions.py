@@ -11,6 +11,7 @@ from tree_sitter import Language, Node, Parser
 _RUST = Language(tree_sitter_rust.language())
 _CFG = re.compile(r"#?\s*!?\s*\[\s*cfg\s*\((.*)\)\s*\]", re.DOTALL)
 _TOKEN = re.compile(r'\w+\s*=\s*"[^"]*"|\w+\s*\(|\w+|\)')
+_OPERATORS: dict[str, Callable[[list[bool]], bool]] = {"all": all, "any": any, "not": lambda each: not any(each)}
 _NOT_ITEMS = ("attribute_item", "line_comment", "block_comment")
 
 
@@ -83,5 +84,5 @@ def holds(condition: str, is_set: Callable[[str], bool]) -> bool:
             values[-1].append(token == "true" or is_set(re.sub(r"\s*=\s*", "=", token, count=1)))
         elif operators:
             operator, operands = operators.pop(), values.pop()
-            values[-1].append(not any(operands) if operator == "not" else (any if operator == "any" else all)(operands))
+            values[-1].append(_OPERATORS.get(operator, all)(operands))
     return all(values[0])

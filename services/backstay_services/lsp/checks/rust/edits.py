@@ -3,7 +3,6 @@
 import re
 
 from ... import mentions
-from ...history import History, history_of
 from ...view import View
 from ..model import Change
 from .layout import layout_of
@@ -12,15 +11,10 @@ Lines = dict[str, set[int]]
 _ITEM = re.compile(r"\b(?:fn|struct|enum|trait|type|const|static)\s+(\w+)")
 
 
-def _history(view: View, change: Change, path: str) -> History:
-    mirror = view.mirror
-    return change.once(("history", path), lambda: history_of(mirror.snapshots, change.old.manifest, mirror, path))
-
-
 def changed_lines(view: View, change: Change, path: str) -> set[int]:
     if path not in change.touched:
         return set()
-    history = _history(view, change, path)
+    history = change.history(view, path)
     # Where lines were only removed, the next one stands for them.
     return history.changed_lines | {block.new.start for block in history.blocks if not block.same}
 
@@ -28,7 +22,7 @@ def changed_lines(view: View, change: Change, path: str) -> set[int]:
 def possible_uses(view: View, change: Change, root: str, paths: list[str]) -> Lines:
     """By name alone, in the whole workspace."""
     names: set[str] = set()
-    for history in (_history(view, change, path) for path in paths if path in change.touched):
+    for history in (change.history(view, path) for path in paths if path in change.touched):
         names |= mentions.changed_definitions(history.text, history.blocks) & set(_ITEM.findall(history.text.content))
     layout, found = layout_of(change.new), Lines()
     sources = [

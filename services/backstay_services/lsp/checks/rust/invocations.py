@@ -69,7 +69,8 @@ def _invocation(folder: str, words: tuple[str, ...], rustflags: str, machine: st
     if start is None or not commands.NOT_RUNNING.isdisjoint(words[: start + 2]):
         return None
     for word in words[:start]:
-        rustflags = word.removeprefix("RUSTFLAGS=") if word.startswith("RUSTFLAGS=") else rustflags
+        if word.startswith("RUSTFLAGS="):
+            rustflags = word.removeprefix("RUSTFLAGS=")
     own = tuple(itertools.dropwhile(lambda word: word.startswith(("+", "-")), words[start + 1 :]))
     if manifest := Command(folder, own).value("--manifest-path"):
         folder = posixpath.dirname(joined(folder, manifest))

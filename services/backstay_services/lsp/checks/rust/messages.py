@@ -74,8 +74,10 @@ class Result:
             if Path(artifact["manifest_path"]).is_relative_to(self._mirror.root):
                 settings = {f'feature="{name}"' for name in artifact["features"]}
                 settings.update(scripts.get(artifact["package_id"], ()))
-                settings.update(kind for kind in ("test",) if artifact["profile"]["test"])
-                settings.update(kind for kind in ("proc_macro",) if "proc-macro" in artifact["target"]["kind"])
+                if artifact["profile"]["test"]:
+                    settings.add("test")
+                if "proc-macro" in artifact["target"]["kind"]:
+                    settings.add("proc_macro")
                 sources = frozenset(self._sources_of(Path(artifact["filenames"][0])))
                 found.append(Unit(frozenset(settings), "".join(self.build.system[1:]), sources))
         return found
@@ -204,9 +206,8 @@ class Result:
     def _brief(self, said: str) -> str:
         """On one line, and the same in every mirror."""
         plain = said.replace(f"{self._mirror.root}/", "").replace(str(self._mirror.root), ".")
-        return " ".join(plain.replace(f"{self._mirror.folder}/", "../").replace("Caused by:", ":").split())[
-            :_LONGEST_MESSAGE
-        ]
+        plain = plain.replace(f"{self._mirror.folder}/", "../").replace("Caused by:", ":")
+        return " ".join(plain.split())[:_LONGEST_MESSAGE]
 
 
 def _code_of(message: Json) -> str:

@@ -1,1 +1,1 @@
-"""TypeScript and JavaScript: tsc, ESLint and Biome."""
+"""TypeScript and JavaScript: tsc, ESLint, Biome and Prettier."""

@@ -72,7 +72,8 @@ def _affected_projects(view: View, change: Change) -> set[str]:
 def _places_read(files: Files, config: Config) -> list[str]:
     places = [*map(globs.fixed_part, config.roots), *config.aliased, *config.chain]
     places += [each for path in config.references for each in (path, f"{path}:output")]
-    places += [] if config.is_whole else [config.folder]
+    if not config.is_whole:
+        places.append(config.folder)
     # Its options may name the repository's own packages, as `types` does.
     own, options = packages.own_packages(files), str(config.options)
     places += [folder for name in own if f"'{name}" in options for folder in own[name]]
