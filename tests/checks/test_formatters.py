@@ -70,6 +70,6 @@ def test_a_change_does_not_pass_where_prettier_dies(repo):
 @pytest.mark.slow
 def test_a_change_does_not_pass_where_black_has_an_internal_error(repo):
     repo.commit({"Makefile": "lint:\n\tblack --check .\n"})
-    # Python takes it, but black runs out of stack as it compares the code before and after.
-    reply = repo.write({"deep.py": f"x={'1 if 0 else ' * 700}0\n"}).call("check_change")
+    # Python takes it. But the stack's copy is in UTF-8, which black cannot read in the declared encoding.
+    reply = repo.write({"quote.py": '# coding: cp1252\nx = "”"\n'.encode("cp1252")}).call("check_change")
     assert (reply["verdict"], "black" in reply["reason"]) == ("inconclusive", True), reply
