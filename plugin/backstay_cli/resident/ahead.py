@@ -50,6 +50,8 @@ class Ahead:
         self._work: dict[Path, _Work] = {}
         # A byte in this pipe makes `run` look again at which trees there are to watch.
         self._wake_reader, self._wake_writer = os.pipe()
+        # With work ahead turned off, nobody reads the pipe, and a full one must hold no caller up.
+        os.set_blocking(self._wake_writer, False)
         self._callers = 0
         self._changed = threading.Condition()
 
@@ -76,7 +78,8 @@ class Ahead:
                 client = FetchingAhead(cwd=root, transport=caller.transport)
                 client.settings = caller.settings
                 work = self._work[root] = _Work(client, workspace, workspace.tree.last_seen)
-                os.write(self._wake_writer, b"!")
+                with contextlib.suppress(BlockingIOError):
+                    os.write(self._wake_writer, b"!")
             work.calls.pop(tool.service, None)
             work.calls[tool.service], work.used = (tool, arguments), time.monotonic()
 
